@@ -1,0 +1,25 @@
+# Language, warnings and sanitizers for everything in this project.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_DEFAULT_SOURCE)
+add_compile_options(
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wcast-qual
+    -Wstrict-prototypes -Wmissing-prototypes
+    # Without fused multiply-adds, vector and plain code give the same bits on every processor.
+    -ffp-contract=off
+    # Nothing reads errno after sqrt or traps on floats, and both would stop loops vectorising.
+    -fno-math-errno -fno-trapping-math)
+
+if(TALUS_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(TALUS_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow)
+    add_compile_options(${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -UNDEBUG)
+    add_link_options(${sanitizers})
+endif()

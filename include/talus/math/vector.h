@@ -1,0 +1,50 @@
+/* Vectors in doubles, for world positions: cglm's floats would jitter far from the origin. */
+#ifndef TALUS_MATH_VECTOR_H
+#define TALUS_MATH_VECTOR_H
+
+#include "talus/base.h"
+
+#include <math.h>
+
+static inline talus_vec3 talus_vec3_add(talus_vec3 a, talus_vec3 b)
+{
+    return (talus_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline talus_vec3 talus_vec3_sub(talus_vec3 a, talus_vec3 b)
+{
+    return (talus_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline talus_vec3 talus_vec3_scale(talus_vec3 v, double factor)
+{
+    return (talus_vec3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+/* from + direction * distance */
+static inline talus_vec3 talus_vec3_along(talus_vec3 from, talus_vec3 direction, double distance)
+{
+    return talus_vec3_add(from, talus_vec3_scale(direction, distance));
+}
+
+static inline double talus_vec3_dot(talus_vec3 a, talus_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline talus_vec3 talus_vec3_cross(talus_vec3 a, talus_vec3 b)
+{
+    return (talus_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double talus_vec3_length(talus_vec3 v)
+{
+    return sqrt(talus_vec3_dot(v, v));
+}
+
+static inline talus_vec3 talus_vec3_unit(talus_vec3 v)
+{
+    return talus_vec3_scale(v, 1 / talus_vec3_length(v));
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* One piece of work on a thread of its own. */
+#ifndef TALUS_UTIL_JOB_H
+#define TALUS_UTIL_JOB_H
+
+#include "talus/base.h"
+
+typedef struct talus_job talus_job;
+
+talus_job *talus_job_start(void (*work)(void *user), void *user, talus_error *error);
+
+bool talus_job_is_done(const talus_job *job);
+
+/* Waits for the work to end, and frees the job. Accepts NULL. */
+void talus_job_join(talus_job *job);
+
+#endif

@@ -1,0 +1,23 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+
+# The objects of libtalus. The program and the tests link them directly, to see inside.
+add_library(talus_core OBJECT
+    util/changes.c util/clock.c util/compute.c util/error.c util/file.c util/job.c util/memory.c
+    math/camera.c
+    terrain/pyramid.c terrain/query.c terrain/terrain.c)
+target_include_directories(talus_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(talus_core SYSTEM PUBLIC ${CGLM_INCLUDE_DIR} ${STB_INCLUDE_DIR})
+target_link_libraries(talus_core PUBLIC OpenMP::OpenMP_C Threads::Threads m)
+
+add_subdirectory(terrain/generate)
+add_subdirectory(terrain/io)
+add_subdirectory(graphics/roam)
+add_subdirectory(graphics/surface)
+add_subdirectory(graphics/voxel)
+
+if(TALUS_PROGRAM)
+    add_subdirectory(net)
+endif()

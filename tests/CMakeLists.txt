@@ -1,0 +1,36 @@
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_LIBRARY)
+    message(STATUS "cmocka was not found, so the tests are left out")
+    return()
+endif()
+
+add_library(test_support STATIC support/support.c $<TARGET_OBJECTS:talus_core>)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC talus_core ${CMOCKA_LIBRARY})
+
+# talus_test(NAME [SOURCE...]): test_NAME.c as a test that runs in a scratch folder of its own.
+function(talus_test name)
+    add_executable(test_${name} test_${name}.c ${ARGN})
+    target_link_libraries(test_${name} PRIVATE test_support)
+    set(scratch ${PROJECT_BINARY_DIR}/scratch/${name})
+    file(MAKE_DIRECTORY ${scratch})
+    add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${scratch})
+endfunction()
+
+# talus_benchmark(NAME [SOURCE...]): tests/bench/bench_NAME.c, built as bench/bench_NAME.
+function(talus_benchmark name)
+    add_executable(bench_${name} ${PROJECT_SOURCE_DIR}/tests/bench/bench_${name}.c ${ARGN})
+    target_link_libraries(bench_${name} PRIVATE test_support)
+    set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+endfunction()
+
+add_subdirectory(generate)
+add_subdirectory(io)
+add_subdirectory(roam)
+add_subdirectory(surface)
+add_subdirectory(terrain)
+add_subdirectory(voxel)
+
+if(TALUS_PROGRAM)
+    add_subdirectory(net)
+endif()

@@ -1,0 +1,39 @@
+/* What all C tests share. Include it in place of cmocka.h. */
+#ifndef TALUS_TESTS_SUPPORT_H
+#define TALUS_TESTS_SUPPORT_H
+
+#include "talus/math/random.h"
+#include "talus/terrain/terrain.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+/* Ends the test with a message unless the condition holds. Analysers see that it does not return.
+ */
+#define require(condition, ...)                                                                    \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            print_error(__VA_ARGS__);                                                              \
+            print_error("\n");                                                                     \
+            fail();                                                                                \
+            abort();                                                                               \
+        }                                                                                          \
+    } while (0)
+
+#define assert_near(actual, expected, tolerance)                                                   \
+    require(fabs((double)(actual) - (double)(expected)) <= (tolerance), "%s is %.9g, not %.9g",    \
+            #actual, (double)(actual), (double)(expected))
+
+/* Rolling ground with some roughness, and unequal cells. Half the time its heights are whole. */
+talus_terrain *random_terrain(talus_random *random, int width, int height);
+
+/* A camera near the terrain, above its ground, looking anywhere. */
+talus_camera random_camera(talus_random *random, const talus_terrain *terrain);
+
+void write_file(const char *path, const void *bytes, size_t size);
+
+#endif

@@ -2,6 +2,7 @@
 #ifndef TALUS_GRAPHICS_SURFACE_SURFACE_H
 #define TALUS_GRAPHICS_SURFACE_SURFACE_H
 
+#include "talus/graphics/surface/climate.h"
 #include "talus/surface.h"
 #include "talus/util/changes.h"
 
@@ -27,6 +28,13 @@ struct talus_surface {
     bool draped;
     talus_image detail;    /* see talus_detail_bake */
     talus_changes changes; /* to the light or the albedo, as regions of the terrain's samples */
+
+    /* For the baking alone. */
+    int max_side;
+    talus_compute compute;
+    talus_climate climate;
+    double exaggeration; /* that the light was baked for */
+    uint64_t edits_seen;
 };
 
 /* Bakes the daylight for another sun, only reading the surface. */

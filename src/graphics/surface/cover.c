@@ -1,0 +1,161 @@
+/* What covers the ground, from its height, steepness, hollowness and aspect. Noise enters before
+ * each threshold, so that edges are broken and follow gullies and crests. */
+#include "talus/graphics/surface/bake.h"
+
+#include "talus/graphics/surface/paint.h"
+
+/* One texel, with its figures scaled so that the rules hold for any terrain. */
+typedef struct spot {
+    float level;         /* 0 at the foot of the land and 1 at its top */
+    float steep;         /* 1 where soil gives way to rock */
+    float shady;         /* from -1 facing south to 1 facing north */
+    float gully, valley; /* from -1 on a crest to 1 in a hollow */
+    float patches, tint, speckle;
+} spot;
+
+typedef struct ground {
+    talus_paint paint;
+    float rock;
+} ground;
+
+static TALUS_INLINE ground overlay(ground below, talus_paint paint, float rock, float share)
+{
+    return (ground){talus_blend(below.paint, paint, share), talus_mixf(below.rock, rock, share)};
+}
+
+/* A wave from 0 to 1 with a period of 1. */
+static TALUS_INLINE float wave(float phase)
+{
+    const float bounded = talus_clampf(phase, -1000, 1000) + 1000;
+    return 2 * fabsf(bounded - (float)(int)bounded - 0.5F);
+}
+
+/* Meadow and forest, then pasture, scree, rock and snow. */
+static TALUS_INLINE ground temperate(spot at, float alpine)
+{
+    const float cold = at.level * (0.3F + 0.7F * alpine) + 0.035F * at.patches + 0.05F * at.shady;
+    const float dry = 0.22F * at.tint - 0.5F * at.gully - 0.3F * at.shady + cold;
+    talus_paint grass =
+        talus_blend(talus_hex(0x587a36), talus_hex(0x87934a), talus_ease(-0.4F, 0.6F, dry));
+    grass = talus_blend(grass, talus_hex(0x968a5c), talus_ease(0.5F, 1.2F, dry));
+    ground top = {talus_brighten(grass, 1 + 0.025F * at.speckle), 0};
+
+    const float wooded = 0.3F * at.patches + 0.14F * at.speckle + 0.35F * at.shady +
+                         0.25F * at.gully + talus_minf(1.6F * at.steep, 0.6F) - 0.3F -
+                         1.6F * talus_ease(0.22F, 0.58F, cold);
+    const talus_paint trees =
+        talus_blend(talus_hex(0x27452c), talus_hex(0x41602f), talus_ease(-2, 2, at.tint));
+    top = overlay(top, talus_brighten(trees, 1 + 0.13F * at.speckle), 0.15F,
+                  talus_ease(-0.1F, 0.12F, wooded));
+
+    const float loose = cold + 0.25F * at.steep + 0.14F * at.gully * at.steep + 0.02F * at.speckle;
+    top = overlay(top, talus_brighten(talus_hex(0x9a9286), 1 + 0.03F * at.tint), 0.55F,
+                  talus_ease(0.68F, 0.86F, loose));
+
+    const float bare =
+        at.steep + 0.6F * cold - 0.25F * at.gully + 0.07F * at.tint + 0.05F * at.speckle;
+    const float bed = wave(at.level * 14 + 0.16F * at.patches);
+    const talus_paint stone =
+        talus_blend(talus_hex(0x6b6765), talus_hex(0x8d8073), talus_ease(-2, 2.5F, at.tint + bed));
+    top = overlay(top, talus_brighten(stone, 1 + 0.06F * at.speckle - 0.08F * at.gully), 1,
+                  talus_ease(1.25F, 1.45F, bare));
+
+    const float snowy = cold + 0.16F * at.gully + 0.08F * at.valley + 0.015F * at.speckle -
+                        0.45F * talus_maxf(at.steep - 0.8F, 0);
+    return overlay(top, talus_hex(0xeef2f7), 0, talus_ease(0.72F, 0.77F, snowy));
+}
+
+/* Level beds of sandstone, scrub on the benches and pines on the high plateau. */
+static TALUS_INLINE ground arid(spot at)
+{
+    const float depth = at.level + 0.006F * at.patches;
+    talus_paint stone =
+        talus_blend(talus_hex(0x6f5a52), talus_hex(0xa08a68), talus_ease(0.08F, 0.2F, depth));
+    stone = talus_blend(stone, talus_hex(0xb06c4a), talus_ease(0.24F, 0.36F, depth));
+    stone = talus_blend(stone, talus_hex(0xcdb08a), talus_ease(0.55F, 0.68F, depth));
+    const float bed = wave(depth * 11) + 0.7F * wave(depth * 29);
+    stone = talus_blend(talus_brighten(stone, 0.82F), talus_blend(stone, talus_hex(0xe2c49c), 0.3F),
+                        talus_ease(0.3F, 1.4F, bed));
+
+    const talus_paint dust = talus_blend(stone, talus_hex(0xb09a74), 0.6F);
+    ground top = {talus_brighten(dust, 1 + 0.025F * at.tint), 0.2F};
+    const float green = 0.16F * at.patches + 0.2F * at.speckle + 0.5F * at.gully + 0.3F * at.shady +
+                        1.3F * talus_ease(0.4F, 0.95F, at.level);
+    top = overlay(top, talus_hex(0x7f8257), 0, 0.7F * talus_ease(-0.3F, 0.6F, green));
+    top = overlay(top, talus_brighten(talus_hex(0x435535), 1 + 0.12F * at.speckle), 0.1F,
+                  0.9F * talus_ease(0.5F, 1.3F, green));
+    return overlay(top, talus_brighten(stone, 1 + 0.03F * at.speckle), 1,
+                   talus_ease(0.5F, 1.1F, at.steep - 0.2F * at.gully + 0.05F * at.tint));
+}
+
+/* `depth` is 1 on the deep floor. */
+static TALUS_INLINE talus_paint sea(spot at, float depth)
+{
+    const talus_paint shelf =
+        talus_blend(talus_hex(0x4f93a3), talus_hex(0x35749b), talus_ease(0, 0.3F, depth));
+    const talus_paint deep = talus_blend(shelf, talus_hex(0x1f4173), talus_ease(0.2F, 1.2F, depth));
+    return talus_brighten(deep, 1 + 0.01F * at.tint - 0.1F * at.valley);
+}
+
+static TALUS_INLINE spot spot_at(const talus_landform *land, int x, talus_climate climate)
+{
+    const float per_steep = 1 / climate.steep;
+    const float gradient = sqrtf(land->east[x] * land->east[x] + land->north[x] * land->north[x]);
+    return (spot){.level = (land->height[x] - climate.low) * (1 / climate.relief),
+                  .steep = gradient * per_steep,
+                  .shady = talus_clampf(-land->north[x] * per_steep, -1, 1),
+                  .gully = talus_clampf(land->gully[x] * 4 * per_steep, -1, 1),
+                  .valley = talus_clampf(land->valley[x] * 4 * per_steep, -1, 1),
+                  .patches = land->patches[x],
+                  .tint = land->tint[x],
+                  .speckle = land->speckle[x]};
+}
+
+/* A row of `ground`, laid out for vectors. */
+typedef struct ground_row {
+    float r[TALUS_TILE], g[TALUS_TILE], b[TALUS_TILE], rock[TALUS_TILE];
+} ground_row;
+
+static TALUS_INLINE void lay(ground_row *row, int x, ground top, float share)
+{
+    row->r[x] = talus_mixf(row->r[x], top.paint.r, share);
+    row->g[x] = talus_mixf(row->g[x], top.paint.g, share);
+    row->b[x] = talus_mixf(row->b[x], top.paint.b, share);
+    row->rock[x] = talus_mixf(row->rock[x], top.rock, share);
+}
+
+static TALUS_INLINE void cover_row(talus_rgba *restrict cover, const talus_landform *restrict land,
+                                   talus_climate climate)
+{
+    ground_row row = {0};
+    if (climate.arid < 1)
+        for (int x = 0; x < TALUS_TILE; x++)
+            lay(&row, x, temperate(spot_at(land, x, climate), climate.alpine), 1);
+    if (climate.arid > 0)
+        for (int x = 0; x < TALUS_TILE; x++)
+            lay(&row, x, arid(spot_at(land, x, climate)), climate.arid);
+    if (climate.sea_depth >= 0)
+        for (int x = 0; x < TALUS_TILE; x++) {
+            const float depth = (1 - land->height[x]) / (climate.sea_depth + 3);
+            lay(&row, x, (ground){sea(spot_at(land, x, climate), depth), 0},
+                land->height[x] <= 0 ? 1 : 0);
+        }
+    for (int x = 0; x < TALUS_TILE; x++)
+        cover[x] = (talus_rgba){talus_byte(row.r[x]), talus_byte(row.g[x]), talus_byte(row.b[x]),
+                                talus_byte(row.rock[x])};
+}
+
+TALUS_AVX2 static void cover_row_avx2(talus_rgba *cover, const talus_landform *land,
+                                      const talus_climate *climate)
+{
+    cover_row(cover, land, *climate);
+}
+
+void talus_cover_row(talus_rgba cover[TALUS_TILE], const talus_landform *land,
+                     const talus_climate *climate, talus_compute compute)
+{
+    if (talus_use_avx2(compute))
+        cover_row_avx2(cover, land, climate);
+    else
+        cover_row(cover, land, *climate);
+}

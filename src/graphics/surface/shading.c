@@ -1,0 +1,46 @@
+#include "talus/graphics/surface/shading.h"
+
+#include "talus/graphics/surface/paint.h"
+#include "talus/terrain/terrain.h"
+
+/* The share of light that the haze scatters over the terrain's size, as an optical depth. */
+static const double HAZE_DEPTH = 0.55;
+
+static void store(float out[3], talus_paint paint)
+{
+    out[0] = paint.r;
+    out[1] = paint.g;
+    out[2] = paint.b;
+}
+
+/* Sunlight loses its blue on the long way through the air. */
+static talus_paint sunlight(float elevation)
+{
+    const float air = 1 / (sinf((float)talus_radians(talus_maxf(elevation, 0))) + 0.07F);
+    const talus_paint left = {expf(-0.015F * air), expf(-0.075F * air), expf(-0.18F * air)};
+    /* As an eye would, make up for some of the light that a low sun denies to level ground. */
+    const float exposure = talus_mixf(2.3F, 1.0F, talus_ease(-10, 70, elevation));
+    return talus_brighten(left, exposure * talus_ease(-3, 1, elevation));
+}
+
+static double fog_density(const talus_terrain *terrain)
+{
+    const talus_vec3 extent = talus_terrain_extent(terrain);
+    return HAZE_DEPTH / talus_max(talus_max(extent.x, extent.y), 2 * extent.z);
+}
+
+talus_shading talus_shading_for(const talus_terrain *terrain, talus_sun sun, talus_look look)
+{
+    const double azimuth = talus_radians(fmod(sun.azimuth, 360));
+    const double rise = talus_radians(sun.elevation);
+    const float elevation = (float)sun.elevation;
+    talus_shading shading = {.to_sun = {(float)(sin(azimuth) * cos(rise)),
+                                        (float)(cos(azimuth) * cos(rise)), (float)sin(rise)},
+                             .fog_density =
+                                 terrain && !look.no_fog ? (float)fog_density(terrain) : 0};
+    store(shading.sun_light, sunlight(elevation));
+    store(shading.sky_light, talus_daytime(0x090d1c, 0x383b61, 0x3d527a, elevation));
+    store(shading.haze, talus_daytime(0x161d30, 0xc9a59b, 0xb4cbe4, elevation));
+    store(shading.plain, talus_hex(0xb8b5ad));
+    return shading;
+}

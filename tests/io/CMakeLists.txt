@@ -1,0 +1,1 @@
+add_subdirectory(../fuzz ${PROJECT_BINARY_DIR}/tests/fuzz)

@@ -1,0 +1,27 @@
+/* The readers, and which of them a file belongs to. */
+#ifndef TALUS_TERRAIN_IO_FORMATS_H
+#define TALUS_TERRAIN_IO_FORMATS_H
+
+#include "talus/terrain/io/reading.h"
+
+typedef enum talus_format {
+    TALUS_FORMAT_RAW,
+    TALUS_FORMAT_POINTS,
+    TALUS_FORMAT_RASTER, /* anything else, which is left to GDAL */
+    TALUS_FORMAT_PNG,
+    TALUS_FORMAT_PCX,
+    TALUS_FORMAT_PNM,
+    TALUS_FORMAT_STB /* the other pictures that stb_image decodes */
+} talus_format;
+
+/* Goes by the file's first bytes and its name, and leaves the stream at its start. */
+talus_format talus_format_of(const talus_reading *reading);
+
+static inline bool talus_format_is_picture(talus_format format)
+{
+    return format >= TALUS_FORMAT_PNG;
+}
+
+bool talus_raw_read(talus_reading *reading);
+
+#endif

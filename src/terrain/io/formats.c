@@ -1,0 +1,76 @@
+#include "talus/terrain/io/formats.h"
+
+#include "talus/util/file.h"
+#include "talus/util/memory.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { HEAD_SIZE = 256 };
+
+static bool has_ending(const char *path, const char *const *endings)
+{
+    while (*endings && !talus_path_ends_with(path, *endings))
+        endings++;
+    return *endings != NULL;
+}
+
+/* Esri, GRASS and Surfer grids are text too, and are often named like points. */
+static bool is_text_grid(const char *head)
+{
+    static const char *const OPENINGS[] = {"ncols", "nrows", "xllc", "north:", "DSAA"};
+    head += strspn(head, "\xef\xbb\xbf \t\r\n");
+    for (size_t i = 0; i < TALUS_COUNT(OPENINGS); i++)
+        if (strncasecmp(head, OPENINGS[i], strlen(OPENINGS[i])) == 0)
+            return true;
+    return false;
+}
+
+static talus_format format_by_signature(const char *head)
+{
+    static const struct {
+        const char *bytes;
+        size_t size;
+        talus_format format;
+    } SIGNATURES[] = {
+        {"\x89PNG", 4, TALUS_FORMAT_PNG},    {"\xff\xd8\xff", 3, TALUS_FORMAT_STB},
+        {"GIF8", 4, TALUS_FORMAT_STB},       {"8BPS", 4, TALUS_FORMAT_STB},
+        {"\x0a\x05\x01", 3, TALUS_FORMAT_PCX},
+    };
+    for (size_t i = 0; i < TALUS_COUNT(SIGNATURES); i++)
+        if (memcmp(head, SIGNATURES[i].bytes, SIGNATURES[i].size) == 0)
+            return SIGNATURES[i].format;
+    return TALUS_FORMAT_RASTER;
+}
+
+talus_format talus_format_of(const talus_reading *reading)
+{
+    static const char *const RAW[] = {".raw", ".r8", ".r16", ".r32", NULL};
+    static const char *const POINTS[] = {".txt", ".xyz", ".csv", ".tsv", NULL};
+    static const char *const MAYBE_POINTS[] = {".asc", ".dat", ".pts", NULL};
+    static const char *const PNM[] = {".pgm", ".ppm", ".pnm", NULL};
+    static const char *const STB[] = {".bmp", ".tga", NULL};
+    static const char *const RASTERS[] = {".tif", ".tiff", ".hgt", ".asc", ".zip", ".gz", NULL};
+
+    const talus_load_desc *const desc = reading->desc;
+    char head[HEAD_SIZE + 1] = {0};
+    const size_t size = fread(head, 1, HEAD_SIZE, reading->stream);
+    rewind(reading->stream);
+    /* RAW has no header, so it may begin like anything. */
+    if (has_ending(desc->path, RAW))
+        return TALUS_FORMAT_RAW;
+    const talus_format signed_as = format_by_signature(head);
+    if (signed_as != TALUS_FORMAT_RASTER)
+        return signed_as;
+    if (has_ending(desc->path, PNM))
+        return TALUS_FORMAT_PNM;
+    if (has_ending(desc->path, STB))
+        return TALUS_FORMAT_STB;
+    if (talus_path_ends_with(desc->path, ".pcx"))
+        return TALUS_FORMAT_PCX;
+    if (has_ending(desc->path, POINTS) ||
+        (has_ending(desc->path, MAYBE_POINTS) && strlen(head) == size))
+        return is_text_grid(head) ? TALUS_FORMAT_RASTER : TALUS_FORMAT_POINTS;
+    const bool laid_out = desc->width || desc->bits || desc->endian != TALUS_ENDIAN_AUTO;
+    return laid_out && !has_ending(desc->path, RASTERS) ? TALUS_FORMAT_RAW : TALUS_FORMAT_RASTER;
+}

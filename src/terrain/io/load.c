@@ -1,0 +1,149 @@
+/* What happens to every file: it is read, its voids are filled, and it gets its scale. */
+#include "talus/load.h"
+
+#include "talus/math/scalar.h"
+#include "talus/terrain/io/picture.h"
+#include "talus/terrain/voids.h"
+#include "talus/util/file.h"
+
+#include <stdlib.h>
+
+/* The relief of a landscape, as a share of its side. */
+static const double PLEASANT_RELIEF = 0.1;
+
+static bool is_cell_or_default(double size)
+{
+    return size == 0 || (size >= TALUS_MIN_CELL && size <= TALUS_MAX_CELL);
+}
+
+static bool check_options(const talus_load_desc *desc, talus_error *error)
+{
+    if (desc->width < 0 || desc->height < 0 || (desc->height != 0 && desc->width == 0))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "%dx%d is not a size", desc->width,
+                          desc->height);
+    if (desc->bits != 0 && desc->bits != 8 && desc->bits != 16 && desc->bits != 32)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "bits= must be 8, 16 or 32");
+    if (!is_cell_or_default(desc->cell_x) || !is_cell_or_default(desc->cell_y) ||
+        (desc->cell_x == 0 && desc->cell_y != 0))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "cell= must be from %g to %g",
+                          TALUS_MIN_CELL, TALUS_MAX_CELL);
+    if (!isfinite(desc->z_scale) || !isfinite(desc->z_offset))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "zscale= and zoffset= must be numbers");
+    if (desc->grid != 0 && (desc->grid < 2 || desc->grid > TALUS_MAX_SIDE))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "grid= must be from 2 to %d",
+                          TALUS_MAX_SIDE);
+    if ((unsigned)desc->endian > TALUS_ENDIAN_BIG || (unsigned)desc->units > TALUS_UNITS_METRES ||
+        (unsigned)desc->encoding > TALUS_ENCODING_TERRARIUM)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "unknown endian, encoding or units");
+    return true;
+}
+
+static bool read_picture(talus_reading *reading, talus_format format)
+{
+    talus_picture picture = {0};
+    talus_reading_stage(reading, 0.7);
+    const bool read = talus_reading_accept(reading, TALUS_KEY_ENCODING, "a picture") &&
+                      talus_picture_decode(reading, format, &picture) &&
+                      talus_picture_to_terrain(&picture, reading);
+    free(picture.samples);
+    return read;
+}
+
+static bool read_values(talus_reading *reading)
+{
+    if (reading->size == 0)
+        return talus_fail(reading->error, TALUS_ERROR_FORMAT, "is empty");
+    const talus_format format = talus_format_of(reading);
+    if (format == TALUS_FORMAT_RAW)
+        return talus_raw_read(reading);
+    return read_picture(reading, format);
+}
+
+static bool fill_voids(talus_reading *reading)
+{
+    talus_terrain *const terrain = reading->terrain;
+    const size_t count = talus_sample_count(terrain);
+    const talus_progress progress = talus_reading_stage(reading, 0.98);
+    if (!reading->settled) {
+        talus_reading_mark_nodata(reading, terrain->heights, count);
+        if (!talus_reading_report(reading, 0) ||
+            !talus_voids_fill(terrain, reading->desc->compute, progress, reading->error))
+            return false;
+    }
+    if (terrain->void_count > 0)
+        talus_reading_note(reading, "filled %zu of %zu samples, which had no data",
+                           terrain->void_count, count);
+    return talus_reading_report(reading, 1);
+}
+
+static void scale_heights(const talus_reading *reading)
+{
+    const double z_scale = reading->desc->z_scale != 0 ? reading->desc->z_scale : 1;
+    const double scale = reading->scale * z_scale;
+    const double offset = reading->offset * z_scale + reading->desc->z_offset;
+    if (scale == 1 && offset == 0)
+        return;
+    float *const heights = reading->terrain->heights;
+    const size_t count = talus_sample_count(reading->terrain);
+    for (size_t i = 0; i < count; i++)
+        heights[i] = (float)(heights[i] * scale + offset);
+}
+
+static void pick_cells(const talus_reading *reading)
+{
+    talus_terrain *const terrain = reading->terrain;
+    const double side = sqrt((double)(terrain->width - 1) * (terrain->height - 1));
+    const double relief = (double)terrain->max - terrain->min;
+    const double ideal = relief > 0 ? relief / (PLEASANT_RELIEF * side) : 1;
+    const double unit = pow(10, floor(log10(ideal)) - 1); /* two digits are easy to type again */
+    terrain->cell_x = terrain->cell_y =
+        talus_clamp(round(ideal / unit) * unit, TALUS_MIN_CELL, TALUS_MAX_CELL);
+    talus_reading_note(reading, "the file gives no cell size: picked cell=%g to suit the relief",
+                       terrain->cell_x);
+}
+
+static bool complete(talus_reading *reading)
+{
+    const talus_load_desc *const desc = reading->desc;
+    talus_terrain *const terrain = reading->terrain;
+    if (desc->cell_x != 0) {
+        terrain->cell_x = desc->cell_x;
+        terrain->cell_y = desc->cell_y != 0 ? desc->cell_y : desc->cell_x;
+    }
+    if (!fill_voids(reading))
+        return false;
+    scale_heights(reading);
+    if (!talus_terrain_finish(terrain, desc->compute, reading->error))
+        return false;
+    if (desc->cell_x == 0 && !reading->has_cells)
+        pick_cells(reading);
+    return talus_progress_report(desc->progress, 1, reading->error);
+}
+
+talus_terrain *talus_terrain_read(const talus_load_desc *desc, FILE *stream, size_t size,
+                                  talus_error *error)
+{
+    talus_reading reading = {
+        .desc = desc, .stream = stream, .size = size, .error = error, .scale = 1};
+    if (check_options(desc, error) && talus_reading_report(&reading, 0) && read_values(&reading) &&
+        complete(&reading))
+        return reading.terrain;
+    talus_terrain_destroy(reading.terrain);
+    talus_error_prefix(error, desc->path);
+    return NULL;
+}
+
+talus_terrain *talus_terrain_load(const talus_load_desc *desc, talus_error *error)
+{
+    if (!desc || !desc->path) {
+        talus_error_set(error, TALUS_ERROR_ARGUMENT, "loading needs a path");
+        return NULL;
+    }
+    size_t size;
+    FILE *const stream = talus_file_open(desc->path, &size, error);
+    if (!stream)
+        return NULL;
+    talus_terrain *const terrain = talus_terrain_read(desc, stream, size, error);
+    fclose(stream);
+    return terrain;
+}

@@ -1,0 +1,103 @@
+/* ZSoft PCX with 8 bits a plane: one plane and a palette, or three planes of colour. */
+#include "talus/terrain/io/picture.h"
+
+enum {
+    HEADER_SIZE = 128,
+    SIGNATURE = 10,
+    PALETTE_MARK = 12,
+    RUN_MARK = 0xc0,
+    LONGEST_RUN = 0x3f,
+};
+
+/* Runs may carry on from one row into the next. */
+typedef struct unpacker {
+    FILE *stream;
+    bool packed;
+    int value, repeats;
+} unpacker;
+
+static int little_endian(const uint8_t *bytes)
+{
+    return bytes[0] | bytes[1] << 8;
+}
+
+static int next_byte(unpacker *from)
+{
+    while (from->repeats == 0) {
+        from->value = getc_unlocked(from->stream);
+        from->repeats = 1;
+        if (from->packed && from->value >= RUN_MARK) {
+            from->repeats = from->value & LONGEST_RUN;
+            from->value = getc_unlocked(from->stream);
+        }
+    }
+    from->repeats--;
+    return from->value;
+}
+
+static bool unpack(const talus_reading *reading, bool packed, int row_bytes, talus_picture *picture)
+{
+    unpacker from = {.stream = reading->stream, .packed = packed};
+    const size_t planes = (size_t)picture->channels, width = (size_t)picture->width;
+    uint8_t *out = picture->samples;
+    for (int row = 0; row < picture->height; row++, out += width * planes) {
+        for (size_t plane = 0; plane < planes; plane++)
+            for (size_t column = 0; column < (size_t)row_bytes; column++) {
+                const int value = next_byte(&from);
+                if (column < width)
+                    out[column * planes + plane] = (uint8_t)value;
+            }
+        if (from.value == EOF)
+            return talus_reading_cut_off(reading);
+        if (row % 64 == 0 && !talus_reading_report(reading, (double)row / picture->height))
+            return false;
+    }
+    return true;
+}
+
+/* The palette ends the file, which need not be just where the pixels end. */
+static bool read_palette(const talus_reading *reading, talus_picture *picture)
+{
+    uint8_t tail[1 + 3 * TALUS_PALETTE_SIZE];
+    if ((size_t)ftello(reading->stream) + sizeof tail > reading->size)
+        return talus_reading_cut_off(reading);
+    fseek(reading->stream, -(long)sizeof tail, SEEK_END);
+    if (!talus_reading_bytes(reading, tail, sizeof tail))
+        return false;
+    if (tail[0] != PALETTE_MARK)
+        return talus_fail(reading->error, TALUS_ERROR_FORMAT, "does not end with a palette");
+    for (size_t i = 0; i < TALUS_PALETTE_SIZE; i++)
+        picture->palette[i] =
+            (talus_rgba){tail[3 * i + 1], tail[3 * i + 2], tail[3 * i + 3], UINT8_MAX};
+    picture->indexed = true;
+    return true;
+}
+
+bool talus_pcx_decode(const talus_reading *reading, talus_picture *picture)
+{
+    uint8_t header[HEADER_SIZE];
+    if (!talus_reading_bytes(reading, header, sizeof header))
+        return false;
+    const int packing = header[2], bits = header[3], planes = header[65];
+    const int row_bytes = little_endian(header + 66);
+    picture->width = little_endian(header + 8) - little_endian(header + 4) + 1;
+    picture->height = little_endian(header + 10) - little_endian(header + 6) + 1;
+    picture->channels = planes;
+    picture->white = UINT8_MAX;
+    if (header[0] != SIGNATURE || packing > 1)
+        return talus_fail(reading->error, TALUS_ERROR_FORMAT, "is not a PCX picture");
+    if (bits != 8 || (planes != 1 && planes != 3))
+        return talus_fail(reading->error, TALUS_ERROR_UNSUPPORTED,
+                          "has %d planes of %d bits; save it with 256 colours", planes, bits);
+    if (!talus_picture_fits(picture, reading->error))
+        return false;
+    if (row_bytes < picture->width)
+        return talus_fail(reading->error, TALUS_ERROR_FORMAT,
+                          "is damaged: rows of %d bytes cannot hold %d pixels", row_bytes,
+                          picture->width);
+    if (talus_picture_pixels(picture) / LONGEST_RUN > reading->size)
+        return talus_reading_cut_off(reading);
+    return talus_picture_allocate(picture, reading->error) &&
+           unpack(reading, packing == 1, row_bytes, picture) &&
+           (planes > 1 || read_palette(reading, picture));
+}

@@ -1,0 +1,92 @@
+/* PNG. stb_image hides the indices of a paletted picture, so it is shown one as grey. */
+#include "talus/terrain/io/picture.h"
+
+#include "talus/util/memory.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_CHUNK = 8,
+    CHUNK_FRAME = 12, /* a length, a name and a checksum */
+    WIDTH_AT = 16,
+    HEIGHT_AT = 20,
+    DEPTH_AT = 24,
+    COLOUR_TYPE_AT = 25,
+    HEADER_SIZE = 26,
+    GREY = 0,
+    PALETTED = 3
+};
+
+static uint32_t big_endian(const uint8_t *bytes)
+{
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+/* Copies the palette out, and renames its chunks so that a decoder skips them. */
+static void take_palette(uint8_t *file, size_t size, talus_picture *picture)
+{
+    for (size_t i = 0; i < TALUS_PALETTE_SIZE; i++)
+        picture->palette[i].a = UINT8_MAX;
+    for (size_t at = FIRST_CHUNK; at + CHUNK_FRAME <= size;) {
+        const size_t length = big_endian(file + at);
+        if (length > size - at - CHUNK_FRAME)
+            return;
+        uint8_t *const name = file + at + 4, *const data = name + 4;
+        if (memcmp(name, "PLTE", 4) == 0) {
+            for (size_t i = 0; i < length / 3 && i < TALUS_PALETTE_SIZE; i++)
+                memcpy(&picture->palette[i], data + 3 * i, 3);
+            picture->indexed = true;
+            name[0] = 'x';
+        } else if (memcmp(name, "tRNS", 4) == 0) {
+            for (size_t i = 0; i < length && i < TALUS_PALETTE_SIZE; i++)
+                picture->palette[i].a = data[i];
+            name[0] = 'x';
+        }
+        at += CHUNK_FRAME + length;
+    }
+}
+
+static bool decode_as_grey(const talus_reading *reading, uint8_t *file, talus_picture *picture)
+{
+    take_palette(file, reading->size, picture);
+    file[COLOUR_TYPE_AT] = GREY;
+    talus_reading disguised = *reading;
+    disguised.stream = fmemopen(file, reading->size, "rb");
+    if (!disguised.stream)
+        return talus_fail(reading->error, TALUS_ERROR_MEMORY, "out of memory");
+    const bool decoded = talus_stb_decode(&disguised, picture);
+    fclose(disguised.stream);
+    if (!decoded)
+        return false;
+    const int depth = file[DEPTH_AT];
+    if (!picture->indexed || depth < 1 || depth > 8 || picture->channels != 1)
+        return talus_fail(reading->error, TALUS_ERROR_FORMAT, "has a damaged palette");
+    /* Greys of fewer than 8 bits are stretched by repeating their bits. */
+    uint8_t *const indices = picture->samples;
+    for (size_t i = 0; depth < 8 && i < talus_picture_pixels(picture); i++)
+        indices[i] = (uint8_t)(indices[i] >> (8 - depth));
+    return true;
+}
+
+bool talus_png_decode(const talus_reading *reading, talus_picture *picture)
+{
+    uint8_t header[HEADER_SIZE];
+    if (!talus_reading_bytes(reading, header, sizeof header))
+        return false;
+    rewind(reading->stream);
+    /* stb_image gives no reason for refusing a picture that is too large for it. */
+    const talus_picture claimed = {.width = (int)(big_endian(header + WIDTH_AT) & INT_MAX),
+                                   .height = (int)(big_endian(header + HEIGHT_AT) & INT_MAX),
+                                   .channels = 1};
+    if (!talus_picture_fits(&claimed, reading->error))
+        return false;
+    if (header[COLOUR_TYPE_AT] != PALETTED)
+        return talus_stb_decode(reading, picture);
+    uint8_t *const file = talus_allocate(reading->size, 1, reading->error);
+    const bool decoded = file && talus_reading_bytes(reading, file, reading->size) &&
+                         decode_as_grey(reading, file, picture);
+    free(file);
+    return decoded;
+}

@@ -1,0 +1,201 @@
+/* RAW: samples and nothing else, so the layout is worked out, and then checked against how smooth
+ * the ground comes out. */
+#include "talus/terrain/io/formats.h"
+
+#include "talus/math/scalar.h"
+#include "talus/util/file.h"
+#include "talus/util/memory.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK = 1 << 18, PROBE = 1 << 16, FEWEST_TO_JUDGE = 64 };
+
+typedef struct sample_type {
+    size_t bytes;
+    bool big_endian, is_signed;
+} sample_type;
+
+static void decode(sample_type type, const uint8_t *restrict bytes, size_t count,
+                   float *restrict out)
+{
+    const bool swap = type.big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+    if (type.bytes == 1) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = bytes[i];
+    } else if (type.bytes == 2) {
+        const int sign = type.is_signed ? 0x8000 : 0;
+        for (size_t i = 0; i < count; i++) {
+            uint16_t word;
+            memcpy(&word, bytes + 2 * i, sizeof word);
+            word = swap ? (uint16_t)(word << 8 | word >> 8) : word;
+            out[i] = (float)((word ^ sign) - sign);
+        }
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            uint32_t word;
+            memcpy(&word, bytes + 4 * i, sizeof word);
+            word = swap ? __builtin_bswap32(word) : word;
+            memcpy(&out[i], &word, sizeof word);
+        }
+    }
+}
+
+/* The height of the squarest grid with so many samples, or 0 if none is within the limits. */
+static size_t squarest_height(size_t samples)
+{
+    if (samples > TALUS_MAX_SAMPLES)
+        return 0;
+    for (size_t height = (size_t)sqrt((double)samples);
+         height >= 2 && samples / height <= TALUS_MAX_SIDE; height--)
+        if (samples % height == 0)
+            return height;
+    return 0;
+}
+
+static bool refuse_size(const talus_reading *reading, const char *fault)
+{
+    char fits[200] = "";
+    int length = 0;
+    for (size_t bytes = 1; bytes <= 4; bytes *= 2) {
+        const size_t samples = reading->size % bytes ? 0 : reading->size / bytes;
+        const size_t height = squarest_height(samples);
+        if (height)
+            length += snprintf(fits + length, sizeof fits - (size_t)length, "%s%zux%zu bits=%zu",
+                               length ? ", or " : "", samples / height, height, 8 * bytes);
+    }
+    return talus_fail(reading->error, TALUS_ERROR_FORMAT, "has %zu bytes, %s; %s%s", reading->size,
+                      fault, length ? "unless it is cut off, it would fit " : "no size fits it",
+                      fits);
+}
+
+static size_t stated_bytes(const talus_load_desc *desc)
+{
+    if (desc->bits)
+        return (size_t)desc->bits / 8;
+    if (talus_path_ends_with(desc->path, ".r32"))
+        return 4;
+    return talus_path_ends_with(desc->path, ".r16") ? 2 : 0;
+}
+
+/* Finds the grid and the sample size that take up the whole file, and begins the terrain. */
+static bool lay_out(talus_reading *reading, sample_type *type)
+{
+    const talus_load_desc *const desc = reading->desc;
+    const size_t stated = stated_bytes(desc);
+    const size_t least = stated ? stated : 1, most = stated ? stated : 2;
+    int64_t width = desc->width, height = desc->height ? desc->height : desc->width;
+    if (width && !talus_terrain_size_fits(width, height, reading->error))
+        return false;
+    if (reading->size / most > TALUS_MAX_SAMPLES)
+        return talus_fail(reading->error, TALUS_ERROR_LIMIT,
+                          "has %zu bytes, which is past the limit of %d samples", reading->size,
+                          TALUS_MAX_SAMPLES);
+    for (type->bytes = least; type->bytes <= most; type->bytes++) {
+        if (!desc->width)
+            width = height = llround(sqrt((double)reading->size / (double)type->bytes));
+        if ((size_t)(width * height) * type->bytes == reading->size)
+            return talus_reading_begin(reading, width, height);
+    }
+    char depth[32] = "8 or 16", fault[160];
+    if (stated)
+        snprintf(depth, sizeof depth, "%zu", 8 * stated);
+    if (desc->width)
+        snprintf(fault, sizeof fault, "but %" PRId64 "x%" PRId64 " at %zu bits needs %zu%s", width,
+                 height, 8 * least, (size_t)(width * height) * least,
+                 stated ? "" : ", and at 16 bits twice that");
+    else
+        snprintf(fault, sizeof fault, "which is no square of %s-bit samples", depth);
+    return refuse_size(reading, fault);
+}
+
+/* The mean step between neighbours over the mean step between distant samples: near 0 for ground
+ * and near 1 for noise, whatever the scale. */
+static double roughness(sample_type type, const uint8_t *bytes, size_t size, float *values)
+{
+    const size_t count = size / type.bytes;
+    decode(type, bytes, count, values);
+    for (size_t i = 0; i < count; i++)
+        values[i] = fabsf(values[i]) <= (float)TALUS_MAX_HEIGHT ? values[i] : NAN;
+    double near = 0, far = 0;
+    for (size_t i = 1; i < count; i++) {
+        const double step = fabsf(values[i] - values[i - 1]);
+        const double leap = fabsf(values[i] - values[i * 7919 % count]);
+        if (!isnan(step + leap)) {
+            near += step;
+            far += leap;
+        }
+    }
+    return far > 0 ? near / far : NAN;
+}
+
+static void suggest_better_type(const talus_reading *reading, sample_type type,
+                                const uint8_t *bytes, size_t size, float *values)
+{
+    const double own = roughness(type, bytes, size, values);
+    const struct {
+        bool possible;
+        sample_type type;
+        const char *key;
+    } others[] = {
+        {type.bytes > 1,
+         {type.bytes, !type.big_endian, type.is_signed},
+         type.big_endian ? "endian=little" : "endian=big"},
+        {type.bytes == 1, {4, false, false}, "bits=32"},
+        {type.bytes == 1, {2, false, false}, "bits=16"},
+        {type.bytes == 2 && !type.is_signed,
+         {2, type.big_endian, true},
+         "nodata=-32768, which reads it as signed"},
+    };
+    const char *advice = NULL;
+    double best = own / 3;
+    for (size_t i = 0; own > 0.1 && i < TALUS_COUNT(others); i++) {
+        const double other =
+            others[i].possible ? roughness(others[i].type, bytes, size, values) : NAN;
+        if (other < best) {
+            best = other / 2;
+            advice = others[i].key;
+        }
+    }
+    if (advice)
+        talus_reading_warn(reading, "read this way it is jagged; it is smooth with %s", advice);
+}
+
+/* Judges the middle of the file, as the edges are often flat. The heights serve as scratch. */
+static bool probe(const talus_reading *reading, sample_type type, uint8_t *buffer)
+{
+    const size_t size = reading->size < PROBE ? reading->size : PROBE;
+    if (size / type.bytes < FEWEST_TO_JUDGE)
+        return true;
+    fseeko(reading->stream, (off_t)((reading->size - size) / 8 * 4), SEEK_SET);
+    if (!talus_reading_bytes(reading, buffer, size))
+        return false;
+    suggest_better_type(reading, type, buffer, size, reading->terrain->heights);
+    rewind(reading->stream);
+    return true;
+}
+
+bool talus_raw_read(talus_reading *reading)
+{
+    const talus_load_desc *const desc = reading->desc;
+    sample_type type = {.big_endian = desc->endian == TALUS_ENDIAN_BIG,
+                        .is_signed = desc->has_nodata && desc->nodata < 0};
+    if (!talus_reading_accept(reading, TALUS_KEY_LAYOUT, "a RAW file") || !lay_out(reading, &type))
+        return false;
+    talus_terrain *const terrain = reading->terrain;
+    if (!desc->width || !stated_bytes(desc))
+        talus_reading_note(reading, "took it as %dx%d samples of %zu bits", terrain->width,
+                           terrain->height, 8 * type.bytes);
+    talus_reading_stage(reading, 0.8);
+    uint8_t *const buffer = talus_allocate(CHUNK, 1, reading->error);
+    bool read = buffer && probe(reading, type, buffer);
+    for (size_t done = 0; read && done < reading->size; done += CHUNK) {
+        const size_t size = reading->size - done < CHUNK ? reading->size - done : CHUNK;
+        read = talus_reading_report(reading, (double)done / (double)reading->size) &&
+               talus_reading_bytes(reading, buffer, size);
+        decode(type, buffer, size / type.bytes, terrain->heights + done / type.bytes);
+    }
+    free(buffer);
+    return read;
+}

@@ -1,0 +1,219 @@
+/* Laplace's equation over the voids, by cascadic multigrid (Bornemann and Deuflhard, 1996): fill a
+ * grid of half the size, start from that, and relax. */
+#include "talus/terrain/voids.h"
+
+#include "talus/math/scalar.h"
+#include "talus/util/compute.h"
+#include "talus/util/error.h"
+#include "talus/util/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    FEWEST_SWEEPS = 8,
+    MOST_SWEEPS = 256,
+    UPDATES_A_LEVEL = 1 << 24, /* buys sweeps beyond the fewest, so that small voids converge */
+    THREADED_SAMPLES = 1 << 18
+};
+
+typedef struct grid {
+    int width, height;
+    float *values;
+} grid;
+
+/* Voids side by side in a row, from `first` up to `end`. */
+typedef struct run {
+    uint16_t row, first, end;
+} run;
+
+typedef struct run_list {
+    run *runs;
+    size_t count, capacity, samples;
+} run_list;
+
+typedef struct filling {
+    float across, down; /* the weights of a neighbour in the row and in the column */
+    talus_range range;
+    double samples; /* of the finest grid */
+    int threads;
+    talus_progress progress;
+    talus_error *error;
+} filling;
+
+static float *row_of(grid level, int row)
+{
+    return level.values + (size_t)talus_clampi(row, 0, level.height - 1) * (size_t)level.width;
+}
+
+static bool find_runs(grid level, run_list *list, talus_error *error)
+{
+    for (int row = 0; row < level.height; row++) {
+        const float *const values = row_of(level, row);
+        int left = 0;
+        for (int column = 0; column < level.width; column++)
+            left += isnan(values[column]) != 0;
+        list->samples += (size_t)left;
+        for (int column = 0; left > 0;) {
+            while (!isnan(values[column]))
+                column++;
+            const int first = column;
+            while (column < level.width && isnan(values[column]))
+                column++;
+            if (!talus_reserve(&list->runs, &list->capacity, list->count + 1, sizeof(run), error))
+                return false;
+            list->runs[list->count++] = (run){(uint16_t)row, (uint16_t)first, (uint16_t)column};
+            left -= column - first;
+        }
+    }
+    return true;
+}
+
+/* Each coarse sample is the mean of those of its four that have data. */
+static void halve(const filling *job, grid fine, grid coarse)
+{
+#pragma omp parallel for num_threads(job->threads) if (fine.width * fine.height > THREADED_SAMPLES)
+    for (int row = 0; row < coarse.height; row++) {
+        const float *const north = row_of(fine, 2 * row), *const south = row_of(fine, 2 * row + 1);
+        float *const out = row_of(coarse, row);
+        for (int column = 0; column < coarse.width; column++) {
+            const int west = 2 * column, east = talus_mini(west + 1, fine.width - 1);
+            const float four[] = {north[west], north[east], south[west], south[east]};
+            float sum = 0, count = 0;
+            for (int k = 0; k < 4; k++) {
+                sum += isnan(four[k]) ? 0 : four[k];
+                count += isnan(four[k]) ? 0.0F : 1.0F;
+            }
+            out[column] = count > 0 ? sum / count : NAN;
+        }
+    }
+}
+
+static void start_from(grid coarse, grid fine, run voids)
+{
+    const float *const near = row_of(coarse, voids.row / 2);
+    const float *const far = row_of(coarse, voids.row / 2 + (voids.row % 2 ? 1 : -1));
+    float *const out = row_of(fine, voids.row);
+    for (int column = voids.first; column < voids.end; column++) {
+        const int own = column / 2;
+        const int other = talus_clampi(own + (column % 2 ? 1 : -1), 0, coarse.width - 1);
+        out[column] = talus_mixf(talus_mixf(near[own], near[other], 0.25F),
+                                 talus_mixf(far[own], far[other], 0.25F), 0.25F);
+    }
+}
+
+/* One colour of a chequerboard at a time, so that the order of the runs does not matter. */
+static void relax(const filling *job, grid level, run voids, int colour, float boost)
+{
+    const float *const north = row_of(level, voids.row - 1);
+    const float *const south = row_of(level, voids.row + 1);
+    float *const values = row_of(level, voids.row);
+    const filling at = *job;
+    for (int x = voids.first + (voids.first + voids.row + colour) % 2; x < voids.end; x += 2) {
+        const float here = values[x];
+        const float west = values[talus_maxi(x - 1, 0)];
+        const float east = values[talus_mini(x + 1, level.width - 1)];
+        const float pull = at.across * ((west - here) + (east - here)) +
+                           at.down * ((north[x] - here) + (south[x] - here));
+        values[x] = talus_clampf(here + boost * pull, at.range.low, at.range.high);
+    }
+}
+
+static bool smooth(const filling *job, grid level, const run_list *list)
+{
+    const size_t affordable = UPDATES_A_LEVEL / (list->samples + 4 * list->count);
+    const int useful = talus_mini(2 * talus_maxi(level.width, level.height), MOST_SWEEPS);
+    const int sweeps = talus_maxi(talus_mini((int)affordable, useful), FEWEST_SWEEPS);
+    const double share = (double)level.width * level.height / job->samples;
+    for (int sweep = 0; sweep < sweeps; sweep++) {
+        /* Over-relaxing spreads a correction quickly but leaves ripples, so it dies away. */
+        const float left = (float)(sweeps - 1 - sweep);
+        const float boost = 1 + 0.9F * left / (left + 6);
+        for (int colour = 0; colour < 2; colour++) {
+#pragma omp parallel for num_threads(job->threads) if (list->samples > THREADED_SAMPLES)
+            for (size_t i = 0; i < list->count; i++)
+                relax(job, level, list->runs[i], colour, boost);
+        }
+        if (!talus_progress_report(job->progress, share * (0.5 + 0.5 * sweep / sweeps), job->error))
+            return false;
+    }
+    return true;
+}
+
+static bool fill(const filling *job, grid level, const run_list *list)
+{
+    grid coarse = {(level.width + 1) / 2, (level.height + 1) / 2, NULL};
+    coarse.values =
+        talus_allocate((size_t)coarse.width * (size_t)coarse.height, sizeof(float), job->error);
+    if (!coarse.values)
+        return false;
+    halve(job, level, coarse);
+    run_list coarse_list = {0};
+    const bool filled = talus_progress_report(job->progress, 0, job->error) &&
+                        find_runs(coarse, &coarse_list, job->error) &&
+                        (coarse_list.count == 0 || fill(job, coarse, &coarse_list));
+    for (size_t i = 0; filled && i < list->count; i++)
+        start_from(coarse, level, list->runs[i]);
+    free(coarse_list.runs);
+    free(coarse.values);
+    return filled && smooth(job, level, list);
+}
+
+static bool record(talus_terrain *terrain, const run_list *list, talus_error *error)
+{
+    if (list->samples == talus_sample_count(terrain))
+        return talus_fail(error, TALUS_ERROR_FORMAT, "has no heights: every sample is nodata");
+    terrain->void_count = list->samples;
+    terrain->voids = talus_allocate((talus_sample_count(terrain) + 7) / 8, 1, error);
+    for (size_t i = 0; terrain->voids && i < list->count; i++) {
+        const run voids = list->runs[i];
+        const size_t start = talus_sample_number(terrain, 0, voids.row);
+        for (size_t number = start + voids.first; number < start + voids.end; number++)
+            terrain->voids[number / 8] |= (uint8_t)(1U << number % 8);
+    }
+    return terrain->voids != NULL;
+}
+
+bool talus_voids_fill(talus_terrain *terrain, talus_compute compute, talus_progress progress,
+                      talus_error *error)
+{
+    const grid finest = {terrain->width, terrain->height, terrain->heights};
+    run_list list = {0};
+    bool filled = find_runs(finest, &list, error);
+    if (filled && list.count > 0) {
+        /* Cells that are far from square would slow the relaxing more than they help. */
+        const double aspect = talus_clamp(terrain->cell_x / terrain->cell_y, 0.5, 2);
+        const float across = (float)(0.5 / (1 + aspect * aspect));
+        const size_t count = talus_sample_count(terrain);
+        const filling job = {.across = across,
+                             .down = 0.5F - across,
+                             .range = talus_range_of(terrain->heights, count),
+                             .samples = (double)count,
+                             .threads = talus_thread_count(compute),
+                             .progress = progress,
+                             .error = error};
+        filled = record(terrain, &list, error) && fill(&job, finest, &list);
+    }
+    free(list.runs);
+    return filled;
+}
+
+talus_range talus_range_of(const float *values, size_t count)
+{
+    enum { LANES = 32 }; /* separate ranges, which the compiler keeps in vectors */
+    float low[LANES], high[LANES];
+    for (int k = 0; k < LANES; k++) {
+        low[k] = INFINITY;
+        high[k] = -INFINITY;
+    }
+    for (size_t start = 0; start < count; start += LANES) {
+        const size_t lanes = count - start < LANES ? count - start : LANES;
+        for (size_t k = 0; k < lanes; k++) {
+            low[k] = talus_minf(values[start + k], low[k]);
+            high[k] = talus_maxf(values[start + k], high[k]);
+        }
+    }
+    talus_range range = {INFINITY, -INFINITY};
+    for (int k = 0; k < LANES; k++)
+        range = (talus_range){talus_minf(low[k], range.low), talus_maxf(high[k], range.high)};
+    return range;
+}

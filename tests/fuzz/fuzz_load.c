@@ -1,0 +1,44 @@
+/* The readers of RAW, pictures and points. The input's last byte picks the file's name and the
+ * options, so any real file with a byte added is a seed. */
+#include "fuzz/fuzz.h"
+
+#include "talus/terrain/io/formats.h"
+#include "talus/util/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const talus_load_desc WAYS[] = {
+    {.path = "a.xyz"},
+    {.path = "a.xyz", .grid = 9, .has_nodata = true},
+    {.path = "a.xyz", .grid = 33, .units = TALUS_UNITS_DEGREES},
+    {.path = "a.pcx"},
+    {.path = "a.pgm"},
+    {.path = "a.png"},
+    {.path = "a.png", .encoding = TALUS_ENCODING_TERRARIUM},
+    {.path = "a.tga"},
+    {.path = "a.raw", .has_nodata = true, .nodata = -1},
+    {.path = "a.r32", .endian = TALUS_ENDIAN_BIG},
+};
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size < 2)
+        return 0;
+    talus_load_desc desc = WAYS[data[--size] % TALUS_COUNT(WAYS)];
+    desc.compute.threads = 1;
+    void *const bytes = malloc(size);
+    FILE *const stream = bytes ? fmemopen(memcpy(bytes, data, size), size, "rb") : NULL;
+    if (!stream)
+        abort();
+    talus_error error = {0};
+    if (talus_format_of(&(talus_reading){.desc = &desc, .stream = stream}) != TALUS_FORMAT_RASTER) {
+        talus_terrain *const terrain = talus_terrain_read(&desc, stream, size, &error);
+        if (terrain ? !(terrain->min <= terrain->max) : error.code == TALUS_OK)
+            abort();
+        talus_terrain_destroy(terrain);
+    }
+    fclose(stream);
+    free(bytes);
+    return 0;
+}

@@ -33,8 +33,8 @@ static talus_format format_by_signature(const char *head)
         size_t size;
         talus_format format;
     } SIGNATURES[] = {
-        {"\x89PNG", 4, TALUS_FORMAT_PNG},    {"\xff\xd8\xff", 3, TALUS_FORMAT_STB},
-        {"GIF8", 4, TALUS_FORMAT_STB},       {"8BPS", 4, TALUS_FORMAT_STB},
+        {"\x89PNG", 4, TALUS_FORMAT_PNG},      {"\xff\xd8\xff", 3, TALUS_FORMAT_STB},
+        {"GIF8", 4, TALUS_FORMAT_STB},         {"8BPS", 4, TALUS_FORMAT_STB},
         {"\x0a\x05\x01", 3, TALUS_FORMAT_PCX},
     };
     for (size_t i = 0; i < TALUS_COUNT(SIGNATURES); i++)

@@ -30,9 +30,8 @@ static bool read_number(const talus_reading *reading, int *number)
         *number = *number * 10 + (c - '0');
     if (c == EOF)
         return talus_reading_cut_off(reading);
-    return is_space(c) ||
-           talus_fail(reading->error, TALUS_ERROR_FORMAT, "is damaged: no number at byte %ld",
-                      ftell(reading->stream));
+    return is_space(c) || talus_fail(reading->error, TALUS_ERROR_FORMAT,
+                                     "is damaged: no number at byte %ld", ftell(reading->stream));
 }
 
 static bool read_plain(const talus_reading *reading, const talus_picture *picture, size_t first,

@@ -36,8 +36,8 @@ static int read_bytes(void *user, char *bytes, int size)
         from->lookahead = bytes;
     if (from->position - from->reported >= REPORT_EVERY && !from->cancelled) {
         from->reported = from->position;
-        from->cancelled = !talus_reading_report(
-            from->reading, 0.5 * (double)from->position / (double)from->reading->size);
+        from->cancelled = !talus_reading_report(from->reading, 0.5 * (double)from->position /
+                                                                   (double)from->reading->size);
     }
     if (size <= 0 || from->cancelled)
         return 0;
@@ -97,7 +97,8 @@ bool talus_stb_decode(const talus_reading *reading, talus_picture *picture)
         return talus_reading_cut_off(reading);
     restart(&from, reading);
     if (deep)
-        picture->samples = stbi_load_16_from_callbacks(&callbacks, &from, width, height, channels, 0);
+        picture->samples =
+            stbi_load_16_from_callbacks(&callbacks, &from, width, height, channels, 0);
     else
         picture->samples = stbi_load_from_callbacks(&callbacks, &from, width, height, channels, 0);
     return (picture->samples && !from.starved && !from.cancelled) || refuse(&from);

@@ -1,0 +1,61 @@
+#include "talus/terrain/generate/styles.h"
+
+#include "talus/math/scalar.h"
+#include "talus/terrain/generate/noise.h"
+#include "talus/terrain/terrain.h"
+#include "talus/util/error.h"
+
+enum { DEFAULT_SIDE = 1025 };
+
+/* More samples give both more land and finer ground: 14 m at 1025 a side, and 3.5 m at 16385. */
+static double cell_for(int width, int height)
+{
+    return talus_min(round(896 / sqrt(talus_maxi(width, height) - 1)) / 2, 64);
+}
+
+static bool make_hills(talus_terrain *terrain, const talus_generate_desc *desc, talus_error *error)
+{
+    const int coarsest = ilogb(2400 / terrain->cell_x);
+    const talus_noise noise = {.seed = desc->seed,
+                               .finest = talus_maxi(coarsest - 4, 2),
+                               .coarsest = coarsest,
+                               .gain = 2.5F};
+    talus_noise_add(terrain->heights, terrain->width, terrain->height, noise, 1, desc->compute);
+    if (!talus_progress_report(desc->progress, 0.7, error))
+        return false;
+    /* A parabola widens the valleys, and keeps them above the sea. */
+    const size_t count = talus_sample_count(terrain);
+    for (size_t k = 0; k < count; k++)
+        terrain->heights[k] = 60 + 17 * (terrain->heights[k] + 3.5F) * (terrain->heights[k] + 3.5F);
+    return true;
+}
+
+static bool shape(talus_terrain *terrain, const talus_generate_desc *desc, talus_error *error)
+{
+    switch (desc->style) {
+    case TALUS_STYLE_MOUNTAINS:
+        return talus_make_mountains(terrain, desc, error);
+    case TALUS_STYLE_PLASMA:
+        return talus_make_plasma(terrain, desc, error);
+    case TALUS_STYLE_HILLS:
+        return make_hills(terrain, desc, error);
+    }
+    return talus_fail(error, TALUS_ERROR_ARGUMENT, "there is no style %d", (int)desc->style);
+}
+
+talus_terrain *talus_terrain_generate(const talus_generate_desc *desc, talus_error *error)
+{
+    const talus_generate_desc wanted = desc ? *desc : (talus_generate_desc){0};
+    const int width = wanted.width ? wanted.width : DEFAULT_SIDE;
+    const int height = wanted.height ? wanted.height : width;
+    talus_terrain *const terrain = talus_terrain_begin(width, height, error);
+    if (!terrain)
+        return NULL;
+    terrain->cell_x = terrain->cell_y = cell_for(width, height);
+    if (talus_progress_report(wanted.progress, 0, error) && shape(terrain, &wanted, error) &&
+        talus_terrain_finish(terrain, wanted.compute, error) &&
+        talus_progress_report(wanted.progress, 1, error))
+        return terrain;
+    talus_terrain_destroy(terrain);
+    return NULL;
+}

@@ -1,0 +1,164 @@
+/* Kernel: colours of the ground, the fog and the sky. A colour is a talus_rgba in a word. */
+#ifndef TALUS_GRAPHICS_VOXEL_COLOUR_H
+#define TALUS_GRAPHICS_VOXEL_COLOUR_H
+
+#include "talus/graphics/surface/shading.h"
+#include "talus/graphics/voxel/ground.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "red is taken to be a word's low byte");
+
+#define OPAQUE 0xff000000U
+#define ALTERNATE_BYTES 0x00ff00ffU
+
+/* A colour with 16 bits for each channel, so that one multiplication serves two of them. */
+typedef struct channels {
+    words red_blue, green_alpha;
+} channels;
+
+KERNEL channels unpack(words colour)
+{
+    return (channels){colour & ALTERNATE_BYTES, colour >> 8 & ALTERNATE_BYTES};
+}
+
+KERNEL words pack(channels colour)
+{
+    return colour.red_blue | colour.green_alpha << 8 | OPAQUE;
+}
+
+/* Shares run from 0 to 256. */
+KERNEL words mix_bytes(words from, words to, ints share)
+{
+    return ((from << 8) + (to - from) * (words)share + 0x00800080U) >> 8 & ALTERNATE_BYTES;
+}
+
+KERNEL channels mix(channels from, channels to, ints share)
+{
+    return (channels){mix_bytes(from.red_blue, to.red_blue, share),
+                      mix_bytes(from.green_alpha, to.green_alpha, share)};
+}
+
+/* x and y are in 256ths of a texel. */
+KERNEL channels bilinear(const void *texels, ints start, ints width, ints x, ints y)
+{
+    const ints number = start + (y >> 8) * width + (x >> 8);
+    words north[2], south[2];
+    gather_pairs(texels, number, north);
+    gather_pairs(texels, number + width, south);
+    return mix(mix(unpack(north[0]), unpack(north[1]), x & 255),
+               mix(unpack(south[0]), unpack(south[1]), x & 255), y & 255);
+}
+
+KERNEL words add_fog(const talus_frame *frame, channels ground, floats distance)
+{
+    /* exp(-x), as 1 over the fourth power of a short series for exp(x / 4). */
+    const floats x = min_floats(distance * frame->fog_density, same_floats(16));
+    floats growth = 1 + x * (0.25F + x * (1.0F / 32 + x * (1.0F / 320)));
+    growth *= growth;
+    const ints clear = to_ints(256.5F / (growth * growth));
+    return pack(mix(unpack((words)same_ints((int32_t)frame->haze)), ground, clear));
+}
+
+/* `level` is in 256ths, and is cut to those that exist. */
+KERNEL ints clamp_level(ints level)
+{
+    return min_ints(max_ints(level, same_ints(0)), same_ints((TALUS_VOXEL_LEVELS - 1) * 256));
+}
+
+KERNEL channels colour_on_level(const talus_frame *frame, places at, ints level)
+{
+    const talus_levels *const colours = &frame->voxels->colours;
+    return bilinear(colours->texels, look_up(colours->starts, level),
+                    (same_ints(colours->width - 2) >> level) + 2,
+                    at.x >> (level + (frame->x.colour_bits - 8)),
+                    at.y >> (level + (frame->y.colour_bits - 8)));
+}
+
+KERNEL channels lit_colour(const talus_frame *frame, places at, ints level)
+{
+    const channels fine = colour_on_level(frame, at, level >> 8);
+    if (!any((level & 255) > 0))
+        return fine;
+    return mix(fine, colour_on_level(frame, at, (level + 255) >> 8), level & 255);
+}
+
+/* 128 leaves a colour as it is. */
+KERNEL words grain_on_level(const talus_grain *grain, places at, ints rockiness, ints level)
+{
+    enum { SIDE_BITS = 9, TEXEL_BITS = TALUS_CELL_BITS - 5 };
+    _Static_assert(TALUS_DETAIL_SIDE == 1 << SIDE_BITS && TALUS_DETAIL_CELLS == 16, "texel size");
+    const ints x = (at.x >> (level + (TEXEL_BITS - 8))) - 128;
+    const ints y = (at.y >> (level + (TEXEL_BITS - 8))) - 128;
+    const ints last = same_ints(TALUS_DETAIL_SIDE - 1) >> level;
+    const ints number =
+        look_up(grain->starts, level) + ((y >> 8 & last) << (SIDE_BITS - level)) + (x >> 8 & last);
+    words quad[2];
+    gather_pairs(grain->quads, 2 * number, quad);
+    const channels corners = mix(unpack(quad[0]), unpack(quad[1]), rockiness);
+    const words rows = mix_bytes(corners.red_blue, corners.green_alpha, x & 255);
+    return mix_bytes(rows, rows >> 16, y & 255) & 255U;
+}
+
+/* Each of two bytes times grain / 128, stopping at 255. */
+KERNEL words scale_bytes(words bytes, words grain)
+{
+    const words scaled = (bytes * grain + 0x00400040U) >> 7, over = scaled & 0x01000100U;
+    return (scaled | (over - (over >> 8))) & ALTERNATE_BYTES;
+}
+
+KERNEL channels add_grain(const talus_grain *grain, channels colour, places at, ints level)
+{
+    if (!any(level < (TALUS_VOXEL_LEVELS - 1) * 256))
+        return colour;
+    const ints rockiness = (ints)(colour.green_alpha >> 16);
+    words factor = grain_on_level(grain, at, rockiness, level >> 8);
+    if (any((level & 255) > 0))
+        factor = mix_bytes(factor, grain_on_level(grain, at, rockiness, (level + 255) >> 8),
+                           level & 255);
+    return (channels){scale_bytes(colour.red_blue, factor), scale_bytes(colour.green_alpha, factor)};
+}
+
+/* The filtered ground under pixels that each cover `footprint` world units. */
+KERNEL channels ground_colour(const talus_frame *frame, places at, floats footprint)
+{
+    /* A float's bits are nearly its logarithm. */
+    const ints level = ((ints)bits_of(footprint * frame->colours_a_unit) >> 15) - 127 * 256;
+    const channels colour = lit_colour(frame, at, clamp_level(level));
+    if (frame->voxels->look.no_texturing)
+        return colour;
+    return add_grain(&frame->voxels->grain, colour, at,
+                     clamp_level(level + (int)(frame->grain_level_gap * 256)));
+}
+
+/* Where pixels look. */
+typedef struct directions {
+    floats x, y, z;
+} directions;
+
+KERNEL floats length_of(directions look)
+{
+    return square_root(look.x * look.x + look.y * look.y + look.z * look.z);
+}
+
+KERNEL words sky_colour(const talus_frame *frame, directions look, bool filter)
+{
+    const words haze = (words)same_ints((int32_t)frame->haze);
+    const talus_image *const sky = frame->sky;
+    if (!sky || !any(look.z > 0))
+        return haze;
+    const float radius = (float)sky->width / 2, last = (float)sky->width - 1;
+    const floats scale = radius / (length_of(look) + look.z);
+    words colour;
+    if (filter) {
+        const floats u = clamp_floats(radius - 0.5F + look.x * scale, 0, last - 0.01F);
+        const floats v = clamp_floats(radius - 0.5F - look.y * scale, 0, last - 0.01F);
+        colour = pack(bilinear(sky->pixels, same_ints(0), same_ints(sky->width), to_ints(u * 256),
+                               to_ints(v * 256)));
+    } else {
+        const ints u = to_ints(clamp_floats(radius + look.x * scale, 0, last));
+        const ints v = to_ints(clamp_floats(radius - look.y * scale, 0, last));
+        colour = gather(sky->pixels, v * sky->width + u);
+    }
+    return choose(look.z > 0, colour, haze);
+}
+
+#endif

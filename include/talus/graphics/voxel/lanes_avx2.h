@@ -1,0 +1,104 @@
+/* The vocabulary of lanes_plain.h for eight lanes. Arithmetic is the compiler's vector extension. */
+#ifndef TALUS_GRAPHICS_VOXEL_LANES_AVX2_H
+#define TALUS_GRAPHICS_VOXEL_LANES_AVX2_H
+
+#include "talus/math/scalar.h"
+#include "talus/util/compute.h"
+
+#include <immintrin.h>
+#include <string.h>
+
+#define KERNEL static TALUS_INLINE TALUS_AVX2
+#define KERNEL_APART static __attribute__((noinline)) TALUS_AVX2
+
+enum { LANES = 8 };
+
+typedef float floats __attribute__((vector_size(32)));
+typedef int32_t ints __attribute__((vector_size(32)));
+typedef uint32_t words __attribute__((vector_size(32)));
+typedef ints masks;
+
+/* clang-format off */
+KERNEL floats same_floats(float value) { return _mm256_set1_ps(value); }
+KERNEL ints same_ints(int32_t value) { return (ints)_mm256_set1_epi32(value); }
+KERNEL ints lane_numbers(void) { return (ints){0, 1, 2, 3, 4, 5, 6, 7}; }
+KERNEL floats to_floats(ints value) { return _mm256_cvtepi32_ps((__m256i)value); }
+KERNEL ints to_ints(floats value) { return (ints)_mm256_cvttps_epi32(value); }
+KERNEL words bits_of(floats value) { return (words)value; }
+KERNEL floats from_bits(words bits) { return (floats)bits; }
+
+KERNEL floats min_floats(floats a, floats b) { return _mm256_min_ps(a, b); }
+KERNEL floats max_floats(floats a, floats b) { return _mm256_max_ps(a, b); }
+KERNEL ints min_ints(ints a, ints b) { return (ints)_mm256_min_epi32((__m256i)a, (__m256i)b); }
+KERNEL ints max_ints(ints a, ints b) { return (ints)_mm256_max_epi32((__m256i)a, (__m256i)b); }
+KERNEL floats square_root(floats value) { return _mm256_sqrt_ps(value); }
+
+KERNEL bool any(masks mask) { return _mm256_movemask_ps((floats)mask) != 0; }
+KERNEL words load(const void *from) { return (words)_mm256_loadu_si256(from); }
+KERNEL void store(void *to, words value) { _mm256_storeu_si256(to, (__m256i)value); }
+/* clang-format on */
+
+KERNEL int32_t highest(ints value)
+{
+    int32_t most = value[0];
+    for (int lane = 1; lane < LANES; lane++)
+        most = talus_maxi(most, value[lane]);
+    return most;
+}
+
+KERNEL floats choose_floats(masks mask, floats yes, floats no)
+{
+    return _mm256_blendv_ps(no, yes, (floats)mask);
+}
+
+KERNEL words choose(masks mask, words yes, words no)
+{
+    return (words)choose_floats(mask, (floats)yes, (floats)no);
+}
+
+KERNEL words gather(const void *from, ints at)
+{
+    return (words)_mm256_i32gather_epi32((const int *)from, (__m256i)at, 4);
+}
+
+KERNEL void scatter(uint32_t *to, ints at, words value)
+{
+    for (int lane = 0; lane < LANES; lane++)
+        to[at[lane]] = value[lane];
+}
+
+KERNEL words shuffle(words value, ints at)
+{
+    return (words)_mm256_permutevar8x32_epi32((__m256i)value, (__m256i)at);
+}
+
+KERNEL words gather_nearby(const uint32_t *from, ints at)
+{
+    const ints ahead = at - at[0];
+    if (any(ahead >= 2 * LANES))
+        return gather(from, at);
+    from += at[0];
+    return choose(ahead << 28, shuffle(load(from + LANES), ahead), shuffle(load(from), ahead));
+}
+
+KERNEL ints look_up(const int32_t table[8], ints at)
+{
+    return (ints)shuffle(load(table), at);
+}
+
+KERNEL __m128 two_pairs(const uint32_t *from, int32_t first, int32_t second)
+{
+    const __m128 low = _mm_castsi128_ps(_mm_loadl_epi64((const void *)(from + first)));
+    return _mm_loadh_pi(low, (const void *)(from + second));
+}
+
+/* Eight plain loads beat two gather instructions. */
+KERNEL void gather_pairs(const void *from, ints at, words pair[2])
+{
+    const __m256 a = _mm256_set_m128(two_pairs(from, at[4], at[5]), two_pairs(from, at[0], at[1]));
+    const __m256 b = _mm256_set_m128(two_pairs(from, at[6], at[7]), two_pairs(from, at[2], at[3]));
+    pair[0] = (words)_mm256_shuffle_ps(a, b, 0x88);
+    pair[1] = (words)_mm256_shuffle_ps(a, b, 0xdd);
+}
+
+#endif

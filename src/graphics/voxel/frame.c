@@ -1,0 +1,146 @@
+/* Planning a picture: where the eye is on the map, how far rays go, and in what steps. */
+#include "talus/graphics/voxel/frame.h"
+
+#include "talus/graphics/surface/shading.h"
+#include "talus/math/scalar.h"
+#include "talus/terrain/terrain.h"
+
+static const double PLACES_A_CELL = 1 << TALUS_CELL_BITS;
+static const double MOST_WRAPPED_CELLS = 32000; /* so that a place stays within 31 bits */
+static const double LEAST_CLEARANCE = 1.0 / 128; /* of the eye over the ground, in cells */
+static const double FOG_HIDES_ALL = 5.6;         /* exp(-5.6) is under 1/256 */
+
+/* The float next to `value` on the side of `inside`. */
+static float round_towards(double value, double inside)
+{
+    const float rounded = (float)value;
+    return (rounded - value) * (inside - value) >= 0 ? rounded : nextafterf(rounded, (float)inside);
+}
+
+/* `cell` is negative for the axis that runs against the world's. */
+static talus_map_axis map_axis(double eye, double cell, int cells, int samples, int scale, bool wrap)
+{
+    double at = eye / cell + cells / 2.0;
+    if (wrap)
+        at -= cells * floor(at / cells);
+    const double origin = floor(talus_clamp(at, 0, cells - 1));
+    const double low = (wrap ? -MOST_WRAPPED_CELLS - 1 : -origin) * PLACES_A_CELL;
+    const double high = (wrap ? MOST_WRAPPED_CELLS + 1 : cells - origin) * PLACES_A_CELL - 1;
+    const double half = wrap ? INFINITY : cells * fabs(cell) / 2;
+    return (talus_map_axis){
+        .origin = (int32_t)(origin * PLACES_A_CELL),
+        .eye = (float)((at - origin) * PLACES_A_CELL),
+        .low = round_towards(low, high),
+        .high = round_towards(high, low),
+        .places_a_unit = (float)(PLACES_A_CELL / cell),
+        .cells = cells,
+        .per_cells = 1 / (float)cells,
+        .terrain_last = ((samples - 1) << TALUS_CELL_BITS) - 1,
+        .colour_bits = TALUS_CELL_BITS + scale,
+        .before = -half - eye,
+        .beyond = half - eye,
+    };
+}
+
+/* The distance on the map from the eye to the world, which is 0 over it. */
+static double distance_to_world(const talus_frame *frame)
+{
+    return hypot(talus_clamp(0, frame->x.before, frame->x.beyond),
+                 talus_clamp(0, frame->y.before, frame->y.beyond));
+}
+
+static void place_eye(talus_frame *frame)
+{
+    const talus_voxels *const voxels = frame->voxels;
+    const talus_terrain *const terrain = voxels->surface->terrain;
+    const talus_tilemap *const tilemap = frame->settings.tilemap;
+    const int across = tilemap ? tilemap->columns * tilemap->tile_size : terrain->width - 1;
+    const int down = tilemap ? tilemap->rows * tilemap->tile_size : terrain->height - 1;
+    const talus_vec3 eye = frame->view.eye;
+    frame->x = map_axis(eye.x, terrain->cell_x, across, terrain->width, voxels->scale_x,
+                        frame->settings.wrap);
+    frame->y = map_axis(eye.y, -terrain->cell_y, down, terrain->height, voxels->scale_y,
+                        frame->settings.wrap);
+    frame->eye_height = (float)(eye.z / terrain->exaggeration);
+    if (distance_to_world(frame) == 0) {
+        const double clearance = LEAST_CLEARANCE * talus_min(terrain->cell_x, terrain->cell_y);
+        const float least = talus_frame_ground(frame) + (float)(clearance / terrain->exaggeration);
+        frame->eye_height = talus_maxf(frame->eye_height, nextafterf(least, INFINITY));
+    }
+    frame->ceiling = terrain->max - frame->eye_height;
+}
+
+static void choose_range(talus_frame *frame)
+{
+    const talus_terrain *const terrain = frame->voxels->surface->terrain;
+    const double diagonal = hypot(frame->x.cells * terrain->cell_x, frame->y.cells * terrain->cell_y);
+    double most = hypot(talus_max(-frame->x.before, frame->x.beyond),
+                        talus_max(-frame->y.before, frame->y.beyond));
+    double wanted = frame->settings.range > 0 ? frame->settings.range : INFINITY;
+    if (frame->settings.wrap) {
+        most = MOST_WRAPPED_CELLS * talus_min(terrain->cell_x, terrain->cell_y);
+        if (frame->settings.range == 0 && frame->fog_density > 0)
+            wanted = FOG_HIDES_ALL / frame->fog_density;
+    }
+    frame->range = talus_min(wanted, most);
+    frame->short_range = distance_to_world(frame) + talus_min(frame->range, diagonal) / 6;
+}
+
+static int level_for(double texels_a_step)
+{
+    return ilogb(talus_clamp(texels_a_step, 1, 1 << (TALUS_VOXEL_LEVELS - 1)));
+}
+
+/* Near the eye, steps are a small share of the distance, so that ridges hold still. They grow to
+ * one cell, and stay so until two pixels cover more. */
+static void plan_legs(talus_frame *frame, talus_leg *legs)
+{
+    const talus_terrain *const terrain = frame->voxels->surface->terrain;
+    const double longer = talus_max(terrain->cell_x, terrain->cell_y);
+    const double cell = talus_max(talus_min(terrain->cell_x, terrain->cell_y), longer / 4);
+    const double altitude = -frame->ceiling * terrain->exaggeration;
+    const double scale = frame->settings.step > 0 ? frame->settings.step : 1;
+    const double growth = talus_clamp(2 * frame->pixel, 1.0 / 2000, 1.0 / 300);
+    double start = distance_to_world(frame);
+    int count = 0;
+    do {
+        const double distance = talus_max(start, altitude);
+        double step = talus_max(distance * growth, talus_min(cell, (distance + 2 * cell) / 64));
+        /* However fine the steps that were asked for, the legs must last to the end. */
+        const double remaining = log((frame->range + cell) / (start + cell));
+        step = talus_max(step * scale, (start + cell) * expm1(remaining / (TALUS_MAX_LEGS - count)) /
+                                           TALUS_LEG_STEPS);
+        legs[count++] = (talus_leg){(float)start, (float)step, level_for(step / cell),
+                                    level_for(distance * frame->pixel * 2 * frame->colours_a_unit)};
+        start += step * TALUS_LEG_STEPS;
+    } while (start < frame->range && count < TALUS_MAX_LEGS);
+    frame->legs = legs;
+    frame->leg_count = count;
+}
+
+void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talus_camera *camera,
+                      const talus_cast_settings *settings, talus_leg legs[TALUS_MAX_LEGS])
+{
+    const talus_surface *const surface = voxels->surface;
+    const talus_terrain *const terrain = surface->terrain;
+    const talus_shading shading = talus_shading_for(terrain, surface->daylight.sun, voxels->look);
+    const talus_view view = talus_view_of(camera);
+    const double colour_scale = (voxels->scale_x + voxels->scale_y) / 2.0;
+    *frame = (talus_frame){
+        .voxels = voxels,
+        .settings = *settings,
+        .view = view,
+        .pixel = (float)(2 * view.tan_y / view.height),
+        .colours_a_unit = (float)(exp2(-colour_scale) / sqrt(terrain->cell_x * terrain->cell_y)),
+        .grain_level_gap = (float)(colour_scale + log2(1.0 * TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS)),
+        .fog_density = shading.fog_density,
+        .haze = 0xff000000,
+        .sky = voxels->look.no_sky ? NULL : &surface->daylight.sky,
+    };
+    for (int channel = 0; channel < 3; channel++)
+        frame->haze |= (uint32_t)lrintf(talus_clampf(shading.haze[channel], 0, 1) * 255)
+                       << 8 * channel;
+    place_eye(frame);
+    choose_range(frame);
+    plan_legs(frame, legs);
+}

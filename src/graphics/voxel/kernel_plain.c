@@ -1,0 +1,15 @@
+/* The kernel, one ray at a time. */
+#include "talus/graphics/voxel/lanes_plain.h"
+
+#include "talus/graphics/voxel/paint.h"
+
+void talus_cast_plain(const talus_cast *cast)
+{
+    draw_bundle(cast);
+}
+
+float talus_frame_ground(const talus_frame *frame)
+{
+    const grid heights = heights_at(frame, 0);
+    return ground_rise(&heights, locate(frame, 0, 0, true), 0, !frame->settings.no_filter);
+}

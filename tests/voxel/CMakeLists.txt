@@ -1,0 +1,1 @@
+talus_benchmark(voxel)

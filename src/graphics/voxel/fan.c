@@ -24,7 +24,8 @@ static void keep_positive(interval *range, double slope, double base)
 
 /* Lays a fan's lines on the picture. They run right or down if `ascending`, or else the other way.
  * The rays meet at (x, y), where pixels have their centres at whole numbers. */
-static talus_fan orient_fan(const talus_view *view, bool sideways, bool ascending, double x, double y)
+static talus_fan orient_fan(const talus_view *view, bool sideways, bool ascending, double x,
+                            double y)
 {
     const double pixel = 2 * view->tan_y / view->height;
     const talus_vec3 right = talus_vec3_scale(view->right, pixel);
@@ -83,7 +84,8 @@ int talus_fans_plan(talus_fan fans[TALUS_MAX_FANS], const talus_frame *frame)
     const bool from_below = view->forward.z < LEAST_TILT;
     const double tilt = from_below ? talus_min(view->forward.z, -LEAST_TILT) : view->forward.z;
     const double x = (view->width - 1) / 2.0;
-    const double y = (view->height - 1) / 2.0 - view->up.z / tilt * view->height / (2 * view->tan_y);
+    const double y =
+        (view->height - 1) / 2.0 - view->up.z / tilt * view->height / (2 * view->tan_y);
     const double spacing = frame->settings.columns == TALUS_COLUMNS_HALF ? 2 : 1;
     int count = 0;
     for (int side = 0; side < TALUS_MAX_FANS; side++) {

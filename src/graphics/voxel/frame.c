@@ -6,7 +6,7 @@
 #include "talus/terrain/terrain.h"
 
 static const double PLACES_A_CELL = 1 << TALUS_CELL_BITS;
-static const double MOST_WRAPPED_CELLS = 32000; /* so that a place stays within 31 bits */
+static const double MOST_WRAPPED_CELLS = 32000;  /* so that a place stays within 31 bits */
 static const double LEAST_CLEARANCE = 1.0 / 128; /* of the eye over the ground, in cells */
 static const double FOG_HIDES_ALL = 5.6;         /* exp(-5.6) is under 1/256 */
 
@@ -18,7 +18,8 @@ static float round_towards(double value, double inside)
 }
 
 /* `cell` is negative for the axis that runs against the world's. */
-static talus_map_axis map_axis(double eye, double cell, int cells, int samples, int scale, bool wrap)
+static talus_map_axis map_axis(double eye, double cell, int cells, int samples, int scale,
+                               bool wrap)
 {
     double at = eye / cell + cells / 2.0;
     if (wrap)
@@ -73,7 +74,8 @@ static void place_eye(talus_frame *frame)
 static void choose_range(talus_frame *frame)
 {
     const talus_terrain *const terrain = frame->voxels->surface->terrain;
-    const double diagonal = hypot(frame->x.cells * terrain->cell_x, frame->y.cells * terrain->cell_y);
+    const double diagonal =
+        hypot(frame->x.cells * terrain->cell_x, frame->y.cells * terrain->cell_y);
     double most = hypot(talus_max(-frame->x.before, frame->x.beyond),
                         talus_max(-frame->y.before, frame->y.beyond));
     double wanted = frame->settings.range > 0 ? frame->settings.range : INFINITY;
@@ -108,8 +110,9 @@ static void plan_legs(talus_frame *frame, talus_leg *legs)
         double step = talus_max(distance * growth, talus_min(cell, (distance + 2 * cell) / 64));
         /* However fine the steps that were asked for, the legs must last to the end. */
         const double remaining = log((frame->range + cell) / (start + cell));
-        step = talus_max(step * scale, (start + cell) * expm1(remaining / (TALUS_MAX_LEGS - count)) /
-                                           TALUS_LEG_STEPS);
+        step =
+            talus_max(step * scale, (start + cell) * expm1(remaining / (TALUS_MAX_LEGS - count)) /
+                                        TALUS_LEG_STEPS);
         legs[count++] = (talus_leg){(float)start, (float)step, level_for(step / cell),
                                     level_for(distance * frame->pixel * 2 * frame->colours_a_unit)};
         start += step * TALUS_LEG_STEPS;
@@ -132,7 +135,8 @@ void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talu
         .view = view,
         .pixel = (float)(2 * view.tan_y / view.height),
         .colours_a_unit = (float)(exp2(-colour_scale) / sqrt(terrain->cell_x * terrain->cell_y)),
-        .grain_level_gap = (float)(colour_scale + log2(1.0 * TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS)),
+        .grain_level_gap =
+            (float)(colour_scale + log2(1.0 * TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS)),
         .fog_density = shading.fog_density,
         .haze = 0xff000000,
         .sky = voxels->look.no_sky ? NULL : &surface->daylight.sky,

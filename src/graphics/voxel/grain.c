@@ -38,7 +38,8 @@ bool talus_grain_pack(talus_grain *grain, const talus_image *detail, talus_error
         talus_grain_quad *const coarse = quads + grain->starts[level];
         for (int j = 0; j < side; j++)
             for (int i = 0; i < side; i++) {
-                const talus_grain_quad fine = quads[grain->starts[level - 1] + 4 * j * side + 2 * i];
+                const talus_grain_quad fine =
+                    quads[grain->starts[level - 1] + 4 * j * side + 2 * i];
                 coarse[j * side + i] =
                     level == TALUS_VOXEL_LEVELS - 1
                         ? (talus_grain_quad){NEUTRAL, NEUTRAL}

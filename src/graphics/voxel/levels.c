@@ -77,12 +77,13 @@ static void blur_levels(talus_levels *levels, const void *finest, bool colours, 
     for (int level = 1; level < TALUS_VOXEL_LEVELS; level++) {
         job.coarse = (char *)levels->texels + (size_t)levels->starts[level] * TEXEL_BYTES;
         job.coarse_width = talus_level_side(levels->width, level);
-        const talus_region whole = {0, 0, job.coarse_width, talus_level_side(levels->height, level)};
+        const talus_region whole = {0, 0, job.coarse_width,
+                                    talus_level_side(levels->height, level)};
         region = (talus_region){region.column / 2, region.row / 2, region.width / 2 + 2,
                                 region.height / 2 + 2};
         job.region = region = talus_region_grow(region, 0, whole);
-#pragma omp parallel for num_threads(talus_thread_count(compute))                                  \
-    if (region.width * region.height > TEXELS_WORTH_THREADS)
+#pragma omp parallel for num_threads(                                                              \
+    talus_thread_count(compute)) if (region.width * region.height > TEXELS_WORTH_THREADS)
         for (int j = region.row; j < region.row + region.height; j++) {
             if (colours)
                 blur_row(&job, j, blur_colour);

@@ -106,8 +106,8 @@ void talus_voxels_light(talus_voxels *voxels, const talus_daylight *daylight, ta
 {
     const recipe how = recipe_for(voxels, daylight);
     const int end = texels.column + texels.width;
-#pragma omp parallel for num_threads(talus_thread_count(voxels->compute))                          \
-    if (texels.width * texels.height > TEXELS_WORTH_THREADS)
+#pragma omp parallel for num_threads(                                                              \
+    talus_thread_count(voxels->compute)) if (texels.width * texels.height > TEXELS_WORTH_THREADS)
     for (int row = texels.row; row < texels.row + texels.height; row++) {
         uint32_t *const colours =
             (uint32_t *)voxels->colours.texels + (size_t)row * (size_t)voxels->colours.width;

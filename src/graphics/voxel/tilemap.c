@@ -50,7 +50,8 @@ static slice take_line(slice *text)
     return comment ? (slice){line.start, comment} : line;
 }
 
-/* Takes the next word off a line, which is empty at the line's end, and counts the commas passed. */
+/* Takes the next word off a line, which is empty at the line's end, and counts the commas passed.
+ */
 static slice take_word(slice *line, int *commas)
 {
     for (*commas = 0; line->start < line->end; line->start++) {
@@ -87,7 +88,8 @@ static bool read_size(reader *from, slice word, slice rest, talus_error *error)
 {
     talus_tilemap *const tilemap = from->tilemap;
     int commas;
-    if (!read_number(from, word, "a tile size; a comment starts with #", &tilemap->tile_size, error))
+    if (!read_number(from, word, "a tile size; a comment starts with #", &tilemap->tile_size,
+                     error))
         return false;
     word = take_word(&rest, &commas);
     if (word.start < word.end)
@@ -113,7 +115,8 @@ static bool read_tile(reader *from, slice word, talus_error *error)
         return talus_fail(error, TALUS_ERROR_FORMAT,
                           "line %d: there is no tile %d; at size %d this terrain has tiles 0 to %d",
                           from->line, tile, size, tiles - 1);
-    if (!talus_reserve(&tilemap->corners, &from->capacity, from->count + 1, sizeof(uint32_t), error))
+    if (!talus_reserve(&tilemap->corners, &from->capacity, from->count + 1, sizeof(uint32_t),
+                       error))
         return false;
     tilemap->corners[from->count++] =
         (uint32_t)(tile % across * size) | (uint32_t)(tile / across * size) << 16;
@@ -176,7 +179,8 @@ talus_tilemap *talus_tilemap_parse(const char *text, size_t size, int terrain_wi
     return NULL;
 }
 
-talus_tilemap *talus_tilemap_load(const char *path, const talus_terrain *terrain, talus_error *error)
+talus_tilemap *talus_tilemap_load(const char *path, const talus_terrain *terrain,
+                                  talus_error *error)
 {
     if (!path || !terrain) {
         talus_error_set(error, TALUS_ERROR_ARGUMENT, "a tilemap needs a path and a terrain");

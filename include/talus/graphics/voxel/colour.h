@@ -114,7 +114,8 @@ KERNEL channels add_grain(const talus_grain *grain, channels colour, places at, 
     if (any((level & 255) > 0))
         factor = mix_bytes(factor, grain_on_level(grain, at, rockiness, (level + 255) >> 8),
                            level & 255);
-    return (channels){scale_bytes(colour.red_blue, factor), scale_bytes(colour.green_alpha, factor)};
+    return (channels){scale_bytes(colour.red_blue, factor),
+                      scale_bytes(colour.green_alpha, factor)};
 }
 
 /* The filtered ground under pixels that each cover `footprint` world units. */

@@ -29,8 +29,8 @@ typedef struct talus_fan {
     int bundle_count;
 } talus_fan;
 
-/* Neighbouring rays, side by side for vector code. What lies at a distance r along a ray and z above
- * the eye has a depth of r * depth_a_unit + z * forward.z, and likewise for its line. */
+/* Neighbouring rays, side by side for vector code. What lies at a distance r along a ray and z
+ * above the eye has a depth of r * depth_a_unit + z * forward.z, and likewise for its line. */
 typedef struct talus_bundle {
     float x[TALUS_BUNDLE_RAYS], y[TALUS_BUNDLE_RAYS]; /* places a world unit */
     float depth_a_unit[TALUS_BUNDLE_RAYS], line_a_unit[TALUS_BUNDLE_RAYS];

@@ -1,4 +1,5 @@
-/* The vocabulary of lanes_plain.h for eight lanes. Arithmetic is the compiler's vector extension. */
+/* The vocabulary of lanes_plain.h for eight lanes. Arithmetic is the compiler's vector extension.
+ */
 #ifndef TALUS_GRAPHICS_VOXEL_LANES_AVX2_H
 #define TALUS_GRAPHICS_VOXEL_LANES_AVX2_H
 

@@ -93,6 +93,7 @@ KERNEL ints march(const talus_cast *cast, int slot, int first_leg, int end_leg, 
     ints horizon = (ints)choose(ray.enter > 0, (words)line_after(&ray, last),
                                 (words)same_ints(cast->bundle.first_line));
     const masks idle = ray.leave == 0;
+    horizon = (ints)choose(idle, (words)same_ints(cast->bundle.end_line), (words)horizon);
 
     for (const talus_leg *leg = frame.legs + first_leg; leg < frame.legs + end_leg; leg++) {
         const floats free_line = to_floats(horizon);
@@ -106,8 +107,9 @@ KERNEL ints march(const talus_cast *cast, int slot, int first_leg, int end_leg, 
         const grid colours = level_of(&frame.voxels->colours, leg->colour_level,
                                       frame.x.colour_bits, frame.y.colour_bits);
         for (int step = 1; step <= TALUS_LEG_STEPS; step++) {
-            const floats distance = min_floats(
-                max_floats(same_floats(leg->start + (float)step * leg->step), ray.enter), ray.leave);
+            const floats distance =
+                min_floats(max_floats(same_floats(leg->start + (float)step * leg->step), ray.enter),
+                           ray.leave);
             at = locate(&frame, distance * ray.x, distance * ray.y, kind.laid_out);
             const floats rise = ground_rise(&heights, at, frame.eye_height, kind.filter);
             const point ground = project(&ray, distance, rise), before = last;
@@ -153,6 +155,7 @@ KERNEL void sweep(const talus_cast *cast, int slot, ints horizon, int end_line, 
         }
     }
     store(scratch.marks[0] + (ptrdiff_t)end_line * LANES, none);
+    store(scratch.marks[0] + (ptrdiff_t)cast->bundle.end_line * LANES, none); /* of idle rays */
 }
 
 /* The last leg that starts within `distance`. */

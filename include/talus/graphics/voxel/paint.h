@@ -31,7 +31,8 @@ KERNEL floats ray_through(const stroke *line, floats pixel)
 }
 
 /* Each pixel takes what the nearest ray saw. */
-KERNEL pixels blocky_pixels(const talus_frame *frame, const stroke *line, floats pixel, variant kind)
+KERNEL pixels blocky_pixels(const talus_frame *frame, const stroke *line, floats pixel,
+                            variant kind)
 {
     const ints ray = to_ints(ray_through(line, pixel) + 0.5F);
     pixels made = {gather_nearby(line->sheet[TALUS_COLOUR], ray), same_floats(0)};
@@ -47,7 +48,8 @@ KERNEL pixels blocky_pixels(const talus_frame *frame, const stroke *line, floats
 
 /* Each pixel takes its depth from the rays on either side, and its colour from the ground at that
  * depth along its own line of sight. So the texture is never resampled. */
-KERNEL pixels smooth_pixels(const talus_frame *frame, const stroke *line, floats pixel, variant kind)
+KERNEL pixels smooth_pixels(const talus_frame *frame, const stroke *line, floats pixel,
+                            variant kind)
 {
     const floats position = ray_through(line, pixel);
     const ints ray = to_ints(position);
@@ -88,7 +90,8 @@ KERNEL void put(void *picture, ptrdiff_t at, ptrdiff_t pitch, int count, words v
         memcpy((uint32_t *)picture + at + lane * pitch, &each[lane], sizeof *each);
 }
 
-KERNEL void paint_lines(const talus_cast *cast, int first_line, int end_line, bool sky, variant kind)
+KERNEL void paint_lines(const talus_cast *cast, int first_line, int end_line, bool sky,
+                        variant kind)
 {
     const talus_frame frame = *cast->frame; /* copies, which no pixel can alias */
     const talus_fan fan = *cast->fan;
@@ -109,8 +112,8 @@ KERNEL void paint_lines(const talus_cast *cast, int first_line, int end_line, bo
             const int first = LANES > 1 ? talus_mini(next, last) : next;
             const floats pixel = to_floats(first + lane_numbers());
             const pixels made =
-                sky ? (pixels){sky_colour(&frame, look_along(&line, pixel), kind.filter),
-                               same_floats(INFINITY)}
+                sky           ? (pixels){sky_colour(&frame, look_along(&line, pixel), kind.filter),
+                                         same_floats(INFINITY)}
                 : kind.filter ? smooth_pixels(&frame, &line, pixel, kind)
                               : blocky_pixels(&frame, &line, pixel, kind);
             const ptrdiff_t at = start + first * fan.pixel_pitch;

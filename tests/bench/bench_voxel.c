@@ -1,0 +1,168 @@
+/* Times the voxel pass on the benchmark lap, against its own plain path and the textbook loop.
+ *
+ *     bench_voxel HEIGHTS [CELL_X CELL_Y [FRAMES]]
+ *
+ * The contestants take turns frame by frame, so a busy machine slows them alike. */
+#include "talus/graphics/voxel/voxels.h"
+#include "talus/math/camera.h"
+#include "talus/math/scalar.h"
+#include "talus/terrain/terrain.h"
+#include "talus/util/clock.h"
+#include "talus/util/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { WIDTH = 1280, HEIGHT = 720, LAP = 600, TEXTBOOK_RANGE = 1024 };
+
+typedef struct contestant {
+    const char *name;
+    talus_cast_settings settings;
+    bool depth, textbook;
+    double target; /* times the speed of the first; 0: none */
+} contestant;
+
+static const contestant CONTESTANTS[] = {
+    {.name = "baseline: unfiltered, plain, 1 thread",
+     .settings = {.no_filter = true, .compute = {1, true}}},
+    {.name = "textbook loop, 1 thread", .textbook = true},
+    {.name = "unfiltered, 1 thread", .settings = {.no_filter = true, .compute = {1}}},
+    {.name = "unfiltered, 2 threads", .settings = {.no_filter = true, .compute = {2}}, .target = 4},
+    {.name = "  with depths", .settings = {.no_filter = true, .compute = {2}}, .depth = true},
+    {.name = "filtered, 1 thread", .settings = {.compute = {1}}},
+    {.name = "filtered, 2 threads", .settings = {.compute = {2}}, .target = 1},
+    {.name = "  with depths", .settings = {.compute = {2}}, .depth = true},
+    {.name = "  half columns", .settings = {.columns = TALUS_COLUMNS_HALF, .compute = {2}}},
+    {.name = "  interleaved", .settings = {.columns = TALUS_COLUMNS_INTERLEAVED, .compute = {2}}},
+};
+
+typedef struct race {
+    const talus_voxels *voxels;
+    talus_caster *caster;
+    talus_rgba colours[WIDTH * HEIGHT];
+    float depths[WIDTH * HEIGHT];
+    double times[TALUS_COUNT(CONTESTANTS)][LAP];
+} race;
+
+static talus_camera lap_camera(const talus_terrain *terrain, int frame)
+{
+    const talus_vec3 extent = talus_terrain_extent(terrain);
+    const double side = talus_min(extent.x, extent.y), angle = 2 * M_PI * frame / LAP;
+    return (talus_camera){
+        .position = {0.3 * side * cos(angle), 0.3 * side * sin(angle), terrain->max + 0.01 * side},
+        .heading = -talus_degrees(angle),
+        .pitch = -10};
+}
+
+/* Voxel space as it is usually written: a slid horizon, one step a cell, a flat sky and no fog. It
+ * shows that the baseline is not a slow one. */
+static void draw_textbook(const talus_voxels *voxels, const talus_camera *camera, uint32_t *picture)
+{
+    const talus_terrain *const terrain = voxels->surface->terrain;
+    const uint32_t *const colours = voxels->colours.texels;
+    const talus_view view = talus_view_of(camera);
+    const talus_vec3 eye = talus_world_to_grid(terrain, view.eye);
+    const double focal = HEIGHT / (2 * view.tan_y);
+    const float horizon = (float)(HEIGHT / 2.0 + focal * tan(talus_radians(camera->pitch)));
+    int tops[WIDTH];
+    for (int column = 0; column < WIDTH; column++)
+        tops[column] = HEIGHT;
+    for (int pixel = 0; pixel < WIDTH * HEIGHT; pixel++)
+        picture[pixel] = 0xffffe0c0;
+    for (int step = 1; step < TEXTBOOK_RANGE; step++) {
+        const float dx = (float)(view.right.x * step / focal);
+        const float dy = (float)(-view.right.y * step / focal);
+        const float scale = (float)(focal / (step * terrain->cell_x)), z = (float)eye.z;
+        float x = (float)(eye.x - view.right.y * step) - dx * WIDTH / 2;
+        float y = (float)(eye.y - view.right.x * step) - dy * WIDTH / 2;
+        for (int column = 0; column < WIDTH; column++, x += dx, y += dy) {
+            const int i = (int)x, j = (int)y;
+            if (i < 0 || j < 0 || i >= terrain->width || j >= terrain->height)
+                continue;
+            const int top =
+                talus_maxi((int)((z - talus_sample(terrain, i, j)) * scale + horizon), 0);
+            for (; tops[column] > top; tops[column]--)
+                picture[(tops[column] - 1) * WIDTH + column] = colours[j * terrain->width + i];
+        }
+    }
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static bool run(race *track, int frames, talus_error *error)
+{
+    const talus_voxels *const voxels = track->voxels;
+    for (int frame = 0; frame < frames; frame++)
+        for (size_t i = 0; i < TALUS_COUNT(CONTESTANTS); i++) {
+            const contestant *const next = &CONTESTANTS[i];
+            const talus_camera camera = lap_camera(voxels->surface->terrain, frame * LAP / frames);
+            const double start = talus_now_ms();
+            if (!next->textbook) {
+                if (!talus_caster_render(track->caster, voxels, &camera, &next->settings,
+                                         track->colours, next->depth ? track->depths : NULL, error))
+                    return false;
+            } else if (voxels->scale_x == 0 && voxels->scale_y == 0) {
+                draw_textbook(voxels, &camera, (void *)track->colours);
+            } else {
+                track->times[i][frame] = NAN; /* it needs a colour for each sample */
+                continue;
+            }
+            track->times[i][frame] = talus_now_ms() - start;
+        }
+    return true;
+}
+
+static void report(race *track, int frames)
+{
+    printf("%-40s %9s %8s\n", "1280x720, the whole pass", "median ms", "speed");
+    for (size_t i = 0; i < TALUS_COUNT(CONTESTANTS); i++) {
+        qsort(track->times[i], (size_t)frames, sizeof(double), compare_times);
+        const double median = track->times[i][frames / 2], target = CONTESTANTS[i].target;
+        const double speed = track->times[0][frames / 2] / median;
+        printf("%-40s %9.2f %7.2fx", CONTESTANTS[i].name, median, speed);
+        if (target > 0)
+            printf("  target %gx: %s", target, speed >= target ? "met" : "MISSED");
+        printf("\n");
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const int frames = argc > 4 ? (int)strtol(argv[4], NULL, 10) : LAP;
+    if (argc < 2 || argc == 3 || argc > 5 || frames < 1 || frames > LAP) {
+        fprintf(stderr, "usage: bench_voxel HEIGHTS [CELL_X CELL_Y [FRAMES]]\n");
+        return 2;
+    }
+    const talus_load_desc desc = {.path = argv[1],
+                                  .cell_x = argc > 2 ? strtod(argv[2], NULL) : 0,
+                                  .cell_y = argc > 3 ? strtod(argv[3], NULL) : 0};
+    talus_error error;
+    talus_terrain *const terrain = talus_terrain_load(&desc, &error);
+    talus_surface *const surface = terrain ? talus_surface_create(terrain, NULL, &error) : NULL;
+    const double start = talus_now_ms();
+    talus_voxels *const voxels = surface ? talus_voxels_create(surface, NULL, &error) : NULL;
+    const double packing = talus_now_ms() - start;
+    talus_caster *const caster = voxels ? talus_caster_create(&error) : NULL;
+    race *const track = caster ? talus_allocate(1, sizeof *track, &error) : NULL;
+    bool done = track != NULL;
+    if (done) {
+        track->voxels = voxels;
+        track->caster = caster;
+        done = run(track, frames, &error);
+    }
+    if (done) {
+        printf("%dx%d samples, packed in %.1f ms\n", terrain->width, terrain->height, packing);
+        report(track, frames);
+    } else {
+        fprintf(stderr, "%s\n", error.message);
+    }
+    free(track);
+    talus_caster_destroy(caster);
+    talus_voxels_destroy(voxels);
+    talus_surface_destroy(surface);
+    talus_terrain_destroy(terrain);
+    return done ? 0 : 1;
+}

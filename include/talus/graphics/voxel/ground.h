@@ -90,8 +90,8 @@ KERNEL grid heights_at(const talus_frame *frame, int level)
 
 KERNEL words nearest_texel(const grid *level, places at)
 {
-    const ints column = (at.x + (1 << (level->bits_x - 1))) >> level->bits_x;
-    const ints row = (at.y + (1 << (level->bits_y - 1))) >> level->bits_y;
+    const ints column = (at.x + same_ints(1 << (level->bits_x - 1))) >> level->bits_x;
+    const ints row = (at.y + same_ints(1 << (level->bits_y - 1))) >> level->bits_y;
     return gather(level->texels, row * level->width + column);
 }
 

@@ -106,10 +106,10 @@ KERNEL void paint_lines(const talus_cast *cast, int first_line, int end_line, bo
             {(float)look.x, (float)look.y, (float)look.z},
             {(float)fan.per_pixel.x, (float)fan.per_pixel.y, (float)fan.per_pixel.z}};
         const ptrdiff_t start = fan.origin + number * fan.line_pitch + span.first * fan.pixel_pitch;
-        const int count = span.end - span.first, last = talus_maxi(count - LANES, 0);
+        const int count = span.end - span.first;
         for (int next = 0; next < count; next += LANES) {
             /* The last vector overlaps the one before, so as to be whole. */
-            const int first = LANES > 1 ? talus_mini(next, last) : next;
+            const int first = LANES > 1 ? talus_clampi(count - LANES, 0, next) : next;
             const floats pixel = to_floats(first + lane_numbers());
             const pixels made =
                 sky           ? (pixels){sky_colour(&frame, look_along(&line, pixel), kind.filter),

@@ -18,3 +18,9 @@ target_compile_definitions(test_net_processes PRIVATE PEER_PROGRAM="$<TARGET_FIL
 
 talus_benchmark(net)
 target_link_libraries(bench_net PRIVATE ${libraries})
+
+talus_fuzzer(net ../fuzz/fuzz_net.c)
+target_link_libraries(fuzz_net PRIVATE talus_net test_support)
+if(TALUS_FUZZ)
+    target_compile_options(talus_net PRIVATE -fsanitize=fuzzer-no-link)
+endif()

@@ -12,8 +12,8 @@ typedef struct talus_sun {
     double azimuth, elevation;
 } talus_sun;
 
-#define TALUS_DEFAULT_SUN_AZIMUTH 250.0
-#define TALUS_DEFAULT_SUN_ELEVATION 28.0
+#define TALUS_DEFAULT_SUN_AZIMUTH 240.0
+#define TALUS_DEFAULT_SUN_ELEVATION 25.0
 
 typedef struct talus_surface_desc {
     const talus_sun *sun; /* NULL: the default */

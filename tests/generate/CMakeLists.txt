@@ -1,0 +1,2 @@
+talus_test(generate)
+talus_test(noise)

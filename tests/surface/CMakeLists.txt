@@ -1,0 +1,5 @@
+talus_test(colours ground.c)
+talus_test(light ground.c)
+talus_test(scenery)
+talus_test(sync ground.c)
+talus_benchmark(look)

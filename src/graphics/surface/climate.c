@@ -98,7 +98,7 @@ static void judge_land(talus_climate *climate, const station *land, int count)
     const float cut = talus_ease(0.75F, 0.6F, upper / talus_maxf(lower, 0.01F));
     climate->arid = round_to(cut * tall * talus_ease(0.15F, 0.25F, lower), 0.5F);
     climate->alpine = round_to(tall * talus_ease(0.12F, 0.36F, upper) * (1 - climate->arid), 0.25F);
-    climate->steep = talus_clampf(round_to(1.3F * talus_maxf(upper, lower), 0.125F), 0.5F, 1.5F);
+    climate->steep = talus_clampf(round_to(1.3F * talus_maxf(upper, lower), 0.125F), 0.5F, 1.25F);
 }
 
 talus_climate talus_climate_of(const talus_terrain *terrain)

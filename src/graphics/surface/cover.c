@@ -30,39 +30,45 @@ static TALUS_INLINE float wave(float phase)
     return 2 * fabsf(bounded - (float)(int)bounded - 0.5F);
 }
 
-/* Meadow and forest, then pasture, scree, rock and snow. */
+/* Meadow, broken by woods up to the tree line. `cold` is 1 on the highest peaks. */
+static TALUS_INLINE ground vegetation(spot at, float cold)
+{
+    const float dry = 0.24F * at.tint - 0.4F * at.gully - 0.3F * at.shady + 1.5F * cold;
+    talus_paint grass =
+        talus_blend(talus_hex(0x587a3a), talus_hex(0x76854a), talus_ease(-0.4F, 0.6F, dry));
+    grass = talus_blend(grass, talus_hex(0x837e56), talus_ease(0.45F, 1.2F, dry));
+    const ground meadow = {talus_brighten(grass, 1 + 0.03F * at.speckle + 0.02F * at.patches), 0};
+
+    const float wooded = 0.4F * at.patches + 0.2F * at.speckle + 0.25F * at.shady +
+                         0.15F * at.gully + talus_minf(2.2F * at.steep, 0.7F) - 0.33F -
+                         1.9F * talus_ease(0.2F, 0.62F, cold);
+    const talus_paint trees =
+        talus_blend(talus_hex(0x25402c), talus_hex(0x405a30), talus_ease(-2, 2, at.tint));
+    return overlay(meadow, talus_brighten(trees, 1 + 0.2F * at.speckle), 0.2F,
+                   talus_ease(-0.08F, 0.1F, wooded));
+}
+
+/* Scree in the high gullies, rock on cliffs and crests, and snow wherever it can lie. */
 static TALUS_INLINE ground temperate(spot at, float alpine)
 {
-    const float cold = at.level * (0.3F + 0.7F * alpine) + 0.035F * at.patches + 0.05F * at.shady;
-    const float dry = 0.22F * at.tint - 0.5F * at.gully - 0.3F * at.shady + cold;
-    talus_paint grass =
-        talus_blend(talus_hex(0x587a36), talus_hex(0x87934a), talus_ease(-0.4F, 0.6F, dry));
-    grass = talus_blend(grass, talus_hex(0x968a5c), talus_ease(0.5F, 1.2F, dry));
-    ground top = {talus_brighten(grass, 1 + 0.025F * at.speckle), 0};
+    const float cold = at.level * (0.3F + 0.7F * alpine) + 0.03F * at.patches + 0.05F * at.shady;
+    ground top = vegetation(at, cold);
 
-    const float wooded = 0.3F * at.patches + 0.14F * at.speckle + 0.35F * at.shady +
-                         0.25F * at.gully + talus_minf(1.6F * at.steep, 0.6F) - 0.3F -
-                         1.6F * talus_ease(0.22F, 0.58F, cold);
-    const talus_paint trees =
-        talus_blend(talus_hex(0x27452c), talus_hex(0x41602f), talus_ease(-2, 2, at.tint));
-    top = overlay(top, talus_brighten(trees, 1 + 0.13F * at.speckle), 0.15F,
-                  talus_ease(-0.1F, 0.12F, wooded));
-
-    const float loose = cold + 0.25F * at.steep + 0.14F * at.gully * at.steep + 0.02F * at.speckle;
-    top = overlay(top, talus_brighten(talus_hex(0x9a9286), 1 + 0.03F * at.tint), 0.55F,
-                  talus_ease(0.68F, 0.86F, loose));
+    const float loose = cold + at.steep * (0.14F + 0.22F * at.gully) + 0.03F * at.speckle;
+    top = overlay(top, talus_brighten(talus_hex(0x989389), 1 + 0.03F * (at.tint + at.speckle)),
+                  0.55F, talus_ease(0.58F, 0.72F, loose));
 
     const float bare =
-        at.steep + 0.6F * cold - 0.25F * at.gully + 0.07F * at.tint + 0.05F * at.speckle;
-    const float bed = wave(at.level * 14 + 0.16F * at.patches);
-    const talus_paint stone =
-        talus_blend(talus_hex(0x6b6765), talus_hex(0x8d8073), talus_ease(-2, 2.5F, at.tint + bed));
-    top = overlay(top, talus_brighten(stone, 1 + 0.06F * at.speckle - 0.08F * at.gully), 1,
-                  talus_ease(1.25F, 1.45F, bare));
+        at.steep + 1.1F * cold - 0.25F * at.gully + 0.1F * at.tint + 0.12F * at.speckle;
+    const float bed = wave(at.level * 19 + 0.1F * at.patches + 0.1F * at.tint);
+    const talus_paint stone = talus_blend(talus_hex(0x58595b), talus_hex(0x84807a),
+                                          talus_ease(-1.5F, 3.5F, at.tint + 2 * bed));
+    top = overlay(top, talus_brighten(stone, 1 + 0.09F * at.speckle - 0.12F * at.gully), 1,
+                  talus_ease(1.3F, 1.4F, bare));
 
-    const float snowy = cold + 0.16F * at.gully + 0.08F * at.valley + 0.015F * at.speckle -
-                        0.45F * talus_maxf(at.steep - 0.8F, 0);
-    return overlay(top, talus_hex(0xeef2f7), 0, talus_ease(0.72F, 0.77F, snowy));
+    const float snowy = cold + 0.13F * at.gully + 0.06F * at.valley + 0.025F * at.speckle -
+                        0.36F * talus_maxf(at.steep - 0.7F, 0);
+    return overlay(top, talus_hex(0xf0f3f8), 0, talus_ease(0.58F, 0.62F, snowy));
 }
 
 /* Level beds of sandstone, scrub on the benches and pines on the high plateau. */

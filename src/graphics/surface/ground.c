@@ -172,21 +172,29 @@ static float emptiness(const ground_bake *bake, int i, int j)
     return talus_clampf((float)(around - 2) / 2, 0, 1);
 }
 
-/* Puts in what the file said: its own colours, and where it had no data. */
+/* Lays a colour over the cover, as thickly as its alpha says. */
+static talus_rgba coat(talus_rgba cover, talus_rgba over)
+{
+    const int left = 255 - over.a;
+    return (talus_rgba){(uint8_t)((cover.r * left + over.r * over.a) / 255),
+                        (uint8_t)((cover.g * left + over.g * over.a) / 255),
+                        (uint8_t)((cover.b * left + over.b * over.a) / 255), cover.a};
+}
+
+/* Puts in the terrain's own colours, and where it has no data. */
 static void override_cover(talus_rgba *cover, int count, const ground_bake *bake, int i, int j)
 {
     const talus_terrain *const terrain = bake->surface->terrain;
     for (int x = 0; terrain->colours.pixels && x < count; x++) {
         const talus_rgba own = terrain->colours.pixels[sample_under(bake, i + x, j)];
-        cover[x] = (talus_rgba){own.r, own.g, own.b, cover[x].a};
+        if (own.a > 0)
+            cover[x] = coat(cover[x], own);
     }
+    talus_rgba neutral = talus_opaque(talus_hex(TALUS_NEUTRAL_GROUND));
     for (int x = 0; terrain->voids && x < count; x++) {
-        const float share = emptiness(bake, i + x, j);
-        if (share > 0) {
-            const talus_paint land = talus_hex(cover[x].r << 16 | cover[x].g << 8 | cover[x].b);
-            cover[x] = talus_opaque(talus_blend(land, talus_hex(TALUS_NEUTRAL_GROUND), share));
-            cover[x].a = 0;
-        }
+        neutral.a = talus_byte(emptiness(bake, i + x, j));
+        if (neutral.a > 0)
+            cover[x] = coat(cover[x], neutral);
     }
 }
 
@@ -196,10 +204,9 @@ static TALUS_INLINE void bake_tile(const ground_bake *bake, int i, int j)
     float heights[SPAN * SPAN];
     gather(heights, bake, i - REACH, j - REACH);
     talus_tile patches, tint;
-    talus_noise_tile(&patches, (talus_noise){.seed = 1, .coarsest = 6, .gain = 1.4F}, i, j,
+    talus_noise_tile(&patches, (talus_noise){.seed = 1, .coarsest = 6, .gain = 1.28F}, i, j,
                      compute);
-    talus_noise_tile(&tint, (talus_noise){.seed = 2, .finest = 1, .coarsest = 7, .gain = 1.25F}, i,
-                     j, compute);
+    talus_noise_tile(&tint, (talus_noise){.seed = 2, .coarsest = 7, .gain = 1.15F}, i, j, compute);
     const int count = talus_mini(TALUS_TILE, bake->columns - i);
     for (int y = 0; y < talus_mini(TALUS_TILE, bake->rows - j); y++) {
         const float *const row = heights + (ptrdiff_t)(y + REACH) * SPAN + REACH;

@@ -39,7 +39,7 @@ talus_shading talus_shading_for(const talus_terrain *terrain, talus_sun sun, tal
                              .fog_density =
                                  terrain && !look.no_fog ? (float)fog_density(terrain) : 0};
     store(shading.sun_light, sunlight(elevation));
-    store(shading.sky_light, talus_daytime(0x090d1c, 0x383b61, 0x3d527a, elevation));
+    store(shading.sky_light, talus_daytime(0x090d1c, 0x383b61, 0x465b84, elevation));
     store(shading.haze, talus_daytime(0x161d30, 0xc9a59b, 0xb4cbe4, elevation));
     store(shading.plain, talus_hex(0xb8b5ad));
     return shading;

@@ -5,7 +5,7 @@
 #include "talus/math/random.h"
 #include "talus/util/memory.h"
 
-enum { WIDTH = 128, HEIGHT = 256, CROWN_TOP = 6, CROWN_FOOT = 214, BOUGHS = 150 };
+enum { WIDTH = 128, HEIGHT = 256, CROWN_TOP = 6, CROWN_FOOT = 206, BOUGHS = 260 };
 
 static float between(talus_random *random, float low, float high)
 {
@@ -20,7 +20,7 @@ static void dab(talus_image *tree, float x, float y, talus_paint paint)
 
 static void paint_trunk(talus_image *tree, talus_random *random)
 {
-    for (int y = CROWN_TOP - 3; y < HEIGHT; y++) {
+    for (int y = CROWN_TOP; y < HEIGHT; y++) {
         const float down = (float)y / HEIGHT;
         const float radius = 0.6F + 3.6F * down + 2.5F * talus_ease(0.95F, 1.05F, down);
         for (int x = -(int)radius - 1; x <= (int)radius; x++) {
@@ -48,16 +48,16 @@ static void paint_spray(talus_image *tree, talus_random *random, float x, float 
 static void paint_bough(talus_image *tree, talus_random *random, float turn)
 {
     const int tiers = 15;
-    const float tier = floorf(sqrtf(between(random, 0, 1)) * (float)tiers);
-    const float down = (tier + between(random, 0, 0.5F)) / (float)tiers;
-    const float reach = (4 + 54 * down) * between(random, 0.78F, 1);
+    const float tier = floorf(powf(between(random, 0, 1), 0.8F) * (float)tiers);
+    const float down = (tier + between(random, 0, 0.7F)) / (float)tiers;
+    const float reach = (3 + 58 * down) * between(random, 0.78F, 1);
     const float side = (between(random, 0, 1) < 0.5F ? -1.0F : 1.0F) * sqrtf(1 - turn * turn);
     for (int step = 0; step < (int)reach; step++) {
         const float out = (float)step / reach;
         const float droop = reach * out * ((0.15F + 0.5F * down) - 0.3F * out * out + 0.1F * turn);
         paint_spray(tree, random, WIDTH / 2.0F + side * (float)step,
                     talus_mixf(CROWN_TOP, CROWN_FOOT, down) + droop,
-                    (5 + 7 * down) * (1.1F - 0.7F * out * out),
+                    (7 + 7 * down) * (1.1F - 0.7F * out * out),
                     0.25F + 0.5F * out + 0.15F * turn - 0.22F * side * out);
     }
 }

@@ -19,6 +19,11 @@ static const int WAY_X[WAYS + 1] = {1, -1, 0, 0, 1, -1, 1, -1, 0};
 static const int WAY_Y[WAYS + 1] = {0, 0, 1, -1, 1, -1, -1, 1, 0};
 static const float WAY_LENGTH[WAYS + 1] = {1, 1, 1, 1, 1.4142F, 1.4142F, 1.4142F, 1.4142F, 0};
 
+static const float WANDER = 0.6F;   /* how far chance can favour one way down over another */
+static const float STEEPEST = 1.1F; /* the gradient below a crest, for an uplift of 1 */
+/* Catchments, as the roots of their areas in metres, at which streams begin to flatten out. */
+static const float GULLY_SPAN = 200, RIVER_SPAN = 6000;
+
 typedef struct drainage {
     int32_t offsets[WAYS + 1];
     uint8_t *way;     /* that water leaves each point by */
@@ -34,8 +39,7 @@ static int thread_count(const talus_erosion *erosion)
                : 1;
 }
 
-static void route_row(uint8_t *restrict ways, talus_grid heights, int y, uint32_t seed,
-                      float wander)
+static void route_row(uint8_t *restrict ways, talus_grid heights, int y, uint32_t seed)
 {
     enum { RUN = 256 };
     for (int first = 0; first < heights.width; first += RUN) {
@@ -44,8 +48,8 @@ static void route_row(uint8_t *restrict ways, talus_grid heights, int y, uint32_
         float best[RUN] = {0}, lean_x[RUN], lean_y[RUN];
         int32_t choice[RUN];
         for (int x = 0; x < RUN; x++) {
-            lean_x[x] = wander * talus_white_noise(seed, (uint32_t)(first + x), (uint32_t)y);
-            lean_y[x] = wander * talus_white_noise(~seed, (uint32_t)(first + x), (uint32_t)y);
+            lean_x[x] = WANDER * talus_white_noise(seed, (uint32_t)(first + x), (uint32_t)y);
+            lean_y[x] = WANDER * talus_white_noise(~seed, (uint32_t)(first + x), (uint32_t)y);
             choice[x] = NOWHERE;
         }
         for (int way = 0; way < WAYS; way++) {
@@ -70,14 +74,13 @@ static void route_row(uint8_t *restrict ways, talus_grid heights, int y, uint32_
 static void route(const drainage *flow, const talus_erosion *erosion, int round)
 {
     const talus_grid heights = erosion->heights;
-    const float wander = 0.6F;
 #pragma omp parallel for num_threads(thread_count(erosion))
     for (int y = 0; y < heights.height; y++)
         route_row(flow->way + (size_t)y * (size_t)heights.width, heights, y,
-                  erosion->seed + (uint32_t)round, wander);
+                  erosion->seed + (uint32_t)round);
 }
 
-/* Follows the water down from each spring, as far as all the streams above have been counted. */
+/* Orders the points from the springs down, adding up catchments on the way. */
 static void gather(drainage flow, int32_t count)
 {
     memset(flow.inflows, 0, (size_t)count);
@@ -107,11 +110,11 @@ static void balance(const drainage *flow, const talus_erosion *erosion)
     const size_t count = talus_grid_count(erosion->heights);
     const float cell = erosion->cell, *const uplift = erosion->uplift;
     float *const area = flow->area;
-    const float s0 = 1.6F, a0 = 40, a1 = 1500;
 #pragma omp parallel for num_threads(thread_count(erosion))
     for (size_t point = 0; point < count; point++) {
         const float span = sqrtf(area[point]) * cell;
-        area[point] = s0 * cell * uplift[point] / sqrtf((1 + span / a0) * (1 + span / a1));
+        area[point] = STEEPEST * cell * uplift[point] /
+                      sqrtf((1 + span / GULLY_SPAN) * (1 + span / RIVER_SPAN));
     }
 }
 
@@ -141,6 +144,8 @@ bool talus_erode(const talus_erosion *erosion, talus_error *error)
     for (int round = 0; going && round < erosion->rounds; round++) {
         route(&flow, erosion, round);
         gather(flow, (int32_t)count);
+        if (erosion->rivers.pixels && round == erosion->rounds - 1)
+            talus_paint_rivers(erosion->rivers, flow.area, erosion->cell);
         balance(&flow, erosion);
         carve(flow, erosion->heights.at, (int32_t)count, erosion->pace);
         going = talus_progress_report(erosion->progress, (round + 1.0) / erosion->rounds, error);

@@ -7,10 +7,10 @@
 
 enum { DEFAULT_SIDE = 1025 };
 
-/* More samples give both more land and finer ground: 14 m at 1025 a side, and 3.5 m at 16385. */
+/* More samples give both more land and finer ground: 16 m at 1025 a side, and 4 m at 16385. */
 static double cell_for(int width, int height)
 {
-    return talus_min(round(896 / sqrt(talus_maxi(width, height) - 1)) / 2, 64);
+    return talus_min(round(1024 / sqrt(talus_maxi(width, height) - 1)) / 2, 64);
 }
 
 static bool make_hills(talus_terrain *terrain, const talus_generate_desc *desc, talus_error *error)

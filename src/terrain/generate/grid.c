@@ -1,11 +1,12 @@
 #include "talus/terrain/generate/grid.h"
 
 #include "talus/math/scalar.h"
+#include "talus/terrain/generate/noise.h"
 #include "talus/terrain/terrain.h"
 #include "talus/util/compute.h"
 #include "talus/util/memory.h"
 
-enum { RUN = 256, THREADED_ROWS = 256 };
+#include <string.h>
 
 bool talus_grid_allocate(talus_grid *grid, const talus_terrain *terrain, int level,
                          talus_error *error)
@@ -16,35 +17,84 @@ bool talus_grid_allocate(talus_grid *grid, const talus_terrain *terrain, int lev
     return grid->at != NULL;
 }
 
-static float halfway(float before, float from, float to, float after)
+/* Catmull and Rom's spline, between the middle two of four points. */
+static TALUS_INLINE float spline(const float at[4], float t)
 {
-    return (9 * (from + to) - (before + after)) / 16;
+    const float cubic = 3 * (at[1] - at[2]) + at[3] - at[0];
+    const float square = 2 * at[0] - 5 * at[1] + 4 * at[2] - at[3];
+    return at[1] + 0.5F * t * (at[2] - at[0] + t * (square + t * cubic));
 }
 
-static void enlarge_row(talus_grid fine, talus_grid coarse, int row)
+/* A tile's worth of the coarse grid with a margin, and the noises that go with it. */
+enum { MARGIN = 6, PATCH = TALUS_TILE / 2 + 2 * MARGIN };
+typedef struct patch {
+    float coarse[PATCH * PATCH];
+    talus_tile east, south, bumps;
+} patch;
+
+static TALUS_INLINE void enlarge_row(float *restrict out, const patch *restrict from, int y,
+                                     talus_enlargement how)
 {
-    const float *rows[4];
-    for (int k = 0; k < 4; k++)
-        rows[k] = talus_grid_row(coarse, talus_clampi(row / 2 + k - 1, 0, coarse.height - 1));
-    float *const out = talus_grid_row(fine, row);
-    for (int first = 0; first < fine.width; first += 2 * RUN) {
-        const int count = talus_mini(2 * RUN, fine.width - first);
-        float line[RUN + 4] = {0};
-        for (int k = 0; k < count / 2 + 4; k++) {
-            const int i = talus_clampi(first / 2 + k - 1, 0, coarse.width - 1);
-            line[k] =
-                row % 2 ? halfway(rows[0][i], rows[1][i], rows[2][i], rows[3][i]) : rows[1][i];
+    for (int x = 0; x < TALUS_TILE; x++) {
+        const float most = MARGIN - 2;
+        const float u =
+            MARGIN + (float)x / 2 + talus_clampf(how.warp * from->east.at[y][x], -most, most);
+        const float v =
+            MARGIN + (float)y / 2 + talus_clampf(how.warp * from->south.at[y][x], -most, most);
+        const int corner = ((int)v - 1) * PATCH + (int)u - 1;
+        float near[4][4], rows[4];
+#pragma GCC unroll 4
+        for (int j = 0; j < 4; j++) {
+            for (int i = 0; i < 4; i++)
+                near[j][i] = from->coarse[corner + j * PATCH + i];
+            rows[j] = spline(near[j], u - (float)(int)u);
         }
-        for (int x = 0; x < count; x++) {
-            const float *const near = line + x / 2;
-            out[first + x] = x % 2 ? halfway(near[0], near[1], near[2], near[3]) : near[1];
-        }
+        const float a = near[1][1] - near[2][2], b = near[1][2] - near[2][1];
+        out[x] = spline(rows, v - (float)(int)v) +
+                 how.roughness * sqrtf(a * a + b * b) * from->bumps.at[y][x];
     }
 }
 
-void talus_grid_enlarge(talus_grid fine, talus_grid coarse, talus_compute compute)
+static TALUS_INLINE void enlarge_tile(talus_grid fine, talus_grid coarse, int column, int row,
+                                      talus_enlargement how)
 {
-#pragma omp parallel for num_threads(talus_thread_count(compute)) if (fine.height > THREADED_ROWS)
-    for (int row = 0; row < fine.height; row++)
-        enlarge_row(fine, coarse, row);
+    patch from;
+    for (int j = 0; j < PATCH; j++) {
+        const float *const line =
+            talus_grid_row(coarse, talus_clampi(row / 2 + j - MARGIN, 0, coarse.height - 1));
+        for (int i = 0; i < PATCH; i++)
+            from.coarse[j * PATCH + i] =
+                line[talus_clampi(column / 2 + i - MARGIN, 0, coarse.width - 1)];
+    }
+    talus_noise noise = {.seed = how.seed, .finest = 2, .coarsest = 3, .gain = 1.5F};
+    talus_noise_tile(&from.east, noise, column, row, how.compute);
+    noise.seed++;
+    talus_noise_tile(&from.south, noise, column, row, how.compute);
+    noise = (talus_noise){.seed = noise.seed + 1, .coarsest = 2, .gain = 1.2F};
+    talus_noise_tile(&from.bumps, noise, column, row, how.compute);
+    for (int y = 0; y < talus_mini(TALUS_TILE, fine.height - row); y++) {
+        float out[TALUS_TILE];
+        enlarge_row(out, &from, y, how);
+        memcpy(talus_grid_row(fine, row + y) + column, out,
+               (size_t)talus_mini(TALUS_TILE, fine.width - column) * sizeof *out);
+    }
+}
+
+TALUS_AVX2 static void enlarge_tile_avx2(talus_grid fine, talus_grid coarse, int column, int row,
+                                         talus_enlargement how)
+{
+    enlarge_tile(fine, coarse, column, row, how);
+}
+
+void talus_grid_enlarge(talus_grid fine, talus_grid coarse, talus_enlargement how)
+{
+    const bool avx2 = talus_use_avx2(how.compute);
+#pragma omp parallel for num_threads(talus_thread_count(how.compute)) if (fine.height >            \
+                                                                          4 * TALUS_TILE)
+    for (int row = 0; row < fine.height; row += TALUS_TILE)
+        for (int column = 0; column < fine.width; column += TALUS_TILE)
+            if (avx2)
+                enlarge_tile_avx2(fine, coarse, column, row, how);
+            else
+                enlarge_tile(fine, coarse, column, row, how);
 }

@@ -13,8 +13,16 @@ typedef struct talus_grid {
 bool talus_grid_allocate(talus_grid *grid, const talus_terrain *terrain, int level,
                          talus_error *error);
 
+typedef struct talus_enlargement {
+    float warp; /* how far points wander, in coarse cells, which bends straight valleys */
+    float
+        roughness; /* bumps in step with the gradient: cliffs grow crags, and plains stay smooth */
+    uint32_t seed; /* this and the next two are used */
+    talus_compute compute;
+} talus_enlargement;
+
 /* Fills the next finer level by cubic interpolation. */
-void talus_grid_enlarge(talus_grid fine, talus_grid coarse, talus_compute compute);
+void talus_grid_enlarge(talus_grid fine, talus_grid coarse, talus_enlargement how);
 
 static inline size_t talus_grid_count(talus_grid grid)
 {

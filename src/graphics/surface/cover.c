@@ -23,11 +23,11 @@ static TALUS_INLINE ground overlay(ground below, talus_paint paint, float rock, 
     return (ground){talus_blend(below.paint, paint, share), talus_mixf(below.rock, rock, share)};
 }
 
-/* A wave from 0 to 1 with a period of 1. */
+/* A wave from 0 to 1 with a period of 1, for a phase above -64. */
 static TALUS_INLINE float wave(float phase)
 {
-    const float bounded = talus_clampf(phase, -1000, 1000) + 1000;
-    return 2 * fabsf(bounded - (float)(int)bounded - 0.5F);
+    const float positive = phase + 64;
+    return 2 * fabsf(positive - (float)(int)positive - 0.5F);
 }
 
 /* Meadow, broken by woods up to the tree line. `cold` is 1 on the highest peaks. */
@@ -103,18 +103,39 @@ static TALUS_INLINE talus_paint sea(spot at, float depth)
     return talus_brighten(deep, 1 + 0.01F * at.tint - 0.1F * at.valley);
 }
 
-static TALUS_INLINE spot spot_at(const talus_landform *land, int x, talus_climate climate)
+/* The figures of a row of `spot` that need scaling, laid out for vectors. */
+typedef struct spot_row {
+    float level[TALUS_TILE], steep[TALUS_TILE], shady[TALUS_TILE];
+    float gully[TALUS_TILE], valley[TALUS_TILE];
+    const talus_landform *land;
+} spot_row;
+
+static TALUS_INLINE void scale(spot_row *restrict spots, const talus_landform *restrict land,
+                               talus_climate climate)
 {
-    const float per_steep = 1 / climate.steep;
-    const float gradient = sqrtf(land->east[x] * land->east[x] + land->north[x] * land->north[x]);
-    return (spot){.level = (land->height[x] - climate.low) * (1 / climate.relief),
-                  .steep = gradient * per_steep,
-                  .shady = talus_clampf(-land->north[x] * per_steep, -1, 1),
-                  .gully = talus_clampf(land->gully[x] * 4 * per_steep, -1, 1),
-                  .valley = talus_clampf(land->valley[x] * 4 * per_steep, -1, 1),
-                  .patches = land->patches[x],
-                  .tint = land->tint[x],
-                  .speckle = land->speckle[x]};
+    const float per_steep = 1 / climate.steep, per_relief = 1 / climate.relief;
+    spots->land = land;
+    for (int x = 0; x < TALUS_TILE; x++) {
+        const float gradient =
+            sqrtf(land->east[x] * land->east[x] + land->north[x] * land->north[x]);
+        spots->level[x] = talus_clampf((land->height[x] - climate.low) * per_relief, -1, 1.5F);
+        spots->steep[x] = talus_minf(gradient * per_steep, 4);
+        spots->shady[x] = talus_clampf(-land->north[x] * per_steep, -1, 1);
+        spots->gully[x] = talus_clampf(land->gully[x] * 4 * per_steep, -1, 1);
+        spots->valley[x] = talus_clampf(land->valley[x] * 4 * per_steep, -1, 1);
+    }
+}
+
+static TALUS_INLINE spot spot_at(const spot_row *spots, int x)
+{
+    return (spot){.level = spots->level[x],
+                  .steep = spots->steep[x],
+                  .shady = spots->shady[x],
+                  .gully = spots->gully[x],
+                  .valley = spots->valley[x],
+                  .patches = spots->land->patches[x],
+                  .tint = spots->land->tint[x],
+                  .speckle = spots->land->speckle[x]};
 }
 
 /* A row of `ground`, laid out for vectors. */
@@ -133,18 +154,19 @@ static TALUS_INLINE void lay(ground_row *row, int x, ground top, float share)
 static TALUS_INLINE void cover_row(talus_rgba *restrict cover, const talus_landform *restrict land,
                                    talus_climate climate)
 {
+    spot_row spots;
+    scale(&spots, land, climate);
     ground_row row = {0};
     if (climate.arid < 1)
         for (int x = 0; x < TALUS_TILE; x++)
-            lay(&row, x, temperate(spot_at(land, x, climate), climate.alpine), 1);
+            lay(&row, x, temperate(spot_at(&spots, x), climate.alpine), 1);
     if (climate.arid > 0)
         for (int x = 0; x < TALUS_TILE; x++)
-            lay(&row, x, arid(spot_at(land, x, climate)), climate.arid);
+            lay(&row, x, arid(spot_at(&spots, x)), climate.arid);
     if (climate.sea_depth >= 0)
         for (int x = 0; x < TALUS_TILE; x++) {
-            const float depth = (1 - land->height[x]) / (climate.sea_depth + 3);
-            lay(&row, x, (ground){sea(spot_at(land, x, climate), depth), 0},
-                land->height[x] <= 0 ? 1 : 0);
+            const float depth = talus_minf(fabsf(1 - land->height[x]) / (climate.sea_depth + 3), 2);
+            lay(&row, x, (ground){sea(spot_at(&spots, x), depth), 0}, land->height[x] <= 0 ? 1 : 0);
         }
     for (int x = 0; x < TALUS_TILE; x++)
         cover[x] = (talus_rgba){talus_byte(row.r[x]), talus_byte(row.g[x]), talus_byte(row.b[x]),

@@ -13,11 +13,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WAYS = 8, NOWHERE = WAYS, THREADED_POINTS = 60000 };
+enum { NOWHERE = 0, WAYS = 9, RUN = 64, THREADED_POINTS = 60000 };
 
-static const int WAY_X[WAYS + 1] = {1, -1, 0, 0, 1, -1, 1, -1, 0};
-static const int WAY_Y[WAYS + 1] = {0, 0, 1, -1, 1, -1, -1, 1, 0};
-static const float WAY_LENGTH[WAYS + 1] = {1, 1, 1, 1, 1.4142F, 1.4142F, 1.4142F, 1.4142F, 0};
+static const int WAY_X[WAYS] = {0, 1, -1, 0, 0, 1, -1, 1, -1};
+static const int WAY_Y[WAYS] = {0, 0, 0, 1, -1, 1, -1, -1, 1};
+static const float WAY_LENGTH[WAYS] = {0, 1, 1, 1, 1, 1.4142F, 1.4142F, 1.4142F, 1.4142F};
 
 static const float WANDER = 0.6F;   /* how far chance can favour one way down over another */
 static const float STEEPEST = 1.1F; /* the gradient below a crest, for an uplift of 1 */
@@ -25,7 +25,7 @@ static const float STEEPEST = 1.1F; /* the gradient below a crest, for an uplift
 static const float GULLY_SPAN = 200, RIVER_SPAN = 6000;
 
 typedef struct drainage {
-    int32_t offsets[WAYS + 1];
+    int32_t offsets[WAYS];
     uint8_t *way;     /* that water leaves each point by */
     uint8_t *inflows; /* how many neighbours have yet to drain into it */
     int32_t *order;   /* every point before the one it drains to */
@@ -41,7 +41,6 @@ static int thread_count(const talus_erosion *erosion)
 
 static void route_row(uint8_t *restrict ways, talus_grid heights, int y, uint32_t seed)
 {
-    enum { RUN = 256 };
     for (int first = 0; first < heights.width; first += RUN) {
         const int count = talus_mini(RUN, heights.width - first);
         const float *const here = talus_grid_row(heights, y) + first;
@@ -52,7 +51,7 @@ static void route_row(uint8_t *restrict ways, talus_grid heights, int y, uint32_
             lean_y[x] = WANDER * talus_white_noise(~seed, (uint32_t)(first + x), (uint32_t)y);
             choice[x] = NOWHERE;
         }
-        for (int way = 0; way < WAYS; way++) {
+        for (int way = NOWHERE + 1; way < WAYS; way++) {
             if (y + WAY_Y[way] < 0 || y + WAY_Y[way] >= heights.height)
                 continue;
             const float *const there = talus_grid_row(heights, y + WAY_Y[way]) + first;
@@ -62,7 +61,8 @@ static void route_row(uint8_t *restrict ways, talus_grid heights, int y, uint32_
             for (int x = first + aside < 0; x < end; x++) {
                 const float pull = (here[x] - there[x + aside]) * nearness *
                                    (1 + east * lean_x[x] + south * lean_y[x]);
-                choice[x] = pull > best[x] ? way : choice[x];
+                /* Later ways have larger numbers, so this needs no branch. */
+                choice[x] = talus_maxi(choice[x], -(pull > best[x]) & way);
                 best[x] = talus_maxf(pull, best[x]);
             }
         }
@@ -137,7 +137,7 @@ bool talus_erode(const talus_erosion *erosion, talus_error *error)
                      .inflows = talus_allocate(count, sizeof *flow.inflows, error),
                      .order = talus_allocate(count + 1, sizeof *flow.order, error),
                      .area = talus_allocate(count, sizeof *flow.area, error)};
-    for (int way = 0; way <= WAYS; way++)
+    for (int way = 0; way < WAYS; way++)
         flow.offsets[way] = WAY_Y[way] * erosion->heights.width + WAY_X[way];
     bool going = flow.way && flow.inflows && flow.order && flow.area &&
                  talus_fill_pits(erosion->heights, erosion->cell * 1e-3F, error);

@@ -34,7 +34,9 @@ static TALUS_INLINE talus_paint talus_brighten(talus_paint paint, float factor)
 /* Eases from 0 where `value` is `from` to 1 where it is `to`, which may be the smaller. */
 static TALUS_INLINE float talus_ease(float from, float to, float value)
 {
-    const float share = talus_clampf((value - from) * (1 / (to - from)), 0, 1);
+    /* A clamp would do, but GCC makes branches of it and then cannot vectorise. */
+    const float along = (value - from) * (0.5F / (to - from));
+    const float share = fabsf(along) - fabsf(along - 0.5F) + 0.5F;
     return share * share * (3 - 2 * share);
 }
 

@@ -63,7 +63,7 @@ static float unit_for(float span)
     return ldexpf(1, ilogbf(talus_maxf(span, 1e-6F)) - 4);
 }
 
-/* There is a sea if much of the ground is deep below 0, or dead level at 0. */
+/* There is a sea if much of the ground is deep below 0, or dead level at 0 round some land. */
 static float sea_depth(const station *stations, int count)
 {
     int level = 0;
@@ -72,7 +72,7 @@ static float sea_depth(const station *stations, int count)
     const float floor = stations[count / 25].height;
     if (floor < SURELY_SEA)
         return round_to(-floor, unit_for(-floor));
-    return level > count / 25 && level < count ? 0 : -1;
+    return level > count / 25 && level < count - count / 10 ? 0 : -1;
 }
 
 static float quantum(const station *stations, int count)
@@ -97,7 +97,10 @@ static void judge_land(talus_climate *climate, const station *land, int count)
     const float tall = talus_ease(80, 160, high - low);
     const float cut = talus_ease(0.75F, 0.6F, upper / talus_maxf(lower, 0.01F));
     climate->arid = round_to(cut * tall * talus_ease(0.15F, 0.25F, lower), 0.5F);
-    climate->alpine = round_to(tall * talus_ease(0.12F, 0.36F, upper) * (1 - climate->arid), 0.25F);
+    /* A great range is often mapped in cells so large that they flatten its slopes. */
+    const float rugged = upper * (1 + talus_ease(600, 1800, high - low));
+    climate->alpine =
+        round_to(tall * talus_ease(0.28F, 0.55F, rugged) * (1 - climate->arid), 0.25F);
     climate->steep = talus_clampf(round_to(1.3F * talus_maxf(upper, lower), 0.125F), 0.5F, 1.25F);
 }
 

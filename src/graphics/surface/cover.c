@@ -54,9 +54,9 @@ static TALUS_INLINE ground temperate(spot at, float alpine)
     const float cold = at.level * (0.3F + 0.7F * alpine) + 0.03F * at.patches + 0.05F * at.shady;
     ground top = vegetation(at, cold);
 
-    const float loose = cold + at.steep * (0.14F + 0.22F * at.gully) + 0.03F * at.speckle;
+    const float loose = cold + at.steep * (0.14F + 0.18F * at.gully) + 0.03F * at.speckle;
     top = overlay(top, talus_brighten(talus_hex(0x989389), 1 + 0.03F * (at.tint + at.speckle)),
-                  0.55F, talus_ease(0.58F, 0.72F, loose));
+                  0.55F, talus_ease(0.54F, 0.67F, loose));
 
     const float bare =
         at.steep + 1.1F * cold - 0.25F * at.gully + 0.1F * at.tint + 0.12F * at.speckle;
@@ -68,7 +68,7 @@ static TALUS_INLINE ground temperate(spot at, float alpine)
 
     const float snowy = cold + 0.13F * at.gully + 0.06F * at.valley + 0.025F * at.speckle -
                         0.36F * talus_maxf(at.steep - 0.7F, 0);
-    return overlay(top, talus_hex(0xf0f3f8), 0, talus_ease(0.58F, 0.62F, snowy));
+    return overlay(top, talus_hex(0xe8edf4), 0, talus_ease(0.58F, 0.62F, snowy));
 }
 
 /* Level beds of sandstone, scrub on the benches and pines on the high plateau. */
@@ -77,10 +77,10 @@ static TALUS_INLINE ground arid(spot at)
     const float depth = at.level + 0.006F * at.patches;
     talus_paint stone =
         talus_blend(talus_hex(0x6f5a52), talus_hex(0xa08a68), talus_ease(0.08F, 0.2F, depth));
-    stone = talus_blend(stone, talus_hex(0xb06c4a), talus_ease(0.24F, 0.36F, depth));
-    stone = talus_blend(stone, talus_hex(0xcdb08a), talus_ease(0.55F, 0.68F, depth));
+    stone = talus_blend(stone, talus_hex(0xa66a4c), talus_ease(0.24F, 0.36F, depth));
+    stone = talus_blend(stone, talus_hex(0xbfa37f), talus_ease(0.55F, 0.68F, depth));
     const float bed = wave(depth * 11) + 0.7F * wave(depth * 29);
-    stone = talus_blend(talus_brighten(stone, 0.82F), talus_blend(stone, talus_hex(0xe2c49c), 0.3F),
+    stone = talus_blend(talus_brighten(stone, 0.82F), talus_blend(stone, talus_hex(0xd4b894), 0.3F),
                         talus_ease(0.3F, 1.4F, bed));
 
     const talus_paint dust = talus_blend(stone, talus_hex(0xb09a74), 0.6F);

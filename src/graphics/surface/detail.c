@@ -1,4 +1,4 @@
-/* The grain of the ground from close by. Each kind is a small relief, shaded from the west. */
+/* The grain of the ground from close by. Each kind is a small relief, lit from the south-west. */
 #include "talus/graphics/surface/shading.h"
 
 #include "talus/graphics/surface/paint.h"
@@ -27,10 +27,11 @@ static void emboss(canvas *work, float strength)
 {
     for (ptrdiff_t y = 0; y < SIDE; y++) {
         const float *const relief = work->noise + y * SIDE;
+        const float *const south = work->noise + (y + 1) % SIDE * SIDE;
         float *const tone = work->tone + y * SIDE;
-        tone[0] += strength * (relief[0] - relief[SIDE - 1]);
+        tone[0] += strength * (relief[0] - south[SIDE - 1]);
         for (int x = 1; x < SIDE; x++)
-            tone[x] += strength * (relief[x] - relief[x - 1]);
+            tone[x] += strength * (relief[x] - south[x - 1]);
     }
 }
 
@@ -43,7 +44,7 @@ static void draw_soil(canvas *work)
         work->noise[k] = talus_ease(0.3F, 1.5F, work->noise[k]);
         work->tone[k] -= 2 * work->noise[k];
     }
-    emboss(work, 2.5F);
+    emboss(work, 1.8F);
 }
 
 /* Noise folded at 0 has sharp creases, which pass for the joints between blocks. */
@@ -56,7 +57,7 @@ static void draw_rock(canvas *work)
             work->noise[k] = fabsf(work->noise[k]);
             work->tone[k] -= 1.3F * talus_ease(0.22F, 0, work->noise[k]);
         }
-        emboss(work, 0.33F * (float)(1 << octave));
+        emboss(work, 0.24F * (float)(1 << octave));
     }
 }
 

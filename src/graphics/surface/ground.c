@@ -18,8 +18,8 @@ enum {
 };
 
 typedef struct probe {
-    int offset;     /* in a tile's heights */
-    float nearness; /* turns a difference in height into an exaggerated gradient */
+    ptrdiff_t offset; /* in a tile's heights */
+    float nearness;   /* turns a difference in height into an exaggerated gradient */
 } probe;
 
 typedef struct ground_bake {

@@ -19,7 +19,7 @@ static talus_paint sunlight(float elevation)
     const float air = 1 / (sinf((float)talus_radians(talus_maxf(elevation, 0))) + 0.07F);
     const talus_paint left = {expf(-0.015F * air), expf(-0.075F * air), expf(-0.18F * air)};
     /* As an eye would, make up for some of the light that a low sun denies to level ground. */
-    const float exposure = talus_mixf(2.3F, 1.0F, talus_ease(-10, 70, elevation));
+    const float exposure = talus_mixf(2.1F, 1.0F, talus_ease(-10, 70, elevation));
     return talus_brighten(left, exposure * talus_ease(-3, 1, elevation));
 }
 
@@ -39,8 +39,8 @@ talus_shading talus_shading_for(const talus_terrain *terrain, talus_sun sun, tal
                              .fog_density =
                                  terrain && !look.no_fog ? (float)fog_density(terrain) : 0};
     store(shading.sun_light, sunlight(elevation));
-    store(shading.sky_light, talus_daytime(0x090d1c, 0x383b61, 0x465b84, elevation));
-    store(shading.haze, talus_daytime(0x161d30, 0xc9a59b, 0xb4cbe4, elevation));
+    store(shading.sky_light, talus_daytime(0x121a33, 0x41466e, 0x465b84, elevation));
+    store(shading.haze, talus_daytime(0x1c253d, 0xd4ad92, 0xb4cbe4, elevation));
     store(shading.plain, talus_hex(0xb8b5ad));
     return shading;
 }

@@ -15,18 +15,18 @@ static double cell_for(int width, int height)
 
 static bool make_hills(talus_terrain *terrain, const talus_generate_desc *desc, talus_error *error)
 {
-    const int coarsest = ilogb(2400 / terrain->cell_x);
+    const int coarsest = ilogb(1500 / terrain->cell_x);
     const talus_noise noise = {.seed = desc->seed,
-                               .finest = talus_maxi(coarsest - 4, 2),
+                               .finest = talus_maxi(coarsest - 3, 2),
                                .coarsest = coarsest,
-                               .gain = 2.5F};
+                               .gain = 2.4F};
     talus_noise_add(terrain->heights, terrain->width, terrain->height, noise, 1, desc->compute);
     if (!talus_progress_report(desc->progress, 0.7, error))
         return false;
     /* A parabola widens the valleys, and keeps them above the sea. */
     const size_t count = talus_sample_count(terrain);
     for (size_t k = 0; k < count; k++)
-        terrain->heights[k] = 60 + 17 * (terrain->heights[k] + 3.5F) * (terrain->heights[k] + 3.5F);
+        terrain->heights[k] = 60 + 13 * (terrain->heights[k] + 3.5F) * (terrain->heights[k] + 3.5F);
     return true;
 }
 

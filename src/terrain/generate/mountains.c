@@ -111,8 +111,10 @@ static bool refine(massif *land, talus_error *error)
     const massif coarse = *land;
     *land = (massif){.terrain = coarse.terrain, .desc = coarse.desc, .level = coarse.level - 1};
     const bool ready = allocate(land, error);
-    talus_enlargement how = {.warp = 0.4F,
-                             .roughness = cell_of(land) > 40 ? 0.09F : 0.15F,
+    /* Erosion makes gullies of bumps, which would stay lumps without it. */
+    const float roughness = !land->uplift.at ? 0.05F : cell_of(land) > 40 ? 0.09F : 0.15F;
+    talus_enlargement how = {.warp = land->uplift.at ? 0.4F : 0.15F,
+                             .roughness = roughness,
                              .seed = seed_of(land, ENLARGING),
                              .compute = land->desc->compute};
     if (ready)

@@ -11,8 +11,8 @@
 #include <stdlib.h>
 
 static const float WIDEST_FEATURE = 4000; /* metres */
-static const float MEAN_HEIGHT = 1500, FIRST_SWING = 750;
-static const float ROUGHNESS = 0.52F; /* what each level keeps of the swing */
+static const float MEAN_HEIGHT = 2300, FIRST_SWING = 850;
+static const float ROUGHNESS = 0.48F; /* what each level keeps of the swing */
 
 static float clamped(talus_grid grid, int i, int j)
 {

@@ -4,6 +4,8 @@
 
 #include "talus/terrain.h"
 
+#define TALUS_MAX_POINTS 50000000 /* in a text file */
+
 typedef enum talus_endian { TALUS_ENDIAN_AUTO, TALUS_ENDIAN_LITTLE, TALUS_ENDIAN_BIG } talus_endian;
 
 typedef enum talus_encoding {
@@ -29,17 +31,18 @@ typedef struct talus_load_desc {
     double cell_x, cell_y; /* 0: the file's, or one that suits the relief; cell_x for y */
     double z_scale;        /* height = value * z_scale + z_offset; 0: 1 */
     double z_offset;
+    int grid; /* samples along the longer side, for scattered points */
     bool has_nodata;
     double nodata;           /* the file's value for "no data here" */
     talus_encoding encoding; /* of a picture */
     talus_units units;       /* of x and y, where the file does not say */
-    int grid;                /* samples along the longer side, for scattered points */
     talus_compute compute;
     talus_progress progress;
     talus_notes notes;
 } talus_load_desc;
 
-/* Fails with any talus_status. */
+/* Fails with any talus_status: TALUS_ERROR_ARGUMENT for an option that this kind of file has no use
+ * for, and TALUS_ERROR_UNSUPPORTED for a file that needs GDAL where there is none. */
 TALUS_API talus_terrain *talus_terrain_load(const talus_load_desc *desc, talus_error *error);
 
 /* A picture laid over a terrain. */

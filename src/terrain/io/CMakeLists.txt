@@ -1,6 +1,34 @@
 target_sources(talus_core PRIVATE
     drape.c formats.c load.c pcx.c picture.c png.c pnm.c raw.c reading.c stb.c
-    ../voids.c)
+    text.c text_fields.c text_header.c text_lines.c units.c xyz.c
+    ../lattice.c ../place.c ../scatter.c ../voids.c
+    ../../math/delaunay.c ../../math/points.c ../../math/quadtree.c ../../math/sibson.c)
 
 # stb_image declares a function that it never defines.
 set_source_files_properties(stb.c TARGET_DIRECTORY talus_core PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
+
+# GDAL is not linked. Its headers give the types, and it is loaded by name when a file needs it.
+option(TALUS_GDAL "Read GeoTIFF, SRTM, Esri grids and other rasters, if GDAL is found" ON)
+if(TALUS_GDAL)
+    find_path(GDAL_INCLUDE_DIR ogr_srs_api.h PATH_SUFFIXES gdal)
+    find_library(GDAL_LIBRARY gdal)
+endif()
+
+if(TALUS_GDAL AND GDAL_INCLUDE_DIR AND GDAL_LIBRARY)
+    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${GDAL_LIBRARY} OUTPUT_VARIABLE headers ERROR_QUIET)
+    set(soname ${GDAL_LIBRARY})
+    if(headers MATCHES "SONAME +([^\n]+)")
+        set(soname ${CMAKE_MATCH_1})
+    endif()
+    target_sources(talus_core PRIVATE
+        gdal.c gdal_bands.c gdal_drape.c gdal_open.c gdal_place.c gdal_terrain.c ../../util/library.c)
+    target_include_directories(talus_core SYSTEM PRIVATE ${GDAL_INCLUDE_DIR})
+    target_link_libraries(talus_core PUBLIC ${CMAKE_DL_LIBS})
+    set_source_files_properties(gdal.c TARGET_DIRECTORY talus_core
+        PROPERTIES COMPILE_DEFINITIONS TALUS_GDAL_SONAME="${soname}")
+else()
+    set(soname "")
+    target_sources(talus_core PRIVATE no_gdal.c)
+    message(STATUS "Building without GDAL: GeoTIFF, SRTM and Esri grids will not load")
+endif()
+set(TALUS_GDAL_SONAME "${soname}" CACHE INTERNAL "The GDAL library that is loaded at run time, or empty")

@@ -33,7 +33,7 @@ static talus_format format_by_signature(const char *head)
         size_t size;
         talus_format format;
     } SIGNATURES[] = {
-        {"\x89PNG", 4, TALUS_FORMAT_PNG},      {"\xff\xd8\xff", 3, TALUS_FORMAT_STB},
+        {"\x89PNG", 4, TALUS_FORMAT_PNG},      {"\xff\xd8\xff", 3, TALUS_FORMAT_JPEG},
         {"GIF8", 4, TALUS_FORMAT_STB},         {"8BPS", 4, TALUS_FORMAT_STB},
         {"\x0a\x05\x01", 3, TALUS_FORMAT_PCX},
     };
@@ -73,4 +73,32 @@ talus_format talus_format_of(const talus_reading *reading)
         return is_text_grid(head) ? TALUS_FORMAT_RASTER : TALUS_FORMAT_POINTS;
     const bool laid_out = desc->width || desc->bits || desc->endian != TALUS_ENDIAN_AUTO;
     return laid_out && !has_ending(desc->path, RASTERS) ? TALUS_FORMAT_RAW : TALUS_FORMAT_RASTER;
+}
+
+static bool has_sibling(const char *path, size_t kept, const char *ending)
+{
+    char sibling[4200];
+    snprintf(sibling, sizeof sibling, "%.*s%s", (int)kept, path, ending);
+    size_t size;
+    FILE *const stream = talus_file_open(sibling, &size, NULL);
+    if (stream)
+        fclose(stream);
+    return stream != NULL;
+}
+
+bool talus_has_world_file(const char *path)
+{
+    const char *const dot = strrchr(path, '.');
+    if (!dot || !dot[1])
+        return false;
+    const size_t stem = (size_t)(dot + 1 - path), length = strlen(path);
+    const bool upper = dot[1] >= 'A' && dot[1] <= 'Z';
+    const char contracted[] = {dot[1], path[length - 1], upper ? 'W' : 'w', '\0'};
+    return has_sibling(path, stem, contracted) || has_sibling(path, length, contracted + 2) ||
+           has_sibling(path, stem, upper ? "WLD" : "wld");
+}
+
+bool talus_has_gdal_notes(const char *path)
+{
+    return has_sibling(path, strlen(path), ".aux.xml");
 }

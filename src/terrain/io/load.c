@@ -3,10 +3,13 @@
 
 #include "talus/math/scalar.h"
 #include "talus/terrain/io/picture.h"
+#include "talus/terrain/io/raster.h"
 #include "talus/terrain/voids.h"
 #include "talus/util/file.h"
 
 #include <stdlib.h>
+
+enum { LARGE_PICTURE = 1 << 26 };
 
 /* The relief of a landscape, as a share of its side. */
 static const double PLEASANT_RELIEF = 0.1;
@@ -56,6 +59,18 @@ static bool read_values(talus_reading *reading)
     const talus_format format = talus_format_of(reading);
     if (format == TALUS_FORMAT_RAW)
         return talus_raw_read(reading);
+    if (format == TALUS_FORMAT_POINTS)
+        return talus_xyz_read(reading);
+    if (format == TALUS_FORMAT_RASTER)
+        return talus_raster_read(reading);
+    /* stb_image can neither be interrupted nor decode the largest PNGs that the limits allow. */
+    const bool placed = talus_has_world_file(reading->desc->path);
+    const bool large = format == TALUS_FORMAT_PNG && talus_png_pixels(reading) > LARGE_PICTURE;
+    if ((placed || large) && talus_raster_takes(format))
+        return talus_raster_read(reading);
+    if (placed)
+        talus_reading_warn(reading,
+                           "its world file is not used: that takes GDAL, and a PNG or JPEG");
     return read_picture(reading, format);
 }
 
@@ -102,6 +117,17 @@ static void pick_cells(const talus_reading *reading)
                        terrain->cell_x);
 }
 
+static void warn_of_spikes(const talus_reading *reading)
+{
+    const talus_vec3 extent = talus_terrain_extent(reading->terrain);
+    const double steepness = extent.z / talus_max(extent.x, extent.y);
+    if (steepness > 3)
+        talus_reading_warn(reading,
+                           "it is %.0f times as tall as it is wide: if x, y and z differ in unit, "
+                           "set cell=, units=, or a zscale= such as %.1g",
+                           steepness, PLEASANT_RELIEF / steepness);
+}
+
 static bool complete(talus_reading *reading)
 {
     const talus_load_desc *const desc = reading->desc;
@@ -117,6 +143,8 @@ static bool complete(talus_reading *reading)
         return false;
     if (desc->cell_x == 0 && !reading->has_cells)
         pick_cells(reading);
+    else if (desc->cell_x == 0 && desc->z_scale == 0)
+        warn_of_spikes(reading);
     return talus_progress_report(desc->progress, 1, reading->error);
 }
 

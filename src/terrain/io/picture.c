@@ -40,10 +40,12 @@ bool talus_picture_decode(const talus_reading *reading, talus_format format, tal
         return talus_pcx_decode(reading, picture);
     case TALUS_FORMAT_PNM:
         return talus_pnm_decode(reading, picture);
+    case TALUS_FORMAT_JPEG:
     case TALUS_FORMAT_STB:
         return talus_stb_decode(reading, picture);
     default:
-        return talus_fail(reading->error, TALUS_ERROR_FORMAT, "is not a picture");
+        return talus_fail(reading->error, TALUS_ERROR_FORMAT,
+                          "is not a picture: use PNG, JPEG, BMP, TGA, GIF, PSD, PCX, PGM or PPM");
     }
 }
 

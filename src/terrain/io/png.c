@@ -70,6 +70,14 @@ static bool decode_as_grey(const talus_reading *reading, uint8_t *file, talus_pi
     return true;
 }
 
+double talus_png_pixels(const talus_reading *reading)
+{
+    uint8_t header[HEADER_SIZE];
+    const bool whole = fread(header, sizeof header, 1, reading->stream) == 1;
+    rewind(reading->stream);
+    return whole ? (double)big_endian(header + WIDTH_AT) * big_endian(header + HEIGHT_AT) : 0;
+}
+
 bool talus_png_decode(const talus_reading *reading, talus_picture *picture)
 {
     uint8_t header[HEADER_SIZE];

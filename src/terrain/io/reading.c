@@ -69,6 +69,13 @@ bool talus_reading_bytes(const talus_reading *reading, void *bytes, size_t size)
     return talus_reading_cut_off(reading);
 }
 
+bool talus_reading_ends_with_line_end(const talus_reading *reading)
+{
+    fseek(reading->stream, -1, SEEK_END);
+    const int last = getc(reading->stream);
+    return last == '\n' || last == '\r';
+}
+
 __attribute__((format(printf, 3, 0))) static void tell(talus_notes notes, bool warning,
                                                        const char *format, va_list arguments)
 {

@@ -9,6 +9,7 @@ typedef enum talus_format {
     TALUS_FORMAT_POINTS,
     TALUS_FORMAT_RASTER, /* anything else, which is left to GDAL */
     TALUS_FORMAT_PNG,
+    TALUS_FORMAT_JPEG,
     TALUS_FORMAT_PCX,
     TALUS_FORMAT_PNM,
     TALUS_FORMAT_STB /* the other pictures that stb_image decodes */
@@ -17,11 +18,13 @@ typedef enum talus_format {
 /* Goes by the file's first bytes and its name, and leaves the stream at its start. */
 talus_format talus_format_of(const talus_reading *reading);
 
-static inline bool talus_format_is_picture(talus_format format)
-{
-    return format >= TALUS_FORMAT_PNG;
-}
+/* Whether a file such as map.pgw, map.pngw or map.wld lies beside map.png. */
+bool talus_has_world_file(const char *path);
+
+/* Whether GDAL has left its notes beside the file, in one named like map.png.aux.xml. */
+bool talus_has_gdal_notes(const char *path);
 
 bool talus_raw_read(talus_reading *reading);
+bool talus_xyz_read(talus_reading *reading);
 
 #endif

@@ -39,6 +39,9 @@ bool talus_pcx_decode(const talus_reading *reading, talus_picture *picture);
 bool talus_pnm_decode(const talus_reading *reading, talus_picture *picture);
 bool talus_stb_decode(const talus_reading *reading, talus_picture *picture);
 
+/* The number of pixels that a PNG's header claims. It leaves the stream at its start. */
+double talus_png_pixels(const talus_reading *reading);
+
 bool talus_picture_to_image(const talus_picture *picture, talus_image *image, talus_error *error);
 
 /* Makes the reading's terrain from the picture. */

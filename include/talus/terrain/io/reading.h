@@ -53,6 +53,9 @@ static inline bool talus_reading_cut_off(const talus_reading *reading)
                       "is cut off: it ends too soon, after %zu bytes", reading->size);
 }
 
+/* Whether a text file's last line is complete. */
+bool talus_reading_ends_with_line_end(const talus_reading *reading);
+
 void talus_reading_note(const talus_reading *reading, const char *format, ...) TALUS_PRINTF(2);
 void talus_reading_warn(const talus_reading *reading, const char *format, ...) TALUS_PRINTF(2);
 

@@ -1,0 +1,203 @@
+/* A raster's samples, a strip at a time, so that GDAL's cache never holds a second copy. */
+#include "talus/terrain/io/gdal.h"
+
+#include "talus/math/scalar.h"
+#include "talus/util/memory.h"
+
+#include <stdlib.h>
+
+enum { STRIP_SAMPLES = 1 << 20, RGB = 3, RGBA = 4 };
+
+static GDALRasterBandH band_at(const talus_gdal *gdal, int index)
+{
+    return gdal->api.GDALGetRasterBand(gdal->dataset, index + 1);
+}
+
+static int strip_rows(talus_region window)
+{
+    return talus_clampi(STRIP_SAMPLES / window.width, 1, window.height);
+}
+
+static talus_region strip_at(talus_region window, int offset)
+{
+    return (talus_region){window.column, window.row + offset, window.width,
+                          talus_mini(strip_rows(window), window.height - offset)};
+}
+
+static size_t samples_in(talus_region strip)
+{
+    return (size_t)strip.width * (size_t)strip.height;
+}
+
+static bool read_band(const talus_gdal *gdal, GDALRasterBandH band, talus_region strip,
+                      GDALDataType type, void *out)
+{
+    const CPLErr result =
+        gdal->api.GDALRasterIO(band, GF_Read, strip.column, strip.row, strip.width, strip.height,
+                               out, strip.width, strip.height, type, 0, 0);
+    return talus_gdal_is_content(gdal) &&
+           (result == CE_None || talus_reading_cut_off(gdal->reading));
+}
+
+static bool has_mask(const talus_gdal *gdal, GDALRasterBandH band)
+{
+    return !(gdal->api.GDALGetMaskFlags(band) & GMF_ALL_VALID);
+}
+
+/* A strip ends early at the foot of a row of blocks, which can then be dropped from the cache. */
+static talus_region cut_to_blocks(const talus_gdal *gdal, talus_region strip, bool *ends_blocks)
+{
+    int block_width, block_height;
+    gdal->api.GDALGetBlockSize(band_at(gdal, 0), &block_width, &block_height);
+    const int past = (strip.row + strip.height) % talus_maxi(block_height, 1);
+    *ends_blocks = past < strip.height;
+    strip.height -= *ends_blocks ? past : 0;
+    return strip;
+}
+
+static void drop_blocks(const talus_gdal *gdal)
+{
+    for (int i = 0; i < gdal->api.GDALGetRasterCount(gdal->dataset); i++) {
+        gdal->api.GDALFlushRasterCache(band_at(gdal, i));
+        if (i < RGB && has_mask(gdal, band_at(gdal, i)))
+            gdal->api.GDALFlushRasterCache(gdal->api.GDALGetMaskBand(band_at(gdal, i)));
+    }
+}
+
+typedef struct transfer {
+    const talus_gdal *gdal;
+    uint8_t *mask; /* room for a strip */
+    float *values;
+    talus_picture *picture;
+    double low, high; /* the values that become black and white */
+} transfer;
+
+/* `first` is the number in the window of the strip's first sample. */
+typedef bool take_strip(const transfer *job, talus_region strip, size_t first);
+
+static bool for_each_strip(transfer *job, talus_region window, take_strip *take)
+{
+    const talus_reading *const reading = job->gdal->reading;
+    job->mask = talus_allocate(samples_in(strip_at(window, 0)), 1, reading->error);
+    bool read = job->mask != NULL;
+    for (int done = 0; read && done < window.height;) {
+        bool ends_blocks;
+        const talus_region strip = cut_to_blocks(job->gdal, strip_at(window, done), &ends_blocks);
+        read = take(job, strip, (size_t)done * (size_t)window.width);
+        done += strip.height;
+        if (ends_blocks)
+            drop_blocks(job->gdal);
+        read = read && talus_reading_report(reading, (double)done / window.height);
+    }
+    free(job->mask);
+    return read;
+}
+
+static bool read_mask(const transfer *job, GDALRasterBandH band, talus_region strip)
+{
+    return read_band(job->gdal, job->gdal->api.GDALGetMaskBand(band), strip, GDT_Byte, job->mask);
+}
+
+static bool take_values(const transfer *job, talus_region strip, size_t first)
+{
+    GDALRasterBandH band = band_at(job->gdal, 0);
+    float *restrict const values = job->values + first;
+    if (!read_band(job->gdal, band, strip, GDT_Float32, values))
+        return false;
+    if (!has_mask(job->gdal, band))
+        return true;
+    if (!read_mask(job, band, strip))
+        return false;
+    const uint8_t *restrict const mask = job->mask;
+    for (size_t i = 0; i < samples_in(strip); i++)
+        values[i] = mask[i] ? values[i] : NAN;
+    return true;
+}
+
+bool talus_gdal_read_values(talus_gdal *gdal, float *values)
+{
+    transfer job = {.gdal = gdal};
+    job.values = values;
+    return for_each_strip(&job, (talus_region){0, 0, gdal->width, gdal->height}, take_values);
+}
+
+/* A pixel is transparent only where every colour is masked. */
+static bool take_pixels(const transfer *job, talus_region strip, size_t first)
+{
+    const size_t channels = (size_t)job->picture->channels, count = samples_in(strip);
+    const size_t colours = job->picture->indexed ? 1 : channels - 1;
+    uint8_t *const pixels = (uint8_t *)job->picture->samples + first * channels;
+    const float low = (float)job->low, gain = (float)(UINT8_MAX / (job->high - job->low));
+    for (size_t colour = 0; colour < colours; colour++) {
+        GDALRasterBandH band = band_at(job->gdal, (int)colour);
+        if (!read_band(job->gdal, band, strip, GDT_Float32, job->values) ||
+            !read_mask(job, band, strip))
+            return false;
+        for (size_t i = 0; i < count; i++)
+            pixels[i * channels + colour] =
+                (uint8_t)talus_clampf((job->values[i] - low) * gain + 0.5F, 0, UINT8_MAX);
+        for (size_t i = 0; colours < channels && i < count; i++)
+            pixels[i * channels + colours] |= job->mask[i];
+    }
+    return true;
+}
+
+static void copy_palette(const talus_gdal *gdal, GDALColorTableH table, talus_picture *picture)
+{
+    const int count = talus_mini(gdal->api.GDALGetColorEntryCount(table), TALUS_PALETTE_SIZE);
+    for (int i = 0; i < TALUS_PALETTE_SIZE; i++) {
+        const GDALColorEntry entry =
+            i < count ? *gdal->api.GDALGetColorEntry(table, i) : (GDALColorEntry){.c4 = UINT8_MAX};
+        picture->palette[i] = (talus_rgba){(uint8_t)entry.c1, (uint8_t)entry.c2, (uint8_t)entry.c3,
+                                           (uint8_t)entry.c4};
+    }
+    int tagged;
+    const double nodata = gdal->api.GDALGetRasterNoDataValue(band_at(gdal, 0), &tagged);
+    if (tagged && nodata >= 0 && nodata < TALUS_PALETTE_SIZE)
+        picture->palette[(int)nodata].a = 0;
+}
+
+static void find_stretch(transfer *job, int colours)
+{
+    job->low = INFINITY;
+    job->high = -INFINITY;
+    for (int i = 0; i < colours; i++) {
+        double range[2] = {0};
+        job->gdal->api.GDALComputeRasterMinMax(band_at(job->gdal, i), true, range);
+        job->low = talus_min(job->low, range[0]);
+        job->high = talus_max(job->high, range[1]);
+    }
+}
+
+bool talus_gdal_is_rgb(const talus_gdal *gdal)
+{
+    const int bands = gdal->api.GDALGetRasterCount(gdal->dataset);
+    return bands >= RGB &&
+           (gdal->api.GDALGetRasterDataType(band_at(gdal, 0)) == GDT_Byte ||
+            gdal->api.GDALGetRasterColorInterpretation(band_at(gdal, 0)) == GCI_RedBand);
+}
+
+bool talus_gdal_read_picture(talus_gdal *gdal, talus_region window, talus_picture *picture)
+{
+    const bool bytes = gdal->api.GDALGetRasterDataType(band_at(gdal, 0)) == GDT_Byte;
+    GDALColorTableH table = bytes ? gdal->api.GDALGetRasterColorTable(band_at(gdal, 0)) : NULL;
+    *picture = (talus_picture){.width = window.width,
+                               .height = window.height,
+                               .channels = talus_gdal_is_rgb(gdal) ? RGBA : 2,
+                               .white = UINT8_MAX};
+    if (table) {
+        picture->channels = 1;
+        picture->indexed = true;
+        copy_palette(gdal, table, picture);
+    }
+    if (!talus_picture_allocate(picture, gdal->reading->error))
+        return false;
+    transfer job = {.gdal = gdal, .picture = picture, .high = UINT8_MAX};
+    if (!bytes)
+        find_stretch(&job, picture->channels - 1);
+    job.values =
+        talus_allocate(samples_in(strip_at(window, 0)), sizeof(float), gdal->reading->error);
+    const bool read = job.values && for_each_strip(&job, window, take_pixels);
+    free(job.values);
+    return read;
+}

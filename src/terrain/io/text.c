@@ -1,0 +1,292 @@
+/* Points from text. The first line of numbers sets the separator and the columns, with any header
+ * above it. Every later line has to agree with it, or be a comment or the header again. */
+#include "talus/terrain/io/text.h"
+
+#include "talus/util/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_TITLE_LINES = 1000, SHOWN = 60 };
+
+static const char SEPARATORS[] = ";,|\t ";
+static const double FARTHEST = 1e12;
+
+typedef struct parser {
+    const talus_reading *reading;
+    talus_lines lines;
+    talus_points *points;
+    size_t capacity;
+    talus_columns columns; /* its count is 0 until the first point */
+    talus_fields fields;
+    char header[4096];
+    size_t header_line;
+    char mark; /* the decimal mark, once one has been seen */
+    bool some_unmarked, some_not_thousands;
+} parser;
+
+static bool is_comment(const char *line)
+{
+    if (*line >= '-' && *line <= '9' && *line != '/')
+        return false;
+    line += strspn(line, " \t,;|\"\x1a"); /* spreadsheets pad empty rows, and DOS ends with ^Z */
+    return *line == '\0' || strchr("#%!>", *line) || strncmp(line, "//", 2) == 0;
+}
+
+static bool is_number(talus_field field)
+{
+    talus_number number;
+    return talus_field_number(field, &number);
+}
+
+static int count_numbers(const talus_fields *fields, int from)
+{
+    int numbers = 0;
+    for (int i = from; i < fields->count; i++)
+        numbers += is_number(fields->at[i]);
+    return numbers;
+}
+
+static bool holds_point(const talus_fields *fields, const int *of)
+{
+    for (int axis = 0; axis < TALUS_AXES; axis++)
+        if (of[axis] < 0 || of[axis] >= fields->count ||
+            !(is_number(fields->at[of[axis]]) ||
+              (axis == TALUS_AXIS_Z && talus_field_is_missing(fields->at[of[axis]]))))
+            return false;
+    return true;
+}
+
+/* Tries each separator, and prefers a reading that names z as well. */
+static bool read_header(const char *line, talus_columns *columns)
+{
+    bool found = false;
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        talus_columns candidate;
+        if (talus_columns_from_header(&candidate, line, *separator) &&
+            (!found || (columns->of[TALUS_AXIS_Z] < 0 && candidate.of[TALUS_AXIS_Z] >= 0))) {
+            *columns = candidate;
+            found = true;
+        }
+    }
+    return found;
+}
+
+static bool refuse_line(const parser *state, const char *line, const char *fault)
+{
+    char shown[SHOWN + 1] = "";
+    for (size_t i = 0; i < SHOWN && line[i]; i++)
+        shown[i] = (char)((unsigned char)line[i] < ' ' ? ' ' : line[i]);
+    return talus_fail(state->reading->error, TALUS_ERROR_FORMAT, "line %zu: %s%s: %s%s",
+                      state->lines.number, fault,
+                      state->lines.unfinished ? ", so the file may be cut off" : "", shown,
+                      strlen(line) > SHOWN ? "..." : "");
+}
+
+/* Three numbers to a line go by the order of the names, so that "# columns: lat lon z" serves. */
+static void close_ranks(talus_columns *columns)
+{
+    const int x = columns->of[TALUS_AXIS_X], y = columns->of[TALUS_AXIS_Y];
+    const int z = columns->of[TALUS_AXIS_Z] >= 0 ? columns->of[TALUS_AXIS_Z] : columns->count;
+    columns->of[TALUS_AXIS_X] = (x > y) + (x > z);
+    columns->of[TALUS_AXIS_Y] = (y > x) + (y > z);
+    columns->of[TALUS_AXIS_Z] = (z > x) + (z > y);
+    columns->count = TALUS_AXES;
+}
+
+/* Sets the columns if the line holds a point. Fails if the header cannot be made to fit it. */
+static bool try_as_first_point(parser *state, const char *line, char separator)
+{
+    const talus_fields *const fields = &state->fields;
+    talus_fields_split(&state->fields, line, separator);
+    talus_columns columns = {.count = fields->count, .of = {0, 1, 2}};
+    const bool plain = holds_point(fields, columns.of);
+    if (state->header_line && (talus_columns_from_header(&columns, state->header, separator) ||
+                               read_header(state->header, &columns))) {
+        if (plain && fields->count == TALUS_AXES && !holds_point(fields, columns.of))
+            close_ranks(&columns);
+        if (columns.of[TALUS_AXIS_Z] < 0 && count_numbers(fields, 0) >= TALUS_AXES)
+            return talus_fail(state->reading->error, TALUS_ERROR_FORMAT,
+                              "line %zu: no column is named z, height, elevation or the like",
+                              state->header_line);
+    }
+    columns.separator = separator;
+    if (holds_point(fields, columns.of))
+        state->columns = columns;
+    return true;
+}
+
+/* Above the points anything may stand, but for what looks like a point gone wrong. */
+static bool resembles_point(parser *state, const char *line)
+{
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        talus_fields_split(&state->fields, line, *separator);
+        const int numbers = count_numbers(&state->fields, 0);
+        if (numbers >= 2 && 2 * numbers > state->fields.count)
+            return true;
+    }
+    return false;
+}
+
+static bool read_preamble_line(parser *state, const char *line)
+{
+    const bool comment = is_comment(line);
+    for (const char *separator = SEPARATORS; *separator && !comment; separator++)
+        if (!try_as_first_point(state, line, *separator) || state->columns.count > 0)
+            return state->columns.count > 0;
+    talus_columns columns = {0};
+    if (read_header(line, &columns) && (!comment || columns.of[TALUS_AXIS_Z] >= 0)) {
+        /* A header that is no comment is not displaced by one that is. */
+        if (!comment || !state->header_line || is_comment(state->header)) {
+            snprintf(state->header, sizeof state->header, "%s", line);
+            state->header_line = state->lines.number;
+        }
+    } else if (!comment && resembles_point(state, line)) {
+        return refuse_line(state, line, "expected numbers for x, y and z");
+    }
+    return true;
+}
+
+static bool heed_mark(parser *state, talus_number number)
+{
+    state->some_unmarked |= !number.mark;
+    state->some_not_thousands |= number.mark && number.decimals != 3;
+    if (!state->mark)
+        state->mark = number.mark;
+    return !number.mark || number.mark == state->mark;
+}
+
+/* Returns what is wrong with the line, or NULL after adding its point. */
+static const char *take_point(parser *state)
+{
+    static const char *const FAULTS[] = {"x is not a number", "y is not a number",
+                                         "the height is not a number"};
+    const talus_fields *const fields = &state->fields;
+    double values[TALUS_AXES];
+    for (int axis = 0; axis < TALUS_AXES; axis++) {
+        if (state->columns.of[axis] >= fields->count)
+            return "it has too few fields";
+        const talus_field field = fields->at[state->columns.of[axis]];
+        talus_number number;
+        if (talus_field_number(field, &number)) {
+            if (!heed_mark(state, number))
+                return "both '.' and ',' are used in numbers; leave out thousands separators";
+            values[axis] = number.value;
+        } else if (axis == TALUS_AXIS_Z && talus_field_is_missing(field)) {
+            values[axis] = NAN;
+        } else {
+            return FAULTS[axis];
+        }
+    }
+    if (count_numbers(fields, state->columns.count) > 0)
+        return state->columns.named ? "it has more numbers than the header has names"
+                                    : "it has more numbers than the first line";
+    if (fabs(values[TALUS_AXIS_X]) > FARTHEST || fabs(values[TALUS_AXIS_Y]) > FARTHEST)
+        return "x or y is beyond 1e12";
+    talus_points *const points = state->points;
+    points->x[points->count] = values[TALUS_AXIS_X];
+    points->y[points->count] = values[TALUS_AXIS_Y];
+    points->z[points->count++] = (float)values[TALUS_AXIS_Z];
+    return NULL;
+}
+
+static bool read_point_line(parser *state, const char *line)
+{
+    talus_fields_split(&state->fields, line, state->columns.separator);
+    const char *const fault = take_point(state);
+    if (!fault)
+        return true;
+    /* By hand, tabs get doubled and mixed with spaces. */
+    talus_fields_split(&state->fields, line, ' ');
+    if (state->columns.separator == '\t' && state->fields.count == state->columns.count &&
+        !take_point(state))
+        return true;
+    return strcmp(line, state->header) == 0 || refuse_line(state, line, fault);
+}
+
+static bool refuse_count(const talus_reading *reading)
+{
+    return talus_fail(reading->error, TALUS_ERROR_LIMIT, "is past the limit of %d points",
+                      TALUS_MAX_POINTS);
+}
+
+/* A quick first pass, so that too many points are refused before any is stored. */
+static bool make_room(parser *state)
+{
+    bool counted = talus_lines_open(&state->lines, state->reading);
+    for (const char *line; counted && (line = talus_lines_next(&state->lines));)
+        if (!is_comment(line) && ++state->capacity > TALUS_MAX_POINTS + MOST_TITLE_LINES)
+            counted = refuse_count(state->reading);
+    talus_lines_close(&state->lines);
+    const double bytes = (double)state->capacity * (2 * sizeof(double) + sizeof(float));
+    return counted && !state->lines.failed && talus_memory_suffices(bytes, state->reading->error) &&
+           talus_points_allocate(state->points, state->capacity, state->reading->error);
+}
+
+static bool read_lines(parser *state)
+{
+    size_t last_length = 0, shortest = SIZE_MAX;
+    for (const char *line; (line = talus_lines_next(&state->lines));) {
+        if (state->columns.count == 0 && !read_preamble_line(state, line))
+            return false;
+        if (state->columns.count == 0 || is_comment(line))
+            continue;
+        if (state->points->count == state->capacity)
+            return talus_fail(state->reading->error, TALUS_ERROR_FILE, "grew while it was read");
+        if (!read_point_line(state, line))
+            return false;
+        shortest = last_length > 0 && last_length < shortest ? last_length : shortest;
+        last_length = (size_t)(state->lines.next - line) + state->lines.unfinished;
+    }
+    if (state->lines.failed)
+        return false;
+    if (state->lines.unfinished && last_length < shortest && state->points->count > 1)
+        talus_reading_warn(state->reading,
+                           "line %zu is the shortest and has no line end: is the file cut off?",
+                           state->lines.number);
+    return true;
+}
+
+static bool counts_lines(const talus_points *points)
+{
+    for (size_t i = 1; i < points->count; i++)
+        if (points->x[i] != points->x[i - 1] + 1)
+            return false;
+    return true;
+}
+
+static bool review(const parser *state)
+{
+    const talus_reading *const reading = state->reading;
+    if (state->points->count == 0)
+        return talus_fail(reading->error, TALUS_ERROR_FORMAT,
+                          "has no points: no line begins with numbers for x, y and z, or fits a "
+                          "header that names them");
+    if (state->points->count > TALUS_MAX_POINTS)
+        return refuse_count(reading);
+    if (!state->columns.named && state->columns.count > TALUS_AXES) {
+        if (counts_lines(state->points))
+            return talus_fail(reading->error, TALUS_ERROR_FORMAT,
+                              "its first column numbers the points; name the columns in a first "
+                              "line, such as \"id x y z\"");
+        talus_reading_note(reading, "no header names the columns: took the first three as x, y, z");
+    }
+    if (state->mark == ',' && state->some_unmarked && !state->some_not_thousands)
+        talus_reading_warn(reading, "took commas as decimal marks, as in 1,234 for 1.234; if they "
+                                    "separate thousands, save the file without them");
+    return true;
+}
+
+bool talus_text_read_points(talus_reading *reading, talus_points *points, talus_columns *columns)
+{
+    parser state = {.reading = reading, .points = points};
+    talus_reading_stage(reading, 0.05);
+    if (!make_room(&state))
+        return false;
+    talus_reading_stage(reading, 0.35);
+    const bool read =
+        talus_lines_open(&state.lines, reading) && read_lines(&state) && review(&state);
+    talus_lines_close(&state.lines);
+    *columns = state.columns;
+    return read;
+}

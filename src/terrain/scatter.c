@@ -1,0 +1,216 @@
+/* A quadtree merges points that the grid cannot tell apart, and puts the rest in order for a
+ * Delaunay triangulation, which gives each sample its natural neighbours. A ring of made-up sites
+ * outside the grid, with heights from their nearest points, carries the surface to its edges. */
+#include "talus/terrain/scatter.h"
+
+#include "talus/math/delaunay.h"
+#include "talus/math/quadtree.h"
+#include "talus/math/scalar.h"
+#include "talus/terrain/voids.h"
+#include "talus/util/compute.h"
+#include "talus/util/error.h"
+#include "talus/util/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    CORNERS = 4,
+    RING_NEIGHBOURS = 12,
+    BAND_ROWS = 8, /* a band is swept from west to east, which keeps its triangles in the cache */
+    BANDS_A_BATCH = 32
+};
+
+static const double LEAF_CELLS = 0.5;
+static const double REACH_SPACINGS = 8;   /* how far the ground goes on past the outermost points */
+static const double PLANAR_MISFIT = 0.02; /* of the relief; points that fit worse are no plane */
+
+typedef struct gridding {
+    talus_terrain *terrain;
+    talus_quadtree tree;
+    talus_plane trend; /* taken off the points, and put back on the samples */
+    talus_range range; /* of the points, without the trend */
+    double spacing;    /* between points, in cells */
+    int32_t unit;      /* a cell, in the triangulation's coordinates */
+    talus_site *sites; /* the made-up ones first */
+    size_t made_up, site_count;
+    talus_delaunay mesh;
+} gridding;
+
+/* A part of a listener's range. */
+typedef struct stage {
+    talus_progress whole;
+    double from, to;
+} stage;
+
+static bool hear_stage(void *user, double fraction)
+{
+    const stage *const part = user;
+    return talus_progress_report(part->whole, part->from + (part->to - part->from) * fraction,
+                                 NULL);
+}
+
+static talus_progress advance(stage *part, double to)
+{
+    part->from = part->to;
+    part->to = to;
+    return (talus_progress){hear_stage, part};
+}
+
+/* Points on a plane go on as that plane however far away. For rough ground that would be folly. */
+static void remove_trend(gridding *job)
+{
+    talus_points *const leaves = &job->tree.leaves;
+    const talus_range range = talus_range_of(leaves->z, leaves->count);
+    job->trend = talus_plane_fit(leaves);
+    const double allowed = PLANAR_MISFIT * ((double)range.high - range.low);
+    const double trust = job->trend.misfit < allowed ? 1 - pow(job->trend.misfit / allowed, 2) : 0;
+    job->trend.slope_x *= trust;
+    job->trend.slope_y *= trust;
+    for (size_t i = 0; i < leaves->count; i++)
+        leaves->z[i] -= (float)talus_plane_rise(&job->trend, leaves->x[i], leaves->y[i]);
+    job->range = talus_range_of(leaves->z, leaves->count);
+}
+
+static void restore_trend(const gridding *job)
+{
+    float *height = job->terrain->heights;
+    for (int row = 0; row < job->terrain->height; row++)
+        for (int column = 0; column < job->terrain->width; column++)
+            *height++ += (float)talus_plane_rise(&job->trend, column, row);
+}
+
+/* The nearest points' plane, whose slope fades with distance as measured by their own spread. */
+static float guess_height(const talus_quadtree *tree, double x, double y)
+{
+    size_t nearest[RING_NEIGHBOURS];
+    double xs[RING_NEIGHBOURS], ys[RING_NEIGHBOURS];
+    float zs[RING_NEIGHBOURS];
+    const talus_points near = {talus_quadtree_nearest(tree, x, y, RING_NEIGHBOURS, nearest), xs, ys,
+                               zs};
+    for (size_t i = 0; i < near.count; i++) {
+        xs[i] = tree->leaves.x[nearest[i]];
+        ys[i] = tree->leaves.y[nearest[i]];
+        zs[i] = tree->leaves.z[nearest[i]];
+    }
+    const talus_plane plane = talus_plane_fit(&near);
+    if (plane.slope_x == 0 && plane.slope_y == 0)
+        return (float)plane.centre.z;
+    const double dx = x - plane.centre.x, dy = y - plane.centre.y;
+    const double spreads_squared =
+        (plane.yy * dx * dx - 2 * plane.xy * dx * dy + plane.xx * dy * dy) /
+        (plane.xx * plane.yy - plane.xy * plane.xy);
+    const double fade = 1 / (1 + pow(spreads_squared / 100, 2));
+    return (float)(plane.centre.z + fade * talus_plane_rise(&plane, x, y));
+}
+
+static void add_site(gridding *job, double x, double y, float z)
+{
+    job->sites[job->site_count++] =
+        (talus_site){(int32_t)floor(x * job->unit + 0.5), (int32_t)floor(y * job->unit + 0.5), z};
+}
+
+/* Anticlockwise round the grid, with so many steps to each of its two kinds of side. */
+static void add_ring(gridding *job, double margin, int steps_x, int steps_y)
+{
+    const double low = -margin, right = job->terrain->width - 1 + margin;
+    const double top = job->terrain->height - 1 + margin;
+    const double xs[] = {low, right, right, low, low}, ys[] = {low, low, top, top, low};
+    for (int side = 0; side < CORNERS; side++) {
+        const int steps = side % 2 ? steps_y : steps_x;
+        for (int step = 0; step < steps; step++) {
+            const double x = xs[side] + (xs[side + 1] - xs[side]) * step / steps;
+            const double y = ys[side] + (ys[side + 1] - ys[side]) * step / steps;
+            const float guess = guess_height(&job->tree, x, y);
+            add_site(job, x, y, talus_clampf(guess, job->range.low, job->range.high));
+        }
+    }
+}
+
+static bool place_sites(gridding *job, talus_error *error)
+{
+    const int width = job->terrain->width, height = job->terrain->height;
+    const talus_points *const leaves = &job->tree.leaves;
+    job->spacing = talus_max(sqrt((width - 1.0) * (height - 1.0) / (double)leaves->count), 1);
+    job->unit = TALUS_DELAUNAY_SPAN / 8 / talus_maxi(width, height);
+    const int steps_x = 2 + (int)(width / job->spacing), steps_y = 2 + (int)(height / job->spacing);
+    job->made_up = CORNERS + 2 * (size_t)(steps_x + steps_y);
+    job->sites = talus_allocate(job->made_up + leaves->count, sizeof *job->sites, error);
+    if (!job->sites)
+        return false;
+    add_ring(job, 2 * job->spacing, 1, 1);
+    add_ring(job, job->spacing / 2, steps_x, steps_y);
+    for (size_t i = 0; i < leaves->count; i++)
+        add_site(job, leaves->x[i], leaves->y[i], leaves->z[i]);
+    return true;
+}
+
+/* Gaps between points are bridged, however wide. Only the country outside them can be void. */
+static bool is_out_of_reach(const gridding *job, uint32_t triangle, int column, int row)
+{
+    const talus_half_edge *const edges = job->mesh.edges + triangle;
+    if (edges[0].site >= job->made_up && edges[1].site >= job->made_up &&
+        edges[2].site >= job->made_up)
+        return false;
+    size_t nearest;
+    talus_quadtree_nearest(&job->tree, column, row, 1, &nearest);
+    const double dx = job->tree.leaves.x[nearest] - column, dy = job->tree.leaves.y[nearest] - row;
+    return sqrt(dx * dx + dy * dy) > REACH_SPACINGS * job->spacing;
+}
+
+static void sample_band(const gridding *job, int first_row, uint32_t triangle)
+{
+    talus_terrain *const terrain = job->terrain;
+    const int rows = talus_mini(BAND_ROWS, terrain->height - first_row);
+    for (int column = 0; column < terrain->width; column++)
+        for (int step = 0; step < rows; step++) {
+            const int row = first_row + (column % 2 ? rows - 1 - step : step);
+            const int32_t x = column * job->unit, y = row * job->unit;
+            triangle = talus_delaunay_locate(&job->mesh, triangle, x, y);
+            terrain->heights[talus_sample_number(terrain, column, row)] =
+                is_out_of_reach(job, triangle, column, row)
+                    ? NAN
+                    : (float)talus_clamp(talus_sibson_height(&job->mesh, triangle, x, y),
+                                         job->range.low, job->range.high);
+        }
+}
+
+static bool sample(const gridding *job, talus_compute compute, talus_progress progress,
+                   talus_error *error)
+{
+    const int height = job->terrain->height;
+    uint32_t triangle = 0;
+    for (int first = 0; first < height; first += BANDS_A_BATCH * BAND_ROWS) {
+        const int bands = talus_mini(BANDS_A_BATCH, (height - first - 1) / BAND_ROWS + 1);
+        uint32_t starts[BANDS_A_BATCH];
+        for (int band = 0; band < bands; band++)
+            starts[band] = triangle = talus_delaunay_locate(&job->mesh, triangle, 0,
+                                                            (first + band * BAND_ROWS) * job->unit);
+#pragma omp parallel for schedule(dynamic) num_threads(talus_thread_count(compute))
+        for (int band = 0; band < bands; band++)
+            sample_band(job, first + band * BAND_ROWS, starts[band]);
+        if (!talus_progress_report(progress, (double)first / height, error))
+            return false;
+    }
+    return true;
+}
+
+bool talus_scatter_grid(talus_terrain *terrain, const talus_points *points, talus_compute compute,
+                        talus_progress progress, talus_error *error)
+{
+    gridding job = {.terrain = terrain};
+    stage part = {.whole = progress};
+    bool done = talus_quadtree_build(&job.tree, points, LEAF_CELLS, advance(&part, 0.1), error);
+    if (done)
+        remove_trend(&job);
+    done =
+        done && place_sites(&job, error) &&
+        talus_delaunay_build(&job.mesh, job.sites, job.site_count, advance(&part, 0.45), error) &&
+        sample(&job, compute, advance(&part, 0.95), error);
+    free(job.mesh.edges);
+    free(job.sites);
+    talus_quadtree_release(&job.tree);
+    done = done && talus_voids_fill(terrain, compute, advance(&part, 1), error);
+    if (done)
+        restore_trend(&job);
+    return done;
+}

@@ -43,7 +43,7 @@ bool talus_terrain_latitude_longitude(const talus_terrain *terrain, double x, do
     const talus_place *const place = &terrain->place;
     const talus_vec3 grid = talus_world_to_grid(terrain, (talus_vec3){x, y, 0});
     if (place->degrees_a_unit > 0) {
-        const talus_xy at = talus_frame_at(&place->frame, grid.x, grid.y);
+        const talus_xy at = talus_affine_at(&place->frame, grid.x, grid.y);
         *latitude = talus_clamp(at.y * place->degrees_a_unit, -90, 90);
         *longitude = remainder(at.x * place->degrees_a_unit, 360);
     } else if (place->has_verticals) {

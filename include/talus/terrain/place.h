@@ -11,14 +11,14 @@ typedef struct talus_xy {
 } talus_xy;
 
 /* From a grid to a file's own coordinates. */
-typedef struct talus_frame {
+typedef struct talus_affine {
     talus_xy origin;      /* of the sample in column 0, row 0 */
     talus_xy column, row; /* the step to the next of each */
-} talus_frame;
+} talus_affine;
 
 typedef struct talus_place {
     bool known; /* whether there is a frame; it may still be nowhere in particular */
-    talus_frame frame;
+    talus_affine frame;
     char system[4096];     /* the frame's coordinate system as WKT, or empty */
     double degrees_a_unit; /* if x and y are longitude and latitude; else 0 */
     /* For a map projection: the planet's vertical, at nodes spread evenly from corner to corner.
@@ -43,7 +43,7 @@ talus_xy talus_metres_a_degree(talus_ellipsoid planet, double latitude);
 
 talus_vec3 talus_vertical_at(double latitude, double longitude);
 
-static inline talus_xy talus_frame_at(const talus_frame *frame, double column, double row)
+static inline talus_xy talus_affine_at(const talus_affine *frame, double column, double row)
 {
     return (talus_xy){frame->origin.x + column * frame->column.x + row * frame->row.x,
                       frame->origin.y + column * frame->column.y + row * frame->row.y};

@@ -38,14 +38,14 @@ static bool into_picture_system(const talus_gdal *gdal, const talus_place *place
     return converted;
 }
 
-static bool lay_out(const talus_gdal *gdal, const talus_terrain *terrain, talus_frame frame,
+static bool lay_out(const talus_gdal *gdal, const talus_terrain *terrain, talus_affine frame,
                     overlay *nodes)
 {
     for (int j = 0; j < NODES; j++)
         for (int i = 0; i < NODES; i++)
             nodes->at[j * NODES + i] =
-                talus_frame_at(&terrain->place.frame, (terrain->width - 1.0) * i / STEPS,
-                               (terrain->height - 1.0) * j / STEPS);
+                talus_affine_at(&terrain->place.frame, (terrain->width - 1.0) * i / STEPS,
+                                (terrain->height - 1.0) * j / STEPS);
     if (!into_picture_system(gdal, &terrain->place, nodes))
         return talus_fail(gdal->reading->error, TALUS_ERROR_FORMAT,
                           "its coordinates cannot be converted to the terrain's");
@@ -53,7 +53,7 @@ static bool lay_out(const talus_gdal *gdal, const talus_terrain *terrain, talus_
     OGRSpatialReferenceH system = gdal->api.GDALGetSpatialRef(gdal->dataset);
     const bool angles =
         system ? gdal->api.OSRIsGeographic(system) : terrain->place.degrees_a_unit > 0;
-    const double apart = talus_frame_at(&frame, gdal->width / 2.0, gdal->height / 2.0).x -
+    const double apart = talus_affine_at(&frame, gdal->width / 2.0, gdal->height / 2.0).x -
                          nodes->at[NODES * NODES / 2].x;
     const double shift = angles ? 360 * round(apart / 360) : 0;
     const double determinant = frame.column.x * frame.row.y - frame.column.y * frame.row.x;
@@ -176,7 +176,7 @@ static bool read_image(talus_gdal *gdal, talus_region window, talus_image *image
 static bool read_drape(talus_gdal *gdal, const talus_terrain *terrain, talus_drape *drape)
 {
     const talus_region whole = {0, 0, gdal->width, gdal->height};
-    talus_frame frame;
+    talus_affine frame;
     if (!terrain || !terrain->place.known || !talus_gdal_frame(gdal, &frame))
         return read_image(gdal, whole, &drape->image);
     overlay nodes;

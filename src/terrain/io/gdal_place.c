@@ -8,12 +8,12 @@
 
 enum { NODES = TALUS_PLACE_NODES };
 
-bool talus_gdal_frame(const talus_gdal *gdal, talus_frame *frame)
+bool talus_gdal_frame(const talus_gdal *gdal, talus_affine *frame)
 {
     double t[6];
     if (gdal->api.GDALGetGeoTransform(gdal->dataset, t) != CE_None)
         return false;
-    *frame = (talus_frame){
+    *frame = (talus_affine){
         {t[0] + (t[1] + t[2]) / 2, t[3] + (t[4] + t[5]) / 2}, {t[1], t[4]}, {t[2], t[5]}};
     /* Some drivers answer with the identity when they mean none. */
     const bool identity = t[0] == 0 && t[1] == 1 && t[3] == 0 && t[5] == 1;
@@ -56,7 +56,7 @@ static void mirror(void *samples, const talus_terrain *terrain, bool columns, bo
     }
 }
 
-static void turn_north_up(const talus_reading *reading, talus_frame *frame)
+static void turn_north_up(const talus_reading *reading, talus_affine *frame)
 {
     talus_terrain *const terrain = reading->terrain;
     const bool columns = frame->column.x < 0;
@@ -67,8 +67,8 @@ static void turn_north_up(const talus_reading *reading, talus_frame *frame)
         mirror(terrain->heights, terrain, columns, rows);
         if (terrain->colours.pixels)
             mirror(terrain->colours.pixels, terrain, columns, rows);
-        frame->origin =
-            talus_frame_at(frame, columns ? terrain->width - 1 : 0, rows ? terrain->height - 1 : 0);
+        frame->origin = talus_affine_at(frame, columns ? terrain->width - 1 : 0,
+                                        rows ? terrain->height - 1 : 0);
     }
     if (columns)
         frame->column = (talus_xy){-frame->column.x, -frame->column.y};
@@ -80,7 +80,7 @@ static void turn_north_up(const talus_reading *reading, talus_frame *frame)
                            fmod(360 + turn, 360));
 }
 
-static bool place_without_system(talus_reading *reading, talus_frame frame, talus_xy centre)
+static bool place_without_system(talus_reading *reading, talus_affine frame, talus_xy centre)
 {
     const talus_xy near = frame.origin, far = {2 * centre.x - near.x, 2 * centre.y - near.y};
     const talus_box bounds = {talus_min(near.x, far.x), talus_max(near.x, far.x),
@@ -94,14 +94,14 @@ static bool place_without_system(talus_reading *reading, talus_frame frame, talu
     return true;
 }
 
-static void find_verticals(const talus_gdal *gdal, OGRSpatialReferenceH system, talus_frame frame)
+static void find_verticals(const talus_gdal *gdal, OGRSpatialReferenceH system, talus_affine frame)
 {
     talus_terrain *const terrain = gdal->reading->terrain;
     talus_xy nodes[NODES * NODES];
     for (int j = 0; j < NODES; j++)
         for (int i = 0; i < NODES; i++)
-            nodes[j * NODES + i] = talus_frame_at(&frame, (terrain->width - 1.0) * i / (NODES - 1),
-                                                  (terrain->height - 1.0) * j / (NODES - 1));
+            nodes[j * NODES + i] = talus_affine_at(&frame, (terrain->width - 1.0) * i / (NODES - 1),
+                                                   (terrain->height - 1.0) * j / (NODES - 1));
     OGRSpatialReferenceH globe = gdal->api.OSRCloneGeogCS(system);
     if (!globe)
         return;
@@ -164,12 +164,12 @@ bool talus_gdal_place(talus_gdal *gdal)
 {
     talus_reading *const reading = gdal->reading;
     talus_terrain *const terrain = reading->terrain;
-    talus_frame frame;
+    talus_affine frame;
     if (!talus_gdal_frame(gdal, &frame))
         return talus_reading_accept(reading, TALUS_KEY_ENCODING, "a raster with none");
     turn_north_up(reading, &frame);
     const talus_xy centre =
-        talus_frame_at(&frame, (terrain->width - 1) / 2.0, (terrain->height - 1) / 2.0);
+        talus_affine_at(&frame, (terrain->width - 1) / 2.0, (terrain->height - 1) / 2.0);
     OGRSpatialReferenceH system = gdal->api.GDALGetSpatialRef(gdal->dataset);
     const bool angles = system && gdal->api.OSRIsGeographic(system);
     const bool projected = system && gdal->api.OSRIsProjected(system);

@@ -46,7 +46,7 @@ talus_xy talus_units_metres(talus_units units, double y)
     return units == TALUS_UNITS_DEGREES ? talus_metres_a_degree(TALUS_WGS84, y) : (talus_xy){1, 1};
 }
 
-void talus_reading_place(talus_reading *reading, talus_frame frame, talus_xy metres_a_unit)
+void talus_reading_place(talus_reading *reading, talus_affine frame, talus_xy metres_a_unit)
 {
     talus_terrain *const terrain = reading->terrain;
     terrain->place.known = true;

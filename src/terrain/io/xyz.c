@@ -84,9 +84,9 @@ static bool begin_over(talus_reading *reading, const survey *found, int width, i
     const talus_box box = found->bounds;
     if (!talus_reading_begin(reading, width, height))
         return false;
-    const talus_frame frame = {{box.west, box.north},
-                               {(box.east - box.west) / (width - 1), 0},
-                               {0, (box.south - box.north) / (height - 1)}};
+    const talus_affine frame = {{box.west, box.north},
+                                {(box.east - box.west) / (width - 1), 0},
+                                {0, (box.south - box.north) / (height - 1)}};
     talus_reading_place(reading, frame, metres_a_unit(found));
     reading->terrain->place.degrees_a_unit = found->units == TALUS_UNITS_DEGREES ? 1 : 0;
     return true;
@@ -174,7 +174,7 @@ static bool grid_scattered(talus_reading *reading, survey *found)
     talus_reading_note(reading, "interpolated %zu scattered points to %dx%d%s", points->count,
                        terrain->width, terrain->height,
                        reading->desc->grid ? "" : "; grid= sets the longer side");
-    const talus_frame frame = terrain->place.frame;
+    const talus_affine frame = terrain->place.frame;
     for (size_t i = 0; i < points->count; i++) {
         points->x[i] = (points->x[i] - frame.origin.x) / frame.column.x;
         points->y[i] = (points->y[i] - frame.origin.y) / frame.row.y;

@@ -68,7 +68,7 @@ bool talus_gdal_read_picture(talus_gdal *gdal, talus_region window, talus_pictur
 bool talus_gdal_is_rgb(const talus_gdal *gdal);
 
 /* From a pixel's centre to the file's coordinates. Returns false if it has none. */
-bool talus_gdal_frame(const talus_gdal *gdal, talus_frame *frame);
+bool talus_gdal_frame(const talus_gdal *gdal, talus_affine *frame);
 
 /* Converts coordinates in place, east before north, and leaves NaN in those that it cannot.
  * Returns false if there is no way between the two systems. */

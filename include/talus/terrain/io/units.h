@@ -19,6 +19,6 @@ bool talus_units_decide(const talus_reading *reading, talus_box bounds, double a
 talus_xy talus_units_metres(talus_units units, double y);
 
 /* Gives the reading's terrain its frame, and the cell sizes that follow from it. */
-void talus_reading_place(talus_reading *reading, talus_frame frame, talus_xy metres_a_unit);
+void talus_reading_place(talus_reading *reading, talus_affine frame, talus_xy metres_a_unit);
 
 #endif

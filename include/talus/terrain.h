@@ -32,6 +32,14 @@ typedef struct talus_terrain_info {
     const float *heights; /* lives as long as the terrain */
 } talus_terrain_info;
 
+/* Triangles over a terrain, as vertex and index arrays for any renderer. */
+typedef struct talus_arrays {
+    size_t vertex_count, triangle_count;
+    const float *positions;  /* x, y and z for each vertex */
+    const uint32_t *samples; /* each vertex's sample number */
+    const uint32_t *indices; /* three for each triangle, counter-clockwise from above */
+} talus_arrays;
+
 /* Fails with TALUS_ERROR_ARGUMENT, TALUS_ERROR_LIMIT or TALUS_ERROR_MEMORY. */
 TALUS_API talus_terrain *talus_terrain_create(const talus_terrain_desc *desc, talus_error *error);
 
@@ -53,10 +61,20 @@ TALUS_API double talus_terrain_height(const talus_terrain *terrain, double x, do
 /* The upward unit normal of the triangle there. */
 TALUS_API talus_vec3 talus_terrain_normal(const talus_terrain *terrain, double x, double y);
 
+/* Where origin + t * direction first touches the ground, from above or below, for t >= 0.
+ * False for a miss. `hit` may be NULL. */
+TALUS_API bool talus_terrain_ray(const talus_terrain *terrain, talus_vec3 origin,
+                                 talus_vec3 direction, talus_vec3 *hit);
+
 /* Replaces the heights of a region with `heights`, given north row first. What was made from the
  * terrain follows at its next `_sync`. Fails with TALUS_ERROR_ARGUMENT, changing nothing, if the
  * region leaves the terrain or a height is not a number within TALUS_MAX_HEIGHT. */
 TALUS_API bool talus_terrain_edit(talus_terrain *terrain, talus_region region, const float *heights,
                                   talus_error *error);
+
+/* An edit that digs a round bowl, or with a negative depth raises a hill. Lengths are in world
+ * units. Fails with TALUS_ERROR_ARGUMENT if it reaches no sample, or with TALUS_ERROR_MEMORY. */
+TALUS_API bool talus_terrain_crater(talus_terrain *terrain, double x, double y, double radius,
+                                    double depth, talus_error *error);
 
 #endif

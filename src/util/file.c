@@ -93,3 +93,9 @@ bool talus_output_finish(talus_output *output, talus_error *error)
     remove(output->draft_path);
     return false;
 }
+
+void talus_output_abandon(talus_output *output)
+{
+    fclose(output->stream);
+    remove(output->draft_path);
+}

@@ -30,14 +30,24 @@ static void prefer_huge_pages(char *block, size_t bytes)
 #endif
 }
 
-void *talus_allocate(size_t count, size_t size, talus_error *error)
+static void *settle(char *block, size_t count, size_t size, talus_error *error)
 {
-    char *const block = calloc(count ? count : 1, size);
     if (block)
         prefer_huge_pages(block, count * size);
     else
         report_shortage(count, size, error);
     return block;
+}
+
+void *talus_allocate(size_t count, size_t size, talus_error *error)
+{
+    return settle(calloc(count ? count : 1, size), count, size, error);
+}
+
+void *talus_allocate_aligned(size_t count, size_t size, talus_error *error)
+{
+    return settle(count <= SIZE_MAX / size ? aligned_alloc(size, count * size) : NULL, count, size,
+                  error);
 }
 
 bool talus_reserve(void *array, size_t *capacity, size_t count, size_t size, talus_error *error)

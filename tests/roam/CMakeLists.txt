@@ -1,0 +1,5 @@
+talus_test(bintree)
+talus_test(fifo audit.c plain_bintree.c)
+talus_test(priority audit.c)
+talus_test(morph audit.c)
+talus_benchmark(roam plain_bintree.c ../terrain/stepping_ray.c)

@@ -1,1 +1,2 @@
 talus_test(terrain)
+talus_test(ray stepping_ray.c)

@@ -27,4 +27,7 @@ bool talus_output_begin(talus_output *output, const char *path, talus_error *err
 /* Closes the stream. If any write to it failed, the draft is removed and an older file stays. */
 bool talus_output_finish(talus_output *output, talus_error *error);
 
+/* Closes the stream and removes the draft. */
+void talus_output_abandon(talus_output *output);
+
 #endif

@@ -1,0 +1,39 @@
+/* A binary heap of nodes, with the largest key on top. */
+#ifndef TALUS_GRAPHICS_ROAM_HEAP_H
+#define TALUS_GRAPHICS_ROAM_HEAP_H
+
+#include "talus/base.h"
+
+typedef struct talus_heap_entry {
+    float key;
+    uint32_t node;
+} talus_heap_entry;
+
+typedef struct talus_heap {
+    talus_heap_entry *entries;
+    size_t count, capacity;
+} talus_heap;
+
+/* There must be room. */
+static inline void talus_heap_push(talus_heap *heap, talus_heap_entry entry)
+{
+    size_t at = heap->count++;
+    for (; at > 0 && heap->entries[(at - 1) / 2].key < entry.key; at = (at - 1) / 2)
+        heap->entries[at] = heap->entries[(at - 1) / 2];
+    heap->entries[at] = entry;
+}
+
+static inline void talus_heap_pop(talus_heap *heap)
+{
+    const talus_heap_entry last = heap->entries[--heap->count];
+    size_t at = 0;
+    for (size_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
+        child += heap->entries[child + 1].key > heap->entries[child].key;
+        if (child >= heap->count || heap->entries[child].key <= last.key)
+            break;
+        heap->entries[at] = heap->entries[child];
+    }
+    heap->entries[at] = last;
+}
+
+#endif

@@ -1,0 +1,30 @@
+/* The inside of a mesh: the queue that made it, and what it was made for. */
+#ifndef TALUS_GRAPHICS_ROAM_MESH_H
+#define TALUS_GRAPHICS_ROAM_MESH_H
+
+#include "talus/graphics/roam/fifo.h"
+#include "talus/graphics/roam/priority.h"
+#include "talus/terrain/geometry.h"
+
+struct talus_mesh {
+    const talus_bintree *tree;
+    bool built, by_priority;
+    uint64_t revision;
+
+    talus_rule rule;
+    talus_camera camera;
+    talus_limits limits;
+    uint64_t tree_revision;
+
+    talus_fifo fifo;
+    talus_priority priority;
+    talus_geometry geometry;
+};
+
+size_t talus_mesh_split_count(const talus_mesh *mesh);
+
+/* Calls `visit` with the centre of every split diamond. */
+void talus_mesh_visit_splits(const talus_mesh *mesh, void (*visit)(void *user, talus_point centre),
+                             void *user);
+
+#endif

@@ -1,0 +1,53 @@
+/* Geomorphing: the mesh that is shown, trailing the one that either queue built. A new vertex
+ * starts on the edge that it splits and slides to its height, and a vertex that is no longer wanted
+ * slides back before it goes. Triangles share their vertices throughout, so nothing can crack. */
+#ifndef TALUS_GRAPHICS_ROAM_MORPH_H
+#define TALUS_GRAPHICS_ROAM_MORPH_H
+
+#include "talus/graphics/roam/mesh.h"
+
+#define TALUS_MORPH_SECONDS 0.4
+
+typedef struct talus_moved_vertex {
+    uint32_t sample;
+    float height;
+} talus_moved_vertex;
+
+/* What a node has been through lately. */
+typedef struct talus_history {
+    float growth;  /* of a split diamond's vertex: 0 on the hypotenuse, 1 in place */
+    bool sudden;   /* it was out of sight, so its splits need not slide */
+    int8_t change; /* 1 if it came of a split, -1 if of a merge, 0 if neither */
+    double changed_at;
+} talus_history;
+
+/* All zeros is a morph that has not been begun. It follows one mesh only. */
+typedef struct talus_morph {
+    talus_lasting shown;
+    uint64_t revision; /* of the shown triangles, as in talus_mesh_info */
+    /* Heights to be written over the terrain's, in order. They include those to be put back. */
+    talus_moved_vertex *moved;
+    size_t moved_count, restored_count, moved_capacity;
+
+    double now;
+    bool settled;
+    uint64_t mesh_revision, tree_revision;
+    talus_history *histories;
+    size_t history_capacity;
+    uint8_t *wanted; /* a bit for each diamond of the bintree: the mesh has it split */
+    uint32_t *wanted_list;
+    size_t wanted_count, wanted_capacity;
+    talus_node_id *pending;
+    size_t pending_count, pending_capacity;
+    talus_number_map sliding;
+} talus_morph;
+
+/* Lets time pass. Without `slide` the shown mesh becomes the mesh at once. The terrain must have
+ * more than one cell. The shown mesh keeps to the same `max_count`: new vertices wait for room. */
+bool talus_morph_step(talus_morph *morph, const talus_mesh *mesh, double seconds, bool slide,
+                      talus_error *error);
+
+talus_mesh_info talus_morph_describe(const talus_morph *morph);
+void talus_morph_release(talus_morph *morph);
+
+#endif

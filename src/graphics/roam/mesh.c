@@ -1,0 +1,184 @@
+#include "talus/graphics/roam/mesh.h"
+
+#include "talus/graphics/roam/exact_error.h"
+#include "talus/util/error.h"
+#include "talus/util/memory.h"
+
+#include <stdlib.h>
+
+enum { SUITED_DISTANCE_CELLS = 6 };
+
+talus_limits talus_limits_resolve(const talus_bintree *tree, const talus_limits *limits)
+{
+    talus_limits resolved = limits ? *limits : (talus_limits){0};
+    if (resolved.variance == 0)
+        resolved.variance = tree->suited_variance;
+    if (resolved.distance == 0)
+        resolved.distance =
+            SUITED_DISTANCE_CELLS * talus_min(tree->terrain->cell_x, tree->terrain->cell_y);
+    double *const off_by_default[] = {&resolved.max_size, &resolved.pixel_error,
+                                      &resolved.min_size};
+    for (size_t i = 0; i < TALUS_COUNT(off_by_default); i++)
+        if (*off_by_default[i] == 0)
+            *off_by_default[i] = TALUS_OFF;
+    if (resolved.max_count == 0)
+        resolved.max_count = TALUS_DEFAULT_MAX_COUNT;
+    return resolved;
+}
+
+static bool check_limits(const talus_limits *limits, talus_error *error)
+{
+    const double lengths[] = {limits->variance, limits->distance, limits->max_size,
+                              limits->pixel_error, limits->min_size};
+    for (size_t i = 0; i < TALUS_COUNT(lengths); i++)
+        if (!(lengths[i] > 0 && isfinite(lengths[i])) && lengths[i] != TALUS_OFF)
+            return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                              "a limit is %g, and must be positive, 0 or TALUS_OFF", lengths[i]);
+    if (limits->max_count < 2)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "a mesh has at least 2 triangles");
+    if (limits->queue != TALUS_QUEUE_FIFO && limits->queue != TALUS_QUEUE_PRIORITY)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "there is no such queue");
+    return true;
+}
+
+talus_mesh *talus_mesh_create(const talus_bintree *tree, talus_error *error)
+{
+    talus_mesh *const mesh = talus_allocate(1, sizeof *mesh, error);
+    if (mesh)
+        mesh->tree = tree;
+    return mesh;
+}
+
+static void empty(talus_mesh *mesh)
+{
+    talus_fifo_release(&mesh->fifo);
+    talus_priority_release(&mesh->priority);
+    mesh->built = mesh->by_priority = false;
+}
+
+void talus_mesh_destroy(talus_mesh *mesh)
+{
+    if (!mesh)
+        return;
+    empty(mesh);
+    talus_geometry_release(&mesh->geometry);
+    free(mesh);
+}
+
+/* Whether the mesh was made for these, leaving aside where the camera is and where it looks. */
+static bool has_same_terms(const talus_mesh *mesh, const talus_camera *camera,
+                           const talus_limits *limits)
+{
+    const talus_limits *const old = &mesh->limits;
+    return mesh->built && mesh->tree_revision == mesh->tree->revision &&
+           mesh->rule.exaggeration == (float)mesh->tree->terrain->exaggeration &&
+           mesh->rule.has_camera == (camera != NULL) &&
+           (!camera || (camera->fov == mesh->camera.fov && camera->width == mesh->camera.width &&
+                        camera->height == mesh->camera.height)) &&
+           old->variance == limits->variance && old->distance == limits->distance &&
+           old->max_size == limits->max_size && old->pixel_error == limits->pixel_error &&
+           old->min_size == limits->min_size && old->max_count == limits->max_count &&
+           old->no_cull == limits->no_cull && old->queue == limits->queue &&
+           old->compute.no_simd == limits->compute.no_simd;
+}
+
+bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus_limits *limits,
+                       talus_error *error)
+{
+    const talus_bintree *const tree = mesh->tree;
+    const talus_limits resolved = talus_limits_resolve(tree, limits);
+    if (!check_limits(&resolved, error) || (camera && !talus_camera_check(camera, error)))
+        return false;
+    if (tree->revision != tree->terrain->changes.revision)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "the terrain was edited: call talus_bintree_sync first");
+    const bool same_terms = has_same_terms(mesh, camera, &resolved);
+    if (same_terms && (!camera || talus_camera_equal(camera, &mesh->camera)))
+        return true;
+
+    mesh->rule = talus_rule_make(tree, camera, &resolved);
+    mesh->camera = camera ? *camera : (talus_camera){0};
+    mesh->limits = resolved;
+    mesh->tree_revision = tree->revision;
+    mesh->revision++;
+    /* A single cell has no diamond to keep. */
+    mesh->by_priority = resolved.queue == TALUS_QUEUE_PRIORITY && tree->shape.levels > 0;
+    mesh->built = mesh->by_priority ? talus_priority_update(&mesh->priority, &mesh->rule,
+                                                            &mesh->camera, !same_terms, error)
+                                    : talus_fifo_build(&mesh->fifo, &mesh->rule, error);
+    if (!mesh->built)
+        empty(mesh);
+    return mesh->built;
+}
+
+talus_mesh_info talus_mesh_describe(const talus_mesh *mesh)
+{
+    const talus_fifo *const fifo = &mesh->fifo;
+    talus_mesh_info info = {
+        .triangles = fifo->count,
+        .drawn = fifo->drawn.count,
+        .limited = fifo->limited,
+        .corners = (const uint32_t *)fifo->drawn.items,
+    };
+    for (int lane = 0; lane < TALUS_LANE_COUNT; lane++)
+        info.splits += fifo->lanes[lane].tail;
+    if (mesh->by_priority) {
+        info = talus_lasting_describe(&mesh->priority.mesh);
+        info.limited = mesh->priority.limited;
+    }
+    info.revision = mesh->revision;
+    return info;
+}
+
+void talus_mesh_visit_splits(const talus_mesh *mesh, void (*visit)(void *user, talus_point centre),
+                             void *user)
+{
+    const talus_lasting *const lasting = &mesh->priority.mesh;
+    for (size_t id = 0; mesh->by_priority && id < lasting->node_count; id++)
+        if (lasting->nodes[id].state == TALUS_NODE_SPLIT)
+            visit(user, lasting->nodes[id].centre);
+    for (int lane = 0; !mesh->by_priority && lane < TALUS_LANE_COUNT; lane++)
+        for (size_t i = 0; i < mesh->fifo.lanes[lane].tail; i++)
+            visit(user, mesh->fifo.lanes[lane].centres[i]);
+}
+
+size_t talus_mesh_split_count(const talus_mesh *mesh)
+{
+    return mesh->by_priority ? mesh->priority.mesh.split_count : talus_mesh_describe(mesh).splits;
+}
+
+bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays, talus_error *error)
+{
+    const talus_mesh_info info = talus_mesh_describe(mesh);
+    const size_t culled = whole ? info.triangles - info.drawn : 0;
+    talus_triangles *const spare = &mesh->fifo.culled;
+    if (mesh->by_priority && culled) {
+        spare->count = 0;
+        if (!talus_triangles_reserve(spare, culled, error))
+            return false;
+        talus_lasting_culled(&mesh->priority.mesh, spare->items);
+    }
+    const size_t vertices = TALUS_RING + talus_mesh_split_count(mesh);
+    if (!talus_geometry_begin(&mesh->geometry, info.drawn + culled, vertices, error))
+        return false;
+    talus_geometry_add(&mesh->geometry, mesh->tree->terrain, info.corners, info.drawn);
+    talus_geometry_add(&mesh->geometry, mesh->tree->terrain, (const uint32_t *)spare->items,
+                       culled);
+    *arrays = talus_geometry_arrays(&mesh->geometry);
+    return true;
+}
+
+double talus_arrays_error(const talus_arrays *arrays, const talus_terrain *terrain)
+{
+    const bool avx2 = talus_use_avx2((talus_compute){0});
+    double worst = 0;
+#pragma omp parallel for reduction(max : worst) schedule(dynamic, 4096)
+    for (size_t i = 0; i < arrays->triangle_count; i++) {
+        const uint32_t *const index = arrays->indices + 3 * i;
+        const talus_triangle triangle = {
+            {arrays->samples[index[0]], arrays->samples[index[1]], arrays->samples[index[2]]}};
+        /* OpenMP starts each thread's `worst` at the lowest double. */
+        worst = talus_triangle_error(terrain, triangle, talus_max(worst, 0), avx2);
+    }
+    return worst;
+}

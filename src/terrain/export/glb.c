@@ -1,0 +1,138 @@
+/* Binary glTF 2.0: a JSON chunk, and a buffer of vertices, indices and the texture's PNG. */
+#include "talus/math/scalar.h"
+#include "talus/math/vector.h"
+#include "talus/terrain/export/writers.h"
+#include "talus/terrain/terrain.h"
+#include "talus/util/error.h"
+#include "talus/util/number_map.h"
+#include "talus/util/picture_file.h"
+#include "talus/util/plain_print.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { JSON_BYTES = 2048, HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
+
+typedef struct vertex {
+    float position[3], normal[3], texture[2];
+} vertex;
+
+/* From the full heights, so that a coarse mesh keeps the ground's shading. */
+static talus_vec3 normal_at(const talus_terrain *terrain, uint32_t sample)
+{
+    if (sample == TALUS_NO_NUMBER)
+        return (talus_vec3){0, 0, -1};
+    const int x = (int)sample % terrain->width, y = (int)sample / terrain->width;
+    const int west = talus_maxi(x - 1, 0), east = talus_mini(x + 1, terrain->width - 1);
+    const int north = talus_maxi(y - 1, 0), south = talus_mini(y + 1, terrain->height - 1);
+    return talus_vec3_unit(
+        (talus_vec3){(talus_sample(terrain, west, y) - talus_sample(terrain, east, y)) /
+                         ((east - west) * terrain->cell_x),
+                     (talus_sample(terrain, x, south) - talus_sample(terrain, x, north)) /
+                         ((south - north) * terrain->cell_y),
+                     1 / terrain->exaggeration});
+}
+
+static void write_vertices(FILE *stream, const talus_export_desc *desc)
+{
+    const talus_vec3 extent = talus_terrain_extent(desc->terrain);
+    talus_drape drape = {
+        .west = -extent.x / 2, .east = extent.x / 2, .south = -extent.y / 2, .north = extent.y / 2};
+    if (desc->texture && desc->texture->west != desc->texture->east)
+        drape = *desc->texture;
+    for (size_t i = 0; i < desc->arrays.vertex_count && !ferror(stream); i++) {
+        const talus_vec3 world = talus_arrays_vertex(&desc->arrays, i), at = talus_y_up(world);
+        const talus_vec3 normal = talus_y_up(normal_at(desc->terrain, desc->arrays.samples[i]));
+        const vertex record = {{(float)at.x, (float)at.y, (float)at.z},
+                               {(float)normal.x, (float)normal.y, (float)normal.z},
+                               {(float)((world.x - drape.west) / (drape.east - drape.west)),
+                                (float)((drape.north - world.y) / (drape.north - drape.south))}};
+        fwrite(&record, sizeof record, 1, stream);
+    }
+}
+
+static void describe(char json[JSON_BYTES], const talus_arrays *arrays, size_t png_bytes)
+{
+    talus_vec3 low = {INFINITY, INFINITY, INFINITY}, high = {-INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < arrays->vertex_count; i++) {
+        const talus_vec3 at = talus_y_up(talus_arrays_vertex(arrays, i));
+        low = (talus_vec3){talus_min(low.x, at.x), talus_min(low.y, at.y), talus_min(low.z, at.z)};
+        high =
+            (talus_vec3){talus_max(high.x, at.x), talus_max(high.y, at.y), talus_max(high.z, at.z)};
+    }
+    const size_t vertices = arrays->vertex_count, vertex_bytes = vertices * sizeof(vertex);
+    const size_t indices = 3 * arrays->triangle_count, index_bytes = indices * sizeof(uint32_t);
+    char texture[400] = "]";
+    if (png_bytes)
+        talus_plain_print(texture, sizeof texture,
+                          ",{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu}],"
+                          "\"images\":[{\"bufferView\":2,\"mimeType\":\"image/png\"}],"
+                          "\"samplers\":[{\"wrapS\":33071,\"wrapT\":33071}],"
+                          "\"textures\":[{\"source\":0,\"sampler\":0}]",
+                          vertex_bytes + index_bytes, png_bytes);
+    talus_plain_print(
+        json, JSON_BYTES,
+        "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Talus\"},"
+        "\"scene\":0,\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"name\":\"terrain\",\"mesh\":0}],"
+        "\"meshes\":[{\"primitives\":[{\"indices\":3,\"material\":0,"
+        "\"attributes\":{\"POSITION\":0,\"NORMAL\":1,\"TEXCOORD_0\":2}}]}],"
+        "\"materials\":[{\"pbrMetallicRoughness\":{\"metallicFactor\":0%s}}],"
+        "\"accessors\":["
+        "{\"bufferView\":0,\"componentType\":5126,\"type\":\"VEC3\",\"count\":%zu,"
+        "\"min\":[%.17g,%.17g,%.17g],\"max\":[%.17g,%.17g,%.17g]},"
+        "{\"bufferView\":0,\"byteOffset\":12,\"componentType\":5126,\"type\":\"VEC3\",\"count\":%"
+        "zu},"
+        "{\"bufferView\":0,\"byteOffset\":24,\"componentType\":5126,\"type\":\"VEC2\",\"count\":%"
+        "zu},"
+        "{\"bufferView\":1,\"componentType\":5125,\"type\":\"SCALAR\",\"count\":%zu}],"
+        "\"buffers\":[{\"byteLength\":%zu}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":%zu,\"byteStride\":32,\"target\":34962},"
+        "{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu,\"target\":34963}%s}",
+        png_bytes ? ",\"baseColorTexture\":{\"index\":0}" : "", vertices, low.x, low.y, low.z,
+        high.x, high.y, high.z, vertices, vertices, indices, vertex_bytes + index_bytes + png_bytes,
+        vertex_bytes, vertex_bytes, index_bytes, texture);
+}
+
+static size_t padded(size_t bytes)
+{
+    return (bytes + 3) / 4 * 4;
+}
+
+static void write_word(FILE *stream, size_t value)
+{
+    fwrite(&(uint32_t){(uint32_t)value}, sizeof(uint32_t), 1, stream);
+}
+
+bool talus_write_glb(FILE *stream, const talus_export_desc *desc, talus_error *error)
+{
+    const talus_arrays *const arrays = &desc->arrays;
+    size_t png_bytes = 0;
+    uint8_t *const png =
+        desc->texture ? talus_png_encode(&desc->texture->image, &png_bytes, error) : NULL;
+    if (desc->texture && !png)
+        return false;
+    char json[JSON_BYTES];
+    describe(json, arrays, png_bytes);
+    const size_t json_bytes = padded(strlen(json));
+    const size_t buffer_bytes = arrays->vertex_count * sizeof(vertex) +
+                                3 * arrays->triangle_count * sizeof(uint32_t) + padded(png_bytes);
+    const size_t total = HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + json_bytes + buffer_bytes;
+    if (total > UINT32_MAX) {
+        free(png);
+        return talus_fail(error, TALUS_ERROR_LIMIT, "a .glb file cannot pass 4 GB");
+    }
+    fputs("glTF", stream);
+    write_word(stream, 2);
+    write_word(stream, total);
+    write_word(stream, json_bytes);
+    fprintf(stream, "JSON%-*s", (int)json_bytes, json);
+    write_word(stream, buffer_bytes);
+    fwrite("BIN", 1, 4, stream);
+    write_vertices(stream, desc);
+    fwrite(arrays->indices, 3 * sizeof(uint32_t), arrays->triangle_count, stream);
+    if (png)
+        fwrite(png, 1, png_bytes, stream);
+    fwrite("\0\0", 1, padded(png_bytes) - png_bytes, stream);
+    free(png);
+    return true;
+}

@@ -1,0 +1,38 @@
+/* Binary STL: a title, a count, and 50 bytes for each triangle. */
+#include "talus/math/vector.h"
+#include "talus/terrain/export/writers.h"
+
+#include <string.h>
+
+enum { TITLE_BYTES = 80, RECORD_BYTES = 50, RECORDS_A_WRITE = 2048 };
+
+static void fill_record(uint8_t *record, const talus_arrays *arrays, const uint32_t *corners)
+{
+    const talus_vec3 a = talus_arrays_vertex(arrays, corners[0]);
+    const talus_vec3 normal = talus_vec3_unit(
+        talus_vec3_cross(talus_vec3_sub(talus_arrays_vertex(arrays, corners[1]), a),
+                         talus_vec3_sub(talus_arrays_vertex(arrays, corners[2]), a)));
+    const size_t vector_bytes = 3 * sizeof(float);
+    memcpy(record, (float[]){(float)normal.x, (float)normal.y, (float)normal.z}, vector_bytes);
+    for (size_t k = 0; k < 3; k++)
+        memcpy(record + (k + 1) * vector_bytes, arrays->positions + 3 * (size_t)corners[k],
+               vector_bytes);
+}
+
+bool talus_write_stl(FILE *stream, const talus_export_desc *desc, talus_error *error)
+{
+    (void)error;
+    /* A title that began with "solid" would pass for the text form. */
+    static const char TITLE[TITLE_BYTES] = "Talus terrain";
+    const uint32_t count = (uint32_t)desc->arrays.triangle_count;
+    fwrite(TITLE, 1, sizeof TITLE, stream);
+    fwrite(&count, sizeof count, 1, stream);
+    uint8_t records[RECORDS_A_WRITE][RECORD_BYTES] = {0};
+    for (size_t done = 0; done < count && !ferror(stream);) {
+        size_t filled = 0;
+        for (; filled < RECORDS_A_WRITE && done < count; filled++, done++)
+            fill_record(records[filled], &desc->arrays, desc->arrays.indices + 3 * done);
+        fwrite(records, RECORD_BYTES, filled, stream);
+    }
+    return true;
+}

@@ -1,0 +1,145 @@
+#include "roam/audit.h"
+
+#include "talus/graphics/roam/study.h"
+
+static void step(talus_morph *morph, const scene *s, double seconds, bool slide)
+{
+    update_mesh(s->mesh, &s->camera, &s->limits);
+    require(talus_morph_step(morph, s->mesh, seconds, slide, NULL), "out of memory");
+}
+
+static listing list_shown(const talus_morph *morph, bool whole)
+{
+    const talus_mesh_info info = talus_morph_describe(morph);
+    talus_triangle *const all = calloc(info.triangles, sizeof *all);
+    require(all, "out of memory");
+    memcpy(all, info.corners, info.drawn * sizeof *all);
+    talus_lasting_culled(&morph->shown, all + info.drawn);
+    const listing list = list_corners((const uint32_t *)all, whole ? info.triangles : info.drawn);
+    free(all);
+    return list;
+}
+
+/* Does to a copy of the terrain what the renderer does to its vertices. */
+static void move_vertices(talus_terrain *copy, const talus_morph *morph)
+{
+    for (size_t i = 0; i < morph->moved_count; i++)
+        copy->heights[morph->moved[i].sample] = morph->moved[i].height;
+}
+
+static talus_terrain *copy_of(const talus_terrain *terrain)
+{
+    return talus_terrain_create(
+        &(talus_terrain_desc){terrain->width, terrain->height, terrain->heights, 0, 0}, NULL);
+}
+
+static void it_is_sound_on_the_way_and_settles_on_the_mesh(void **state)
+{
+    (void)state;
+    static mirror indices;
+    talus_random random = {1};
+    for (int trial = 0; trial < 70; trial++) {
+        scene s = random_scene(&random, 60);
+        talus_terrain *const vertices = copy_of(s.terrain);
+        talus_morph morph = {0};
+        s.limits.queue = trial % 2 ? TALUS_QUEUE_PRIORITY : TALUS_QUEUE_FIFO;
+        s.limits.max_count =
+            trial % 3 ? (size_t)talus_random_int(&random, 2, 1500) : TALUS_UNLIMITED;
+        indices.revision = 0;
+        for (int frame = 0; frame < 36 && s.tree->shape.levels > 0; frame++) {
+            if (frame < 24)
+                wander(&random, &s);
+            step(&morph, &s, TALUS_MORPH_SECONDS / 4, true);
+            move_vertices(vertices, &morph);
+            assert_mirrored(&indices, talus_morph_describe(&morph));
+            const listing whole = list_shown(&morph, true);
+            assert_sound(s.terrain, whole);
+            assert_true(whole.count <= s.limits.max_count);
+            free(whole.corners);
+        }
+        if (s.tree->shape.levels > 0)
+            assert_same_listing(list_shown(&morph, false), list_mesh(s.mesh, false));
+        assert_memory_equal(vertices->heights, s.terrain->heights,
+                            talus_sample_count(vertices) * sizeof(float));
+        talus_morph_release(&morph);
+        talus_terrain_destroy(vertices);
+        release_scene(&s);
+    }
+}
+
+static scene overhead_scene(void)
+{
+    talus_random random = {2};
+    scene s = {.terrain = random_terrain(&random, 65, 65)};
+    s.tree = talus_bintree_create(s.terrain, NULL, NULL);
+    s.mesh = talus_mesh_create(s.tree, NULL);
+    s.camera = (talus_camera){.position = {0, 0, 9000}, .pitch = -90};
+    s.limits = (talus_limits){.variance = 1e4};
+    return s;
+}
+
+static void the_ground_never_jumps(void **state)
+{
+    (void)state;
+    enum { STEPS = 100 };
+    scene s = overhead_scene();
+    talus_terrain *const vertices = copy_of(s.terrain);
+    talus_morph morph = {0};
+    double *before = NULL, largest = 0;
+    for (int frame = 0; frame < 3 * STEPS; frame++) {
+        s.limits.variance = frame > 0 && frame < STEPS + 10 ? 1 : 1e4;
+        step(&morph, &s, TALUS_MORPH_SECONDS / STEPS, true);
+        move_vertices(vertices, &morph);
+        const listing whole = list_shown(&morph, true);
+        double *const now = heights_under(vertices, whole);
+        for (size_t i = 0; before && i < talus_sample_count(vertices); i++)
+            largest = fmax(largest, fabs(now[i] - before[i]));
+        free(whole.corners);
+        free(before);
+        before = now;
+    }
+    assert_int_equal(talus_morph_describe(&morph).triangles, 2);
+    assert_true(largest > 0 && largest < 0.03 * (s.terrain->max - s.terrain->min));
+    free(before);
+    talus_morph_release(&morph);
+    talus_terrain_destroy(vertices);
+    release_scene(&s);
+}
+
+static void tints_tell_level_error_and_change(void **state)
+{
+    (void)state;
+    static uint8_t values[2 * 64 * 64];
+    scene s = overhead_scene();
+    talus_morph morph = {0};
+    step(&morph, &s, 0, false);
+    assert_true(talus_study(&morph, &s.mesh->rule, TALUS_TINT_LEVEL, values) > 0.1);
+    assert_int_equal(values[0], 0);
+    s.limits.max_size = 1;
+    step(&morph, &s, 0, false);
+    assert_near(talus_study(&morph, &s.mesh->rule, TALUS_TINT_LEVEL, values), 0, 0);
+    assert_int_equal(values[77], 255);
+    talus_study(&morph, &s.mesh->rule, TALUS_TINT_ERROR, values);
+    assert_int_equal(values[77], 0);
+    talus_study(&morph, &s.mesh->rule, TALUS_TINT_CHANGE, values);
+    assert_int_equal(values[77], 255);
+    s.limits.max_size = TALUS_OFF;
+    step(&morph, &s, 0, false);
+    talus_study(&morph, &s.mesh->rule, TALUS_TINT_CHANGE, values);
+    assert_int_equal(values[0], 0);
+    step(&morph, &s, TALUS_CHANGE_SECONDS, false);
+    talus_study(&morph, &s.mesh->rule, TALUS_TINT_CHANGE, values);
+    assert_int_equal(values[0], 128);
+    talus_morph_release(&morph);
+    release_scene(&s);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_is_sound_on_the_way_and_settles_on_the_mesh),
+        cmocka_unit_test(the_ground_never_jumps),
+        cmocka_unit_test(tints_tell_level_error_and_change),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

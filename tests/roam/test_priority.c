@@ -1,0 +1,133 @@
+#include "roam/audit.h"
+
+#include "talus/graphics/roam/mesh.h"
+#include "talus/terrain/vantage.h"
+
+static void it_follows_the_fifo_through_any_flight(void **state)
+{
+    (void)state;
+    static mirror copy;
+    talus_random random = {1};
+    for (int trial = 0; trial < 60; trial++) {
+        scene s = random_scene(&random, 70);
+        talus_mesh *const lasting = talus_mesh_create(s.tree, NULL);
+        s.limits.max_count = trial % 2 ? TALUS_UNLIMITED : 100000;
+        copy.revision = 0;
+        for (int frame = 0; frame < 30; frame++) {
+            talus_limits by_priority = s.limits;
+            by_priority.queue = TALUS_QUEUE_PRIORITY;
+            update_mesh(s.mesh, &s.camera, &s.limits);
+            update_mesh(lasting, &s.camera, &by_priority);
+            assert_mirrored(&copy, talus_mesh_describe(lasting));
+            if (!talus_mesh_describe(s.mesh).limited) {
+                assert_false(talus_mesh_describe(lasting).limited);
+                assert_same_listing(list_mesh(s.mesh, frame % 2), list_mesh(lasting, frame % 2));
+            }
+            wander(&random, &s);
+        }
+        talus_mesh_destroy(lasting);
+        release_scene(&s);
+    }
+}
+
+/* The highest priority that went without, and the lowest that could be merged to pay for it. */
+static talus_band find_extremes(const talus_mesh *mesh)
+{
+    static talus_batch batch;
+    const talus_lasting *const lasting = &mesh->priority.mesh;
+    talus_band extremes = {INFINITY, 0};
+    for (talus_node_id id = TALUS_ROOT_NODE; id < lasting->node_count; id++) {
+        const talus_node *const node = &lasting->nodes[id];
+        talus_lasting_rank(lasting, &mesh->rule, (talus_band){0}, &id, 1, &batch);
+        const bool wanted =
+            talus_rule_splits(&mesh->rule, node->level, node->centre, batch.verdict[0]);
+        require(wanted || node->state != TALUS_NODE_SPLIT, "a split outlived its reason");
+        if (wanted && talus_node_can_split(node))
+            extremes.high = fmaxf(extremes.high, batch.priority[0]);
+        if (talus_node_can_merge(node))
+            extremes.low = fminf(extremes.low, batch.priority[0]);
+    }
+    return extremes;
+}
+
+static void a_full_budget_goes_to_the_largest_errors(void **state)
+{
+    (void)state;
+    talus_random random = {2};
+    int limited = 0, unfair = 0;
+    for (int trial = 0; trial < 80; trial++) {
+        scene s = random_scene(&random, 100);
+        s.limits.queue = TALUS_QUEUE_PRIORITY;
+        s.limits.max_count = (size_t)exp(talus_random_real(&random, 1, 7));
+        for (int frame = 0; frame < 30; frame++, wander(&random, &s)) {
+            update_mesh(s.mesh, &s.camera, &s.limits);
+            const talus_mesh_info info = talus_mesh_describe(s.mesh);
+            const listing whole = list_mesh(s.mesh, true);
+            assert_sound(s.terrain, whole);
+            free(whole.corners);
+            assert_true(info.triangles <= s.limits.max_count);
+            assert_true(!info.limited || info.triangles + 12 >= s.limits.max_count);
+            if (!s.mesh->by_priority)
+                continue;
+            const talus_band extremes = find_extremes(s.mesh);
+            assert_int_equal(info.limited, extremes.high > 0);
+            limited += info.limited;
+            unfair += extremes.high > extremes.low;
+        }
+        release_scene(&s);
+    }
+    assert_true(limited > 500);
+    assert_int_equal(unfair, 0);
+}
+
+static void with_no_camera_a_count_gets_the_least_error(void **state)
+{
+    (void)state;
+    talus_random random = {3};
+    for (int trial = 0; trial < 40; trial++) {
+        scene s = random_scene(&random, 150);
+        const double variance = talus_random_real(&random, 1, 30);
+        update_mesh(s.mesh, NULL, &(talus_limits){.variance = variance});
+        const size_t count = talus_mesh_describe(s.mesh).triangles;
+        update_mesh(s.mesh, NULL,
+                    &(talus_limits){.variance = TALUS_EXACT,
+                                    .max_count = count,
+                                    .queue = TALUS_QUEUE_PRIORITY});
+        talus_arrays arrays;
+        assert_true(talus_mesh_arrays(s.mesh, true, &arrays, NULL));
+        assert_true(arrays.triangle_count <= count);
+        assert_true(talus_arrays_error(&arrays, s.terrain) <= variance);
+        release_scene(&s);
+    }
+}
+
+static void a_small_move_ranks_and_changes_little(void **state)
+{
+    (void)state;
+    talus_random random = {4};
+    scene s = {.terrain = random_terrain(&random, 513, 513)};
+    s.tree = talus_bintree_create(s.terrain, NULL, NULL);
+    s.mesh = talus_mesh_create(s.tree, NULL);
+    s.limits =
+        (talus_limits){.variance = TALUS_OFF, .pixel_error = 2, .queue = TALUS_QUEUE_PRIORITY};
+    for (int frame = 0; frame < 6; frame++) {
+        talus_lap_place(&s.camera, s.terrain, frame / 10.0);
+        update_mesh(s.mesh, &s.camera, &s.limits);
+    }
+    const talus_mesh_info info = talus_mesh_describe(s.mesh);
+    assert_non_null(info.changed);
+    assert_in_range(info.changed_count, 1, info.drawn / 20);
+    assert_in_range(s.mesh->priority.ranked, 1, s.mesh->priority.mesh.node_count / 8);
+    release_scene(&s);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_follows_the_fifo_through_any_flight),
+        cmocka_unit_test(a_full_budget_goes_to_the_largest_errors),
+        cmocka_unit_test(with_no_camera_a_count_gets_the_least_error),
+        cmocka_unit_test(a_small_move_ranks_and_changes_little),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -23,9 +23,10 @@ static double coast(double x, double y)
     return 0.9 * x + 0.01 * y;
 }
 
-static bool is_green(talus_rgba colour)
+/* From lush green to straw. */
+static bool is_grassy(talus_rgba colour)
 {
-    return colour.g > colour.r && colour.g > colour.b;
+    return colour.g > colour.r - 10 && colour.g > colour.b + 15;
 }
 
 static bool is_white(talus_rgba colour)
@@ -50,9 +51,9 @@ static void each_kind_of_country_has_its_colours(void **state)
         double (*shape)(double x, double y);
         double x, y;
         bool (*looks_right)(talus_rgba colour);
-    } cases[] = {{peak, 0, 0, is_white},       {peak, 950, 1100, is_green},
-                 {field, 950, 1100, is_green}, {canyon, 480, 0, is_red},
-                 {coast, -500, 0, is_blue},    {coast, 30, 0, is_green}};
+    } cases[] = {{peak, 0, 0, is_white},        {peak, 950, 1100, is_grassy},
+                 {field, 950, 1100, is_grassy}, {canyon, 480, 0, is_red},
+                 {coast, -500, 0, is_blue},     {coast, 30, 0, is_grassy}};
     for (size_t k = 0; k < TALUS_COUNT(cases); k++) {
         talus_terrain *const terrain = shaped_terrain(201, 201, cases[k].shape);
         talus_surface *const surface = surface_of(terrain, (talus_surface_desc){0});
@@ -93,7 +94,7 @@ static void large_voids_are_neutral_and_small_ones_blend_in(void **state)
     talus_surface *const surface = surface_of(terrain, (talus_surface_desc){0});
     for (int column = 0; column < 80; column++) {
         const talus_rgba colour = pixel_of(surface->albedo, column, 40);
-        assert_true(column < 30 ? code_of(colour) == TALUS_NEUTRAL_GROUND : is_green(colour));
+        assert_true(column < 30 ? code_of(colour) == TALUS_NEUTRAL_GROUND : is_grassy(colour));
     }
     talus_surface_destroy(surface);
     talus_terrain_destroy(terrain);
@@ -107,7 +108,7 @@ static void a_terrain_keeps_its_own_colours(void **state)
     terrain->colours.pixels[2 * 70 + 66] = (talus_rgba){0x12, 0x34, 0xf6, 255};
     talus_surface *const surface = surface_of(terrain, (talus_surface_desc){0});
     assert_int_equal(code_of(pixel_of(surface->albedo, 66, 2)), 0x1234f6);
-    assert_true(is_green(pixel_of(surface->albedo, 65, 2)));
+    assert_true(is_grassy(pixel_of(surface->albedo, 65, 2)));
     talus_surface_destroy(surface);
     talus_terrain_destroy(terrain);
 }

@@ -30,10 +30,13 @@ static TALUS_INLINE float wave(float phase)
     return 2 * fabsf(positive - (float)(int)positive - 0.5F);
 }
 
-/* Meadow, broken by woods up to the tree line. `cold` is 1 on the highest peaks. */
-static TALUS_INLINE ground vegetation(spot at, float cold)
+/* Meadow, broken by woods up to the tree line. `cold` is 1 on the highest peaks. Lowland has
+ * little relief to show, so there the colour follows the height and the woods are fainter. */
+static TALUS_INLINE ground vegetation(spot at, float cold, float lowland)
 {
-    const float dry = 0.24F * at.tint - 0.4F * at.gully - 0.3F * at.shady + 1.5F * cold;
+    const float upland = lowland * (at.level - 0.35F);
+    const float dry =
+        0.24F * at.tint - 0.4F * at.gully - 0.3F * at.shady + 1.5F * cold + 0.9F * upland;
     talus_paint grass =
         talus_blend(talus_hex(0x587a3a), talus_hex(0x76854a), talus_ease(-0.4F, 0.6F, dry));
     grass = talus_blend(grass, talus_hex(0x837e56), talus_ease(0.45F, 1.2F, dry));
@@ -41,18 +44,20 @@ static TALUS_INLINE ground vegetation(spot at, float cold)
 
     const float wooded = 0.4F * at.patches + 0.2F * at.speckle + 0.25F * at.shady +
                          0.15F * at.gully + talus_minf(2.2F * at.steep, 0.7F) - 0.33F -
-                         1.9F * talus_ease(0.2F, 0.62F, cold);
+                         0.7F * upland - 0.2F * lowland - 1.9F * talus_ease(0.2F, 0.62F, cold);
     const talus_paint trees =
         talus_blend(talus_hex(0x25402c), talus_hex(0x405a30), talus_ease(-2, 2, at.tint));
     return overlay(meadow, talus_brighten(trees, 1 + 0.2F * at.speckle), 0.2F,
-                   talus_ease(-0.08F, 0.1F, wooded));
+                   (1 - 0.35F * lowland) * talus_ease(-0.08F, 0.1F, wooded));
 }
 
 /* Scree in the high gullies, rock on cliffs and crests, and snow wherever it can lie. */
-static TALUS_INLINE ground temperate(spot at, float alpine)
+static TALUS_INLINE ground temperate(spot at, talus_climate climate)
 {
-    const float cold = at.level * (0.3F + 0.7F * alpine) + 0.03F * at.patches + 0.05F * at.shady;
-    ground top = vegetation(at, cold);
+    /* Gentle mountains would hold snow everywhere, so theirs starts higher. */
+    const float summit = 0.3F + climate.alpine * (0.45F + 0.2F * climate.steep);
+    const float cold = at.level * summit + 0.03F * at.patches + 0.05F * at.shady;
+    ground top = vegetation(at, cold, 1 - climate.alpine);
 
     const float loose = cold + at.steep * (0.14F + 0.18F * at.gully) + 0.03F * at.speckle;
     top = overlay(top, talus_brighten(talus_hex(0x989389), 1 + 0.03F * (at.tint + at.speckle)),
@@ -159,7 +164,7 @@ static TALUS_INLINE void cover_row(talus_rgba *restrict cover, const talus_landf
     ground_row row = {0};
     if (climate.arid < 1)
         for (int x = 0; x < TALUS_TILE; x++)
-            lay(&row, x, temperate(spot_at(&spots, x), climate.alpine), 1);
+            lay(&row, x, temperate(spot_at(&spots, x), climate), 1);
     if (climate.arid > 0)
         for (int x = 0; x < TALUS_TILE; x++)
             lay(&row, x, arid(spot_at(&spots, x)), climate.arid);

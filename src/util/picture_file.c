@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #define STB_IMAGE_WRITE_STATIC
-#define STBI_WRITE_NO_STDIO
 /* The analyser would follow calls into stb and report on that. */
 #ifdef __clang_analyzer__
 unsigned char *stbi_write_png_to_mem(const unsigned char *, int, int, int, int, int *);

@@ -93,6 +93,36 @@ static int level_for(double texels_a_step)
     return ilogb(talus_clamp(texels_a_step, 1, 1 << (TALUS_VOXEL_LEVELS - 1)));
 }
 
+/* The highest ground in the 3x3 blocks round the eye, which is at least a block from the rest. */
+static float highest_nearby(const talus_frame *frame, int level)
+{
+    const talus_pyramid *const pyramid = &frame->voxels->surface->terrain->pyramid;
+    const int column = frame->x.origin >> TALUS_CELL_BITS >> level;
+    const int row = frame->y.origin >> TALUS_CELL_BITS >> level;
+    const talus_region all = {0, 0, pyramid->levels[level].columns, pyramid->levels[level].rows};
+    const talus_region near = talus_region_grow((talus_region){column, row, 1, 1}, 1, all);
+    float highest = -INFINITY;
+    for (int j = near.row; j < near.row + near.height; j++)
+        for (int i = near.column; i < near.column + near.width; i++)
+            highest = talus_maxf(highest, talus_pyramid_block(pyramid, level, i, j).high);
+    return highest;
+}
+
+/* No ground is nearer to the eye than this. */
+static double clear_distance(const talus_frame *frame)
+{
+    const talus_terrain *const terrain = frame->voxels->surface->terrain;
+    double clear = -frame->ceiling * terrain->exaggeration;
+    if (frame->settings.wrap || frame->settings.tilemap)
+        return clear;
+    for (int level = TALUS_PYRAMID_FINEST; level < terrain->pyramid.top; level++) {
+        const double below = frame->eye_height - highest_nearby(frame, level);
+        const double block = ldexp(talus_min(terrain->cell_x, terrain->cell_y), level);
+        clear = talus_max(clear, talus_min(below * terrain->exaggeration, block));
+    }
+    return clear;
+}
+
 /* Near the eye, steps are a small share of the distance, so that ridges hold still. They grow to
  * one cell, and stay so until two pixels cover more. */
 static void plan_legs(talus_frame *frame, talus_leg *legs)
@@ -100,20 +130,21 @@ static void plan_legs(talus_frame *frame, talus_leg *legs)
     const talus_terrain *const terrain = frame->voxels->surface->terrain;
     const double longer = talus_max(terrain->cell_x, terrain->cell_y);
     const double cell = talus_max(talus_min(terrain->cell_x, terrain->cell_y), longer / 4);
-    const double altitude = -frame->ceiling * terrain->exaggeration;
+    const double clear = clear_distance(frame);
     const double scale = frame->settings.step > 0 ? frame->settings.step : 1;
     const double growth = talus_clamp(2 * frame->pixel, 1.0 / 2000, 1.0 / 300);
     double start = distance_to_world(frame);
     int count = 0;
     do {
-        const double distance = talus_max(start, altitude);
+        const double distance = talus_max(start, clear);
         double step = talus_max(distance * growth, talus_min(cell, (distance + 2 * cell) / 64));
         /* However fine the steps that were asked for, the legs must last to the end. */
         const double remaining = log((frame->range + cell) / (start + cell));
         step =
             talus_max(step * scale, (start + cell) * expm1(remaining / (TALUS_MAX_LEGS - count)) /
                                         TALUS_LEG_STEPS);
-        legs[count++] = (talus_leg){(float)start, (float)step, level_for(step / cell),
+        legs[count++] = (talus_leg){(float)start, (float)(start + step * TALUS_LEG_STEPS),
+                                    level_for(step / cell),
                                     level_for(distance * frame->pixel * 2 * frame->colours_a_unit)};
         start += step * TALUS_LEG_STEPS;
     } while (start < frame->range && count < TALUS_MAX_LEGS);

@@ -11,5 +11,7 @@ void talus_cast_plain(const talus_cast *cast)
 float talus_frame_ground(const talus_frame *frame)
 {
     const grid heights = heights_at(frame, 0);
-    return ground_rise(&heights, locate(frame, 0, 0, true), 0, !frame->settings.no_filter);
+    const bool filter = !frame->settings.no_filter;
+    const places at = on_terrain(frame, in_world(frame, 0, 0), true);
+    return ground_rise(&heights, at, texel_at(&heights, at, filter), 0, filter);
 }

@@ -25,12 +25,6 @@ KERNEL words pack(channels colour)
     return colour.red_blue | colour.green_alpha << 8 | OPAQUE;
 }
 
-/* Shares run from 0 to 256. */
-KERNEL words mix_bytes(words from, words to, ints share)
-{
-    return ((from << 8) + (to - from) * (words)share + 0x00800080U) >> 8 & ALTERNATE_BYTES;
-}
-
 KERNEL channels mix(channels from, channels to, ints share)
 {
     return (channels){mix_bytes(from.red_blue, to.red_blue, share),
@@ -48,14 +42,19 @@ KERNEL channels bilinear(const void *texels, ints start, ints width, ints x, int
                mix(unpack(south[0]), unpack(south[1]), x & 255), y & 255);
 }
 
-KERNEL words add_fog(const talus_frame *frame, channels ground, floats distance)
+/* The haze's share of what is seen at a distance, in 256ths. */
+KERNEL floats haziness(const talus_frame *frame, floats distance)
 {
     /* exp(-x), as 1 over the fourth power of a short series for exp(x / 4). */
-    const floats x = min_floats(distance * frame->fog_density, same_floats(16));
+    const floats x = min_floats(distance * frame->fog_density, same_floats(8));
     floats growth = 1 + x * (0.25F + x * (1.0F / 32 + x * (1.0F / 320)));
     growth *= growth;
-    const ints clear = to_ints(256.5F / (growth * growth));
-    return pack(mix(unpack((words)same_ints((int32_t)frame->haze)), ground, clear));
+    return 255.9F - 255.4F / (growth * growth);
+}
+
+KERNEL words add_haze(const talus_frame *frame, channels ground, ints share)
+{
+    return pack(mix(ground, unpack((words)same_ints((int32_t)frame->haze)), share));
 }
 
 /* `level` is in 256ths, and is cut to those that exist. */
@@ -118,48 +117,11 @@ KERNEL channels add_grain(const talus_grain *grain, channels colour, places at, 
                       scale_bytes(colour.green_alpha, factor)};
 }
 
-/* The filtered ground under pixels that each cover `footprint` world units. */
-KERNEL channels ground_colour(const talus_frame *frame, places at, floats footprint)
+/* The level of the colours for pixels that cover `footprint` world units. It may not exist. */
+KERNEL ints level_under(const talus_frame *frame, floats footprint)
 {
     /* A float's bits are nearly its logarithm. */
-    const ints level = ((ints)bits_of(footprint * frame->colours_a_unit) >> 15) - 127 * 256;
-    const channels colour = lit_colour(frame, at, clamp_level(level));
-    if (frame->voxels->look.no_texturing)
-        return colour;
-    return add_grain(&frame->voxels->grain, colour, at,
-                     clamp_level(level + (int)(frame->grain_level_gap * 256)));
-}
-
-/* Where pixels look. */
-typedef struct directions {
-    floats x, y, z;
-} directions;
-
-KERNEL floats length_of(directions look)
-{
-    return square_root(look.x * look.x + look.y * look.y + look.z * look.z);
-}
-
-KERNEL words sky_colour(const talus_frame *frame, directions look, bool filter)
-{
-    const words haze = (words)same_ints((int32_t)frame->haze);
-    const talus_image *const sky = frame->sky;
-    if (!sky || !any(look.z > 0))
-        return haze;
-    const float radius = (float)sky->width / 2, last = (float)sky->width - 1;
-    const floats scale = radius / (length_of(look) + look.z);
-    words colour;
-    if (filter) {
-        const floats u = clamp_floats(radius - 0.5F + look.x * scale, 0, last - 0.01F);
-        const floats v = clamp_floats(radius - 0.5F - look.y * scale, 0, last - 0.01F);
-        colour = pack(bilinear(sky->pixels, same_ints(0), same_ints(sky->width), to_ints(u * 256),
-                               to_ints(v * 256)));
-    } else {
-        const ints u = to_ints(clamp_floats(radius + look.x * scale, 0, last));
-        const ints v = to_ints(clamp_floats(radius - look.y * scale, 0, last));
-        colour = gather(sky->pixels, v * sky->width + u);
-    }
-    return choose(look.z > 0, colour, haze);
+    return ((ints)bits_of(footprint * frame->colours_a_unit) >> 15) - 127 * 256;
 }
 
 #endif

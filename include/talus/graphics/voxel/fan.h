@@ -8,6 +8,7 @@
 #define TALUS_GRAPHICS_VOXEL_FAN_H
 
 #include "talus/graphics/voxel/frame.h"
+#include "talus/math/scalar.h"
 
 enum {
     TALUS_MAX_FANS = 4,
@@ -42,7 +43,7 @@ typedef struct talus_bundle {
 /* The pixels of one line that lie between a bundle's first and last ray. */
 typedef struct talus_span {
     int first, end;
-    float first_ray, rays_a_pixel; /* the ray through `first`, which has a fraction */
+    int32_t first_ray, rays_a_pixel; /* the ray through `first`, and on; in 65536ths */
 } talus_span;
 
 /* Returns how many there are. The sideways fans come first. They overlap the others by a pixel, and
@@ -55,7 +56,7 @@ void talus_bundle_aim(talus_bundle *bundle, const talus_frame *frame, const talu
 
 static inline int talus_pixel_from(double position, int length)
 {
-    const double inside = position > 0 ? position < length ? position : length : 0;
+    const double inside = talus_clamp(position, 0, length);
     return length - (int)(length - inside);
 }
 
@@ -65,11 +66,12 @@ static inline talus_span talus_bundle_span(const talus_fan *fan, int number, int
     const double width = (TALUS_BUNDLE_RAYS - 1) * fan->spacing;
     const double from = fan->centre + (fan->first_offset + number * width) * spread;
     const double to = fan->centre + (fan->first_offset + (number + 1) * width) * spread;
-    const double rays_a_pixel = 1 / (fan->spacing * spread + 1e-9);
+    const double rays_a_pixel = 0x10000 / talus_max(fan->spacing * spread, 1.0 / 1024);
     talus_span span = {.first = talus_pixel_from(from - (number == 0), fan->length),
                        .end = talus_pixel_from(to + (number == fan->bundle_count - 1), fan->length),
-                       .rays_a_pixel = (float)rays_a_pixel};
-    span.first_ray = (float)((span.first - from) * rays_a_pixel);
+                       .rays_a_pixel = (int32_t)rays_a_pixel};
+    span.first_ray =
+        (int32_t)talus_clamp((span.first - from) * rays_a_pixel, 0, TALUS_BUNDLE_RAYS << 16);
     return span;
 }
 

@@ -8,8 +8,8 @@
 
 enum {
     TALUS_CELL_BITS = 14, /* places on the map are integers, with this many bits within a cell */
-    TALUS_LEG_STEPS = 8,
-    TALUS_MAX_LEGS = 4096
+    TALUS_LEG_STEPS = 16,
+    TALUS_MAX_LEGS = 2048
 };
 
 /* West to east, or north to south. A place is a whole cell near the eye plus a small float, which
@@ -27,7 +27,7 @@ typedef struct talus_map_axis {
 
 /* A few equal steps along a ray. Every ray of a picture takes the same legs. */
 typedef struct talus_leg {
-    float start, step; /* on the map, in world units */
+    float start, end; /* on the map, in world units */
     int height_level, colour_level;
 } talus_leg;
 

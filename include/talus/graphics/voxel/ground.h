@@ -5,7 +5,7 @@
 #include "talus/graphics/voxel/frame.h"
 #include "talus/terrain/terrain.h"
 
-/* On the terrain, with TALUS_CELL_BITS bits within a cell. */
+/* With TALUS_CELL_BITS bits within a cell. */
 typedef struct places {
     ints x, y;
 } places;
@@ -63,12 +63,17 @@ KERNEL bool is_laid_out(const talus_frame *frame)
     return frame->settings.wrap || frame->settings.tilemap;
 }
 
-/* From offsets from the eye, in places. Whatever they are, the result is on the terrain. */
-KERNEL places locate(const talus_frame *frame, floats x, floats y, bool laid_out)
+/* From offsets from the eye, in places. Whatever they are, the result is in the world. */
+KERNEL places in_world(const talus_frame *frame, floats x, floats y)
 {
-    places at = {
+    return (places){
         frame->x.origin + to_ints(clamp_floats(x + frame->x.eye, frame->x.low, frame->x.high)),
         frame->y.origin + to_ints(clamp_floats(y + frame->y.eye, frame->y.low, frame->y.high))};
+}
+
+/* The place on the terrain that a place in the world shows. */
+KERNEL places on_terrain(const talus_frame *frame, places at, bool laid_out)
+{
     if (laid_out && frame->settings.wrap)
         at = (places){wrap_round(&frame->x, at.x), wrap_round(&frame->y, at.y)};
     return laid_out && frame->settings.tilemap ? follow_tiles(frame, at) : at;
@@ -88,11 +93,13 @@ KERNEL grid heights_at(const talus_frame *frame, int level)
     return heights;
 }
 
-KERNEL words nearest_texel(const grid *level, places at)
+/* The texel nearest to a place or, for the filter, the one to its north-west. */
+KERNEL ints texel_at(const grid *level, places at, bool filter)
 {
-    const ints column = (at.x + same_ints(1 << (level->bits_x - 1))) >> level->bits_x;
-    const ints row = (at.y + same_ints(1 << (level->bits_y - 1))) >> level->bits_y;
-    return gather(level->texels, row * level->width + column);
+    if (!filter)
+        at = (places){at.x + same_ints(1 << (level->bits_x - 1)),
+                      at.y + same_ints(1 << (level->bits_y - 1))};
+    return (at.y >> level->bits_y) * level->width + (at.x >> level->bits_x);
 }
 
 KERNEL floats mix_floats(floats from, floats to, floats share)
@@ -101,12 +108,12 @@ KERNEL floats mix_floats(floats from, floats to, floats share)
 }
 
 /* The ground's height over the eye's, not exaggerated. */
-KERNEL floats ground_rise(const grid *heights, places at, float eye_height, bool filter)
+KERNEL floats ground_rise(const grid *heights, places at, ints number, float eye_height,
+                          bool filter)
 {
     if (!filter)
-        return from_bits(nearest_texel(heights, at)) - eye_height;
+        return from_bits(gather(heights->texels, number)) - eye_height;
     const int bits = heights->bits_x, within = (1 << bits) - 1;
-    const ints number = (at.y >> bits) * heights->width + (at.x >> bits);
     words north[2], south[2];
     gather_pairs(heights->texels, number, north);
     gather_pairs((const float *)heights->texels + heights->width, number, south);

@@ -57,15 +57,44 @@ KERNEL words choose(masks mask, words yes, words no)
     return (words)choose_floats(mask, (floats)yes, (floats)no);
 }
 
-KERNEL words gather(const void *from, ints at)
+KERNEL words mix_bytes(words from, words to, ints share)
 {
-    return (words)_mm256_i32gather_epi32((const int *)from, (__m256i)at, 4);
+    const __m256i change = _mm256_sub_epi16((__m256i)to, (__m256i)from);
+    return (words)_mm256_add_epi16((__m256i)from,
+                                   _mm256_mulhrs_epi16(change, (__m256i)(share * 0x00800080)));
 }
 
-KERNEL void scatter(uint32_t *to, ints at, words value)
+/* Hands the lanes to scalar code through memory, which is cheaper than extracting each. */
+KERNEL void spill(uint32_t each[LANES], ints value)
 {
+    store(each, (words)value);
+    __asm__("" : "+m"(*(uint32_t(*)[LANES])each));
+}
+
+KERNEL __m256 everywhere(const void *from, uint32_t at)
+{
+    return _mm256_broadcast_ss((const float *)from + at);
+}
+
+/* Plain loads beat the gather instruction, which is microcoded on most processors. */
+KERNEL words gather(const void *from, ints places)
+{
+    uint32_t at[LANES];
+    spill(at, places);
+    const __m256 a = _mm256_blend_ps(everywhere(from, at[0]), everywhere(from, at[1]), 0x02);
+    const __m256 b = _mm256_blend_ps(everywhere(from, at[2]), everywhere(from, at[3]), 0x08);
+    const __m256 c = _mm256_blend_ps(everywhere(from, at[4]), everywhere(from, at[5]), 0x20);
+    const __m256 d = _mm256_blend_ps(everywhere(from, at[6]), everywhere(from, at[7]), 0x80);
+    return (words)_mm256_blend_ps(_mm256_blend_ps(a, b, 0x0c), _mm256_blend_ps(c, d, 0xc0), 0xf0);
+}
+
+KERNEL void scatter(uint32_t *to, ints places, words value)
+{
+    uint32_t at[LANES], each[LANES];
+    spill(at, places);
+    spill(each, (ints)value);
     for (int lane = 0; lane < LANES; lane++)
-        to[at[lane]] = value[lane];
+        to[at[lane]] = each[lane];
 }
 
 KERNEL words shuffle(words value, ints at)
@@ -87,17 +116,25 @@ KERNEL ints look_up(const int32_t table[8], ints at)
     return (ints)shuffle(load(table), at);
 }
 
-KERNEL __m128 two_pairs(const uint32_t *from, int32_t first, int32_t second)
+KERNEL __m256 pair_everywhere(const void *from, uint32_t at)
 {
-    const __m128 low = _mm_castsi128_ps(_mm_loadl_epi64((const void *)(from + first)));
-    return _mm_loadh_pi(low, (const void *)(from + second));
+    double pair;
+    memcpy(&pair, (const uint32_t *)from + at, sizeof pair);
+    return _mm256_castpd_ps(_mm256_set1_pd(pair));
 }
 
-/* Eight plain loads beat two gather instructions. */
-KERNEL void gather_pairs(const void *from, ints at, words pair[2])
+KERNEL __m256 four_pairs(const void *from, const uint32_t *at)
 {
-    const __m256 a = _mm256_set_m128(two_pairs(from, at[4], at[5]), two_pairs(from, at[0], at[1]));
-    const __m256 b = _mm256_set_m128(two_pairs(from, at[6], at[7]), two_pairs(from, at[2], at[3]));
+    return _mm256_blend_ps(
+        _mm256_blend_ps(pair_everywhere(from, at[0]), pair_everywhere(from, at[1]), 0x0c),
+        _mm256_blend_ps(pair_everywhere(from, at[4]), pair_everywhere(from, at[5]), 0xc0), 0xf0);
+}
+
+KERNEL void gather_pairs(const void *from, ints places, words pair[2])
+{
+    uint32_t at[LANES];
+    spill(at, places);
+    const __m256 a = four_pairs(from, at), b = four_pairs(from, at + 2);
     pair[0] = (words)_mm256_shuffle_ps(a, b, 0x88);
     pair[1] = (words)_mm256_shuffle_ps(a, b, 0xdd);
 }

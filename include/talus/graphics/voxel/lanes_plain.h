@@ -49,6 +49,12 @@ KERNEL words gather_nearby(const uint32_t *from, ints at) { return from[at]; }
 KERNEL ints look_up(const int32_t table[8], ints at) { return table[at]; }
 /* clang-format on */
 
+/* Blends bytes 0 and 2 of two words whose other bytes are 0. `share` is in 256ths, up to 255. */
+KERNEL words mix_bytes(words from, words to, ints share)
+{
+    return ((from << 8) + (to - from) * (words)share + 0x00800080U) >> 8 & 0x00ff00ffU;
+}
+
 /* The words at `at` and `at + 1`. */
 KERNEL void gather_pairs(const void *from, ints at, words pair[2])
 {

@@ -68,71 +68,167 @@ KERNEL ints line_after(const rays *ray, point ground)
     return to_ints(clamp_floats(line, ray->first_line, ray->end_line));
 }
 
-/* Along straight ground, nearness changes evenly from line to line. */
-KERNEL void mark_slope(uint32_t *const marks[TALUS_WORDS], ints horizon, point from, point to)
+KERNEL floats haziness_of(const talus_frame *frame, const rays *ray, floats distance, floats rise)
 {
-    const floats lines = to.line - from.line, nearer = from.depth - to.depth;
-    const floats scale = 1 / (from.depth * lines + from.line * nearer);
-    const floats nearness = (lines + (to_floats(horizon) + 1) * nearer) * scale;
-    const ints at = horizon * LANES + lane_numbers();
-    scatter(marks[TALUS_NEARNESS], at, bits_of(nearness) | 1U);
-    scatter(marks[TALUS_SLOPE], at, bits_of(nearer * scale));
+    const floats up = rise * ray->exaggeration;
+    return haziness(frame, square_root(distance * distance + up * up));
+}
+
+/* How far the rays have come. */
+typedef struct progress {
+    point ground;
+    ints horizon; /* the first free line */
+} progress;
+
+/* The steps of a leg. Each stage below is a short loop over all of them, with no branch to
+ * mispredict, so that many fetches from memory are under way at once. */
+typedef struct steps {
+    floats start, onward; /* the distance before the first step, and the length of each */
+    ints x[TALUS_LEG_STEPS], y[TALUS_LEG_STEPS], texel[TALUS_LEG_STEPS];
+    floats rise[TALUS_LEG_STEPS];
+    floats line[TALUS_LEG_STEPS + 1], depth[TALUS_LEG_STEPS + 1]; /* of the ground before each */
+    ints horizon[TALUS_LEG_STEPS];                                /* before each */
+    int seen[TALUS_LEG_STEPS], seen_count; /* the steps that raised some lane's horizon */
+} steps;
+
+KERNEL floats distance_at(const steps *walk, int step)
+{
+    return walk->start + (float)(step + 1) * walk->onward;
+}
+
+/* Each lane divides its own part of the leg evenly, and so stops exactly on the world's edge. */
+KERNEL void lay_steps(steps *walk, const talus_frame *frame, const rays *ray, const talus_leg *leg,
+                      variant kind)
+{
+    const floats start = min_floats(max_floats(same_floats(leg->start), ray->enter), ray->leave);
+    const floats end = min_floats(max_floats(same_floats(leg->end), ray->enter), ray->leave);
+    const places from = in_world(frame, start * ray->x, start * ray->y);
+    const places to = in_world(frame, end * ray->x, end * ray->y);
+    const float one_step = 0.9999998F / TALUS_LEG_STEPS; /* rounding must not pass `to` */
+    const floats east = to_floats(to.x - from.x) * one_step;
+    const floats south = to_floats(to.y - from.y) * one_step;
+    walk->start = start;
+    walk->onward = (end - start) * one_step;
+    const grid heights = heights_at(frame, leg->height_level);
+    for (int step = 0; step < TALUS_LEG_STEPS; step++) {
+        const float taken = (float)(step + 1);
+        const places at = on_terrain(
+            frame, (places){from.x + to_ints(taken * east), from.y + to_ints(taken * south)},
+            kind.laid_out);
+        walk->x[step] = at.x;
+        walk->y[step] = at.y;
+        walk->texel[step] = texel_at(&heights, at, kind.filter);
+    }
+    for (int step = 0; step < TALUS_LEG_STEPS; step++)
+        walk->rise[step] = ground_rise(&heights, (places){walk->x[step], walk->y[step]},
+                                       walk->texel[step], frame->eye_height, kind.filter);
+}
+
+KERNEL progress raise_horizon(steps *walk, const rays *ray, progress now)
+{
+    ints lines[TALUS_LEG_STEPS];
+    walk->line[0] = now.ground.line;
+    walk->depth[0] = now.ground.depth;
+    for (int step = 0; step < TALUS_LEG_STEPS; step++) {
+        const point ground = project(ray, distance_at(walk, step), walk->rise[step]);
+        walk->line[step + 1] = ground.line;
+        walk->depth[step + 1] = ground.depth;
+        lines[step] = line_after(ray, ground);
+    }
+    int count = 0;
+    for (int step = 0; step < TALUS_LEG_STEPS; step++) {
+        walk->horizon[step] = now.horizon;
+        walk->seen[count] = step;
+        count += any(lines[step] > now.horizon);
+        now.horizon = max_ints(now.horizon, lines[step]);
+    }
+    walk->seen_count = count;
+    return (progress){{walk->line[TALUS_LEG_STEPS], walk->depth[TALUS_LEG_STEPS]}, now.horizon};
+}
+
+/* Along straight ground, nearness changes evenly from line to line. */
+KERNEL void mark_slopes(const steps *walk, talus_scratch scratch)
+{
+    for (int i = 0; i < walk->seen_count; i++) {
+        const int step = walk->seen[i];
+        const floats lines = walk->line[step + 1] - walk->line[step];
+        const floats nearer = walk->depth[step] - walk->depth[step + 1];
+        const floats scale = 1 / (walk->depth[step] * lines + walk->line[step] * nearer);
+        const floats nearness = (lines + (to_floats(walk->horizon[step]) + 1) * nearer) * scale;
+        const ints mark = walk->horizon[step] * LANES + lane_numbers();
+        scatter(scratch.marks[TALUS_NEARNESS], mark, bits_of(nearness) | 1U);
+        scatter(scratch.marks[TALUS_SLOPE], mark, bits_of(nearer * scale));
+    }
+}
+
+KERNEL void mark_colours(const steps *walk, talus_scratch scratch, const talus_frame *frame,
+                         const rays *ray, const talus_leg *leg, variant kind)
+{
+    const grid level = level_of(&frame->voxels->colours, leg->colour_level, frame->x.colour_bits,
+                                frame->y.colour_bits);
+    words colours[TALUS_LEG_STEPS];
+    for (int i = 0; i < walk->seen_count; i++) {
+        const places at = {walk->x[walk->seen[i]], walk->y[walk->seen[i]]};
+        colours[i] = gather(level.texels, texel_at(&level, at, false));
+    }
+    /* The fog changes little in one leg, so it is worked out at the two ends. */
+    enum { LAST = TALUS_LEG_STEPS - 1 };
+    const floats near = haziness_of(frame, ray, distance_at(walk, 0), walk->rise[0]);
+    const floats far = haziness_of(frame, ray, distance_at(walk, LAST), walk->rise[LAST]);
+    const ints haze = to_ints(near * 256), thicker = to_ints((far - near) * (256.0F / LAST));
+    for (int i = 0; i < walk->seen_count; i++) {
+        const int step = walk->seen[i];
+        const ints mark = walk->horizon[step] * LANES + lane_numbers();
+        scatter(scratch.marks[TALUS_COLOUR], mark,
+                add_haze(frame, unpack(colours[i]), (haze + thicker * step) >> 8));
+        if (kind.depth) {
+            const floats depth = walk->depth[step + 1];
+            scatter(scratch.marks[TALUS_DEPTH], mark,
+                    bits_of(choose_floats(depth > 0, depth, distance_at(walk, step))));
+        }
+    }
+}
+
+/* Whether even the highest ground could still raise a horizon. */
+KERNEL bool may_see_more(const talus_frame *frame, const rays *ray, float distance, ints horizon)
+{
+    const floats line = to_floats(horizon), ceiling = same_floats(frame->ceiling);
+    const floats from = max_floats(same_floats(distance), ray->enter);
+    return any((reaches(project(ray, from, ceiling), line - 1) |
+                reaches(project(ray, ray->leave, ceiling), line - 1)) &
+               (line < ray->end_line));
 }
 
 /* Returns the first line that each ray leaves to the sky. */
 KERNEL ints march(const talus_cast *cast, int slot, int first_leg, int end_leg, variant kind)
 {
     const talus_frame frame = *cast->frame; /* a copy, which no mark can alias */
-    uint32_t *const marks[TALUS_WORDS] = {cast->scratch.marks[0], cast->scratch.marks[1]};
     const rays ray = rays_from(cast, slot);
+    const words first_line = (words)same_ints(cast->bundle.first_line);
+    const masks idle = ray.leave == 0;
 
     /* From outside the world, nothing is drawn below its edge. */
-    grid heights = heights_at(&frame, frame.legs[first_leg].height_level);
-    places at = locate(&frame, ray.enter * ray.x, ray.enter * ray.y, kind.laid_out);
-    point last = project(&ray, ray.enter, ground_rise(&heights, at, frame.eye_height, kind.filter));
-    ints horizon = (ints)choose(ray.enter > 0, (words)line_after(&ray, last),
-                                (words)same_ints(cast->bundle.first_line));
-    const masks idle = ray.leave == 0;
-    horizon = (ints)choose(idle, (words)same_ints(cast->bundle.end_line), (words)horizon);
+    const grid heights = heights_at(&frame, frame.legs[first_leg].height_level);
+    const places at =
+        on_terrain(&frame, in_world(&frame, ray.enter * ray.x, ray.enter * ray.y), kind.laid_out);
+    const ints texel = texel_at(&heights, at, kind.filter);
+    const point edge =
+        project(&ray, ray.enter, ground_rise(&heights, at, texel, frame.eye_height, kind.filter));
+    progress now = {edge,
+                    (ints)choose(idle, (words)same_ints(cast->bundle.end_line),
+                                 choose(ray.enter > 0, (words)line_after(&ray, edge), first_line))};
 
-    for (const talus_leg *leg = frame.legs + first_leg; leg < frame.legs + end_leg; leg++) {
-        const floats free_line = to_floats(horizon);
-        const floats start = max_floats(same_floats(leg->start), ray.enter);
-        const floats ceiling = same_floats(frame.ceiling);
-        if (!any((reaches(project(&ray, start, ceiling), free_line - 1) |
-                  reaches(project(&ray, ray.leave, ceiling), free_line - 1)) &
-                 (free_line < ray.end_line)))
-            break;
-        heights = heights_at(&frame, leg->height_level);
-        const grid colours = level_of(&frame.voxels->colours, leg->colour_level,
-                                      frame.x.colour_bits, frame.y.colour_bits);
-        for (int step = 1; step <= TALUS_LEG_STEPS; step++) {
-            const floats distance =
-                min_floats(max_floats(same_floats(leg->start + (float)step * leg->step), ray.enter),
-                           ray.leave);
-            at = locate(&frame, distance * ray.x, distance * ray.y, kind.laid_out);
-            const floats rise = ground_rise(&heights, at, frame.eye_height, kind.filter);
-            const point ground = project(&ray, distance, rise), before = last;
-            last = ground;
-            const ints line = line_after(&ray, ground);
-            if (!any(line > horizon))
-                continue;
-            if (kind.filter) {
-                mark_slope(marks, horizon, before, ground);
-            } else {
-                const floats up = rise * ray.exaggeration;
-                const ints mark = horizon * LANES + lane_numbers();
-                scatter(marks[TALUS_COLOUR], mark,
-                        add_fog(&frame, unpack(nearest_texel(&colours, at)),
-                                square_root(distance * distance + up * up)));
-                if (kind.depth)
-                    scatter(marks[TALUS_DEPTH], mark,
-                            bits_of(choose_floats(ground.depth > 0, ground.depth, distance)));
-            }
-            horizon = max_ints(horizon, line);
-        }
+    for (const talus_leg *leg = frame.legs + first_leg;
+         leg < frame.legs + end_leg && may_see_more(&frame, &ray, leg->start, now.horizon); leg++) {
+        steps walk;
+        lay_steps(&walk, &frame, &ray, leg, kind);
+        now = raise_horizon(&walk, &ray, now);
+        if (kind.filter)
+            mark_slopes(&walk, cast->scratch);
+        else if (walk.seen_count > 0)
+            mark_colours(&walk, cast->scratch, &frame, &ray, leg, kind);
     }
-    return (ints)choose(idle, (words)same_ints(cast->bundle.first_line), (words)horizon);
+    return (ints)choose(idle, first_line, (words)now.horizon);
 }
 
 /* Carries each mark up to the next, into the sheet, and clears the marks. */

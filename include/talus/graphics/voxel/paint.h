@@ -3,19 +3,32 @@
 #define TALUS_GRAPHICS_VOXEL_PAINT_H
 
 #include "talus/graphics/voxel/march.h"
+#include "talus/graphics/voxel/sky.h"
 #include "talus/math/vector.h"
 
-/* One line of a bundle. */
+enum {
+    MOST_VECTORS = (2 * TALUS_BUNDLE_RAYS + 8) / LANES, /* in a span, with half columns */
+    LINES_AHEAD = 4,                                    /* that memory is asked for */
+    PIXELS_A_CACHE_LINE = 16
+};
+
+/* One line of a bundle. As in the march, each stage is a short loop over all of it. */
 typedef struct stroke {
     talus_span span;
+    int count; /* of vectors */
     const uint32_t *sheet[TALUS_WORDS];
     float look[3], per_pixel[3]; /* of the span's first pixel, and from there on */
 } stroke;
 
 typedef struct pixels {
-    words colour;
-    floats depth;
+    words colours[MOST_VECTORS]; /* 0 where the sky is still to come */
+    floats depths[MOST_VECTORS];
 } pixels;
+
+KERNEL floats pixel_numbers(int vector)
+{
+    return to_floats(vector * LANES + lane_numbers());
+}
 
 KERNEL directions look_along(const stroke *line, floats pixel)
 {
@@ -24,103 +37,152 @@ KERNEL directions look_along(const stroke *line, floats pixel)
                         line->look[2] + pixel * line->per_pixel[2]};
 }
 
-KERNEL floats ray_through(const stroke *line, floats pixel)
+/* With 16 bits of fraction. */
+KERNEL ints ray_through(const stroke *line, int vector)
 {
-    return clamp_floats(line->span.first_ray + pixel * line->span.rays_a_pixel, 0,
-                        TALUS_BUNDLE_RAYS - 1.001F);
+    return min_ints(line->span.first_ray +
+                        (vector * LANES + lane_numbers()) * line->span.rays_a_pixel,
+                    same_ints(((TALUS_BUNDLE_RAYS - 1) << 16) - 1));
 }
 
-/* Each pixel takes what the nearest ray saw. */
-KERNEL pixels blocky_pixels(const talus_frame *frame, const stroke *line, floats pixel,
-                            variant kind)
+/* Each pixel takes what the nearest ray saw. Returns whether any is left to the sky. */
+KERNEL bool paint_blocks(pixels *made, const stroke *line, variant kind)
 {
-    const ints ray = to_ints(ray_through(line, pixel) + 0.5F);
-    pixels made = {gather_nearby(line->sheet[TALUS_COLOUR], ray), same_floats(0)};
-    if (kind.depth)
-        made.depth = from_bits(gather_nearby(line->sheet[TALUS_DEPTH], ray));
-    const masks sky = made.colour == 0;
-    if (any(sky)) {
-        made.colour = choose(sky, sky_colour(frame, look_along(line, pixel), false), made.colour);
-        made.depth = choose_floats(sky, same_floats(INFINITY), made.depth);
+    masks sky = same_ints(0);
+    for (int i = 0; i < line->count; i++) {
+        const ints ray = (ray_through(line, i) + 0x8000) >> 16;
+        made->colours[i] = gather_nearby(line->sheet[TALUS_COLOUR], ray);
+        sky |= made->colours[i] == 0;
+        if (kind.depth)
+            made->depths[i] = from_bits(gather_nearby(line->sheet[TALUS_DEPTH], ray));
     }
-    return made;
+    return any(sky);
+}
+
+/* Between two rays that see the same slope it is a blend, and at a ridge the nearer ray's. */
+KERNEL floats nearness_between(const stroke *line, ints ray)
+{
+    const floats share = to_floats(ray & 0xffff) * (1.0F / 0x10000);
+    const floats left = from_bits(gather_nearby(line->sheet[TALUS_NEARNESS], ray >> 16));
+    const floats right = from_bits(gather_nearby(line->sheet[TALUS_NEARNESS] + 1, ray >> 16));
+    return choose_floats(absolute(left - right) * 32 < left, mix_floats(left, right, share),
+                         choose_floats(share < 0.5F, left, right));
 }
 
 /* Each pixel takes its depth from the rays on either side, and its colour from the ground at that
- * depth along its own line of sight. So the texture is never resampled. */
-KERNEL pixels smooth_pixels(const talus_frame *frame, const stroke *line, floats pixel,
-                            variant kind)
+ * depth along its own line of sight. So the texture is never resampled.
+ * Returns whether any is left to the sky. */
+KERNEL bool paint_smoothly(pixels *made, const talus_frame *frame, const stroke *line, variant kind)
 {
-    const floats position = ray_through(line, pixel);
-    const ints ray = to_ints(position);
-    const floats share = position - to_floats(ray);
-    const floats left = from_bits(gather_nearby(line->sheet[TALUS_NEARNESS], ray));
-    const floats right = from_bits(gather_nearby(line->sheet[TALUS_NEARNESS] + 1, ray));
-    const floats nearness =
-        choose_floats(absolute(left - right) * 32 < left, mix_floats(left, right, share),
-                      choose_floats(share < 0.5F, left, right));
-    const directions look = look_along(line, pixel);
-    if (!any(nearness != 0))
-        return (pixels){sky_colour(frame, look, true), same_floats(INFINITY)};
-
-    const floats depth = 1 / absolute(nearness), distance = depth * length_of(look);
-    const floats slope =
-        from_bits(gather_nearby(line->sheet[TALUS_SLOPE], to_ints(position + 0.5F)));
-    /* Ground that slants away is covered further along the ray than across it. Half of that length
-     * keeps it sharp and does not yet shimmer. */
-    const floats footprint =
-        max_floats(absolute(slope) * depth * distance * 0.5F, depth * frame->pixel);
-    const places at = locate(frame, look.x * depth * frame->x.places_a_unit,
-                             look.y * depth * frame->y.places_a_unit, kind.laid_out);
-    pixels made = {add_fog(frame, ground_colour(frame, at, footprint), distance), depth};
-    if (any(nearness == 0))
-        made.colour = choose(nearness == 0, sky_colour(frame, look, true), made.colour);
-    return made;
+    int ground[MOST_VECTORS], count = 0;
+    masks sky = same_ints(0);
+    for (int i = 0; i < line->count; i++) {
+        const floats nearness = nearness_between(line, ray_through(line, i));
+        made->depths[i] = 1 / absolute(nearness);
+        made->colours[i] = (words)same_ints(0);
+        sky |= nearness == 0;
+        ground[count] = i;
+        count += any(nearness != 0);
+    }
+    places at[MOST_VECTORS];
+    ints level[MOST_VECTORS];
+    floats distance[MOST_VECTORS];
+    for (int i = 0; i < count; i++) {
+        const directions look = look_along(line, pixel_numbers(ground[i]));
+        const floats depth = made->depths[ground[i]];
+        const ints ray = (ray_through(line, ground[i]) + 0x8000) >> 16;
+        const floats slope = from_bits(gather_nearby(line->sheet[TALUS_SLOPE], ray));
+        distance[i] = depth * length_of(look);
+        /* A pixel covers more of slanting ground along the ray than across it. Half of that length
+         * keeps it sharp and does not yet shimmer. */
+        level[i] = level_under(frame, depth * max_floats(absolute(slope) * distance[i] * 0.5F,
+                                                         same_floats(frame->pixel)));
+        at[i] = on_terrain(frame,
+                           in_world(frame, look.x * depth * frame->x.places_a_unit,
+                                    look.y * depth * frame->y.places_a_unit),
+                           kind.laid_out);
+    }
+    channels colour[MOST_VECTORS];
+    for (int i = 0; i < count; i++)
+        colour[i] = lit_colour(frame, at[i], clamp_level(level[i]));
+    const int grain_gap = (int)(frame->grain_level_gap * 256);
+    for (int i = 0; i < count && !frame->voxels->look.no_texturing; i++)
+        colour[i] =
+            add_grain(&frame->voxels->grain, colour[i], at[i], clamp_level(level[i] + grain_gap));
+    for (int i = 0; i < count; i++)
+        made->colours[ground[i]] =
+            choose(made->depths[ground[i]] < INFINITY,
+                   add_haze(frame, colour[i], to_ints(haziness(frame, distance[i]))),
+                   made->colours[ground[i]]);
+    return any(sky);
 }
 
-KERNEL void put(void *picture, ptrdiff_t at, ptrdiff_t pitch, int count, words values)
+/* Fills the pixels that have no colour, or all of them if the line is `bare`. */
+KERNEL void paint_sky(pixels *made, const talus_frame *frame, const stroke *line, bool bare,
+                      variant kind)
 {
-    if (pitch == 1 && count >= LANES) {
-        store((uint32_t *)picture + at, values);
+    const words haze = (words)same_ints((int32_t)frame->haze);
+    /* The horizon is level, so it does not cross a row, and crosses a column once at most. */
+    const float last = (float)(line->span.end - line->span.first);
+    const bool upward = frame->sky && talus_maxf(0, last * line->per_pixel[2]) + line->look[2] > 0;
+    places at[MOST_VECTORS];
+    for (int i = 0; i < line->count && upward; i++)
+        at[i] = sky_place(frame->sky, look_along(line, pixel_numbers(i)));
+    for (int i = 0; i < line->count; i++) {
+        words colour = upward ? sky_colour(frame->sky, at[i], kind.filter) : haze;
+        if (line->per_pixel[2] != 0)
+            colour = choose(look_along(line, pixel_numbers(i)).z > 0, colour, haze);
+        if (kind.depth)
+            made->depths[i] =
+                bare ? same_floats(INFINITY)
+                     : choose_floats(made->colours[i] == 0, same_floats(INFINITY), made->depths[i]);
+        made->colours[i] = bare ? colour : choose(made->colours[i] == 0, colour, made->colours[i]);
+    }
+}
+
+KERNEL void put(uint32_t *to, const talus_fan *fan, const void *values, int count, bool more_follow)
+{
+    const uint32_t *const from = values;
+    if (fan->sideways || count < LANES) {
+        for (int i = 0; i < count; i++)
+            memcpy(to + i * fan->pixel_pitch, from + i, sizeof *to);
         return;
     }
-    uint32_t each[LANES];
-    store(each, values);
-    for (int lane = 0; lane < talus_mini(count, LANES); lane++)
-        memcpy((uint32_t *)picture + at + lane * pitch, &each[lane], sizeof *each);
+    for (int i = 0; i < count - LANES; i += LANES)
+        store(to + i, load(from + i));
+    store(to + count - LANES, load(from + count - LANES));
+    for (int i = 0; i < count && more_follow; i += PIXELS_A_CACHE_LINE)
+        __builtin_prefetch(to + LINES_AHEAD * fan->line_pitch + i, 1);
 }
 
-KERNEL void paint_lines(const talus_cast *cast, int first_line, int end_line, bool sky,
-                        variant kind)
+KERNEL void paint_lines(const talus_cast *cast, int sky_line, variant kind)
 {
     const talus_frame frame = *cast->frame; /* copies, which no pixel can alias */
     const talus_fan fan = *cast->fan;
-    for (int number = first_line; number < end_line; number++) {
+    for (int number = cast->bundle.first_line; number < cast->bundle.end_line; number++) {
         const talus_span span = talus_bundle_span(&fan, cast->bundle.number, number);
+        const int count = span.end - span.first;
         const talus_vec3 look = talus_vec3_along(talus_vec3_along(fan.corner, fan.per_line, number),
                                                  fan.per_pixel, span.first);
         const stroke line = {
             span,
+            (count + LANES - 1) / LANES,
             {cast->scratch.sheet[0] + (ptrdiff_t)number * TALUS_SHEET_PITCH,
              cast->scratch.sheet[1] + (ptrdiff_t)number * TALUS_SHEET_PITCH},
             {(float)look.x, (float)look.y, (float)look.z},
             {(float)fan.per_pixel.x, (float)fan.per_pixel.y, (float)fan.per_pixel.z}};
+        pixels made;
+        if (number >= sky_line)
+            paint_sky(&made, &frame, &line, true, kind);
+        else if (kind.filter ? paint_smoothly(&made, &frame, &line, kind)
+                             : paint_blocks(&made, &line, kind))
+            paint_sky(&made, &frame, &line, false, kind);
         const ptrdiff_t start = fan.origin + number * fan.line_pitch + span.first * fan.pixel_pitch;
-        const int count = span.end - span.first;
-        for (int next = 0; next < count; next += LANES) {
-            /* The last vector overlaps the one before, so as to be whole. */
-            const int first = LANES > 1 ? talus_clampi(count - LANES, 0, next) : next;
-            const floats pixel = to_floats(first + lane_numbers());
-            const pixels made =
-                sky           ? (pixels){sky_colour(&frame, look_along(&line, pixel), kind.filter),
-                                         same_floats(INFINITY)}
-                : kind.filter ? smooth_pixels(&frame, &line, pixel, kind)
-                              : blocky_pixels(&frame, &line, pixel, kind);
-            const ptrdiff_t at = start + first * fan.pixel_pitch;
-            put(frame.colours, at, fan.pixel_pitch, count, made.colour);
-            if (kind.depth)
-                put(frame.depths, at, fan.pixel_pitch, count, bits_of(made.depth));
-        }
+        const bool more_follow = number + LINES_AHEAD < cast->bundle.end_line;
+        if (count > 0)
+            put((void *)(frame.colours + start), &fan, made.colours, count, more_follow);
+        if (count > 0 && kind.depth)
+            put((void *)(frame.depths + start), &fan, made.depths, count, more_follow);
     }
 }
 
@@ -145,8 +207,7 @@ KERNEL void draw_variant(const talus_cast *cast, variant kind)
     const int sky_line = march_bundle(cast, kind);
     if (cast->frame->settings.columns == TALUS_COLUMNS_INTERLEAVED)
         weave(cast, sky_line, kind.filter || kind.depth ? 2 : 1);
-    paint_lines(cast, cast->bundle.first_line, sky_line, false, kind);
-    paint_lines(cast, sky_line, cast->bundle.end_line, true, kind);
+    paint_lines(cast, sky_line, kind);
 }
 
 KERNEL_APART void draw_smooth(const talus_cast *cast)

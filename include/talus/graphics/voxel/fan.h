@@ -46,8 +46,8 @@ typedef struct talus_span {
     int32_t first_ray, rays_a_pixel; /* the ray through `first`, and on; in 65536ths */
 } talus_span;
 
-/* Returns how many there are. The sideways fans come first. They overlap the others by a pixel, and
- * must be drawn before them. */
+/* Returns how many there are. The sideways fans come first. They overlap the others along the
+ * diagonals, and must be drawn before them. */
 int talus_fans_plan(talus_fan fans[TALUS_MAX_FANS], const talus_frame *frame);
 
 /* With interleaved columns, the even rays come first and then the odd ones. */
@@ -67,8 +67,11 @@ static inline talus_span talus_bundle_span(const talus_fan *fan, int number, int
     const double from = fan->centre + (fan->first_offset + number * width) * spread;
     const double to = fan->centre + (fan->first_offset + (number + 1) * width) * spread;
     const double rays_a_pixel = 0x10000 / talus_max(fan->spacing * spread, 1.0 / 1024);
-    talus_span span = {.first = talus_pixel_from(from - (number == 0), fan->length),
-                       .end = talus_pixel_from(to + (number == fan->bundle_count - 1), fan->length),
+    /* A pixel on the border between two fans must not be lost to rounding. */
+    const double before = number == 0 ? 1e-4 : 0,
+                 beyond = number == fan->bundle_count - 1 ? 1e-4 : 0;
+    talus_span span = {.first = talus_pixel_from(from - before, fan->length),
+                       .end = talus_pixel_from(to + beyond, fan->length),
                        .rays_a_pixel = (int32_t)rays_a_pixel};
     span.first_ray =
         (int32_t)talus_clamp((span.first - from) * rays_a_pixel, 0, TALUS_BUNDLE_RAYS << 16);

@@ -56,7 +56,7 @@ KERNEL point project(const rays *ray, floats distance, floats rise)
 /* Whether a point reaches the line `horizon`. This also holds behind the camera's plane. */
 KERNEL masks reaches(point ground, floats horizon)
 {
-    return ground.line > (horizon + 1) * ground.depth;
+    return ground.line >= (horizon + 1) * ground.depth;
 }
 
 /* The first line that a point leaves free. What lies behind the camera's plane is past the last
@@ -194,8 +194,8 @@ KERNEL bool may_see_more(const talus_frame *frame, const rays *ray, float distan
 {
     const floats line = to_floats(horizon), ceiling = same_floats(frame->ceiling);
     const floats from = max_floats(same_floats(distance), ray->enter);
-    return any((reaches(project(ray, from, ceiling), line - 1) |
-                reaches(project(ray, ray->leave, ceiling), line - 1)) &
+    return any((reaches(project(ray, from, ceiling), line) |
+                reaches(project(ray, ray->leave, ceiling), line)) &
                (line < ray->end_line));
 }
 

@@ -1,0 +1,152 @@
+#include "scene.h"
+
+#include "talus/math/scalar.h"
+#include "talus/math/vector.h"
+#include "talus/util/memory.h"
+
+#include <string.h>
+
+scene scene_of(talus_terrain *terrain, int max_side)
+{
+    talus_error error;
+    scene world = {.terrain = terrain};
+    world.surface =
+        talus_surface_create(terrain, &(talus_surface_desc){.max_side = max_side}, &error);
+    require(world.surface, "%s", error.message);
+    world.voxels = talus_voxels_create(world.surface, NULL, &error);
+    require(world.voxels, "%s", error.message);
+    world.caster = talus_caster_create(&error);
+    require(world.caster, "%s", error.message);
+    return world;
+}
+
+void scene_release(scene *world)
+{
+    talus_caster_destroy(world->caster);
+    talus_voxels_destroy(world->voxels);
+    talus_surface_destroy(world->surface);
+    talus_terrain_destroy(world->terrain);
+}
+
+talus_terrain *shaped_terrain(int width, int height, float (*shape)(int column, int row))
+{
+    talus_terrain *const terrain = talus_terrain_begin(width, height, NULL);
+    require(terrain, "no terrain");
+    terrain->cell_x = terrain->cell_y = 10;
+    for (int row = 0; row < height; row++)
+        for (int column = 0; column < width; column++)
+            terrain->heights[talus_sample_number(terrain, column, row)] = shape(column, row);
+    assert_true(talus_terrain_finish(terrain, (talus_compute){0}, NULL));
+    return terrain;
+}
+
+static picture blank_picture(const talus_camera *camera)
+{
+    picture blank = {.view = talus_view_of(camera)};
+    blank.count = blank.view.width * blank.view.height;
+    blank.colours = talus_allocate((size_t)blank.count, sizeof *blank.colours, NULL);
+    blank.depths = talus_allocate((size_t)blank.count, sizeof *blank.depths, NULL);
+    require(blank.colours && blank.depths, "no memory");
+    return blank;
+}
+
+picture draw(const scene *world, talus_camera camera, talus_cast_settings settings)
+{
+    const picture drawn = blank_picture(&camera);
+    talus_error error;
+    require(talus_caster_render(world->caster, world->voxels, &camera, &settings, drawn.colours,
+                                drawn.depths, &error),
+            "%s", error.message);
+    for (int pixel = 0; pixel < drawn.count; pixel++)
+        require(drawn.colours[pixel].a == 255 && drawn.depths[pixel] > 0,
+                "pixel %d, %d of %dx%d has alpha %d and depth %g at pitch %g", pixel % camera.width,
+                pixel / camera.width, camera.width, camera.height, drawn.colours[pixel].a,
+                drawn.depths[pixel], camera.pitch);
+    return drawn;
+}
+
+void picture_release(picture *drawn)
+{
+    free(drawn->colours);
+    free(drawn->depths);
+}
+
+bool same_pictures(picture a, picture b)
+{
+    bool same = memcmp(a.colours, b.colours, (size_t)a.count * sizeof *a.colours) == 0;
+    for (int pixel = 0; pixel < a.count; pixel++)
+        same &= a.depths[pixel] == b.depths[pixel];
+    picture_release(&a);
+    picture_release(&b);
+    return same;
+}
+
+double depth_agreement(picture a, picture b, double tolerance)
+{
+    int judged = 0, close = 0;
+    for (int pixel = 0; pixel < a.count; pixel++) {
+        const double first = a.depths[pixel], second = b.depths[pixel];
+        judged += !isnan(first + second) && (isfinite(first) || isfinite(second));
+        close += fabs(first / second - 1) <= tolerance;
+    }
+    picture_release(&a);
+    picture_release(&b);
+    return 1 - (double)(judged - close) / talus_maxi(judged, 100);
+}
+
+static double height_over_ground(const talus_terrain *terrain, talus_vec3 grid)
+{
+    const int i = talus_clampi((int)grid.x, 0, terrain->width - 2);
+    const int j = talus_clampi((int)grid.y, 0, terrain->height - 2);
+    const double u = grid.x - i, v = grid.y - j;
+    const float *const north = terrain->heights + talus_sample_number(terrain, i, j);
+    const float *const south = north + terrain->width;
+    return grid.z - (north[0] * (1 - u) + north[1] * u) * (1 - v) -
+           (south[0] * (1 - u) + south[1] * u) * v;
+}
+
+static void clip(double *enter, double *leave, double from, double along, double low, double high)
+{
+    *enter = fmax(*enter, fmin((low - from) / along, (high - from) / along));
+    *leave = fmin(*leave, fmax((low - from) / along, (high - from) / along));
+}
+
+static double exact_depth(const talus_terrain *terrain, talus_vec3 eye, talus_vec3 look)
+{
+    const talus_vec3 from = talus_world_to_grid(terrain, eye);
+    const talus_vec3 along = {look.x / terrain->cell_x, -look.y / terrain->cell_y,
+                              look.z / terrain->exaggeration};
+    double depth = 0, leave = INFINITY;
+    clip(&depth, &leave, from.x, along.x, 0, terrain->width - 1);
+    clip(&depth, &leave, from.y, along.y, 0, terrain->height - 1);
+    clip(&depth, &leave, from.z, along.z, terrain->min - 1, terrain->max + 1);
+    if (!(depth < leave))
+        return INFINITY;
+    double gap = height_over_ground(terrain, talus_vec3_along(from, along, depth));
+    if (gap <= 0)
+        return NAN;
+    const double cell = 1 / hypot(along.x, along.y);
+    while (depth < leave) {
+        const double next = talus_min(depth + talus_min(cell / 4, (depth + cell) / 32), leave);
+        const double next_gap = height_over_ground(terrain, talus_vec3_along(from, along, next));
+        if (next_gap <= 0)
+            return depth + (next - depth) * gap / (gap - next_gap);
+        depth = next;
+        gap = next_gap;
+    }
+    return INFINITY;
+}
+
+picture exact_depths(const talus_terrain *terrain, talus_camera camera)
+{
+    const picture exact = blank_picture(&camera);
+    for (int y = 0; y < camera.height; y++)
+        for (int x = 0; x < camera.width; x++) {
+            /* One pixel in 13 is enough, and they lie in every row and column. */
+            const int pixel = y * camera.width + x;
+            const talus_vec3 look = talus_view_ray(&exact.view, x + 0.5, y + 0.5);
+            exact.depths[pixel] =
+                (x + 5 * y) % 13 ? NAN : (float)exact_depth(terrain, camera.position, look);
+        }
+    return exact;
+}

@@ -1,0 +1,341 @@
+/* The voxel pass's colours, its packed data, and what a caller may rely on. */
+#include "scene.h"
+
+#include "talus/graphics/surface/shading.h"
+#include "talus/graphics/voxel/tilemap.h"
+#include "talus/math/scalar.h"
+#include "talus/math/vector.h"
+#include "talus/util/job.h"
+#include "talus/util/memory.h"
+
+#include <string.h>
+
+static const talus_cast_settings DEFAULTS = {0};
+
+static float hills(int column, int row)
+{
+    return (float)(60 * sin(column * 0.09) * cos(row * 0.07));
+}
+
+static talus_camera over_the_hills(void)
+{
+    return (talus_camera){
+        {-300, -400, 120}, .heading = 30, .pitch = -12, .width = 240, .height = 150};
+}
+
+/* A channel from 0 to 1, where texel i has its centre at u = i. */
+static double texture(const talus_image *image, double u, double v, int channel, bool repeat)
+{
+    double sum = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        const int i = (int)floor(u) + corner % 2, j = (int)floor(v) + corner / 2;
+        const int x = repeat ? i & (image->width - 1) : talus_clampi(i, 0, image->width - 1);
+        const int y = repeat ? j & (image->height - 1) : talus_clampi(j, 0, image->height - 1);
+        const uint8_t *const texel = (const uint8_t *)&image->pixels[y * image->width + x];
+        sum += (1 - fabs(u - i)) * (1 - fabs(v - j)) * texel[channel];
+    }
+    return sum / 255;
+}
+
+/* shading.h, word for word. */
+static double shaded(const scene *world, talus_vec3 eye, talus_vec3 look, double depth, int channel)
+{
+    const talus_surface *const surface = world->surface;
+    const talus_look style = world->voxels->look;
+    const talus_shading shading = talus_shading_for(world->terrain, surface->daylight.sun, style);
+    if (isinf(depth)) {
+        const talus_image *const sky = &surface->daylight.sky;
+        const talus_vec3 d = talus_vec3_unit(look);
+        if (style.no_sky || d.z <= 0)
+            return shading.haze[channel];
+        return texture(sky, (0.5 + 0.5 * d.x / (1 + d.z)) * sky->width - 0.5,
+                       (0.5 - 0.5 * d.y / (1 + d.z)) * sky->height - 0.5, channel, false);
+    }
+    const talus_vec3 at = talus_world_to_grid(world->terrain, talus_vec3_along(eye, look, depth));
+    double map[4], detail[2];
+    for (int i = 0; i < 4; i++)
+        map[i] = texture(&surface->daylight.light, at.x / surface->step_x, at.y / surface->step_y,
+                         i, false);
+    const double fine = (double)TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS;
+    for (int i = 0; i < 2; i++)
+        detail[i] = texture(&surface->detail, at.x * fine - 0.5, at.y * fine - 0.5, i, true);
+    if (style.no_shadows)
+        map[1] = map[2] = 1;
+    double ground = shading.plain[channel];
+    if (!style.no_texturing)
+        ground = 2 * (detail[0] + (detail[1] - detail[0]) * map[3]) *
+                 texture(&surface->albedo, at.x * surface->scale_u + surface->offset_u - 0.5,
+                         at.y * surface->scale_v + surface->offset_v - 0.5, channel, false);
+    if (!style.no_lighting)
+        ground *= sqrt(shading.sky_light[channel] * map[2] +
+                       shading.sun_light[channel] * map[0] * map[1]);
+    const double clear = exp(-shading.fog_density * depth * talus_vec3_length(look));
+    return fmin(shading.haze[channel] + (ground - shading.haze[channel]) * clear, 1);
+}
+
+/* The mean difference from shading.h, in grey levels. */
+static double shading_error(const scene *world, talus_camera camera, talus_cast_settings settings)
+{
+    picture drawn = draw(world, camera, settings);
+    double sum = 0;
+    int count = 0;
+    for (int y = 0; y < camera.height; y += 7)
+        for (int x = 0; x < camera.width; x += 3, count++) {
+            const int pixel = y * camera.width + x, channel = count % 3;
+            const talus_vec3 look = talus_view_ray(&drawn.view, x + 0.5, y + 0.5);
+            sum += fabs(((const uint8_t *)&drawn.colours[pixel])[channel] -
+                        255 * shaded(world, camera.position, look, drawn.depths[pixel], channel));
+        }
+    picture_release(&drawn);
+    return sum / count;
+}
+
+static void drape_waves(const scene *world, int side)
+{
+    talus_drape drape = {0};
+    assert_true(talus_image_allocate(&drape.image, side, side, NULL));
+    for (int y = 0; y < side; y++)
+        for (int x = 0; x < side; x++)
+            drape.image.pixels[y * side + x] = (talus_rgba){
+                (uint8_t)(110 + 60 * sin(x * 0.5)), (uint8_t)(110 + 60 * sin(y * 0.4)), 90, 255};
+    assert_true(talus_surface_drape(world->surface, &drape, NULL));
+    talus_image_release(&drape.image);
+}
+
+static void colours_follow_the_shading_model(void **state)
+{
+    (void)state;
+    static const talus_look LOOKS[] = {{0},
+                                       {.no_lighting = true},
+                                       {.no_shadows = true, .no_fog = true},
+                                       {.no_texturing = true, .no_sky = true}};
+    for (int variant = 0; variant < 3; variant++) {
+        scene world = scene_of(shaped_terrain(100, 129, hills), variant == 1 ? 65 : 0);
+        if (variant == 2)
+            drape_waves(&world, 700);
+        for (size_t i = 0; i < TALUS_COUNT(LOOKS); i++) {
+            assert_true(talus_voxels_sync(world.voxels, LOOKS[i], NULL));
+            /* So near that nothing is minified. */
+            talus_camera camera = over_the_hills();
+            camera.pitch = -70;
+            camera.position.z = talus_terrain_height(world.terrain, -300, -400) + 15;
+            assert_near(shading_error(&world, camera, DEFAULTS), 0, 1.2);
+            camera.pitch = 50;
+            assert_near(shading_error(&world, camera, DEFAULTS), 0, 1.2);
+            if (!LOOKS[i].no_texturing)
+                continue;
+            camera = (talus_camera){{0, -3000, 2000}, 0, -33, 9, 200, 200}; /* through the fog */
+            assert_near(shading_error(&world, camera, DEFAULTS), 0, 1.2);
+            assert_near(shading_error(&world, camera, (talus_cast_settings){.no_filter = true}), 0,
+                        3);
+        }
+        scene_release(&world);
+    }
+}
+
+static void far_colours_do_not_shimmer(void **state)
+{
+    (void)state;
+    scene world = scene_of(shaped_terrain(257, 257, hills), 0);
+    drape_waves(&world, 2000);
+    assert_true(talus_voxels_sync(world.voxels, (talus_look){.no_lighting = true}, NULL));
+    talus_camera camera = {{0, -500, 1200}, .pitch = -70, .fov = 50, .width = 64, .height = 64};
+    picture before = draw(&world, camera, DEFAULTS);
+    camera.position.x += 8; /* half a pixel, and half a wave of the drape */
+    picture after = draw(&world, camera, DEFAULTS);
+    int change = 0;
+    for (int pixel = 0; pixel < before.count; pixel++)
+        change += abs(before.colours[pixel].r - after.colours[pixel].r);
+    assert_near((double)change / before.count, 0, 4);
+    picture_release(&before);
+    picture_release(&after);
+    scene_release(&world);
+}
+
+static void threads_vectors_and_depths_change_no_pixel(void **state)
+{
+    (void)state;
+    talus_random random = {5};
+    scene world = scene_of(random_terrain(&random, 700, 150), 0);
+    for (int round = 0; round < 24; round++) {
+        const talus_camera camera = random_camera(&random, world.terrain);
+        talus_cast_settings settings = {.no_filter = round % 2,
+                                        .columns = (talus_columns)(round % 3),
+                                        .wrap = round % 5 == 0,
+                                        .compute = {1, true}};
+        const picture plain = draw(&world, camera, settings);
+        settings.compute = (talus_compute){.threads = 1 + round % 4};
+        const picture tuned = draw(&world, camera, settings);
+        assert_memory_equal(plain.colours, tuned.colours, (size_t)plain.count * sizeof(talus_rgba));
+        memset(tuned.colours, 0, (size_t)tuned.count * sizeof(talus_rgba));
+        assert_true(talus_caster_render(world.caster, world.voxels, &camera, &settings,
+                                        tuned.colours, NULL, NULL));
+        assert_true(same_pictures(plain, tuned));
+    }
+    scene_release(&world);
+}
+
+static void assert_same_levels(const talus_levels *a, const talus_levels *b)
+{
+    enum { LAST = TALUS_VOXEL_LEVELS - 1 };
+    assert_int_equal(a->starts[LAST], b->starts[LAST]);
+    const int count =
+        a->starts[LAST] + talus_level_side(a->width, LAST) * talus_level_side(a->height, LAST);
+    assert_true(memcmp(a->texels, b->texels, (size_t)count * sizeof(uint32_t)) == 0);
+}
+
+static void assert_packed_afresh(const talus_voxels *voxels)
+{
+    talus_voxels *const fresh =
+        talus_voxels_create(voxels->surface, &(talus_voxels_desc){.look = voxels->look}, NULL);
+    require(fresh, "no voxels");
+    assert_same_levels(&voxels->heights, &fresh->heights);
+    assert_same_levels(&voxels->colours, &fresh->colours);
+    talus_voxels_destroy(fresh);
+}
+
+static void edit_somewhere(talus_random *random, const scene *world)
+{
+    talus_terrain *const terrain = world->terrain;
+    float heights[9 * 9];
+    talus_region region = {.width = talus_random_int(random, 1, 9),
+                           .height = talus_random_int(random, 1, 9)};
+    const int columns = terrain->width - region.width, rows = terrain->height - region.height;
+    region.column = talus_clampi(talus_random_int(random, -50, columns + 50), 0, columns);
+    region.row = talus_clampi(talus_random_int(random, -50, rows + 50), 0, rows);
+    for (size_t i = 0; i < TALUS_COUNT(heights); i++)
+        heights[i] = (float)talus_random_real(random, -60, 70);
+    assert_true(talus_terrain_edit(terrain, region, heights, NULL));
+    talus_surface_sync(world->surface);
+}
+
+static void syncing_is_like_packing_afresh(void **state)
+{
+    (void)state;
+    talus_random random = {6};
+    for (int variant = 0; variant < 3; variant++) {
+        scene world = scene_of(shaped_terrain(330 + variant, 258, hills), variant == 1 ? 200 : 0);
+        for (int round = 0; round < 10; round++) {
+            if (variant == 2 && round == 3)
+                drape_waves(&world, 600);
+            for (int edits = round == 8 ? TALUS_CHANGES_KEPT + 1 : 1; edits > 0; edits--)
+                edit_somewhere(&random, &world);
+            assert_true(
+                talus_voxels_sync(world.voxels, (talus_look){.no_shadows = round > 6}, NULL));
+            assert_packed_afresh(world.voxels);
+        }
+        scene_release(&world);
+    }
+}
+
+static void the_next_sun_can_be_packed_ahead(void **state)
+{
+    (void)state;
+    scene world = scene_of(shaped_terrain(90, 70, hills), 0);
+    talus_daylight daylight;
+    assert_true(talus_daylight_bake(&daylight, world.surface, (talus_sun){80, 10}, NULL));
+    talus_voxels *const next = talus_voxels_pack(world.surface, &daylight, NULL, NULL);
+    require(next, "no voxels");
+    talus_surface_adopt(world.surface, &daylight);
+    talus_voxels_mark_synced(next);
+    assert_int_equal(next->seen, world.surface->changes.revision);
+    assert_packed_afresh(next);
+    talus_voxels_destroy(next);
+    scene_release(&world);
+}
+
+typedef struct second_view {
+    scene world;
+    picture drawn;
+} second_view;
+
+static void draw_second_view(void *user)
+{
+    second_view *const view = user;
+    view->drawn = draw(&view->world, over_the_hills(), DEFAULTS);
+}
+
+static void two_casters_share_one_terrain(void **state)
+{
+    (void)state;
+    scene world = scene_of(shaped_terrain(129, 129, hills), 0);
+    second_view other = {.world = {.voxels = world.voxels, .caster = talus_caster_create(NULL)}};
+    talus_job *const job = talus_job_start(draw_second_view, &other, NULL);
+    assert_non_null(job);
+    const picture drawn = draw(&world, over_the_hills(), DEFAULTS);
+    talus_job_join(job);
+    assert_true(same_pictures(drawn, other.drawn));
+    talus_caster_destroy(other.world.caster);
+    scene_release(&world);
+}
+
+static void wrong_arguments_are_refused(void **state)
+{
+    (void)state;
+    scene world = scene_of(shaped_terrain(9, 9, hills), 0);
+    talus_tilemap *const foreign = talus_tilemap_parse("4\n0", 3, 64, 64, NULL);
+    const talus_cast_settings wrong[] = {{.range = -1}, {.range = NAN},       {.step = 1e-9},
+                                         {.step = NAN}, {.tilemap = foreign}, {.columns = 3}};
+    talus_camera camera = {.width = 1, .height = 1};
+    talus_rgba pixel;
+    talus_error error;
+    for (size_t i = 0; i < TALUS_COUNT(wrong); i++) {
+        error.code = TALUS_OK;
+        assert_false(talus_caster_render(world.caster, world.voxels, &camera, &wrong[i], &pixel,
+                                         NULL, &error));
+        assert_int_equal(error.code, TALUS_ERROR_ARGUMENT);
+    }
+    assert_true(talus_caster_render(world.caster, world.voxels, &camera, NULL, &pixel, NULL, NULL));
+    assert_false(talus_caster_render(world.caster, world.voxels, &camera, NULL, NULL, NULL, NULL));
+    camera.pitch = 91;
+    assert_false(
+        talus_caster_render(world.caster, world.voxels, &camera, NULL, &pixel, NULL, NULL));
+    assert_null(talus_voxels_create(NULL, NULL, NULL));
+    talus_tilemap_destroy(foreign);
+    scene_release(&world);
+}
+
+/* The linker sends the library's allocations here. */
+static _Atomic int allocations;
+void *__real_calloc(size_t count, size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    allocations++;
+    return __real_calloc(count, size);
+}
+
+static void a_steady_frame_allocates_nothing(void **state)
+{
+    (void)state;
+    talus_random random = {7};
+    scene world = scene_of(random_terrain(&random, 80, 80), 0);
+    picture drawn = draw(&world, random_camera(&random, world.terrain), DEFAULTS);
+    const int before = allocations;
+    assert_true(before > 0);
+    for (int round = 0; round < 20; round++) {
+        const talus_camera camera = random_camera(&random, world.terrain);
+        assert_true(talus_voxels_sync(world.voxels, (talus_look){0}, NULL));
+        assert_true(talus_caster_render(world.caster, world.voxels, &camera, NULL, drawn.colours,
+                                        drawn.depths, NULL));
+    }
+    assert_int_equal(allocations, before);
+    picture_release(&drawn);
+    scene_release(&world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(colours_follow_the_shading_model),
+        cmocka_unit_test(far_colours_do_not_shimmer),
+        cmocka_unit_test(threads_vectors_and_depths_change_no_pixel),
+        cmocka_unit_test(syncing_is_like_packing_afresh),
+        cmocka_unit_test(the_next_sun_can_be_packed_ahead),
+        cmocka_unit_test(two_casters_share_one_terrain),
+        cmocka_unit_test(wrong_arguments_are_refused),
+        cmocka_unit_test(a_steady_frame_allocates_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -39,10 +39,10 @@ typedef enum talus_columns {
 } talus_columns;
 
 typedef struct talus_cast_settings {
-    bool no_filter; /* draw blocky columns instead of blending heights and colours */
-    double range;   /* the rays' length on the map, in world units; 0: all that can be seen */
-    double step;    /* scales the steps along a ray, which grow with distance; 0: 1 */
+    double range; /* the rays' length on the map, in world units; 0: all that can be seen */
+    double step;  /* scales the steps along a ray, which grow with distance; 0: 1 */
     talus_columns columns;
+    bool no_filter;               /* draw blocky columns instead of blending heights and colours */
     bool wrap;                    /* repeat the world without end */
     const talus_tilemap *tilemap; /* NULL: the terrain as it is */
     talus_compute compute;

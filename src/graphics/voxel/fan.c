@@ -24,8 +24,8 @@ static void keep_positive(interval *range, double slope, double base)
 
 /* Lays a fan's lines on the picture. They run right or down if `ascending`, or else the other way.
  * The rays meet at (x, y), where pixels have their centres at whole numbers. */
-static talus_fan orient_fan(const talus_view *view, bool sideways, bool ascending, double x,
-                            double y)
+static talus_fan orient_fan(const talus_view *view, bool sideways, bool ascending, bool from_below,
+                            double x, double y)
 {
     const double pixel = 2 * view->tan_y / view->height;
     const talus_vec3 right = talus_vec3_scale(view->right, pixel);
@@ -33,9 +33,13 @@ static talus_fan orient_fan(const talus_view *view, bool sideways, bool ascendin
     const int lines = sideways ? view->width : view->height, sense = ascending ? 1 : -1;
     const int line_0 = ascending ? 0 : lines - 1;
     const int column_0 = sideways ? line_0 : 0, row_0 = sideways ? 0 : line_0;
+    /* Opposite fans share no line. */
+    const int split = talus_pixel_from(sideways ? x : y, lines);
+    const int own_split = ascending ? split : lines - split;
     talus_fan fan = {
         .sideways = sideways,
-        .end_line = lines,
+        .first_line = from_below ? own_split : 0,
+        .end_line = from_below ? lines : own_split,
         .length = sideways ? view->height : view->width,
         .origin = (ptrdiff_t)row_0 * view->width + column_0,
         .line_pitch = sideways ? sense : sense * view->width,
@@ -55,11 +59,6 @@ static talus_fan orient_fan(const talus_view *view, bool sideways, bool ascendin
  * Returns false if the fan misses the picture. */
 static bool spread_rays(talus_fan *fan, bool from_below, double spacing)
 {
-    const int lines = fan->end_line;
-    if (from_below)
-        fan->first_line = talus_pixel_from(fan->centre_line, lines);
-    else
-        fan->end_line = talus_pixel_from(fan->centre_line + 1e-6, lines);
     if (fan->first_line == fan->end_line)
         return false;
     const double to_first = fabs(fan->first_line - fan->centre_line);
@@ -89,7 +88,7 @@ int talus_fans_plan(talus_fan fans[TALUS_MAX_FANS], const talus_frame *frame)
     const double spacing = frame->settings.columns == TALUS_COLUMNS_HALF ? 2 : 1;
     int count = 0;
     for (int side = 0; side < TALUS_MAX_FANS; side++) {
-        fans[count] = orient_fan(view, side < 2, side % 2 == 0, x, y);
+        fans[count] = orient_fan(view, side < 2, side % 2 == 0, from_below, x, y);
         count += spread_rays(&fans[count], from_below, spacing);
     }
     return count;

@@ -21,7 +21,8 @@ if(TALUS_GDAL AND GDAL_INCLUDE_DIR AND GDAL_LIBRARY)
         set(soname ${CMAKE_MATCH_1})
     endif()
     target_sources(talus_core PRIVATE
-        gdal.c gdal_bands.c gdal_drape.c gdal_open.c gdal_place.c gdal_terrain.c ../../util/library.c)
+        gdal.c gdal_bands.c gdal_drape.c gdal_open.c gdal_place.c gdal_terrain.c netcdf.c
+        ../../util/library.c)
     target_include_directories(talus_core SYSTEM PRIVATE ${GDAL_INCLUDE_DIR})
     target_link_libraries(talus_core PUBLIC ${CMAKE_DL_LIBS})
     set_source_files_properties(gdal.c TARGET_DIRECTORY talus_core

@@ -26,7 +26,7 @@ static bool is_text_grid(const char *head)
     return false;
 }
 
-static talus_format format_by_signature(const char *head)
+static talus_format format_by_signature(const char *head, size_t size)
 {
     static const struct {
         const char *bytes;
@@ -38,7 +38,8 @@ static talus_format format_by_signature(const char *head)
         {"\x0a\x05\x01", 3, TALUS_FORMAT_PCX},
     };
     for (size_t i = 0; i < TALUS_COUNT(SIGNATURES); i++)
-        if (memcmp(head, SIGNATURES[i].bytes, SIGNATURES[i].size) == 0)
+        if (memcmp(head, SIGNATURES[i].bytes,
+                   size < SIGNATURES[i].size ? size : SIGNATURES[i].size) == 0)
             return SIGNATURES[i].format;
     return TALUS_FORMAT_RASTER;
 }
@@ -59,7 +60,7 @@ talus_format talus_format_of(const talus_reading *reading)
     /* RAW has no header, so it may begin like anything. */
     if (has_ending(desc->path, RAW))
         return TALUS_FORMAT_RAW;
-    const talus_format signed_as = format_by_signature(head);
+    const talus_format signed_as = format_by_signature(head, size);
     if (signed_as != TALUS_FORMAT_RASTER)
         return signed_as;
     if (has_ending(desc->path, PNM))

@@ -100,24 +100,24 @@ static bool open_file(talus_gdal *gdal, const char *path)
                       "is cut off, or in no format that Talus reads; %s", advice);
 }
 
-/* For some formats that keep their samples unpacked, GDAL makes up whatever is missing. */
+/* In a few formats, GDAL makes up whatever is missing. */
 static bool is_whole(const talus_gdal *gdal, const char *path)
 {
     const talus_gdal_api *const api = &gdal->api;
+    const talus_reading *const reading = gdal->reading;
+    if (talus_netcdf_is_cut_off(reading))
+        return talus_reading_cut_off(reading);
+    if (strcmp(api->GDALGetDescription(gdal->dataset), path) != 0)
+        return true; /* an archive has its own checks */
     const char *const driver = api->GDALGetDescription(api->GDALGetDatasetDriver(gdal->dataset));
-    char signature[4] = "";
-    const bool classic =
-        fread(signature, 3, 1, gdal->reading->stream) == 1 && strcmp(signature, "CDF") == 0;
-    const bool unpacked = classic || (strcmp(driver, "ENVI") == 0 &&
-                                      strcmp(api->GDALGetDescription(gdal->dataset), path) == 0);
     const GDALDataType type = api->GDALGetRasterDataType(api->GDALGetRasterBand(gdal->dataset, 1));
-    const double least = (double)gdal->width * gdal->height * api->GDALGetDataTypeSizeBytes(type);
-    if (unpacked && (double)gdal->reading->size < least)
-        return talus_reading_cut_off(gdal->reading);
-    if (strcmp(driver, "AAIGrid") == 0 &&
-        strcmp(api->GDALGetDescription(gdal->dataset), path) == 0 &&
-        !talus_reading_ends_with_line_end(gdal->reading))
-        talus_reading_warn(gdal->reading, "its last line has no line end: is the file cut off?");
+    const double unpacked =
+        (double)gdal->width * gdal->height * api->GDALGetDataTypeSizeBytes(type);
+    if (strcmp(driver, "ENVI") == 0 && (double)reading->size < unpacked)
+        return talus_reading_cut_off(reading);
+    const bool text = strcmp(driver, "AAIGrid") == 0 || strcmp(driver, "GRASSASCIIGrid") == 0;
+    if (text && !talus_reading_ends_with_line_end(reading))
+        talus_reading_warn(reading, "its last line has no line end: is the file cut off?");
     return true;
 }
 

@@ -19,19 +19,23 @@ static int next_character(FILE *stream)
     return c;
 }
 
-/* Reads a number and the one space that has to end it. */
-static bool read_number(const talus_reading *reading, int *number)
+/* Reads a number and the one space that ends it. Only the file's last may do without. */
+static bool read_number(const talus_reading *reading, bool last, int *number)
 {
     int c = next_character(reading->stream);
     while (is_space(c))
         c = next_character(reading->stream);
+    const bool begun = c != EOF;
     for (*number = 0; c >= '0' && c <= '9' && *number < LARGEST_NUMBER;
          c = next_character(reading->stream))
         *number = *number * 10 + (c - '0');
-    if (c == EOF)
+    if (c == EOF && !(begun && last))
         return talus_reading_cut_off(reading);
-    return is_space(c) || talus_fail(reading->error, TALUS_ERROR_FORMAT,
-                                     "is damaged: no number at byte %ld", ftell(reading->stream));
+    if (c == EOF)
+        talus_reading_warn(reading, "its last line has no line end: is the file cut off?");
+    return c == EOF || is_space(c) ||
+           talus_fail(reading->error, TALUS_ERROR_FORMAT, "is damaged: no number at byte %ld",
+                      ftell(reading->stream));
 }
 
 static bool read_plain(const talus_reading *reading, const talus_picture *picture, size_t first,
@@ -39,7 +43,9 @@ static bool read_plain(const talus_reading *reading, const talus_picture *pictur
 {
     for (size_t i = first; i < first + count; i++) {
         int value;
-        if (!read_number(reading, &value))
+        if (!read_number(reading,
+                         i + 1 == talus_picture_pixels(picture) * (size_t)picture->channels,
+                         &value))
             return false;
         if (value > picture->white)
             return talus_fail(reading->error, TALUS_ERROR_FORMAT,
@@ -75,8 +81,10 @@ bool talus_pnm_decode(const talus_reading *reading, talus_picture *picture)
     if (signature[0] != 'P' || !(plain || signature[1] == '5' || signature[1] == '6'))
         return talus_fail(reading->error, TALUS_ERROR_FORMAT, "is not a PGM or PPM picture");
     picture->channels = signature[1] == '3' || signature[1] == '6' ? 3 : 1;
-    if (!read_number(reading, &picture->width) || !read_number(reading, &picture->height) ||
-        !read_number(reading, &picture->white) || !talus_picture_fits(picture, reading->error))
+    if (!read_number(reading, false, &picture->width) ||
+        !read_number(reading, false, &picture->height) ||
+        !read_number(reading, false, &picture->white) ||
+        !talus_picture_fits(picture, reading->error))
         return false;
     if (picture->white < 1 || picture->white > UINT16_MAX)
         return talus_fail(reading->error, TALUS_ERROR_FORMAT,

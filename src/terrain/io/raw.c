@@ -130,10 +130,26 @@ static double roughness(sample_type type, const uint8_t *bytes, size_t size, flo
     return far > 0 ? near / far : NAN;
 }
 
+/* Signed heights read as unsigned lie at both ends of the range, and in its middle only as voids.
+ */
+static bool looks_signed(const float *values, size_t count)
+{
+    bool low = false, high = false;
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] > 0x3000 && values[i] < 0xd000 && values[i] != 0x8000)
+            return false;
+        low |= values[i] > 0 && values[i] < 0x8000;
+        high |= values[i] >= 0x8000;
+    }
+    return low && high;
+}
+
 static void suggest_better_type(const talus_reading *reading, sample_type type,
                                 const uint8_t *bytes, size_t size, float *values)
 {
     const double own = roughness(type, bytes, size, values);
+    if (type.bytes == 2 && looks_signed(values, size / 2))
+        talus_reading_warn(reading, "its samples look signed; nodata=-32768 reads them so");
     const struct {
         bool possible;
         sample_type type;
@@ -144,9 +160,7 @@ static void suggest_better_type(const talus_reading *reading, sample_type type,
          type.big_endian ? "endian=little" : "endian=big"},
         {type.bytes == 1, {4, false, false}, "bits=32"},
         {type.bytes == 1, {2, false, false}, "bits=16"},
-        {type.bytes == 2 && !type.is_signed,
-         {2, type.big_endian, true},
-         "nodata=-32768, which reads it as signed"},
+
     };
     const char *advice = NULL;
     double best = own / 3;

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MOST_TITLE_LINES = 1000, SHOWN = 60 };
 
@@ -21,16 +22,27 @@ typedef struct parser {
     talus_fields fields;
     char header[4096];
     size_t header_line;
-    char mark; /* the decimal mark, once one has been seen */
+    talus_error suspect; /* about a line that is a bad point, unless a header comes after it */
+    char mark;           /* the decimal mark, once one has been seen */
     bool some_unmarked, some_not_thousands;
 } parser;
 
+static bool starts_with_any(const char *text, const char *const *starts)
+{
+    while (*starts && strncasecmp(text, *starts, strlen(*starts)) != 0)
+        starts++;
+    return *starts != NULL;
+}
+
 static bool is_comment(const char *line)
 {
+    static const char *const FAILED_CELLS[] = {"#DIV/0!", "#N/A",    "#NAME?", "#NUM!",
+                                               "#REF!",   "#VALUE!", NULL};
     if (*line >= '-' && *line <= '9' && *line != '/')
         return false;
     line += strspn(line, " \t,;|\"\x1a"); /* spreadsheets pad empty rows, and DOS ends with ^Z */
-    return *line == '\0' || strchr("#%!>", *line) || strncmp(line, "//", 2) == 0;
+    return *line == '\0' || strncmp(line, "//", 2) == 0 ||
+           (strchr("#%!>", *line) && !starts_with_any(line, FAILED_CELLS));
 }
 
 static bool is_number(talus_field field)
@@ -47,14 +59,27 @@ static int count_numbers(const talus_fields *fields, int from)
     return numbers;
 }
 
-static bool holds_point(const talus_fields *fields, const int *of)
+static const char *fault_in(const talus_fields *fields, const int *of, talus_axis axis)
 {
-    for (int axis = 0; axis < TALUS_AXES; axis++)
-        if (of[axis] < 0 || of[axis] >= fields->count ||
-            !(is_number(fields->at[of[axis]]) ||
-              (axis == TALUS_AXIS_Z && talus_field_is_missing(fields->at[of[axis]]))))
-            return false;
-    return true;
+    static const char *const FAULTS[] = {"x is not a number", "y is not a number",
+                                         "the height is not a number"};
+    if (of[axis] < 0 || of[axis] >= fields->count)
+        return "it has too few fields";
+    const talus_field field = fields->at[of[axis]];
+    if (is_number(field) || (axis == TALUS_AXIS_Z && talus_field_is_missing(field)))
+        return NULL;
+    const bool grouped =
+        field.length > 4 && strspn(field.text, "-0123456789.,' \xc2\xa0") >= field.length;
+    return grouped ? "a number is malformed; leave out thousands separators" : FAULTS[axis];
+}
+
+/* What keeps the fields from being a point, or NULL. */
+static const char *fault_of(const talus_fields *fields, const int *of)
+{
+    const char *fault = NULL;
+    for (int axis = 0; !fault && axis < TALUS_AXES; axis++)
+        fault = fault_in(fields, of, (talus_axis)axis);
+    return fault;
 }
 
 /* Tries each separator, and prefers a reading that names z as well. */
@@ -72,13 +97,13 @@ static bool read_header(const char *line, talus_columns *columns)
     return found;
 }
 
-static bool refuse_line(const parser *state, const char *line, const char *fault)
+static bool refuse_line(const parser *state, const char *line, const char *fault,
+                        talus_error *error)
 {
     char shown[SHOWN + 1] = "";
     for (size_t i = 0; i < SHOWN && line[i]; i++)
         shown[i] = (char)((unsigned char)line[i] < ' ' ? ' ' : line[i]);
-    return talus_fail(state->reading->error, TALUS_ERROR_FORMAT, "line %zu: %s%s: %s%s",
-                      state->lines.number, fault,
+    return talus_fail(error, TALUS_ERROR_FORMAT, "line %zu: %s%s: %s%s", state->lines.number, fault,
                       state->lines.unfinished ? ", so the file may be cut off" : "", shown,
                       strlen(line) > SHOWN ? "..." : "");
 }
@@ -100,10 +125,10 @@ static bool try_as_first_point(parser *state, const char *line, char separator)
     const talus_fields *const fields = &state->fields;
     talus_fields_split(&state->fields, line, separator);
     talus_columns columns = {.count = fields->count, .of = {0, 1, 2}};
-    const bool plain = holds_point(fields, columns.of);
+    const bool plain = !fault_of(fields, columns.of);
     if (state->header_line && (talus_columns_from_header(&columns, state->header, separator) ||
                                read_header(state->header, &columns))) {
-        if (plain && fields->count == TALUS_AXES && !holds_point(fields, columns.of))
+        if (plain && fields->count == TALUS_AXES && fault_of(fields, columns.of))
             close_ranks(&columns);
         if (columns.of[TALUS_AXIS_Z] < 0 && count_numbers(fields, 0) >= TALUS_AXES)
             return talus_fail(state->reading->error, TALUS_ERROR_FORMAT,
@@ -111,38 +136,57 @@ static bool try_as_first_point(parser *state, const char *line, char separator)
                               state->header_line);
     }
     columns.separator = separator;
-    if (holds_point(fields, columns.of))
+    if (!fault_of(fields, columns.of))
         state->columns = columns;
     return true;
 }
 
 /* Above the points anything may stand, but for what looks like a point gone wrong. */
-static bool resembles_point(parser *state, const char *line)
+static void suspect_title(parser *state, const char *line)
 {
+    const talus_fields *const fields = &state->fields;
+    const bool under_header = state->header_line && !is_comment(state->header);
+    int most = 0;
     for (const char *separator = SEPARATORS; *separator; separator++) {
         talus_fields_split(&state->fields, line, *separator);
-        const int numbers = count_numbers(&state->fields, 0);
-        if (numbers >= 2 && 2 * numbers > state->fields.count)
-            return true;
+        talus_columns columns = {.of = {0, 1, 2}};
+        const int numbers = count_numbers(fields, 0);
+        const bool alike = under_header        ? read_header(state->header, &columns)
+                           : *separator == ' ' ? numbers >= 2 && 2 * numbers > fields->count
+                                               : fields->count >= TALUS_AXES &&
+                                                     !talus_field_is_missing(fields->at[2]);
+        const char *const fault = fault_of(fields, columns.of);
+        if (alike && fault && numbers > most) {
+            most = numbers;
+            refuse_line(state, line, fault, &state->suspect);
+        }
     }
-    return false;
+}
+
+static bool acquit(const parser *state)
+{
+    return state->suspect.code == TALUS_OK ||
+           talus_fail(state->reading->error, state->suspect.code, "%s", state->suspect.message);
 }
 
 static bool read_preamble_line(parser *state, const char *line)
 {
     const bool comment = is_comment(line);
-    for (const char *separator = SEPARATORS; *separator && !comment; separator++)
-        if (!try_as_first_point(state, line, *separator) || state->columns.count > 0)
-            return state->columns.count > 0;
+    for (const char *separator = SEPARATORS; *separator && !comment; separator++) {
+        if (!try_as_first_point(state, line, *separator))
+            return false;
+        if (state->columns.count > 0)
+            return acquit(state);
+    }
+    /* A header that is no comment is not displaced by one that is. */
     talus_columns columns = {0};
-    if (read_header(line, &columns) && (!comment || columns.of[TALUS_AXIS_Z] >= 0)) {
-        /* A header that is no comment is not displaced by one that is. */
-        if (!comment || !state->header_line || is_comment(state->header)) {
-            snprintf(state->header, sizeof state->header, "%s", line);
-            state->header_line = state->lines.number;
-        }
-    } else if (!comment && resembles_point(state, line)) {
-        return refuse_line(state, line, "expected numbers for x, y and z");
+    if (read_header(line, &columns) &&
+        (!comment || (columns.of[TALUS_AXIS_Z] >= 0 && is_comment(state->header)))) {
+        snprintf(state->header, sizeof state->header, "%s", line);
+        state->header_line = state->lines.number;
+        state->suspect.code = TALUS_OK;
+    } else if (!comment && state->suspect.code == TALUS_OK) {
+        suspect_title(state, line);
     }
     return true;
 }
@@ -159,9 +203,11 @@ static bool heed_mark(parser *state, talus_number number)
 /* Returns what is wrong with the line, or NULL after adding its point. */
 static const char *take_point(parser *state)
 {
-    static const char *const FAULTS[] = {"x is not a number", "y is not a number",
-                                         "the height is not a number"};
+    static const char *const SUMS[] = {"total", "subtotal", "grand total", NULL};
     const talus_fields *const fields = &state->fields;
+    if (fields->count > TALUS_AXES && *fields->at[0].text > '9' &&
+        starts_with_any(fields->at[0].text, SUMS))
+        return "a row of totals is not a point";
     double values[TALUS_AXES];
     for (int axis = 0; axis < TALUS_AXES; axis++) {
         if (state->columns.of[axis] >= fields->count)
@@ -175,7 +221,7 @@ static const char *take_point(parser *state)
         } else if (axis == TALUS_AXIS_Z && talus_field_is_missing(field)) {
             values[axis] = NAN;
         } else {
-            return FAULTS[axis];
+            return fault_of(fields, state->columns.of);
         }
     }
     if (count_numbers(fields, state->columns.count) > 0)
@@ -201,7 +247,8 @@ static bool read_point_line(parser *state, const char *line)
     if (state->columns.separator == '\t' && state->fields.count == state->columns.count &&
         !take_point(state))
         return true;
-    return strcmp(line, state->header) == 0 || refuse_line(state, line, fault);
+    return strcmp(line, state->header) == 0 ||
+           refuse_line(state, line, fault, state->reading->error);
 }
 
 static bool refuse_count(const talus_reading *reading)
@@ -259,7 +306,8 @@ static bool review(const parser *state)
 {
     const talus_reading *const reading = state->reading;
     if (state->points->count == 0)
-        return talus_fail(reading->error, TALUS_ERROR_FORMAT,
+        return acquit(state) &&
+               talus_fail(reading->error, TALUS_ERROR_FORMAT,
                           "has no points: no line begins with numbers for x, y and z, or fits a "
                           "header that names them");
     if (state->points->count > TALUS_MAX_POINTS)

@@ -120,7 +120,7 @@ bool talus_field_number(talus_field field, talus_number *number)
         at++;
         const int sign = take_sign(&at, end) ? -1 : 1;
         uint64_t power = 0;
-        if (at == end)
+        if (at == end || !is_digit(*at))
             return false;
         take_digits(&at, end, &power);
         exponent += sign * (int)(power < 9999 ? power : 9999);

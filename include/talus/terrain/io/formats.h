@@ -24,6 +24,9 @@ bool talus_has_world_file(const char *path);
 /* Whether GDAL has left its notes beside the file, in one named like map.png.aux.xml. */
 bool talus_has_gdal_notes(const char *path);
 
+/* False for any file that is not classic netCDF. */
+bool talus_netcdf_is_cut_off(const talus_reading *reading);
+
 bool talus_raw_read(talus_reading *reading);
 bool talus_xyz_read(talus_reading *reading);
 

@@ -1,0 +1,76 @@
+/* The netCDF library reads zeros from beyond the end of a classic file, so its header is walked
+ * here to learn how long it should be. */
+#include "talus/terrain/io/formats.h"
+
+#include "talus/util/memory.h"
+
+#include <string.h>
+
+enum { WORD = 4, LONG_WORD = 8 };
+
+typedef struct header {
+    FILE *stream;
+    int count_size, offset_size;
+    bool ended;
+} header;
+
+static uint64_t take(header *at, int size)
+{
+    uint64_t value = 0;
+    for (int i = 0; i < size; i++) {
+        const int byte = getc(at->stream);
+        at->ended |= byte == EOF;
+        value = value << 8 | (uint8_t)byte;
+    }
+    return value;
+}
+
+/* A count, and that many items padded to a whole word. */
+static void skip_items(header *at, uint64_t item_size)
+{
+    const uint64_t bytes = (take(at, at->count_size) & UINT32_MAX) * item_size;
+    fseeko(at->stream, (off_t)((bytes + WORD - 1) / WORD * WORD), SEEK_CUR);
+}
+
+static uint64_t begin_list(header *at)
+{
+    take(at, WORD);
+    return take(at, at->count_size);
+}
+
+static void skip_attributes(header *at)
+{
+    static const uint8_t TYPE_SIZES[] = {0, 1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8};
+    for (uint64_t left = begin_list(at); left > 0 && !at->ended; left--) {
+        skip_items(at, 1);
+        const uint64_t type = take(at, WORD);
+        skip_items(at, type < TALUS_COUNT(TYPE_SIZES) ? TYPE_SIZES[type] : 0);
+    }
+}
+
+bool talus_netcdf_is_cut_off(const talus_reading *reading)
+{
+    char signature[WORD];
+    rewind(reading->stream);
+    if (fread(signature, WORD, 1, reading->stream) != 1 || memcmp(signature, "CDF", 3) != 0)
+        return false;
+    header at = {.stream = reading->stream,
+                 .count_size = signature[3] == 5 ? LONG_WORD : WORD,
+                 .offset_size = signature[3] == 1 ? WORD : LONG_WORD};
+    take(&at, at.count_size); /* records */
+    for (uint64_t left = begin_list(&at); left > 0 && !at.ended; left--) {
+        skip_items(&at, 1);
+        take(&at, at.count_size); /* a dimension's length */
+    }
+    skip_attributes(&at);
+    for (uint64_t left = begin_list(&at); left > 0 && !at.ended; left--) {
+        skip_items(&at, 1);
+        skip_items(&at, (uint64_t)at.count_size); /* a variable's dimensions */
+        skip_attributes(&at);
+        take(&at, WORD); /* its type */
+        const uint64_t size = take(&at, at.count_size);
+        if (take(&at, at.offset_size) + size > (reading->size + WORD - 1) / WORD * WORD)
+            return true;
+    }
+    return at.ended;
+}

@@ -1,8 +1,8 @@
 option(TALUS_FUZZ "Link the fuzz targets with libFuzzer; needs clang, and goes with TALUS_SANITIZE" OFF)
 
 if(TALUS_FUZZ)
-    # Whatever links the library's objects is instrumented too.
-    target_compile_options(talus_core PUBLIC -fsanitize=fuzzer-no-link)
+    # Whatever links the library's objects is instrumented too, which stops loops vectorising.
+    target_compile_options(talus_core PUBLIC -fsanitize=fuzzer-no-link -Wno-pass-failed)
     target_link_options(talus_core PUBLIC -fsanitize=fuzzer-no-link)
 endif()
 

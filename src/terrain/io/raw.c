@@ -29,7 +29,7 @@ static void decode(sample_type type, const uint8_t *restrict bytes, size_t count
         for (size_t i = 0; i < count; i++) {
             uint16_t word;
             memcpy(&word, bytes + 2 * i, sizeof word);
-            word = swap ? (uint16_t)(word << 8 | word >> 8) : word;
+            word = (uint16_t)(swap ? word << 8 | word >> 8 : word);
             out[i] = (float)((word ^ sign) - sign);
         }
     } else {

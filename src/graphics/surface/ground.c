@@ -124,23 +124,30 @@ static TALUS_INLINE void read_landform(talus_landform *restrict land, const grou
         land->valley[x] = hollow(row + x, 14) * (per_texel / 14);
 }
 
-/* Adds up the sky above the horizon of each bearing. */
-static TALUS_INLINE void measure_sky(float *restrict sky, const ground_bake *bake,
+/* The gradient up to the horizon on one bearing, or 0 if that is below the level. */
+static TALUS_INLINE float horizon_of(const float *at, const probe probes[PROBES], float eye)
+{
+    float highest = (at[probes[0].offset] - eye) * probes[0].nearness;
+    for (int k = 1; k < PROBES; k++)
+        highest = talus_maxf((at[probes[k].offset] - eye) * probes[k].nearness, highest);
+    return 0.5F * (highest + fabsf(highest));
+}
+
+/* The share of the sky that is above the horizon. As one loop, GCC would not vectorise it. */
+static TALUS_INLINE void measure_sky(float *restrict sky, const ground_bake *restrict bake,
                                      const float *restrict row)
 {
-    const float quantum = bake->surface->climate.quantum;
-    for (int bearing = 0; bearing < BEARINGS; bearing++) {
-        const probe *const probes = bake->probes[bearing];
+    const float lift = bake->surface->climate.quantum * 0.5F;
+    float horizons[BEARINGS][TALUS_TILE];
+    for (int bearing = 0; bearing < BEARINGS; bearing++)
+        for (int x = 0; x < TALUS_TILE; x++)
+            horizons[bearing][x] = horizon_of(row + x, bake->probes[bearing], row[x] + lift);
+    for (int bearing = 0; bearing < BEARINGS; bearing++)
         for (int x = 0; x < TALUS_TILE; x++) {
-            const float eye = row[x] + quantum * 0.5F;
-            float horizon = 0;
-            for (int k = 0; k < PROBES; k++)
-                horizon =
-                    talus_maxf((row[x + probes[k].offset] - eye) * probes[k].nearness, horizon);
+            const float horizon = horizons[bearing][x];
             /* Close to 1 - sin(atan(horizon)), with no square root. */
             sky[x] += (1.0F / BEARINGS) / (1 + horizon * (0.9F + horizon));
         }
-    }
 }
 
 static TALUS_INLINE void light_row(talus_rgba *restrict light, int count, const ground_bake *bake,

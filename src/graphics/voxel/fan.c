@@ -120,8 +120,11 @@ static interval stretch_in_sight(const talus_frame *frame, const talus_fan *fan,
     }
     const talus_vec3 above = talus_vec3_along(fan->to_line, frame->view.forward, 1 - first_line);
     const double ceiling = frame->ceiling * frame->voxels->surface->terrain->exaggeration;
-    if (above.z > 0)
-        keep_positive(&stretch, talus_vec3_dot(above, heading), above.z * ceiling);
+    const double onward = talus_vec3_dot(above, heading);
+    if (above.z > 0) {
+        keep_positive(&stretch, onward, above.z * ceiling);
+        stretch.low = talus_max(stretch.low, frame->clear * above.z / talus_max(onward, above.z));
+    }
     return stretch.low < stretch.high ? stretch : (interval){0, 0};
 }
 

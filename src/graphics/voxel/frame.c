@@ -43,13 +43,6 @@ static talus_map_axis map_axis(double eye, double cell, int cells, int samples, 
     };
 }
 
-/* The distance on the map from the eye to the world, which is 0 over it. */
-static double distance_to_world(const talus_frame *frame)
-{
-    return hypot(talus_clamp(0, frame->x.before, frame->x.beyond),
-                 talus_clamp(0, frame->y.before, frame->y.beyond));
-}
-
 static void place_eye(talus_frame *frame)
 {
     const talus_voxels *const voxels = frame->voxels;
@@ -62,12 +55,16 @@ static void place_eye(talus_frame *frame)
                         frame->settings.wrap);
     frame->y = map_axis(eye.y, -terrain->cell_y, down, terrain->height, voxels->scale_y,
                         frame->settings.wrap);
+    frame->to_world = hypot(talus_clamp(0, frame->x.before, frame->x.beyond),
+                            talus_clamp(0, frame->y.before, frame->y.beyond));
     frame->eye_height = (float)(eye.z / terrain->exaggeration);
-    if (distance_to_world(frame) == 0) {
+    const float ground = talus_frame_ground(frame);
+    if (frame->to_world == 0) {
         const double clearance = LEAST_CLEARANCE * talus_min(terrain->cell_x, terrain->cell_y);
-        const float least = talus_frame_ground(frame) + (float)(clearance / terrain->exaggeration);
+        const float least = ground + (float)(clearance / terrain->exaggeration);
         frame->eye_height = talus_maxf(frame->eye_height, nextafterf(least, INFINITY));
     }
+    frame->altitude = (frame->eye_height - ground) * terrain->exaggeration;
     frame->ceiling = terrain->max - frame->eye_height;
 }
 
@@ -85,7 +82,7 @@ static void choose_range(talus_frame *frame)
             wanted = FOG_HIDES_ALL / frame->fog_density;
     }
     frame->range = talus_min(wanted, most);
-    frame->short_range = distance_to_world(frame) + talus_min(frame->range, diagonal) / 6;
+    frame->short_range = frame->to_world + talus_min(frame->range, diagonal) / 6;
 }
 
 static int level_for(double texels_a_step)
@@ -108,11 +105,10 @@ static float highest_nearby(const talus_frame *frame, int level)
     return highest;
 }
 
-/* No ground is nearer to the eye than this. */
 static double clear_distance(const talus_frame *frame)
 {
     const talus_terrain *const terrain = frame->voxels->surface->terrain;
-    double clear = -frame->ceiling * terrain->exaggeration;
+    double clear = talus_max(-frame->ceiling * terrain->exaggeration, 0);
     if (frame->settings.wrap || frame->settings.tilemap)
         return clear;
     for (int level = TALUS_PYRAMID_FINEST; level < terrain->pyramid.top; level++) {
@@ -123,30 +119,39 @@ static double clear_distance(const talus_frame *frame)
     return clear;
 }
 
-/* Near the eye, steps are a small share of the distance, so that ridges hold still. They grow to
- * one cell, and stay so until two pixels cover more. */
+/* Near the eye, a step is a small share of the distance, so that ridges hold still. It grows to one
+ * cell, and stays so until two pixels cover more. */
+static double step_at(const talus_frame *frame, double distance, double cell)
+{
+    const double pixel = talus_clamp(frame->pixel, 1.0 / 4000, 1.0 / 600);
+    double near = talus_min(cell, (distance + 2 * cell) / 64);
+    /* Blocks have sharp edges, which look sawn if a step over their tops covers many pixels. */
+    if (frame->settings.no_filter && frame->altitude > 0) {
+        const double slant = talus_max(distance, frame->altitude);
+        near = talus_clamp(3 * pixel * slant * slant / frame->altitude, near / 4, near);
+    }
+    const double step = talus_max(near, 2 * pixel * distance);
+    return frame->settings.step > 0 ? step * frame->settings.step : step;
+}
+
 static void plan_legs(talus_frame *frame, talus_leg *legs)
 {
     const talus_terrain *const terrain = frame->voxels->surface->terrain;
     const double longer = talus_max(terrain->cell_x, terrain->cell_y);
     const double cell = talus_max(talus_min(terrain->cell_x, terrain->cell_y), longer / 4);
-    const double clear = clear_distance(frame);
-    const double scale = frame->settings.step > 0 ? frame->settings.step : 1;
-    const double growth = talus_clamp(2 * frame->pixel, 1.0 / 2000, 1.0 / 300);
-    double start = distance_to_world(frame);
+    double start = frame->to_world;
     int count = 0;
     do {
-        const double distance = talus_max(start, clear);
-        double step = talus_max(distance * growth, talus_min(cell, (distance + 2 * cell) / 64));
+        const double distance = talus_max(start, frame->clear);
         /* However fine the steps that were asked for, the legs must last to the end. */
         const double remaining = log((frame->range + cell) / (start + cell));
-        step =
-            talus_max(step * scale, (start + cell) * expm1(remaining / (TALUS_MAX_LEGS - count)) /
-                                        TALUS_LEG_STEPS);
-        legs[count++] = (talus_leg){(float)start, (float)(start + step * TALUS_LEG_STEPS),
-                                    level_for(step / cell),
+        const double length =
+            talus_max(step_at(frame, distance, cell) * TALUS_LEG_STEPS,
+                      (start + cell) * expm1(remaining / (TALUS_MAX_LEGS - count)));
+        legs[count++] = (talus_leg){(float)start, (float)(start + length),
+                                    level_for(length / TALUS_LEG_STEPS / cell),
                                     level_for(distance * frame->pixel * 2 * frame->colours_a_unit)};
-        start += step * TALUS_LEG_STEPS;
+        start += length;
     } while (start < frame->range && count < TALUS_MAX_LEGS);
     frame->legs = legs;
     frame->leg_count = count;
@@ -176,6 +181,7 @@ void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talu
         frame->haze |= (uint32_t)lrintf(talus_clampf(shading.haze[channel], 0, 1) * 255)
                        << 8 * channel;
     place_eye(frame);
+    frame->clear = clear_distance(frame);
     choose_range(frame);
     plan_legs(frame, legs);
 }

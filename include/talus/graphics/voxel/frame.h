@@ -37,6 +37,9 @@ typedef struct talus_frame {
     talus_view view;
     talus_map_axis x, y;
     float eye_height, ceiling; /* not exaggerated; the highest ground is `ceiling` above the eye */
+    double to_world;           /* the distance on the map from the eye to the world; 0 over it */
+    double altitude;           /* of the eye over the ground below it, in world units */
+    double clear; /* ground within this distance on the map is this far below the eye */
     double range, short_range; /* of the rays, and of those that are cut short */
     const talus_leg *legs;
     int leg_count;

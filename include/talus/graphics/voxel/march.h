@@ -214,9 +214,8 @@ KERNEL ints march(const talus_cast *cast, int slot, int first_leg, int end_leg, 
     const ints texel = texel_at(&heights, at, kind.filter);
     const point edge =
         project(&ray, ray.enter, ground_rise(&heights, at, texel, frame.eye_height, kind.filter));
-    progress now = {edge,
-                    (ints)choose(idle, (words)same_ints(cast->bundle.end_line),
-                                 choose(ray.enter > 0, (words)line_after(&ray, edge), first_line))};
+    const words horizon = frame.to_world > 0 ? (words)line_after(&ray, edge) : first_line;
+    progress now = {edge, (ints)choose(idle, (words)same_ints(cast->bundle.end_line), horizon)};
 
     for (const talus_leg *leg = frame.legs + first_leg;
          leg < frame.legs + end_leg && may_see_more(&frame, &ray, leg->start, now.horizon); leg++) {

@@ -19,6 +19,7 @@ static void every_way_of_writing_it_reads_alike(void **state)
         "16\n0 1 7\n4 3 2\n",
         "16\r0\t1\t7\r4\t3\t2",
         "\xef\xbb\xbf# caf\xc3\xa9\r\n16 # cells\r\n\r\n  00, 01, 07,\r\n  04, 03, 02\r\n",
+        "16.0\n0.000000000000000000e+00 1.0 7E0\n4 3 2",
         "16;;\n;;\n\"0\";\"1\";\"7\"\n4;3;2\n;;\n",
     };
     static const uint32_t CORNERS[] = {0, 16, 48 | 16 << 16, 16 << 16, 48, 32};
@@ -49,6 +50,8 @@ static void mistakes_name_their_line(void **state)
         {"16\n1.5", "\"1.5\" is not"},
         {"16\n99999999999999999999999", "is not a tile number"},
         {"16\n1\x1b", "\"1?\" is not"},
+        {"16\n0,1\n#N/A,1", "line 3: \"#N/A\" is not"},
+        {"16\nnan", "\"nan\" is not"},
         {"16\n0,,1", "line 2: a tile number is missing"},
         {"16\n0 1\n2", "line 3: this row's length is 1, and the first row's is 2"},
     };

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FILE_BYTES = 16 << 20, LONGEST_QUOTE = 20 };
+enum { MAX_FILE_BYTES = 16 << 20, LONGEST_WORD = 31 };
 
 /* A piece of the text. */
 typedef struct slice {
@@ -38,6 +38,17 @@ static bool is_comma(char letter)
     return letter == ',' || letter == ';';
 }
 
+/* Such a cell must not pass for a comment, which could hide a whole row. */
+static bool is_spreadsheet_error(slice text)
+{
+    static const char *const ERRORS[] = {"#N/A", "#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!"};
+    for (size_t i = 0; i < TALUS_COUNT(ERRORS); i++)
+        if ((size_t)(text.end - text.start) >= strlen(ERRORS[i]) &&
+            memcmp(text.start, ERRORS[i], strlen(ERRORS[i])) == 0)
+            return true;
+    return false;
+}
+
 /* Takes the next line off the text, without its comment. */
 static slice take_line(slice *text)
 {
@@ -47,7 +58,9 @@ static slice take_line(slice *text)
     const bool crlf = text->end - line.end >= 2 && memcmp(line.end, "\r\n", 2) == 0;
     text->start = line.end + (line.end < text->end) + crlf;
     const char *const comment = memchr(line.start, '#', (size_t)(line.end - line.start));
-    return comment ? (slice){line.start, comment} : line;
+    return comment && !is_spreadsheet_error((slice){comment, line.end})
+               ? (slice){line.start, comment}
+               : line;
 }
 
 /* Takes the next word off a line, which is empty at the line's end, and counts the commas passed.
@@ -69,19 +82,16 @@ static slice take_word(slice *line, int *commas)
 static bool read_number(const reader *from, slice word, const char *meaning, int *number,
                         talus_error *error)
 {
-    int64_t value = 0;
-    const char *digit = word.start;
-    for (; digit < word.end && *digit >= '0' && *digit <= '9' && value <= INT32_MAX; digit++)
-        value = value * 10 + (*digit - '0');
-    if (digit == word.end && value <= INT32_MAX) {
-        *number = (int)value;
-        return true;
-    }
-    char quote[LONGEST_QUOTE + 1] = "";
-    for (int i = 0; i < LONGEST_QUOTE && word.start + i < word.end; i++)
-        quote[i] = (char)(word.start[i] >= ' ' && word.start[i] <= '~' ? word.start[i] : '?');
-    return talus_fail(error, TALUS_ERROR_FORMAT, "line %d: \"%s\" is not %s", from->line, quote,
-                      meaning);
+    char text[LONGEST_WORD + 1] = "", *end;
+    for (int i = 0; i < LONGEST_WORD && word.start + i < word.end; i++)
+        text[i] = (char)(word.start[i] >= ' ' && word.start[i] <= '~' ? word.start[i] : '?');
+    const double value = strtod(text, &end);
+    if (end - text != word.end - word.start || value < 0 || value > INT32_MAX ||
+        value != floor(value))
+        return talus_fail(error, TALUS_ERROR_FORMAT, "line %d: \"%s\" is not %s", from->line, text,
+                          meaning);
+    *number = (int)value;
+    return true;
 }
 
 static bool read_size(reader *from, slice word, slice rest, talus_error *error)

@@ -2,7 +2,7 @@
  * options, so any real file with a byte added is a seed. */
 #include "fuzz/fuzz.h"
 
-#include "talus/terrain/io/formats.h"
+#include "talus/terrain/io/picture.h"
 #include "talus/util/memory.h"
 
 #include <stdlib.h>
@@ -21,6 +21,14 @@ static const talus_load_desc WAYS[] = {
     {.path = "a.r32", .endian = TALUS_ENDIAN_BIG},
 };
 
+/* GDAL, which also takes the largest PNGs, would look for the file on the disk. */
+static bool is_ours(const talus_reading *reading)
+{
+    const talus_format format = talus_format_of(reading);
+    return format != TALUS_FORMAT_RASTER &&
+           (format != TALUS_FORMAT_PNG || talus_png_pixels(reading) <= 1 << 20);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size < 2)
@@ -32,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!stream)
         abort();
     talus_error error = {0};
-    if (talus_format_of(&(talus_reading){.desc = &desc, .stream = stream}) != TALUS_FORMAT_RASTER) {
+    if (is_ours(&(talus_reading){.desc = &desc, .stream = stream})) {
         talus_terrain *const terrain = talus_terrain_read(&desc, stream, size, &error);
         if (terrain ? !(terrain->min <= terrain->max) : error.code == TALUS_OK)
             abort();

@@ -11,6 +11,8 @@ foreach(name IN LISTS names)
     target_link_libraries(test_${name} PRIVATE io_fixtures)
 endforeach()
 set_tests_properties(real_data PROPERTIES SKIP_RETURN_CODE 77)
+# stb_image_write shifts bits out of an int when it writes a JPEG.
+target_compile_options(test_load_pictures PRIVATE -fno-sanitize=shift-base)
 
 if(TALUS_GDAL_SONAME)
     target_include_directories(test_load_rasters SYSTEM PRIVATE ${GDAL_INCLUDE_DIR})

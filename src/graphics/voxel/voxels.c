@@ -112,7 +112,7 @@ void talus_voxels_destroy(talus_voxels *voxels)
         return;
     free(voxels->heights.texels);
     free(voxels->colours.texels);
-    free(voxels->grain.quads);
+    free(voxels->grain.texels);
     free(voxels);
 }
 

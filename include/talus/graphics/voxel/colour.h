@@ -57,10 +57,13 @@ KERNEL words add_haze(const talus_frame *frame, channels ground, ints share)
     return pack(mix(ground, unpack((words)same_ints((int32_t)frame->haze)), share));
 }
 
-/* `level` is in 256ths, and is cut to those that exist. */
+/* Cuts a level, in 256ths, to those that exist. Only the middle half of the way from one level to
+ * the next is blended, which looks the same and often saves reading a second. */
 KERNEL ints clamp_level(ints level)
 {
-    return min_ints(max_ints(level, same_ints(0)), same_ints((TALUS_VOXEL_LEVELS - 1) * 256));
+    level = min_ints(max_ints(level, same_ints(0)), same_ints((TALUS_VOXEL_LEVELS - 1) * 256));
+    const ints share = 2 * (level & 255) - 128;
+    return (level & ~255) + min_ints(max_ints(share, same_ints(0)), same_ints(256));
 }
 
 KERNEL channels colour_on_level(const talus_frame *frame, places at, ints level)
@@ -83,17 +86,18 @@ KERNEL channels lit_colour(const talus_frame *frame, places at, ints level)
 /* 128 leaves a colour as it is. */
 KERNEL words grain_on_level(const talus_grain *grain, places at, ints rockiness, ints level)
 {
-    enum { SIDE_BITS = 9, TEXEL_BITS = TALUS_CELL_BITS - 5 };
-    _Static_assert(TALUS_DETAIL_SIDE == 1 << SIDE_BITS && TALUS_DETAIL_CELLS == 16, "texel size");
+    enum { TEXEL_BITS = TALUS_CELL_BITS - 5 };
+    _Static_assert(TALUS_DETAIL_SIDE == TALUS_DETAIL_CELLS << 5, "32 texels of grain to a cell");
     const ints x = (at.x >> (level + (TEXEL_BITS - 8))) - 128;
     const ints y = (at.y >> (level + (TEXEL_BITS - 8))) - 128;
     const ints last = same_ints(TALUS_DETAIL_SIDE - 1) >> level;
     const ints number =
-        look_up(grain->starts, level) + ((y >> 8 & last) << (SIDE_BITS - level)) + (x >> 8 & last);
-    words quad[2];
-    gather_pairs(grain->quads, 2 * number, quad);
-    const channels corners = mix(unpack(quad[0]), unpack(quad[1]), rockiness);
-    const words rows = mix_bytes(corners.red_blue, corners.green_alpha, x & 255);
+        look_up(grain->starts, level) + (y >> 8 & last) * (last + 2) + (x >> 8 & last);
+    words pair[2];
+    gather_pairs(grain->texels, number, pair);
+    /* Soil is where red and blue would be, and rock where green and alpha would. */
+    const channels kinds = mix(unpack(pair[0]), unpack(pair[1]), x & 255);
+    const words rows = mix_bytes(kinds.red_blue, kinds.green_alpha, rockiness);
     return mix_bytes(rows, rows >> 16, y & 255) & 255U;
 }
 

@@ -8,7 +8,7 @@
 
 enum {
     MOST_VECTORS = (2 * TALUS_BUNDLE_RAYS + 8) / LANES, /* in a span, with half columns */
-    LINES_AHEAD = 4,                                    /* that memory is asked for */
+    ROWS_AHEAD = 4,                                     /* that memory is asked for */
     PIXELS_A_CACHE_LINE = 16
 };
 
@@ -140,19 +140,25 @@ KERNEL void paint_sky(pixels *made, const talus_frame *frame, const stroke *line
     }
 }
 
-KERNEL void put(uint32_t *to, const talus_fan *fan, const void *values, int count, bool more_follow)
+/* Copies a line's pixels into the picture, and asks the memory for those of a later line. */
+KERNEL void put(void *picture, const talus_fan *fan, int line, talus_span span, const void *values)
 {
     const uint32_t *const from = values;
+    uint32_t *const to =
+        (uint32_t *)picture + fan->origin + line * fan->line_pitch + span.first * fan->pixel_pitch;
+    const int count = span.end - span.first;
     if (fan->sideways || count < LANES) {
         for (int i = 0; i < count; i++)
             memcpy(to + i * fan->pixel_pitch, from + i, sizeof *to);
-        return;
+    } else {
+        for (int i = 0; i < count - LANES; i += LANES)
+            store(to + i, load(from + i));
+        store(to + count - LANES, load(from + count - LANES));
     }
-    for (int i = 0; i < count - LANES; i += LANES)
-        store(to + i, load(from + i));
-    store(to + count - LANES, load(from + count - LANES));
-    for (int i = 0; i < count && more_follow; i += PIXELS_A_CACHE_LINE)
-        __builtin_prefetch(to + LINES_AHEAD * fan->line_pitch + i, 1);
+    const int ahead = fan->sideways ? 2 * PIXELS_A_CACHE_LINE : ROWS_AHEAD;
+    const int first = fan->sideways ? line % PIXELS_A_CACHE_LINE : 0;
+    for (int i = first; i < count && line + ahead < fan->end_line; i += PIXELS_A_CACHE_LINE)
+        __builtin_prefetch(to + ahead * fan->line_pitch + i * fan->pixel_pitch, 1);
 }
 
 KERNEL void paint_lines(const talus_cast *cast, int sky_line, variant kind)
@@ -162,6 +168,8 @@ KERNEL void paint_lines(const talus_cast *cast, int sky_line, variant kind)
     for (int number = cast->bundle.first_line; number < cast->bundle.end_line; number++) {
         const talus_span span = talus_bundle_span(&fan, cast->bundle.number, number);
         const int count = span.end - span.first;
+        if (count <= 0)
+            continue;
         const talus_vec3 look = talus_vec3_along(talus_vec3_along(fan.corner, fan.per_line, number),
                                                  fan.per_pixel, span.first);
         const stroke line = {
@@ -177,12 +185,9 @@ KERNEL void paint_lines(const talus_cast *cast, int sky_line, variant kind)
         else if (kind.filter ? paint_smoothly(&made, &frame, &line, kind)
                              : paint_blocks(&made, &line, kind))
             paint_sky(&made, &frame, &line, false, kind);
-        const ptrdiff_t start = fan.origin + number * fan.line_pitch + span.first * fan.pixel_pitch;
-        const bool more_follow = number + LINES_AHEAD < cast->bundle.end_line;
-        if (count > 0)
-            put((void *)(frame.colours + start), &fan, made.colours, count, more_follow);
-        if (count > 0 && kind.depth)
-            put((void *)(frame.depths + start), &fan, made.depths, count, more_follow);
+        put(frame.colours, &fan, number, span, made.colours);
+        if (kind.depth)
+            put(frame.depths, &fan, number, span, made.depths);
     }
 }
 

@@ -16,16 +16,16 @@ typedef struct talus_levels {
     void *texels;
 } talus_levels;
 
-/* A texel's soil and rock grain, each with that of its neighbours: from the lowest byte up, itself,
- * east, south and south-east. */
-typedef struct talus_grain_quad {
-    uint32_t soil, rock;
-} talus_grain_quad;
+/* The grain of soil and of rock at a texel, and at the one to its south. */
+typedef struct talus_grain_texel {
+    uint8_t soil, rock, south_soil, south_rock;
+} talus_grain_texel;
 
-/* The detail picture, halved level by level. The last level is neutral. */
+/* The detail picture, halved level by level. Each row ends with a copy of its first texel, so one
+ * fetch of two texels feeds a bilinear filter. The last level is neutral. */
 typedef struct talus_grain {
     int32_t starts[TALUS_VOXEL_LEVELS];
-    talus_grain_quad *quads;
+    talus_grain_texel *texels;
 } talus_grain;
 
 struct talus_voxels {

@@ -123,13 +123,11 @@ static double exact_depth(const talus_terrain *terrain, talus_vec3 eye, talus_ve
     if (!(depth < leave))
         return INFINITY;
     double gap = height_over_ground(terrain, talus_vec3_along(from, along, depth));
-    if (gap <= 0)
-        return NAN;
     const double cell = 1 / hypot(along.x, along.y);
     while (depth < leave) {
         const double next = talus_min(depth + talus_min(cell / 4, (depth + cell) / 32), leave);
         const double next_gap = height_over_ground(terrain, talus_vec3_along(from, along, next));
-        if (next_gap <= 0)
+        if (next_gap * gap <= 0)
             return depth + (next - depth) * gap / (gap - next_gap);
         depth = next;
         gap = next_gap;

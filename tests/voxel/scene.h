@@ -38,7 +38,7 @@ bool same_pictures(picture a, picture b);
  * A sliver of ground counts as 100 pixels. Releases both. */
 double depth_agreement(picture a, picture b, double tolerance);
 
-/* Depths by small steps over the bilinear ground. NaN where a ray meets its underside. */
+/* Depths by small steps over the bilinear ground. NaN for the pixels that are left out. */
 picture exact_depths(const talus_terrain *terrain, talus_camera camera);
 
 #endif

@@ -46,6 +46,26 @@ static void depths_match_a_ray_cast_at_every_pitch(void **state)
     }
 }
 
+static void from_beside_the_map_both_sides_of_the_ground_show(void **state)
+{
+    (void)state;
+    scene world = scene_of(shaped_terrain(65, 65, egg_box), 0);
+    for (int round = 0; round < 12; round++) {
+        const double z = 20 - round * round * 4, pitch = talus_degrees(atan2(-z, 400));
+        const talus_camera camera = {{-400, 50, z}, 80 + round, pitch, 80, 320, 200};
+        talus_cast_settings settings = {.no_filter = round % 4 == 3};
+        const double agreement =
+            depth_agreement(draw(&world, camera, settings), exact_depths(world.terrain, camera),
+                            settings.no_filter ? 0.1 : 0.02);
+        require(agreement >= (settings.no_filter ? 0.8 : 0.98), "%.3f in round %d", agreement,
+                round);
+        const picture tuned = draw(&world, camera, settings);
+        settings.compute.no_simd = true;
+        assert_true(same_pictures(tuned, draw(&world, camera, settings)));
+    }
+    scene_release(&world);
+}
+
 /* A plane has no silhouette to excuse a pixel, so any seam or gap shows. */
 static void every_pixel_of_a_plane_is_exact(void **state)
 {
@@ -232,6 +252,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(depths_match_a_ray_cast_at_every_pitch),
+        cmocka_unit_test(from_beside_the_map_both_sides_of_the_ground_show),
         cmocka_unit_test(every_pixel_of_a_plane_is_exact),
         cmocka_unit_test(odd_maps_cameras_and_pictures_are_drawn_whole),
         cmocka_unit_test(a_buried_camera_sees_from_the_surface),

@@ -1,4 +1,4 @@
-/* Kernel: marching rays front to back with a y-buffer, into the bundle's sheet.
+/* Kernel: marching rays front to back with a y-buffer.
  *
  * Ground that rises over a ray's horizon leaves one mark, on the first line that it covers. Lanes
  * whose ground is hidden leave a mark there too, which later ground overwrites. So no lane has a
@@ -19,6 +19,8 @@ typedef struct rays {
     floats x, y, depth_a_unit, line_a_unit, enter, leave;
     float depth_a_rise, line_a_rise;
     float first_line, end_line, exaggeration;
+    float extreme; /* the rise of the ground that reaches the latest lines */
+    float behind;  /* the line of what lies behind the camera's plane */
 } rays;
 
 /* A point of the ground, as the camera sees it. It falls on line / depth. */
@@ -44,7 +46,20 @@ KERNEL rays rays_from(const talus_cast *cast, int slot)
         .first_line = (float)bundle->first_line,
         .end_line = (float)bundle->end_line,
         .exaggeration = (float)exaggeration,
+        .extreme = cast->frame->ceiling,
+        .behind = forward < 0 ? (float)bundle->end_line : 0,
     };
+}
+
+/* With its lines in reverse order, a ray finds the ground's underside as it does the top. */
+KERNEL rays upside_down(rays ray, const talus_frame *frame)
+{
+    const float mirror = ray.first_line + ray.end_line + 1;
+    ray.line_a_unit = mirror * ray.depth_a_unit - ray.line_a_unit;
+    ray.line_a_rise = mirror * ray.depth_a_rise - ray.line_a_rise;
+    ray.extreme = frame->voxels->surface->terrain->min - frame->eye_height;
+    ray.behind = ray.end_line - ray.behind;
+    return ray;
 }
 
 KERNEL point project(const rays *ray, floats distance, floats rise)
@@ -59,12 +74,11 @@ KERNEL masks reaches(point ground, floats horizon)
     return ground.line >= (horizon + 1) * ground.depth;
 }
 
-/* The first line that a point leaves free. What lies behind the camera's plane is past the last
- * line if the camera looks down, and short of the first if it looks up. */
+/* The first line that a point leaves free. */
 KERNEL ints line_after(const rays *ray, point ground)
 {
-    const floats behind = same_floats(ray->depth_a_rise < 0 ? ray->end_line : 0);
-    const floats line = choose_floats(ground.depth > 0, ground.line / ground.depth, behind);
+    const floats line =
+        choose_floats(ground.depth > 0, ground.line / ground.depth, same_floats(ray->behind));
     return to_ints(clamp_floats(line, ray->first_line, ray->end_line));
 }
 
@@ -189,36 +203,42 @@ KERNEL void mark_colours(const steps *walk, talus_scratch scratch, const talus_f
     }
 }
 
-/* Whether even the highest ground could still raise a horizon. */
-KERNEL bool may_see_more(const talus_frame *frame, const rays *ray, float distance, ints horizon)
+/* Whether even the most extreme ground could still raise a horizon. */
+KERNEL bool may_see_more(const rays *ray, float distance, ints horizon)
 {
-    const floats line = to_floats(horizon), ceiling = same_floats(frame->ceiling);
+    const floats line = to_floats(horizon), extreme = same_floats(ray->extreme);
     const floats from = max_floats(same_floats(distance), ray->enter);
-    return any((reaches(project(ray, from, ceiling), line) |
-                reaches(project(ray, ray->leave, ceiling), line)) &
+    return any((reaches(project(ray, from, extreme), line) |
+                reaches(project(ray, ray->leave, extreme), line)) &
                (line < ray->end_line));
 }
 
-/* Returns the first line that each ray leaves to the sky. */
-KERNEL ints march(const talus_cast *cast, int slot, int first_leg, int end_leg, variant kind)
+/* Returns the first line that each ray leaves free. */
+KERNEL ints march(const talus_cast *cast, int slot, int first_leg, int end_leg, bool underside,
+                  variant kind)
 {
     const talus_frame frame = *cast->frame; /* a copy, which no mark can alias */
-    const rays ray = rays_from(cast, slot);
+    rays ray = rays_from(cast, slot);
     const words first_line = (words)same_ints(cast->bundle.first_line);
     const masks idle = ray.leave == 0;
 
-    /* From outside the world, nothing is drawn below its edge. */
+    /* From outside the world, the top is seen above its edge and the underside below. */
     const grid heights = heights_at(&frame, frame.legs[first_leg].height_level);
     const places at =
         on_terrain(&frame, in_world(&frame, ray.enter * ray.x, ray.enter * ray.y), kind.laid_out);
     const ints texel = texel_at(&heights, at, kind.filter);
-    const point edge =
-        project(&ray, ray.enter, ground_rise(&heights, at, texel, frame.eye_height, kind.filter));
-    const words horizon = frame.to_world > 0 ? (words)line_after(&ray, edge) : first_line;
-    progress now = {edge, (ints)choose(idle, (words)same_ints(cast->bundle.end_line), horizon)};
+    const floats rise = ground_rise(&heights, at, texel, frame.eye_height, kind.filter);
+    ints horizon =
+        frame.to_world > 0 ? line_after(&ray, project(&ray, ray.enter, rise)) : (ints)first_line;
+    if (underside) {
+        ray = upside_down(ray, &frame);
+        horizon = cast->bundle.first_line + cast->bundle.end_line - horizon;
+    }
+    progress now = {project(&ray, ray.enter, rise),
+                    (ints)choose(idle, (words)same_ints(cast->bundle.end_line), (words)horizon)};
 
     for (const talus_leg *leg = frame.legs + first_leg;
-         leg < frame.legs + end_leg && may_see_more(&frame, &ray, leg->start, now.horizon); leg++) {
+         leg < frame.legs + end_leg && may_see_more(&ray, leg->start, now.horizon); leg++) {
         steps walk;
         lay_steps(&walk, &frame, &ray, leg, kind);
         now = raise_horizon(&walk, &ray, now);
@@ -228,67 +248,6 @@ KERNEL ints march(const talus_cast *cast, int slot, int first_leg, int end_leg, 
             mark_colours(&walk, cast->scratch, &frame, &ray, leg, kind);
     }
     return (ints)choose(idle, first_line, (words)now.horizon);
-}
-
-/* Carries each mark up to the next, into the sheet, and clears the marks. */
-KERNEL void sweep(const talus_cast *cast, int slot, ints horizon, int end_line, variant kind)
-{
-    const talus_scratch scratch = cast->scratch;
-    const words none = (words)same_ints(0);
-    words first = none, second = none;
-    for (ptrdiff_t line = cast->bundle.first_line; line < end_line; line++) {
-        const words mark = load(scratch.marks[0] + line * LANES);
-        store(scratch.marks[0] + line * LANES, none);
-        const masks unmarked = mark == 0, ground = horizon > (int32_t)line;
-        if (kind.filter)
-            first = bits_of(from_bits(first) + from_bits(second));
-        first = choose(unmarked, first, mark);
-        store(scratch.sheet[0] + line * TALUS_SHEET_PITCH + slot, choose(ground, first, none));
-        if (kind.filter || kind.depth) {
-            second = choose(unmarked, second, load(scratch.marks[1] + line * LANES));
-            store(scratch.sheet[1] + line * TALUS_SHEET_PITCH + slot, choose(ground, second, none));
-        }
-    }
-    store(scratch.marks[0] + (ptrdiff_t)end_line * LANES, none);
-    store(scratch.marks[0] + (ptrdiff_t)cast->bundle.end_line * LANES, none); /* of idle rays */
-}
-
-/* The last leg that starts within `distance`. */
-KERNEL int leg_at(const talus_frame *frame, float distance)
-{
-    int leg = 0;
-    for (int jump = TALUS_MAX_LEGS / 2; jump > 0; jump /= 2)
-        if (leg + jump < frame->leg_count && frame->legs[leg + jump].start <= distance)
-            leg += jump;
-    return leg;
-}
-
-/* Fills the sheet, and returns the line from which the whole bundle sees no ground. */
-KERNEL int march_bundle(const talus_cast *cast, variant kind)
-{
-    const talus_bundle *const bundle = &cast->bundle;
-    int ends[TALUS_BUNDLE_RAYS / LANES], end_line = bundle->first_line;
-    for (int packet = 0; packet < TALUS_BUNDLE_RAYS; packet += TALUS_PACKET_RAYS) {
-        float enter = INFINITY, leave = 0;
-        for (int slot = packet; slot < packet + TALUS_PACKET_RAYS; slot++) {
-            enter = bundle->leave[slot] > 0 ? talus_minf(enter, bundle->enter[slot]) : enter;
-            leave = talus_maxf(leave, bundle->leave[slot]);
-        }
-        const int first_leg = leg_at(cast->frame, enter);
-        const int end_leg = leave > 0 ? leg_at(cast->frame, leave) + 1 : 0;
-        for (int slot = packet; slot < packet + TALUS_PACKET_RAYS; slot += LANES) {
-            const ints horizon = march(cast, slot, first_leg, end_leg, kind);
-            ends[slot / LANES] = highest(horizon);
-            end_line = talus_maxi(end_line, ends[slot / LANES]);
-            sweep(cast, slot, horizon, ends[slot / LANES], kind);
-        }
-    }
-    for (int word = 0; word < (kind.filter || kind.depth ? 2 : 1); word++)
-        for (int slot = 0; slot < TALUS_BUNDLE_RAYS; slot += LANES)
-            for (ptrdiff_t line = ends[slot / LANES]; line < end_line; line++)
-                store(cast->scratch.sheet[word] + line * TALUS_SHEET_PITCH + slot,
-                      (words)same_ints(0));
-    return end_line;
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TALUS_GRAPHICS_VOXEL_PAINT_H
 #define TALUS_GRAPHICS_VOXEL_PAINT_H
 
-#include "talus/graphics/voxel/march.h"
+#include "talus/graphics/voxel/sheet.h"
 #include "talus/graphics/voxel/sky.h"
 #include "talus/math/vector.h"
 
@@ -191,28 +191,9 @@ KERNEL void paint_lines(const talus_cast *cast, int sky_line, variant kind)
     }
 }
 
-/* Puts interleaved rays in order. Where a short ray saw nothing, its neighbour stands in. */
-KERNEL_APART void weave(const talus_cast *cast, int end_line, int word_count)
-{
-    enum { HALF = TALUS_BUNDLE_RAYS / 2 };
-    for (ptrdiff_t line = cast->bundle.first_line; line < end_line; line++)
-        for (int word = 0; word < word_count; word++) {
-            uint32_t *const woven = cast->scratch.sheet[word] + line * TALUS_SHEET_PITCH;
-            uint32_t apart[TALUS_BUNDLE_RAYS];
-            memcpy(apart, woven, sizeof apart);
-            for (ptrdiff_t ray = 0; ray < HALF; ray++) {
-                woven[2 * ray] = apart[ray];
-                woven[2 * ray + 1] = apart[HALF + ray] ? apart[HALF + ray] : apart[ray];
-            }
-        }
-}
-
 KERNEL void draw_variant(const talus_cast *cast, variant kind)
 {
-    const int sky_line = march_bundle(cast, kind);
-    if (cast->frame->settings.columns == TALUS_COLUMNS_INTERLEAVED)
-        weave(cast, sky_line, kind.filter || kind.depth ? 2 : 1);
-    paint_lines(cast, sky_line, kind);
+    paint_lines(cast, fill_sheet(cast, kind), kind);
 }
 
 KERNEL_APART void draw_smooth(const talus_cast *cast)

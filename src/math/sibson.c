@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Points round a ring are all neighbours of its middle. Past so many, a triangle's plane serves. */
-enum { MOST_TRIANGLES = 1024 };
+enum { MOST_TRIANGLES = 256 };
 
 /* Everything is measured from the place asked about. */
 typedef struct corner {

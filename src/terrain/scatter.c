@@ -17,7 +17,8 @@ enum {
     CORNERS = 4,
     RING_NEIGHBOURS = 12,
     BAND_ROWS = 8, /* a band is swept from west to east, which keeps its triangles in the cache */
-    BANDS_A_BATCH = 32
+    BANDS_A_THREAD = 3, /* between reports */
+    MOST_BANDS = 96
 };
 
 static const double LEAF_CELLS = 0.5;
@@ -179,9 +180,9 @@ static bool sample(const gridding *job, talus_compute compute, talus_progress pr
 {
     const int height = job->terrain->height;
     uint32_t triangle = 0;
-    for (int first = 0; first < height; first += BANDS_A_BATCH * BAND_ROWS) {
-        const int bands = talus_mini(BANDS_A_BATCH, (height - first - 1) / BAND_ROWS + 1);
-        uint32_t starts[BANDS_A_BATCH];
+    const int batch = talus_mini(BANDS_A_THREAD * talus_thread_count(compute), MOST_BANDS);
+for (int first = 0; first < height; first += batch * BAND_ROWS) { const int bands = talus_mini(batch, (height - first - 1) / BAND_ROWS + 1);
+        uint32_t starts[MOST_BANDS];
         for (int band = 0; band < bands; band++)
             starts[band] = triangle = talus_delaunay_locate(&job->mesh, triangle, 0,
                                                             (first + band * BAND_ROWS) * job->unit);

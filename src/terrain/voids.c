@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 enum {
-    FEWEST_SWEEPS = 8,
+    FEWEST_SWEEPS = 5,
     MOST_SWEEPS = 256,
     UPDATES_A_LEVEL = 1 << 24, /* buys sweeps beyond the fewest, so that small voids converge */
     THREADED_SAMPLES = 1 << 18
@@ -167,8 +167,11 @@ static bool record(talus_terrain *terrain, const run_list *list, talus_error *er
     for (size_t i = 0; terrain->voids && i < list->count; i++) {
         const run voids = list->runs[i];
         const size_t start = talus_sample_number(terrain, 0, voids.row);
-        for (size_t number = start + voids.first; number < start + voids.end; number++)
-            terrain->voids[number / 8] |= (uint8_t)(1U << number % 8);
+        for (size_t number = start + voids.first; number < start + voids.end;) {
+            const bool whole_byte = number % 8 == 0 && number + 8 <= start + voids.end;
+            terrain->voids[number / 8] |= (uint8_t)(whole_byte ? UINT8_MAX : 1U << number % 8);
+            number += whole_byte ? 8 : 1;
+        }
     }
     return terrain->voids != NULL;
 }
@@ -178,7 +181,7 @@ bool talus_voids_fill(talus_terrain *terrain, talus_compute compute, talus_progr
 {
     const grid finest = {terrain->width, terrain->height, terrain->heights};
     run_list list = {0};
-    bool filled = find_runs(finest, &list, error);
+    bool filled = find_runs(finest, &list, error) && talus_progress_report(progress, 0, error);
     if (filled && list.count > 0) {
         /* Cells that are far from square would slow the relaxing more than they help. */
         const double aspect = talus_clamp(terrain->cell_x / terrain->cell_y, 0.5, 2);
@@ -191,7 +194,8 @@ bool talus_voids_fill(talus_terrain *terrain, talus_compute compute, talus_progr
                              .threads = talus_thread_count(compute),
                              .progress = progress,
                              .error = error};
-        filled = record(terrain, &list, error) && fill(&job, finest, &list);
+        filled = talus_progress_report(progress, 0, error) && record(terrain, &list, error) &&
+                 fill(&job, finest, &list);
     }
     free(list.runs);
     return filled;

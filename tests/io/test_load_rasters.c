@@ -68,6 +68,8 @@ static void every_format_has_north_first_and_refuses_cuts(void **state)
         {"envi.dat", UTM " -of ENVI", 13},
         {"a.grd", UTM " -of GSBG", 13},
         {"a.nc", UTM, 61},
+        {"two.nc", UTM " -b 1 -b 1 -co FORMAT=NC4", 997},
+        {"a.map", UTM " -of PCRaster", 29},
         {"a.img", UTM, 499},
         {"world.png", UTM " -ot UInt16 -co WORLDFILE=YES", 3},
         {"/vsizip/a.zip/folder/a.tif", UTM " -of AAIGrid", 13},

@@ -228,6 +228,22 @@ static void a_lattice_cut_within_a_row_is_not_padded(void **state)
     assert_says(said.warnings, "stops short");
 }
 
+static void points_cut_within_a_height_are_refused(void **state)
+{
+    (void)state;
+    char text[2048] = "";
+    for (int i = 0; i < 80; i++)
+        snprintf(text + strlen(text), sizeof text - strlen(text), "%d %d %.2f\n", i * 37 % 101, i * i % 97, i + 0.25);
+    text[strlen(text) - 1] = '\0';
+    write_text("a.xyz", text);
+    talus_terrain_destroy(load(OPTIONS("a.xyz", .grid = 9), NULL));
+    for (int lost = 1; lost <= 7; lost++) {
+        text[strlen(text) - 1] = '\0';
+        write_text("a.xyz", text);
+        assert_refused(OPTIONS("a.xyz"), TALUS_ERROR_FORMAT, "cut off");
+    }
+}
+
 static void long_files_are_counted_right(void **state)
 {
     (void)state;
@@ -253,7 +269,8 @@ int main(void)
         cmocka_unit_test(degrees_become_metres_also_across_the_date_line),
         cmocka_unit_test(gaps_in_a_lattice_are_voids),
         cmocka_unit_test(a_lattice_cut_within_a_row_is_not_padded),
-        cmocka_unit_test(long_files_are_counted_right),
+        cmocka_unit_test(points_cut_within_a_height_are_refused),
+cmocka_unit_test(long_files_are_counted_right),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

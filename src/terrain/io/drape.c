@@ -29,7 +29,7 @@ bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain 
     if (!path)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "loading needs a path");
     const talus_load_desc desc = {.path = path};
-    talus_reading reading = {.desc = &desc, .error = error};
+    talus_reading reading = {.desc = &desc, .error = error, .for_colours = true};
     reading.stream = talus_file_open(path, &reading.size, error);
     if (!reading.stream)
         return false;

@@ -15,7 +15,7 @@ static bool has_ending(const char *path, const char *const *endings)
     return *endings != NULL;
 }
 
-/* Esri, GRASS and Surfer grids are text too, and are often named like points. */
+/* Esri, GRASS, Surfer and ZMap grids are text too, and are often named like points. */
 static bool is_text_grid(const char *head)
 {
     static const char *const OPENINGS[] = {"ncols", "nrows", "xllc", "north:", "DSAA"};
@@ -23,7 +23,7 @@ static bool is_text_grid(const char *head)
     for (size_t i = 0; i < TALUS_COUNT(OPENINGS); i++)
         if (strncasecmp(head, OPENINGS[i], strlen(OPENINGS[i])) == 0)
             return true;
-    return false;
+    return *head == '!' && strstr(head, "\n@");
 }
 
 static talus_format format_by_signature(const char *head, size_t size)

@@ -9,19 +9,20 @@
 #include <string.h>
 
 /* Formats that hold their own samples. Those that describe a service or may point anywhere, such as
- * WMS and VRT, are neither registered nor allowed. */
-static const char *const DRIVERS[] = {"GTiff",    "SRTMHGT",     "AAIGrid",  "GRASSASCIIGrid",
-                                      "AIG",      "HFA",         "DTED",     "USGSDEM",
-                                      "SDTS",     "JDEM",        "PNG",      "JPEG",
-                                      "WEBP",     "JP2OpenJPEG", "netCDF",   "GPKG",
-                                      "BT",       "Terragen",    "Leveller", "HF2",
-                                      "GSAG",     "GSBG",        "GS7BG",    "SAGA",
-                                      "RST",      "ERS",         "ZMap",     "GXF",
-                                      "NWT_GRD",  "RRASTER",     "SIGDEM",   "ACE2",
-                                      "BLX",      "GTX",         "ISG",      "BYN",
-                                      "PCRaster", "RMF",         "PDS",      "PDS4",
-                                      "ISIS2",    "ISIS3",       "VICAR",    "FITS",
-                                      "XYZ",      "ENVI",        "EHdr",     NULL};
+ * WMS and VRT, are neither registered nor allowed. Nor are those whose HDF5 library prints. */
+static const char *const DRIVERS[] = {"GTiff", "SRTMHGT",     "AAIGrid",  "GRASSASCIIGrid",
+                                      "AIG",   "HFA",         "DTED",     "USGSDEM",
+                                      "SDTS",  "JDEM",        "PNG",      "JPEG",
+                                      "WEBP",  "JP2OpenJPEG", "netCDF",
+                                      "GPKG",  "BT",          "Terragen", "Leveller",
+                                      "HF2",   "GSAG",        "GSBG",     "GS7BG",
+                                      "SAGA",  "RST",         "ERS",      "ZMap",
+                                      "GXF",   "NWT_GRD",     "RRASTER",  "SIGDEM",
+                                      "ACE2",  "BLX",         "GTX",      "ISG",
+                                      "BYN",   "PCRaster",    "RMF",      "PDS",
+                                      "PDS4",  "ISIS2",       "ISIS3",    "VICAR",
+                                      "FITS",  "XYZ",         "ENVI",     "EHdr",
+                                      NULL};
 
 /* For this thread only, so that a program that uses GDAL itself is not affected. If it has
  * registered every driver, a file beside ours can still name an address, which the first two bar.
@@ -82,7 +83,7 @@ bool talus_gdal_enter(talus_gdal *gdal, talus_reading *reading)
     *gdal = (talus_gdal){.reading = reading};
     void *const library = talus_library_open(TALUS_GDAL_SONAME, reading->error);
     if (!library) {
-        talus_error_prefix(reading->error, "needs GDAL, which is not installed");
+        talus_error_prefix(reading->error, "needs GDAL, which is not installed or would not load");
         return false;
     }
     talus_gdal_api *const api = &gdal->api;

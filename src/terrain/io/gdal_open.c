@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { NAME_SIZE = 8400, MOST_CANDIDATES = 256 };
+enum { NAME_SIZE = 8400, MOST_CANDIDATES = 256, PCRASTER_HEADER = 256 };
 
 typedef struct choice {
     int rasters;
@@ -42,8 +42,10 @@ static void consider(talus_gdal *gdal, const char *name, const char *label, choi
 static bool settle(talus_gdal *gdal, const choice *best)
 {
     if (!gdal->dataset)
-        return talus_gdal_is_content(gdal) && talus_fail(gdal->reading->error, TALUS_ERROR_FORMAT,
-                                                         "holds no raster, or is cut off");
+        return talus_gdal_is_content(gdal) &&
+               talus_fail(
+                   gdal->reading->error, TALUS_ERROR_FORMAT,
+                   "is cut off, or holds no raster; unpack any RAW file or scattered points in it");
     gdal->complaint[0] = '\0'; /* about the others */
     if (best->rasters > 1)
         talus_reading_note(gdal->reading, "it holds %d rasters: took %s", best->rasters,
@@ -74,7 +76,8 @@ static bool open_subdataset(talus_gdal *gdal)
     for (int i = 1; i <= MOST_CANDIDATES; i++) {
         char key[32];
         snprintf(key, sizeof key, "SUBDATASET_%d_NAME", i);
-        const char *const name = gdal->api.GDALGetMetadataItem(container, key, "SUBDATASETS");
+        const char *const name =
+            gdal->api.CSLFetchNameValue(gdal->api.GDALGetMetadata(container, "SUBDATASETS"), key);
         if (name && !strstr(name, "://"))
             consider(gdal, name, strrchr(name, ':') ? strrchr(name, ':') + 1 : name, &best);
     }
@@ -91,7 +94,7 @@ static bool open_file(talus_gdal *gdal, const char *path)
         return true;
     if (!talus_gdal_is_content(gdal))
         return false;
-    const char *advice = "if it is RAW, give its size or bits=";
+    const char *advice = gdal->reading->for_colours ? "try PNG, JPEG or GeoTIFF" : "if it is RAW, give its size or bits=";
     if (talus_path_ends_with(path, ".hgt"))
         advice = "an SRTM tile needs its own name, such as N42E001.hgt, and its full size";
     else if (talus_path_ends_with(path, ".vrt") || talus_path_ends_with(path, ".xml"))
@@ -113,7 +116,9 @@ static bool is_whole(const talus_gdal *gdal, const char *path)
     const GDALDataType type = api->GDALGetRasterDataType(api->GDALGetRasterBand(gdal->dataset, 1));
     const double unpacked =
         (double)gdal->width * gdal->height * api->GDALGetDataTypeSizeBytes(type);
-    if (strcmp(driver, "ENVI") == 0 && (double)reading->size < unpacked)
+    const bool pcraster = strcmp(driver, "PCRaster") == 0;
+    if ((pcraster || strcmp(driver, "ENVI") == 0) &&
+        (double)reading->size < unpacked + (pcraster ? PCRASTER_HEADER : 0))
         return talus_reading_cut_off(reading);
     const bool text = strcmp(driver, "AAIGrid") == 0 || strcmp(driver, "GRASSASCIIGrid") == 0;
     if (text && !talus_reading_ends_with_line_end(reading))

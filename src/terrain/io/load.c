@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { LARGE_PICTURE = 1 << 26 };
+enum { LARGE_PICTURE = 1 << 25 };
 
 /* The relief of a landscape, as a share of its side. */
 static const double PLEASANT_RELIEF = 0.1;

@@ -26,7 +26,8 @@
     X(OSRCloneGeogCS) X(OSRDestroySpatialReference) X(OSRExportToProj4) X(OSRGetAngularUnits)      \
     X(OSRGetInvFlattening) X(OSRGetLinearUnits) X(OSRGetSemiMajor) X(OSRIsGeographic)              \
     X(OSRIsProjected) X(OSRIsSame) X(OSRNewSpatialReference) X(OSRSetAxisMappingStrategy)          \
-    X(OSRSetWellKnownGeogCS) X(VSIFree) X(VSIReadDirRecursive)
+    X(OSRSetWellKnownGeogCS) X(VSIFree) X(VSIReadDirRecursive) X(CSLFetchNameValue)                \
+    X(GDALGetMetadata)
 /* clang-format on */
 
 #define TALUS_GDAL_MEMBER(name) __typeof__(name) *(name);

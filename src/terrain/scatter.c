@@ -181,7 +181,8 @@ static bool sample(const gridding *job, talus_compute compute, talus_progress pr
     const int height = job->terrain->height;
     uint32_t triangle = 0;
     const int batch = talus_mini(BANDS_A_THREAD * talus_thread_count(compute), MOST_BANDS);
-for (int first = 0; first < height; first += batch * BAND_ROWS) { const int bands = talus_mini(batch, (height - first - 1) / BAND_ROWS + 1);
+    for (int first = 0; first < height; first += batch * BAND_ROWS) {
+        const int bands = talus_mini(batch, (height - first - 1) / BAND_ROWS + 1);
         uint32_t starts[MOST_BANDS];
         for (int band = 0; band < bands; band++)
             starts[band] = triangle = talus_delaunay_locate(&job->mesh, triangle, 0,

@@ -69,7 +69,7 @@ static void every_format_has_north_first_and_refuses_cuts(void **state)
         {"a.grd", UTM " -of GSBG", 13},
         {"a.nc", UTM, 61},
         {"two.nc", UTM " -b 1 -b 1 -co FORMAT=NC4", 997},
-        {"a.map", UTM " -of PCRaster", 29},
+
         {"a.img", UTM, 499},
         {"world.png", UTM " -ot UInt16 -co WORLDFILE=YES", 3},
         {"/vsizip/a.zip/folder/a.tif", UTM " -of AAIGrid", 13},
@@ -84,6 +84,7 @@ static void every_format_has_north_first_and_refuses_cuts(void **state)
         assert_lopsided(terrain, WIDTH, HEIGHT, 1, 0);
         assert_cuts_are_noticed(OPTIONS(path), files[i].stride, true);
     }
+    assert_cuts_are_noticed(OPTIONS(made("a.map", "-of PCRaster -a_ullr 0 600 1100 0")), 29, false);
     assert_refused(OPTIONS("a.tif", .bits = 16), TALUS_ERROR_ARGUMENT, "only for RAW");
     assert_refused(OPTIONS("a.tif", .grid = 9), TALUS_ERROR_ARGUMENT, "only for scattered");
     assert_refused(OPTIONS("a.tif", .units = TALUS_UNITS_DEGREES), TALUS_ERROR_ARGUMENT, "lengths");

@@ -233,7 +233,8 @@ static void points_cut_within_a_height_are_refused(void **state)
     (void)state;
     char text[2048] = "";
     for (int i = 0; i < 80; i++)
-        snprintf(text + strlen(text), sizeof text - strlen(text), "%d %d %.2f\n", i * 37 % 101, i * i % 97, i + 0.25);
+        snprintf(text + strlen(text), sizeof text - strlen(text), "%d %d %.2f\n", i * 37 % 101,
+                 i * i % 97, i + 0.25);
     text[strlen(text) - 1] = '\0';
     write_text("a.xyz", text);
     talus_terrain_destroy(load(OPTIONS("a.xyz", .grid = 9), NULL));
@@ -270,7 +271,7 @@ int main(void)
         cmocka_unit_test(gaps_in_a_lattice_are_voids),
         cmocka_unit_test(a_lattice_cut_within_a_row_is_not_padded),
         cmocka_unit_test(points_cut_within_a_height_are_refused),
-cmocka_unit_test(long_files_are_counted_right),
+        cmocka_unit_test(long_files_are_counted_right),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,19 +10,18 @@
 
 /* Formats that hold their own samples. Those that describe a service or may point anywhere, such as
  * WMS and VRT, are neither registered nor allowed. Nor are those whose HDF5 library prints. */
-static const char *const DRIVERS[] = {"GTiff", "SRTMHGT",     "AAIGrid",  "GRASSASCIIGrid",
-                                      "AIG",   "HFA",         "DTED",     "USGSDEM",
-                                      "SDTS",  "JDEM",        "PNG",      "JPEG",
-                                      "WEBP",  "JP2OpenJPEG", "netCDF",
-                                      "GPKG",  "BT",          "Terragen", "Leveller",
-                                      "HF2",   "GSAG",        "GSBG",     "GS7BG",
-                                      "SAGA",  "RST",         "ERS",      "ZMap",
-                                      "GXF",   "NWT_GRD",     "RRASTER",  "SIGDEM",
-                                      "ACE2",  "BLX",         "GTX",      "ISG",
-                                      "BYN",   "PCRaster",    "RMF",      "PDS",
-                                      "PDS4",  "ISIS2",       "ISIS3",    "VICAR",
-                                      "FITS",  "XYZ",         "ENVI",     "EHdr",
-                                      NULL};
+static const char *const DRIVERS[] = {"GTiff",    "SRTMHGT",     "AAIGrid",  "GRASSASCIIGrid",
+                                      "AIG",      "HFA",         "DTED",     "USGSDEM",
+                                      "SDTS",     "JDEM",        "PNG",      "JPEG",
+                                      "WEBP",     "JP2OpenJPEG", "netCDF",   "GPKG",
+                                      "BT",       "Terragen",    "Leveller", "HF2",
+                                      "GSAG",     "GSBG",        "GS7BG",    "SAGA",
+                                      "RST",      "ERS",         "ZMap",     "GXF",
+                                      "NWT_GRD",  "RRASTER",     "SIGDEM",   "ACE2",
+                                      "BLX",      "GTX",         "ISG",      "BYN",
+                                      "PCRaster", "RMF",         "PDS",      "PDS4",
+                                      "ISIS2",    "ISIS3",       "VICAR",    "FITS",
+                                      "XYZ",      "ENVI",        "EHdr",     NULL};
 
 /* For this thread only, so that a program that uses GDAL itself is not affected. If it has
  * registered every driver, a file beside ours can still name an address, which the first two bar.

@@ -94,7 +94,8 @@ static bool open_file(talus_gdal *gdal, const char *path)
         return true;
     if (!talus_gdal_is_content(gdal))
         return false;
-    const char *advice = gdal->reading->for_colours ? "try PNG, JPEG or GeoTIFF" : "if it is RAW, give its size or bits=";
+    const char *advice = gdal->reading->for_colours ? "try PNG, JPEG or GeoTIFF"
+                                                    : "if it is RAW, give its size or bits=";
     if (talus_path_ends_with(path, ".hgt"))
         advice = "an SRTM tile needs its own name, such as N42E001.hgt, and its full size";
     else if (talus_path_ends_with(path, ".vrt") || talus_path_ends_with(path, ".xml"))

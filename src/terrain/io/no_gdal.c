@@ -4,7 +4,8 @@
 static bool refuse(const talus_reading *reading)
 {
     return talus_fail(reading->error, TALUS_ERROR_UNSUPPORTED,
-                      "needs GDAL, which this build lacks: install libgdal-dev and build again%s", reading->for_colours ? "" : " (or, if it is RAW, give its size or bits=)");
+                      "needs GDAL, which this build lacks: install libgdal-dev and build again%s",
+                      reading->for_colours ? "" : " (or, if it is RAW, give its size or bits=)");
 }
 
 bool talus_raster_takes(talus_format format)

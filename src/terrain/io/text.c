@@ -25,9 +25,9 @@ typedef struct parser {
     talus_error suspect; /* about a line that is a bad point, unless a header comes after it */
     char mark;           /* the decimal mark, once one has been seen */
     bool some_unmarked, some_not_thousands;
-    int decimals; /* of the last height */
-    size_t run; /* how many heights in a row have had so many */
- size_t earlier_run; /* that of the heights before the last, if they had more */
+    int decimals;       /* of the last height */
+    size_t run;         /* how many heights in a row have had so many */
+    size_t earlier_run; /* that of the heights before the last, if they had more */
 } parser;
 
 static bool starts_with_any(const char *text, const char *const *starts)
@@ -228,8 +228,8 @@ static const char *take_point(parser *state)
             if (!heed_mark(state, number))
                 return "both '.' and ',' are used in numbers; leave out thousands separators";
             values[axis] = number.value;
-if (axis == TALUS_AXIS_Z)
- heed_decimals(state, number.decimals);
+            if (axis == TALUS_AXIS_Z)
+                heed_decimals(state, number.decimals);
         } else if (axis == TALUS_AXIS_Z && talus_field_is_missing(field)) {
             values[axis] = NAN;
         } else {
@@ -300,7 +300,8 @@ static bool read_lines(parser *state)
     if (state->lines.failed)
         return false;
     /* A program that has always written so many decimals did not stop early by choice. */
-    if (state->lines.unfinished && state->earlier_run >= TELLING_RUN && state->earlier_run + 1 == state->points->count)
+    if (state->lines.unfinished && state->earlier_run >= TELLING_RUN &&
+        state->earlier_run + 1 == state->points->count)
         return talus_reading_cut_off(state->reading);
     if (state->lines.unfinished && last_length < shortest && state->points->count > 1)
         talus_reading_warn(state->reading,

@@ -18,8 +18,8 @@ typedef struct talus_reading {
     talus_error *error;
     talus_terrain *terrain;
     double scale, offset; /* the file's own, from its values to heights */
-    bool for_colours; /* the file is wanted as a picture, and makes no terrain */
- bool has_cells;       /* the reader has set the terrain's cell sizes */
+    bool for_colours;     /* the file is wanted as a picture, and makes no terrain */
+    bool has_cells;       /* the reader has set the terrain's cell sizes */
     bool settled;         /* the reader has dealt with `nodata=` and filled the voids */
     double stage_from, stage_to;
 } talus_reading;

@@ -6,10 +6,12 @@ find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 # The objects of libtalus. The program and the tests link them directly, to see inside.
 add_library(talus_core OBJECT
     util/changes.c util/clock.c util/compute.c util/error.c util/file.c util/job.c util/memory.c
-    util/number_map.c util/picture_file.c util/plain_print.c util/statistics.c
+    util/number_map.c util/picture_file.c util/plain_print.c util/statistics.c util/wide_text.c
     math/camera.c
     terrain/crater.c terrain/geometry.c terrain/pyramid.c terrain/query.c terrain/ray.c terrain/terrain.c
-    terrain/vantage.c)
+    terrain/vantage.c
+    graphics/surface_colours.c version.c)
+set_source_files_properties(version.c PROPERTIES COMPILE_DEFINITIONS TALUS_VERSION="${PROJECT_VERSION}")
 target_include_directories(talus_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(talus_core SYSTEM PUBLIC ${CGLM_INCLUDE_DIR} ${STB_INCLUDE_DIR})
 target_link_libraries(talus_core PUBLIC OpenMP::OpenMP_C Threads::Threads m)
@@ -23,4 +25,5 @@ add_subdirectory(graphics/voxel)
 
 if(TALUS_PROGRAM)
     add_subdirectory(net)
+    include(program.cmake)
 endif()

@@ -3,7 +3,9 @@
 #include "talus/util/error.h"
 #include "talus/util/memory.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -66,6 +68,32 @@ bool talus_path_ends_with(const char *path, const char *ending)
 {
     const size_t length = strlen(path), ending_length = strlen(ending);
     return length >= ending_length && strcasecmp(path + length - ending_length, ending) == 0;
+}
+
+bool talus_path_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+void talus_folder_list(const char *folder, void (*visit)(void *user, const char *name), void *user)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        char path[PATH_MAX + NAME_MAX + 2], name[NAME_MAX + 2];
+        struct stat status;
+        snprintf(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
+        snprintf(name, sizeof name, "%s%s", entries[i]->d_name,
+                 stat(path, &status) == 0 && S_ISDIR(status.st_mode) ? "/" : "");
+        visit(user, name);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+bool talus_errors_reach_a_terminal(void)
+{
+    return isatty(STDERR_FILENO);
 }
 
 bool talus_output_begin(talus_output *output, const char *path, talus_error *error)

@@ -15,6 +15,13 @@ char *talus_file_read(const char *path, size_t max_size, size_t *size, talus_err
 /* Whether the path ends so, in any letter case. */
 bool talus_path_ends_with(const char *path, const char *ending);
 
+bool talus_path_exists(const char *path);
+
+/* Calls `visit` with each name in the folder, in order. A folder's name has a slash after it. */
+void talus_folder_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
+
+bool talus_errors_reach_a_terminal(void);
+
 /* A file that takes its name only once all of it is written. */
 typedef struct talus_output {
     FILE *stream;

@@ -196,7 +196,7 @@ static bool slide_vertices(talus_morph *morph, talus_error *error)
     return true;
 }
 
-static void restore_vertices(talus_morph *morph, const talus_terrain *terrain)
+void talus_morph_restore(talus_morph *morph, const talus_terrain *terrain)
 {
     const size_t count = morph->moved_count - morph->restored_count;
     for (size_t i = 0; i < count; i++) {
@@ -210,7 +210,7 @@ bool talus_morph_step(talus_morph *morph, const talus_mesh *mesh, double seconds
                       talus_error *error)
 {
     morph->now += seconds;
-    restore_vertices(morph, mesh->tree->terrain);
+    talus_morph_restore(morph, mesh->tree->terrain);
     if (morph->settled && morph->mesh_revision == mesh->revision)
         return true;
 

@@ -47,6 +47,9 @@ typedef struct talus_morph {
 bool talus_morph_step(talus_morph *morph, const talus_mesh *mesh, double seconds, bool slide,
                       talus_error *error);
 
+/* Leaves in `moved` only the heights that put every vertex back. */
+void talus_morph_restore(talus_morph *morph, const talus_terrain *terrain);
+
 talus_mesh_info talus_morph_describe(const talus_morph *morph);
 void talus_morph_release(talus_morph *morph);
 

@@ -1,0 +1,45 @@
+/* Console text as commands, words and numbers. */
+#ifndef TALUS_GAME_WORDS_H
+#define TALUS_GAME_WORDS_H
+
+#include "talus/base.h"
+
+enum { MAX_WORDS = 24, MAX_COMMAND_BYTES = 8192 };
+
+/* One command. */
+typedef struct words {
+    int count;
+    const char *at[MAX_WORDS];
+    char text[MAX_COMMAND_BYTES];
+} words;
+
+/* Reads up to the next `;` or line end, and moves `*text` past it. There may be no words. Double
+ * quotes hold spaces, `;` and `#`, and within them two stand for one. A leading ~/ is the home. */
+bool words_read(words *command, const char **text, talus_error *error);
+
+typedef struct number_range {
+    double least, most;
+    bool whole;
+} number_range;
+
+/* A decimal number, and nothing else. */
+bool word_to_number(const char *word, number_range range, double *number, talus_error *error);
+
+/* One number, or two with `separator` between them. Given one, both are the same. */
+bool word_to_pair(const char *word, char separator, number_range range, double pair[2],
+                  talus_error *error);
+
+/* The place of `word` among choices such as "fill|wire|point", or -1. Choices in capitals stand
+ * for a value, and match nothing. */
+int word_among(const char *word, const char *choices);
+
+/* Likewise, with an error that lists the choices. */
+bool word_to_choice(const char *word, const char *choices, int *place, talus_error *error);
+
+/* Copies out the choice at a place. False past the last. */
+bool choice_at(const char *choices, int place, char *choice, size_t size);
+
+/* What follows "key=" in `word`, or NULL. */
+const char *word_value(const char *word, const char *key);
+
+#endif

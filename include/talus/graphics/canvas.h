@@ -1,0 +1,42 @@
+/* Flat shapes and text over the picture, gathered anew for each frame. Lengths are in points from
+ * the top left corner; a point is `scale` pixels. */
+#ifndef TALUS_GRAPHICS_CANVAS_H
+#define TALUS_GRAPHICS_CANVAS_H
+
+#include "talus/base.h"
+
+#include <wchar.h>
+
+enum { CANVAS_COLUMN = 8, CANVAS_LINE = 18 }; /* a character's box */
+
+typedef struct canvas_point {
+    float x, y;
+} canvas_point;
+
+typedef struct canvas_box {
+    float x, y, width, height;
+} canvas_box;
+
+typedef struct canvas_item {
+    canvas_point corners[4]; /* in order round it; for a glyph, only its box's top left */
+    talus_rgba colour;
+    wchar_t glyph; /* 0 for a solid shape */
+} canvas_item;
+
+/* All zeros is an empty canvas. Free `items` when done. */
+typedef struct canvas {
+    float scale, width, height;
+    canvas_item *items;
+    size_t count, capacity;
+} canvas;
+
+void canvas_begin(canvas *sheet, int width_pixels, int height_pixels, float scale);
+void canvas_fill(canvas *sheet, canvas_box box, talus_rgba colour);
+void canvas_quad(canvas *sheet, const canvas_point corners[4], talus_rgba colour);
+void canvas_glyphs(canvas *sheet, canvas_point at, talus_rgba colour, const wchar_t *text,
+                   size_t length);
+
+/* Gives the x at which the text ends. */
+float canvas_text(canvas *sheet, canvas_point at, talus_rgba colour, const char *text);
+
+#endif

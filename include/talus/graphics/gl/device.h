@@ -1,0 +1,60 @@
+/* The OpenGL context: what it can do, and helpers that every pass uses. */
+#ifndef TALUS_GRAPHICS_GL_DEVICE_H
+#define TALUS_GRAPHICS_GL_DEVICE_H
+
+#include "talus/base.h"
+
+#include <glad/gl.h>
+
+/* Each sampler of the shaders has a texture unit of its own, so a texture stays bound. */
+typedef enum texture_unit {
+    UNIT_LIGHT,
+    UNIT_ALBEDO,
+    UNIT_DETAIL,
+    UNIT_SKY,
+    UNIT_PALETTE,
+    UNIT_TINTS,
+    UNIT_COLOURS,
+    UNIT_DEPTHS,
+    UNIT_SPRITE,
+    UNIT_FONT,
+    UNIT_COUNT
+} texture_unit;
+
+typedef struct device {
+    const char *name;
+    bool software;        /* a driver on the processor, where every sample counts */
+    bool clip_control;    /* depths from 0 to 1, which a float buffer needs to be of any use */
+    int max_side;         /* of a texture or a picture */
+    GLuint no_attributes; /* an empty vertex array */
+} device;
+
+bool device_open(device *gl, GLADloadfunc loader, talus_error *error);
+void device_close(device *gl);
+
+/* Reports any error that OpenGL has had since the last call. */
+bool device_check(const char *doing, talus_error *error);
+
+/* Builds `*program` unless it is there already. `defines` goes before both sources. */
+bool device_use_program(GLuint *program, const char *vertex, const char *fragment,
+                        const char *defines, talus_error *error);
+
+/* Makes `*texture` unless it is there already, and binds it to its unit, which becomes active. */
+void device_bind_texture(GLuint *texture, texture_unit unit, GLenum target);
+
+/* Sends a picture to the active unit's texture, with mipmaps. */
+void device_upload(const device *gl, const talus_image *image, GLint wrap);
+
+/* Makes a vertex array and its buffer unless they are there already, and binds both. */
+void device_bind_vertices(GLuint *array, GLuint *buffer);
+
+/* OpenGL takes an offset into a buffer as a pointer. */
+static inline const void *device_offset(size_t bytes)
+{
+    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
+}
+
+/* Attribute 0 is floats and attribute 1 is the colour after them. */
+void device_coloured_layout(int floats);
+
+#endif

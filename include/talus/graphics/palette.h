@@ -1,0 +1,16 @@
+/* The colour scales of the tints and of the diff view, for the picture and its legend alike. */
+#ifndef TALUS_GRAPHICS_PALETTE_H
+#define TALUS_GRAPHICS_PALETTE_H
+
+#include "talus/base.h"
+
+typedef enum palette {
+    PALETTE_RAINBOW,  /* neighbouring steps are easy to tell apart */
+    PALETTE_HEAT,     /* from calm to alarming */
+    PALETTE_DIVERGING /* blue, through grey at a half, to red */
+} palette;
+
+/* `share` runs from 0 to 1. */
+talus_rgba palette_colour(palette scale, double share);
+
+#endif

@@ -1,0 +1,38 @@
+/* Billboards that stand on the ground. */
+#ifndef TALUS_GRAPHICS_SPRITES_H
+#define TALUS_GRAPHICS_SPRITES_H
+
+#include "talus/terrain.h"
+
+enum { MAX_SPRITES = 1000000, MAX_SPRITE_PICTURES = 64, MAX_SPRITE_SIDE = 4096 };
+
+typedef struct sprite {
+    double x, y, size;
+} sprite;
+
+/* The sprites that share a picture. */
+typedef struct sprite_kind {
+    talus_image picture;
+    sprite *items;
+    size_t count, capacity;
+} sprite_kind;
+
+/* All zeros is none. */
+typedef struct sprite_set {
+    sprite_kind kinds[MAX_SPRITE_PICTURES];
+    int kind_count;
+    size_t count;
+    uint64_t revision;
+} sprite_set;
+
+/* `path` is a picture, or NULL for the tree. A `size` of 0 suits the terrain. */
+bool sprites_add(sprite_set *set, const talus_terrain *terrain, sprite where, const char *path,
+                 talus_error *error);
+
+/* Plants trees on gentle slopes, the same ones every time; fewer if there is too little room. */
+bool sprites_scatter(sprite_set *set, const talus_terrain *terrain, size_t count,
+                     talus_error *error);
+
+void sprites_clear(sprite_set *set);
+
+#endif

@@ -1,0 +1,112 @@
+/* The input subsystem: the window's events in, in order, and actions out. */
+#ifndef TALUS_INPUT_INPUT_H
+#define TALUS_INPUT_INPUT_H
+
+#include "talus/base.h"
+
+#include <wchar.h>
+
+typedef enum event_kind {
+    EVENT_PRESS,
+    EVENT_REPEAT,
+    EVENT_RELEASE,
+    EVENT_TEXT,
+    EVENT_CLICK,
+    EVENT_SCROLL,
+    EVENT_BLUR
+} event_kind;
+
+typedef struct input_event {
+    event_kind kind;
+    int code; /* a GLFW key, a character, or the lines scrolled */
+    int modifiers;
+} input_event;
+
+/* What lasts for as long as its key is down. */
+typedef enum control {
+    CONTROL_FORWARD,
+    CONTROL_BACK,
+    CONTROL_LEFT,
+    CONTROL_RIGHT,
+    CONTROL_UP,
+    CONTROL_DOWN,
+    CONTROL_TURN_LEFT,
+    CONTROL_TURN_RIGHT,
+    CONTROL_LOOK_UP,
+    CONTROL_LOOK_DOWN,
+    CONTROL_FAST,
+    CONTROL_COUNT
+} control;
+
+typedef enum action_kind {
+    ACTION_NONE,
+    ACTION_HOLD, /* stays inside the input subsystem */
+    ACTION_COMMAND,
+    ACTION_CONSOLE,
+    ACTION_HELP,
+    ACTION_ESCAPE,
+    ACTION_TAKE_POINTER,
+    ACTION_FREE_POINTER,
+    /* While typing: */
+    ACTION_TYPE,
+    ACTION_EDIT,
+    ACTION_SUBMIT,
+    ACTION_COMPLETE,
+    ACTION_PASTE,
+    ACTION_SCROLL
+} action_kind;
+
+typedef enum line_edit {
+    EDIT_LEFT,
+    EDIT_RIGHT,
+    EDIT_WORD_LEFT,
+    EDIT_WORD_RIGHT,
+    EDIT_HOME,
+    EDIT_END,
+    EDIT_BACKSPACE,
+    EDIT_DELETE,
+    EDIT_CUT_WORD,
+    EDIT_CUT_TO_HOME,
+    EDIT_CUT_TO_END,
+    EDIT_OLDER,
+    EDIT_NEWER
+} line_edit;
+
+typedef struct action {
+    action_kind kind;
+    int value; /* a control, a character, a line_edit, or lines to scroll back */
+    const char *command;
+} action;
+
+typedef struct binding {
+    int key, modifiers; /* GLFW's; the modifiers must all be down */
+    action effect;
+    const char *label, *help; /* for the help screen; NULL where an earlier row speaks for it */
+} binding;
+
+/* Both end with a row of zeros, and the first row that fits wins. */
+extern const binding FLYING_BINDINGS[], TYPING_BINDINGS[];
+
+/* All zeros is ready for use. Free `events` when done. */
+typedef struct input {
+    input_event *events;
+    size_t head, count, capacity;
+    bool held[CONTROL_COUNT], tapped[CONTROL_COUNT];
+    bool swallow_text;
+    double mouse_x, mouse_y; /* how far it has moved while taken */
+} input;
+
+void input_push(input *in, input_event event);
+
+/* The next action, or false when the events are used up. `typing` says that the console is open. */
+bool input_next(input *in, bool typing, action *next);
+
+/* How long each control was down in a frame of that length, and how far the mouse moved. */
+typedef struct steering {
+    double seconds[CONTROL_COUNT];
+    double mouse_x, mouse_y;
+} steering;
+
+steering input_take_steering(input *in, double frame_seconds);
+
+#endif

@@ -1,0 +1,7 @@
+in vec4 paint;
+out vec4 colour;
+
+void main()
+{
+    colour = paint;
+}

@@ -1,0 +1,142 @@
+/* Finding and running a command, and the settings' common behaviour. */
+#include "talus/game/render.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
+#include <strings.h>
+
+enum { LONGEST_NAME = 24 };
+
+/* Levenshtein's distance, ignoring case, over the start of a long word. */
+static int edits_between(const char *word, const char *name)
+{
+    const int length = (int)strnlen(word, LONGEST_NAME);
+    int costs[LONGEST_NAME + 1];
+    for (int i = 0; i <= length; i++)
+        costs[i] = i;
+    for (; *name; name++) {
+        int diagonal = costs[0]++;
+        for (int i = 1; i <= length; i++) {
+            const int replaced = diagonal + (tolower((unsigned char)word[i - 1]) != *name);
+            diagonal = costs[i];
+            costs[i] = talus_mini(replaced, talus_mini(costs[i], costs[i - 1]) + 1);
+        }
+    }
+    return costs[length];
+}
+
+const command *command_find(const char *name, talus_error *error)
+{
+    const command *nearest = COMMANDS;
+    int fewest = INT_MAX;
+    for (const command *row = COMMANDS; row->name; row++) {
+        if (strcasecmp(name, row->name) == 0)
+            return row;
+        const int edits =
+            strncasecmp(name, row->name, strlen(name)) == 0 ? 1 : edits_between(name, row->name);
+        nearest = edits < fewest ? row : nearest;
+        fewest = talus_mini(edits, fewest);
+    }
+    talus_error_set(error, TALUS_ERROR_ARGUMENT, "there is no command '%.60s'; the nearest is '%s'",
+                    name, nearest->name);
+    return NULL;
+}
+
+void command_show(const game *g, const command *row, char *text, size_t size)
+{
+    const setting *const value = &g->settings[row->setting];
+    if (row->show)
+        row->show(g, text, size);
+    else if (value->word[0])
+        snprintf(text, size, "%s", value->word);
+    else
+        snprintf(text, size, "%.15g", value->number);
+}
+
+bool setting_parse(setting *value, const command *row, const char *word, talus_error *error)
+{
+    *value = (setting){.place = word_among(word, row->arguments)};
+    if (value->place >= 0)
+        return choice_at(row->arguments, value->place, value->word, sizeof value->word);
+    if (row->range.most > row->range.least)
+        return word_to_number(word, row->range, &value->number, error);
+    return word_to_choice(word, row->arguments, &value->place, error);
+}
+
+static bool answer_with_count(game *g, const command *row, talus_error *error)
+{
+    if (!render_update_mesh(g, error))
+        return false;
+    char value[64];
+    command_show(g, row, value, sizeof value);
+    const talus_mesh_info mesh = talus_mesh_describe(g->ground->mesh);
+    game_say(g, VOICE_REPLY, "%s %s: %zu triangles%s", row->name, value, mesh.triangles,
+             mesh.limited ? ", held back by maxcount" : "");
+    return true;
+}
+
+bool setting_change(game *g, const command *row, const char *word, talus_error *error)
+{
+    setting value;
+    if (!setting_parse(&value, row, word, error))
+        return false;
+    const setting before = g->settings[row->setting];
+    value.typed = true;
+    g->settings[row->setting] = value;
+    const bool answers = (row->flags & SHAPES_MESH) && g->ground && g->running == &g->typed;
+    if ((row->apply && !row->apply(g, error)) || (answers && !answer_with_count(g, row, error))) {
+        g->settings[row->setting] = before;
+        return false;
+    }
+    return true;
+}
+
+bool check_terrain(const game *g, talus_error *error)
+{
+    return g->ground || talus_fail(error, TALUS_ERROR_UNSUPPORTED,
+                                   "there is no terrain; load or generate one first");
+}
+
+static bool run_row(game *g, const command *row, const words *line, talus_error *error)
+{
+    const int given = line->count - 1;
+    if (given == 0 && (row->show || !row->run)) {
+        char value[MAX_COMMAND_BYTES];
+        command_show(g, row, value, sizeof value);
+        game_say(g, VOICE_REPLY, "%s", value);
+        return true;
+    }
+    if (given < row->least || given > row->most)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "too %s arguments",
+                          given < row->least ? "few" : "many");
+    if ((row->flags & NEEDS_TERRAIN) && !check_terrain(g, error))
+        return false;
+    return row->run ? row->run(g, line, error) : setting_change(g, row, line->at[1], error);
+}
+
+bool command_run(game *g, const words *line, talus_error *error)
+{
+    if (line->count == 0)
+        return true;
+    const command *const row = command_find(line->at[0], error);
+    if (!row)
+        return false;
+    if (run_row(g, row, line, error))
+        return true;
+    const talus_error cause = *error;
+    if (cause.code == TALUS_ERROR_ARGUMENT)
+        talus_error_set(error, cause.code, "%.850s. Usage: %s%s%s", cause.message, row->name,
+                        *row->arguments ? " " : "", row->arguments);
+    talus_error_prefix(error, row->name);
+    return false;
+}
+
+bool read_coordinates(const words *line, int first, int count, double *numbers, talus_error *error)
+{
+    const number_range anywhere = {-TALUS_MAX_COORDINATE, TALUS_MAX_COORDINATE, false};
+    for (int i = 0; i < count; i++)
+        if (!word_to_number(line->at[first + i], anywhere, &numbers[i], error))
+            return false;
+    return true;
+}

@@ -1,0 +1,95 @@
+#include "talus/game/render.h"
+#include "talus/terrain/export/writers.h"
+#include "talus/util/file.h"
+#include "talus/util/memory.h"
+
+typedef struct request {
+    bool view;
+    double error, triangles, base; /* negative where not given */
+} request;
+
+static bool read_request(request *asked, const words *line, talus_error *error)
+{
+    *asked = (request){false, -1, -1, -1};
+    const struct {
+        const char *key;
+        number_range range;
+        double *value;
+    } keys[] = {{"error", {0, 1e12, false}, &asked->error},
+                {"triangles", {2, 4e9, true}, &asked->triangles},
+                {"base", {1e-9, TALUS_MAX_HEIGHT, false}, &asked->base}};
+    for (int i = 2; i < line->count; i++) {
+        size_t k = 0;
+        while (k < TALUS_COUNT(keys) && !word_value(line->at[i], keys[k].key))
+            k++;
+        if (k < TALUS_COUNT(keys)) {
+            if (!word_to_number(word_value(line->at[i], keys[k].key), keys[k].range, keys[k].value,
+                                error))
+                return false;
+        } else if (word_among(line->at[i], "view") == 0) {
+            asked->view = true;
+        } else {
+            return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                              "'%.60s' is not view, error=, triangles= or base=", line->at[i]);
+        }
+    }
+    if (asked->view && (asked->error >= 0 || asked->triangles >= 0))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "view is the mesh as it is, and takes no error= or triangles=");
+    return true;
+}
+
+static bool mesh_whole_terrain(const game *g, const request *asked, talus_mesh *mesh,
+                               talus_error *error)
+{
+    talus_limits limits = {.variance = render_limits(g).variance,
+                           .max_count = TALUS_UNLIMITED,
+                           .compute = render_compute(g)};
+    if (asked->error >= 0 || asked->triangles >= 0)
+        limits.variance = talus_max(asked->error, TALUS_EXACT);
+    if (limits.variance == TALUS_OFF)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "variance is off, so give error= or triangles=");
+    if (asked->triangles >= 0) {
+        limits.max_count = (size_t)asked->triangles;
+        limits.queue = TALUS_QUEUE_PRIORITY;
+    }
+    return talus_mesh_update(mesh, NULL, &limits, error);
+}
+
+static bool write_mesh(game *g, const char *path, double base, talus_mesh *mesh, talus_error *error)
+{
+    talus_export_desc desc = {
+        .path = path, .terrain = g->ground->terrain, .base = talus_max(base, 0)};
+    talus_drape colours;
+    if (talus_path_ends_with(path, ".glb")) {
+        if (!scene_update_surface(g->ground, g->sun, render_compute(g), error))
+            return false;
+        colours = talus_surface_colours(g->ground->surface);
+        desc.texture = &colours;
+    }
+    size_t written;
+    if (!talus_mesh_arrays(mesh, true, &desc.arrays, error) ||
+        !talus_export(&desc, &written, error))
+        return false;
+    game_say(g, VOICE_REPLY, "saved %s: %zu triangles, error %.9g", path, written,
+             talus_arrays_error(&desc.arrays, desc.terrain));
+    return true;
+}
+
+bool run_export(game *g, const words *line, talus_error *error)
+{
+    const char *const path = line->at[1];
+    request asked;
+    if (!talus_mesh_writer_for(path, error) || !read_request(&asked, line, error))
+        return false;
+    if (asked.view)
+        return render_update_mesh(g, error) &&
+               write_mesh(g, path, asked.base, g->ground->mesh, error);
+    talus_bintree_sync(g->ground->tree);
+    talus_mesh *const mesh = talus_mesh_create(g->ground->tree, error);
+    const bool saved = mesh && mesh_whole_terrain(g, &asked, mesh, error) &&
+                       write_mesh(g, path, asked.base, mesh, error);
+    talus_mesh_destroy(mesh);
+    return saved;
+}

@@ -1,0 +1,157 @@
+/* Commands that measure. */
+#include "talus/game/json.h"
+#include "talus/game/render.h"
+#include "talus/terrain/vantage.h"
+#include "talus/util/clock.h"
+#include "talus/util/memory.h"
+#include "talus/util/statistics.h"
+
+#include <stdlib.h>
+
+typedef struct figures {
+    talus_terrain_info terrain;
+    talus_mesh_info mesh;
+    double prepare_ms, mesh_ms;
+} figures;
+
+static void add_settings(const game *g, json *line)
+{
+    const char *separator = "";
+    for (const command *row = COMMANDS; row->name; row++) {
+        if (!row->setting && !row->show)
+            continue;
+        char value[MAX_COMMAND_BYTES];
+        command_show(g, row, value, sizeof value);
+        json_add(line, "%s\"%s\": ", separator, row->name);
+        if (row->show || g->settings[row->setting].word[0])
+            json_add_string(line, value);
+        else
+            json_add(line, "%s", value);
+        separator = ", ";
+    }
+}
+
+static void say_json(game *g, const figures *f)
+{
+    const talus_camera *const camera = &g->camera;
+    json line = {0};
+    json_add(&line,
+             "{\"width\": %d, \"height\": %d, \"cell_x\": %.15g, \"cell_y\": %.15g, \"min\": %.9g, "
+             "\"max\": %.9g, \"voids\": %zu, ",
+             f->terrain.width, f->terrain.height, f->terrain.cell_x, f->terrain.cell_y,
+             f->terrain.min, f->terrain.max, f->terrain.voids);
+    json_add(&line,
+             "\"triangles\": %zu, \"drawn\": %zu, \"limited\": %s, \"splits\": %zu, \"merges\": "
+             "%zu, \"prepare_ms\": %.4f, \"mesh_ms\": %.4f, ",
+             f->mesh.triangles, f->mesh.drawn, f->mesh.limited ? "true" : "false", f->mesh.splits,
+             f->mesh.merges, f->prepare_ms, f->mesh_ms);
+    json_add(&line, "\"camera\": [%.15g, %.15g, %.15g, %.15g, %.15g], \"settings\": {",
+             camera->position.x, camera->position.y, camera->position.z, camera->heading,
+             camera->pitch);
+    add_settings(g, &line);
+    game_say(g, VOICE_REPLY, "%s}}", line.text);
+}
+
+static void say_text(game *g, const figures *f)
+{
+    const talus_camera *const camera = &g->camera;
+    game_say(g, VOICE_REPLY,
+             "terrain: %dx%d samples, cells of %.6g by %.6g, heights from %.7g to %.7g, %zu voids, "
+             "prepared in %.1f ms",
+             f->terrain.width, f->terrain.height, f->terrain.cell_x, f->terrain.cell_y,
+             f->terrain.min, f->terrain.max, f->terrain.voids, f->prepare_ms);
+    game_say(g, VOICE_REPLY, "mesh: %zu triangles%s, %zu drawn, updated in %.2f ms",
+             f->mesh.triangles, f->mesh.limited ? " (held back by maxcount)" : "", f->mesh.drawn,
+             f->mesh_ms);
+    game_say(g, VOICE_REPLY, "camera: %.7g %.7g %.7g, heading %.1f, pitch %.1f", camera->position.x,
+             camera->position.y, camera->position.z, camera->heading, camera->pitch);
+}
+
+bool run_stats(game *g, const words *line, talus_error *error)
+{
+    int place;
+    if ((line->count > 1 && !word_to_choice(line->at[1], "json", &place, error)) ||
+        !render_update_mesh(g, error))
+        return false;
+    figures f = {0};
+    if (g->ground)
+        f = (figures){talus_terrain_describe(g->ground->terrain),
+                      talus_mesh_describe(g->ground->mesh), g->ground->prepare_ms,
+                      g->ground->mesh_ms};
+    if (line->count > 1)
+        say_json(g, &f);
+    else
+        say_text(g, &f);
+    return true;
+}
+
+enum series { TRIANGLES, DRAWN, MESH_MS, VOXEL_MS, FRAME_MS, SERIES };
+
+/* Frame -1 is not timed: it bakes, compiles and uploads what every later frame reuses. */
+static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_error *error)
+{
+    for (int frame = -1; frame < frames; frame++) {
+        talus_lap_place(&g->camera, g->ground->terrain, frame < 0 ? TALUS_LAP_FRAMES - 1 : frame);
+        g->undrawn_seconds = 1.0 / HEADLESS_FRAME_RATE;
+        const uint64_t revision = g->ground->mesh->revision;
+        const double start = talus_now_ms();
+        if (!render_frame(g, false, error))
+            return false;
+        graphics_wait(g->gfx);
+        const size_t at = (size_t)talus_maxi(frame, 0);
+        series[FRAME_MS][at] = talus_now_ms() - start;
+        const bool meshed = !setting_is(&g->settings[SETTING_VIEW], "voxel");
+        const talus_mesh_info mesh =
+            meshed ? talus_mesh_describe(g->ground->mesh) : (talus_mesh_info){.revision = revision};
+        series[TRIANGLES][at] = (double)mesh.triangles;
+        series[DRAWN][at] = (double)mesh.drawn;
+        series[MESH_MS][at] = mesh.revision == revision ? 0 : g->ground->mesh_ms;
+        series[VOXEL_MS][at] = g->report.voxel_ms;
+        if (g->win) {
+            graphics_present(g->gfx);
+            window_swap(g->win);
+        }
+    }
+    return true;
+}
+
+static void say_lap(game *g, size_t frames, double *const series[SERIES])
+{
+    static const struct {
+        const char *name;
+        enum series of;
+        double share;
+    } FIGURES[] = {{"triangles", TRIANGLES, 0.5},   {"drawn", DRAWN, 0.5},
+                   {"mesh_ms", MESH_MS, 0.5},       {"voxel_ms", VOXEL_MS, 0.5},
+                   {"frame_ms", FRAME_MS, 0.5},     {"mesh_p99_ms", MESH_MS, 0.99},
+                   {"frame_p99_ms", FRAME_MS, 0.99}};
+    json line = {0};
+    json_add(&line, "{\"frames\": %zu", frames);
+    for (size_t i = 0; i < TALUS_COUNT(FIGURES); i++)
+        json_add(&line, ", \"%s\": %.*f", FIGURES[i].name, FIGURES[i].of < MESH_MS ? 0 : 4,
+                 talus_quantile(series[FIGURES[i].of], frames, FIGURES[i].share));
+    json_add(&line, ", \"renderer\": ");
+    json_add_string(&line, graphics_renderer_name(g->gfx));
+    game_say(g, VOICE_REPLY, "%s}", line.text);
+}
+
+bool run_bench(game *g, const words *line, talus_error *error)
+{
+    double frames = TALUS_LAP_FRAMES;
+    if (line->count > 1 &&
+        !word_to_number(line->at[1], (number_range){1, 100000, true}, &frames, error))
+        return false;
+    double *const values = talus_allocate((size_t)frames * SERIES, sizeof *values, error);
+    if (!values)
+        return false;
+    double *series[SERIES];
+    for (size_t i = 0; i < SERIES; i++)
+        series[i] = values + i * (size_t)frames;
+    const talus_camera before = g->camera;
+    const bool flown = fly_lap(g, (int)frames, series, error);
+    g->camera = before;
+    if (flown)
+        say_lap(g, (size_t)frames, series);
+    free(values);
+    return flown;
+}

@@ -1,0 +1,124 @@
+/* Tab completion of command names, their choices, and paths. */
+#include "talus/game/commands.h"
+#include "talus/game/console.h"
+#include "talus/util/file.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { LISTED_BYTES = 1500 };
+
+typedef struct completion {
+    const char *stem; /* what a candidate must start with */
+    int count;
+    char common[MAX_COMMAND_BYTES]; /* what all of them start with */
+    char listed[LISTED_BYTES];
+} completion;
+
+static void offer(completion *c, const char *candidate)
+{
+    if (c->count++ == 0)
+        snprintf(c->common, sizeof c->common, "%s", candidate);
+    size_t same = 0;
+    while (c->common[same] && c->common[same] == candidate[same])
+        same++;
+    /* Not in the middle of a character. */
+    while (same > 0 && ((unsigned char)c->common[same] & 0xc0) == 0x80)
+        same--;
+    c->common[same] = 0;
+    const size_t used = strlen(c->listed);
+    snprintf(c->listed + used, sizeof c->listed - used, "%s  ", candidate);
+}
+
+static void offer_word(completion *c, const char *word)
+{
+    if (strncasecmp(word, c->stem, strlen(c->stem)) == 0)
+        offer(c, word);
+}
+
+static void offer_entry(void *user, const char *name)
+{
+    completion *const c = user;
+    if (strncmp(name, c->stem, strlen(c->stem)) == 0 && (name[0] != '.' || c->stem[0] == '.'))
+        offer(c, name);
+}
+
+static void offer_choices(completion *c, const char *arguments)
+{
+    char choice[64];
+    for (int place = 0; choice_at(arguments + (*arguments == '['), place, choice, sizeof choice);
+         place++) {
+        choice[strcspn(choice, " ]")] = 0;
+        if (islower((unsigned char)choice[0]))
+            offer_word(c, choice);
+    }
+}
+
+/* Finds where the last command and its last word begin, and whether a quote is open. */
+static bool find_last(const char *text, const char **command_start, const char **word_start)
+{
+    bool quoted = false;
+    *command_start = *word_start = text;
+    for (; *text; text++) {
+        quoted ^= *text == '"';
+        if (!quoted && (*text == ' ' || *text == ';'))
+            *word_start = text + 1;
+        if (!quoted && *text == ';')
+            *command_start = text + 1;
+    }
+    return quoted;
+}
+
+static void replace_word(console *con, const char *typed, const char *folder, const completion *c)
+{
+    for (size_t characters = mbstowcs(NULL, typed, 0); characters > 0; characters--)
+        console_edit(con, EDIT_BACKSPACE);
+    const bool quoted = strpbrk(folder, " ;#\"") || strpbrk(c->common, " ;#\"");
+    char word[4 * MAX_COMMAND_BYTES + 4], *end = word;
+    if (quoted)
+        *end++ = '"';
+    for (int part = 0; part < 2; part++)
+        for (const char *at = part ? c->common : folder; *at; at++) {
+            if (*at == '"')
+                *end++ = '"';
+            *end++ = *at;
+        }
+    const bool whole = c->count == 1 && end[-1] != '/';
+    snprintf(end, 3, "%s%s", whole && quoted ? "\"" : "", whole ? " " : "");
+    console_paste(con, word);
+}
+
+void console_complete(console *con)
+{
+    char text[4 * CONSOLE_LINE + 1];
+    if (!console_line_text(con, con->cursor, text, sizeof text - 1))
+        return;
+    const char *command_start, *typed;
+    const bool quoted = find_last(text, &command_start, &typed);
+    char closed[sizeof text + 1];
+    snprintf(closed, sizeof closed, "%s%s", command_start, quoted ? "\"" : "");
+    words line;
+    if (!words_read(&line, &(const char *){closed}, NULL))
+        return;
+    const int place = line.count - (*typed != 0);
+    const command *const row = place > 0 ? command_find(line.at[0], NULL) : NULL;
+    completion c = {.stem = *typed && place >= 0 ? line.at[place] : ""};
+    char folder[MAX_COMMAND_BYTES] = "";
+    if (place == 0 || (row && (row->flags & TAKES_COMMAND) && place == 1))
+        for (const command *other = COMMANDS; other->name; other++)
+            offer_word(&c, other->name);
+    else if (row && place == 1 && !strchr(c.stem, '/') && (*c.stem || !(row->flags & TAKES_FILE)))
+        offer_choices(&c, row->arguments);
+    if (row && (row->flags & TAKES_FILE)) {
+        const char *const slash = strrchr(c.stem, '/');
+        snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash + 1 - c.stem) : 0, c.stem);
+        c.stem = slash ? slash + 1 : c.stem;
+        talus_folder_list(*folder ? folder : "./", offer_entry, &c);
+    }
+    if (c.count > 1)
+        console_print(con, VOICE_REPLY, c.listed);
+    if (c.count > 0)
+        replace_word(con, typed, folder, &c);
+}

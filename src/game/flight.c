@@ -1,0 +1,81 @@
+#include "talus/game/flight.h"
+
+#include "talus/math/camera.h"
+#include "talus/math/scalar.h"
+#include "talus/math/vector.h"
+#include "talus/terrain/terrain.h"
+
+static const double EMPTY_WORLD = 400;
+static const double FAST = 5;
+static const double DEGREES_A_SECOND = 70, DEGREES_A_PIXEL = 0.12;
+
+double flight_world_size(const talus_terrain *terrain)
+{
+    if (!terrain)
+        return EMPTY_WORLD;
+    const talus_vec3 extent = talus_terrain_extent(terrain);
+    return talus_max(extent.x, extent.y);
+}
+
+void flight_keep_above(talus_camera *camera, const talus_terrain *terrain)
+{
+    talus_vec3 *const at = &camera->position;
+    if (!terrain || !talus_terrain_contains(terrain, at->x, at->y))
+        return;
+    const double clearance = talus_min(0.5 * talus_min(terrain->cell_x, terrain->cell_y),
+                                       0.01 * flight_world_size(terrain));
+    at->z = talus_max(at->z, talus_terrain_height(terrain, at->x, at->y) + clearance);
+}
+
+/* Slower near the ground, so that it streams past at about the same rate from any height. */
+static double suited_speed(const talus_camera *camera, const talus_terrain *terrain)
+{
+    const double fastest = flight_world_size(terrain) / 20;
+    if (!terrain)
+        return 2 * fastest;
+    const talus_vec3 at = camera->position;
+    const double slowest = talus_min(fastest / 2, 12 * talus_max(terrain->cell_x, terrain->cell_y));
+    return talus_clamp(at.z - talus_terrain_height(terrain, at.x, at.y), slowest, fastest);
+}
+
+static double balance(const steering *steer, control more, control less)
+{
+    return steer->seconds[more] - steer->seconds[less];
+}
+
+static double within_reach(double coordinate)
+{
+    return talus_clamp(coordinate, -TALUS_MAX_COORDINATE, TALUS_MAX_COORDINATE);
+}
+
+void flight_steer(talus_camera *camera, const talus_terrain *terrain, const steering *steer,
+                  flight_settings settings)
+{
+    const double per_pixel = DEGREES_A_PIXEL * settings.sensitivity;
+    const double turn = DEGREES_A_SECOND * balance(steer, CONTROL_TURN_RIGHT, CONTROL_TURN_LEFT) +
+                        per_pixel * steer->mouse_x;
+    const double tilt = DEGREES_A_SECOND * balance(steer, CONTROL_LOOK_UP, CONTROL_LOOK_DOWN) +
+                        per_pixel * (settings.reverse ? steer->mouse_y : -steer->mouse_y);
+    if (turn != 0)
+        camera->heading = 180 + remainder(camera->heading + turn - 180, 360);
+    camera->pitch = talus_clamp(camera->pitch + tilt, -90, 90);
+
+    const talus_vec3 seconds = {balance(steer, CONTROL_RIGHT, CONTROL_LEFT),
+                                balance(steer, CONTROL_FORWARD, CONTROL_BACK),
+                                balance(steer, CONTROL_UP, CONTROL_DOWN)};
+    const talus_view view = talus_view_of(camera);
+    const talus_vec3 way =
+        talus_vec3_along(talus_vec3_along((talus_vec3){0, 0, seconds.z}, view.right, seconds.x),
+                         view.forward, seconds.y);
+    if (talus_vec3_length(way) == 0)
+        return;
+    /* Two keys at once are no faster than one. */
+    const double time =
+        talus_min(talus_vec3_length(way),
+                  talus_max(fabs(seconds.x), talus_max(fabs(seconds.y), fabs(seconds.z))));
+    const double speed = (settings.speed > 0 ? settings.speed : suited_speed(camera, terrain)) *
+                         (steer->seconds[CONTROL_FAST] > 0 ? FAST : 1);
+    const talus_vec3 to = talus_vec3_along(camera->position, talus_vec3_unit(way), speed * time);
+    camera->position = (talus_vec3){within_reach(to.x), within_reach(to.y), within_reach(to.z)};
+    flight_keep_above(camera, terrain);
+}

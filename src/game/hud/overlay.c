@@ -1,0 +1,162 @@
+/* The statistics, in the top left corner. */
+#include "talus/game/hud.h"
+#include "talus/game/render.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    WIDTH = 3 * FRAMES_REMEMBERED + 2 * HUD_PADDING,
+    NAME_COLUMNS = 11,
+    GRAPH_HEIGHT = 40,
+    MAX_SCORES = 8
+};
+
+typedef struct panel {
+    canvas *sheet;
+    canvas_point at;
+} panel;
+
+static TALUS_PRINTF(4) void row(panel *p, const char *name, talus_rgba colour, const char *format,
+                                ...)
+{
+    char text[128];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    canvas_text(p->sheet, p->at, HUD_DIM, name);
+    canvas_text(p->sheet, (canvas_point){p->at.x + NAME_COLUMNS * CANVAS_COLUMN, p->at.y}, colour,
+                text);
+    p->at.y += CANVAS_LINE;
+}
+
+static void frame_times(const game *g, panel *p)
+{
+    enum { AVERAGED = 20 };
+    const unsigned count = g->frame_count < FRAMES_REMEMBERED ? g->frame_count : FRAMES_REMEMBERED;
+    float times[FRAMES_REMEMBERED], longest = 20, recent = 0; /* the newest first */
+    for (unsigned i = 0; i < count; i++) {
+        times[i] = g->frame_times[(g->frame_count - 1 - i) % FRAMES_REMEMBERED];
+        longest = talus_maxf(longest, times[i]);
+        recent += i < AVERAGED ? times[i] / (float)(count < AVERAGED ? count : AVERAGED) : 0;
+    }
+    if (!g->win || recent <= 0) {
+        row(p, "frame", HUD_DIM, "no window, so no frame rate");
+        return;
+    }
+    row(p, "frame", HUD_TEXT, "%.0f a second, %.1f ms", 1000 / recent, recent);
+    const canvas_box graph = {p->at.x, p->at.y + 3, 3 * FRAMES_REMEMBERED, GRAPH_HEIGHT};
+    canvas_fill(p->sheet, graph, (talus_rgba){255, 255, 255, 18});
+    for (unsigned i = 0; i < count; i++) {
+        const float height = GRAPH_HEIGHT * times[i] / longest;
+        canvas_fill(p->sheet,
+                    (canvas_box){graph.x + graph.width - 3 * (float)(i + 1),
+                                 graph.y + GRAPH_HEIGHT - height, 2, height},
+                    times[i] > 2 * recent ? HUD_WARNING : (talus_rgba){125, 205, 255, 150});
+    }
+    char top[16];
+    snprintf(top, sizeof top, "%.0f ms", longest);
+    canvas_text(p->sheet, (canvas_point){graph.x + 3, graph.y}, HUD_TEXT, top);
+    p->at.y += GRAPH_HEIGHT + 8;
+}
+
+static void limit(const game *g, panel *p, const char *name, setting_id id, double value)
+{
+    if (value != TALUS_OFF)
+        row(p, name, HUD_TEXT, "%.6g%s", value > TALUS_EXACT ? value : 0,
+            setting_is(&g->settings[id], "auto") ? " (auto)" : "");
+    else if (id == SETTING_VARIANCE || id == SETTING_DISTANCE)
+        row(p, name, HUD_DIM, "off");
+}
+
+static void mesh(const game *g, panel *p)
+{
+    const talus_mesh_info info = talus_mesh_describe(g->ground->mesh);
+    const talus_limits *const limits = &g->ground->mesh->limits;
+    row(p, "mesh", HUD_TEXT, "%.2f ms, %s%s%s", g->ground->mesh_ms, g->settings[SETTING_QUEUE].word,
+        limits->no_cull ? ", no cull" : "", g->frozen ? ", frozen" : "");
+    const bool still = info.revision == g->drawn_revision;
+    row(p, "this frame", HUD_TEXT, "%zu splits, %zu merges", still ? 0 : info.splits,
+        still ? 0 : info.merges);
+    row(p, "triangles", HUD_TEXT, "%zu drawn of %zu", info.drawn, info.triangles);
+    if (limits->max_count == TALUS_UNLIMITED)
+        row(p, "maxcount", HUD_DIM, "off");
+    else
+        row(p, "maxcount", info.limited ? HUD_WARNING : HUD_TEXT, "%zu, %s", limits->max_count,
+            info.limited ? "reached" : "not reached");
+    limit(g, p, "variance", SETTING_VARIANCE, limits->variance);
+    limit(g, p, "distance", SETTING_DISTANCE, limits->distance);
+    limit(g, p, "pixelerror", SETTING_PIXELERROR, limits->pixel_error);
+    limit(g, p, "maxtrisize", SETTING_MAXTRISIZE, limits->max_size);
+    limit(g, p, "mintrisize", SETTING_MINTRISIZE, limits->min_size);
+    if (g->report.worst_pixels > g->camera.height)
+        row(p, "error", HUD_TEXT, "no bound, so near the camera");
+    else if (g->report.worst_pixels >= 0)
+        row(p, "error", HUD_TEXT, "at most %.2f pixels", g->report.worst_pixels);
+}
+
+static void camera(const game *g, panel *p)
+{
+    const talus_vec3 eye = g->camera.position;
+    row(p, "camera", HUD_TEXT, "%.7g %.7g %.6g", eye.x, eye.y, eye.z);
+    row(p, "", HUD_TEXT, "heading %.1f, pitch %.1f", g->camera.heading, g->camera.pitch);
+    if (!g->ground)
+        return;
+    if (talus_terrain_contains(g->ground->terrain, eye.x, eye.y))
+        row(p, "", HUD_TEXT, "%.5g above the ground",
+            eye.z - talus_terrain_height(g->ground->terrain, eye.x, eye.y));
+    double latitude, longitude;
+    if (talus_terrain_latitude_longitude(g->ground->terrain, eye.x, eye.y, &latitude, &longitude))
+        row(p, "", HUD_TEXT, "%.5f° %c, %.5f° %c", fabs(latitude), latitude < 0 ? 'S' : 'N',
+            fabs(longitude), longitude < 0 ? 'W' : 'E');
+}
+
+static bool is_ahead(const talus_net_player *a, const talus_net_player *b)
+{
+    return a->score > b->score || (a->score == b->score && a->id < b->id);
+}
+
+/* The leaders, and the local player wherever it stands. */
+static void scores(const game *g, panel *p)
+{
+    const talus_net_status *const net = talus_net_status_of(g->net);
+    const talus_net_player *ranked[TALUS_NET_MAX_PLAYERS];
+    for (int i = 0; i < net->player_count; i++) {
+        int at = i;
+        for (; at > 0 && is_ahead(&net->players[i], ranked[at - 1]); at--)
+            ranked[at] = ranked[at - 1];
+        ranked[at] = &net->players[i];
+    }
+    for (int i = 0; i < net->player_count; i++) {
+        const bool own = ranked[i]->id == net->own_id;
+        if (i < MAX_SCORES || own)
+            row(p, i ? "" : "scores", own ? HUD_TEXT : hud_player_colour(ranked[i]->id),
+                "%3d  %-6s %-3d %4d ms", ranked[i]->score,
+                own              ? "you"
+                : ranked[i]->bot ? "bot"
+                                 : "player",
+                ranked[i]->id, ranked[i]->round_trip_ms);
+    }
+}
+
+void hud_overlay(game *g)
+{
+    /* Under the console, when that is open. */
+    const float top = HUD_MARGIN + (g->con.open ? hud_console_height(&g->sheet) : 0);
+    panel p = {&g->sheet, {HUD_MARGIN + HUD_PADDING, top + HUD_PADDING}};
+    const size_t background = g->sheet.count;
+    canvas_fill(&g->sheet, (canvas_box){HUD_MARGIN, top, WIDTH, 0}, HUD_PANEL);
+    frame_times(g, &p);
+    if (g->ground && !setting_is(&g->settings[SETTING_VIEW], "voxel"))
+        mesh(g, &p);
+    if (g->ground && !setting_is(&g->settings[SETTING_VIEW], "roam"))
+        row(&p, "voxels", HUD_TEXT, "%.2f ms, step %g, %s", g->report.voxel_ms,
+            g->settings[SETTING_VOXELSTEP].number, g->settings[SETTING_VOXELCOLUMNS].word);
+    camera(g, &p);
+    scores(g, &p);
+    /* Only now is its height known. */
+    if (background < g->sheet.count)
+        g->sheet.items[background].corners[2].y = g->sheet.items[background].corners[3].y =
+            p.at.y + HUD_PADDING;
+}

@@ -1,0 +1,32 @@
+#include "talus/game/json.h"
+
+#include "talus/game/words.h"
+#include "talus/util/memory.h"
+#include "talus/util/wide_text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void json_add(json *line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line->text + line->length, sizeof line->text - line->length, format, arguments);
+    va_end(arguments);
+    line->length += strlen(line->text + line->length);
+}
+
+void json_add_string(json *line, const char *text)
+{
+    /* A path can hold bytes that are no text, and JSON cannot. */
+    wchar_t wide[MAX_COMMAND_BYTES];
+    talus_widen(wide, TALUS_COUNT(wide), text);
+    json_add(line, "\"");
+    for (const wchar_t *at = wide; *at; at++)
+        if (*at < L' ' || *at == L'"' || *at == L'\\')
+            json_add(line, "\\u%04x", (unsigned)*at);
+        else
+            json_add(line, "%lc", (wint_t)*at);
+    json_add(line, "\"");
+}

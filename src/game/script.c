@@ -1,0 +1,150 @@
+#include "talus/game/script.h"
+
+#include "talus/util/error.h"
+#include "talus/util/file.h"
+#include "talus/util/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SCRIPT_BYTES = 16 << 20, MAX_DEPTH = 32 };
+
+typedef struct script_source {
+    struct script_source *next;
+    const char *verb;
+    char *text;
+    const char *at;
+    int depth;              /* how many files it lies within, itself included */
+    char *path, *real_path; /* of a file */
+    int line, next_line;
+    bool finished;
+} source;
+
+static void drop_first(script *queue)
+{
+    source *const first = queue->sources;
+    queue->sources = first->next;
+    free(first->text);
+    free(first->path);
+    free(first->real_path);
+    free(first);
+}
+
+/* Takes `text` over. */
+static source *insert(source **place, char *text, talus_error *error)
+{
+    source *const added = text ? talus_allocate(1, sizeof *added, error) : NULL;
+    if (!added) {
+        talus_error_set(error, TALUS_ERROR_MEMORY, "out of memory");
+        free(text);
+        return NULL;
+    }
+    *added = (source){.next = *place, .text = text, .at = text, .next_line = 1};
+    return *place = added;
+}
+
+static bool insert_text(source **place, const char *verb, const char *text, talus_error *error)
+{
+    source *const added = insert(place, strdup(text), error);
+    if (added)
+        added->verb = verb;
+    return added != NULL;
+}
+
+bool script_prepend(script *queue, const char *verb, const char *text, talus_error *error)
+{
+    return insert_text(&queue->sources, verb, text, error);
+}
+
+bool script_append(script *queue, const char *verb, const char *text, talus_error *error)
+{
+    source **place = &queue->sources;
+    while (*place)
+        place = &(*place)->next;
+    return insert_text(place, verb, text, error);
+}
+
+static bool may_run(const script *queue, const char *path, const char *real_path,
+                    talus_error *error)
+{
+    for (const source *outer = queue->sources; outer && outer->depth > 0; outer = outer->next)
+        if (real_path && outer->real_path && strcmp(outer->real_path, real_path) == 0)
+            return talus_fail(error, TALUS_ERROR_FORMAT, "%s: a script cannot run itself", path);
+    if (queue->sources && queue->sources->depth == MAX_DEPTH)
+        return talus_fail(error, TALUS_ERROR_LIMIT, "%s: scripts nest at most %d deep", path,
+                          MAX_DEPTH);
+    return true;
+}
+
+static char *read_text(const char *path, talus_error *error)
+{
+    size_t size;
+    char *const text = talus_file_read(path, MAX_SCRIPT_BYTES, &size, error);
+    if (!text || strlen(text) == size)
+        return text;
+    talus_error_set(error, TALUS_ERROR_FORMAT,
+                    "%s: has zero bytes in it; save a script as UTF-8 text", path);
+    free(text);
+    return NULL;
+}
+
+bool script_include(script *queue, const char *path, talus_error *error)
+{
+    static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+    const int depth = queue->sources ? queue->sources->depth + 1 : 1;
+    char *const real_path = realpath(path, NULL);
+    char *const text = may_run(queue, path, real_path, error) ? read_text(path, error) : NULL;
+    source *const added = text ? insert(&queue->sources, text, error) : NULL;
+    if (!added) {
+        free(real_path);
+        return false;
+    }
+    added->depth = depth;
+    added->path = strdup(path);
+    added->real_path = real_path;
+    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        added->at += strlen(BYTE_ORDER_MARK);
+    return true;
+}
+
+/* A source stays until the call after its last command, which may need it to say where it failed.
+ */
+bool script_next(script *queue, words *command, talus_error *error)
+{
+    source *const from = queue->sources;
+    command->count = 0;
+    if (from->finished) {
+        drop_first(queue);
+        return true;
+    }
+    if (from->verb) {
+        command->at[command->count++] = from->verb;
+        command->at[command->count++] = from->text;
+        from->finished = true;
+        return true;
+    }
+    from->line = from->next_line;
+    if (!words_read(command, &from->at, error))
+        return false;
+    from->next_line += from->at > from->text && (from->at[-1] == '\n' || from->at[-1] == '\r');
+    from->finished = !*from->at;
+    return true;
+}
+
+void script_abort(script *queue, talus_error *error)
+{
+    if (queue->sources && queue->sources->path) {
+        char place[600];
+        snprintf(place, sizeof place, "%.480s, line %d", queue->sources->path,
+                 queue->sources->line);
+        talus_error_prefix(error, place);
+    }
+    for (bool outermost = false; queue->sources && !outermost; drop_first(queue))
+        outermost = queue->sources->depth == 0;
+}
+
+void script_clear(script *queue)
+{
+    while (queue->sources)
+        drop_first(queue);
+}

@@ -1,0 +1,122 @@
+#include "talus/game/words.h"
+
+#include "talus/util/error.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const char BLANKS[] = " \t", LINE_ENDS[] = "\r\n";
+
+typedef struct writer {
+    char *at;
+    const char *end;
+} writer;
+
+static bool put(writer *out, const char *bytes, size_t count, talus_error *error)
+{
+    if (count > (size_t)(out->end - out->at))
+        return talus_fail(error, TALUS_ERROR_LIMIT, "a command has at most %d bytes",
+                          MAX_COMMAND_BYTES - 1);
+    memcpy(out->at, bytes, count);
+    out->at += count;
+    return true;
+}
+
+static bool read_word(writer *out, const char **text, talus_error *error)
+{
+    const char *at = *text;
+    bool quoted = *at == '"';
+    at += quoted;
+    const char *const home = getenv("HOME");
+    if (home && at[0] == '~' && at[1] == '/' && !put(out, home, strlen(home), error))
+        return false;
+    for (at += home && at[0] == '~' && at[1] == '/'; !strchr(quoted ? LINE_ENDS : " \t\r\n;#", *at);
+         at++) {
+        if (*at == '"' && !(quoted && at[1] == '"'))
+            quoted = !quoted;
+        else if (!put(out, at += *at == '"', 1, error))
+            return false;
+    }
+    *text = at;
+    return quoted ? talus_fail(error, TALUS_ERROR_ARGUMENT, "a double quote is not closed")
+                  : put(out, "", 1, error);
+}
+
+bool words_read(words *command, const char **text, talus_error *error)
+{
+    writer out = {command->text, command->text + sizeof command->text};
+    const char *at = *text;
+    for (command->count = 0; at += strspn(at, BLANKS), !strchr("\r\n;#", *at);) {
+        if (command->count == MAX_WORDS)
+            return talus_fail(error, TALUS_ERROR_LIMIT, "a command has at most %d words",
+                              MAX_WORDS);
+        command->at[command->count++] = out.at;
+        if (!read_word(&out, &at, error))
+            return false;
+    }
+    if (*at == '#')
+        at += strcspn(at, LINE_ENDS);
+    *text = at + (at[0] == '\r' && at[1] == '\n' ? 2 : *at != 0);
+    return true;
+}
+
+bool word_to_number(const char *word, number_range range, double *number, talus_error *error)
+{
+    char *end;
+    const double value = strtod(word, &end);
+    /* strtod would take nan, inf and hexadecimal too. */
+    if (end == word || *end || word[strspn(word, "0123456789+-.eE")] || value < range.least ||
+        value > range.most || (range.whole && value != floor(value)))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "'%.60s' is not a %snumber from %.10g to %.10g", word,
+                          range.whole ? "whole " : "", range.least, range.most);
+    *number = value + 0; /* never -0 */
+    return true;
+}
+
+bool word_to_pair(const char *word, char separator, number_range range, double pair[2],
+                  talus_error *error)
+{
+    char first[MAX_COMMAND_BYTES];
+    const size_t length = strcspn(word, (char[]){separator, (char)toupper(separator), 0});
+    snprintf(first, sizeof first, "%.*s", (int)length, word);
+    return word_to_number(first, range, &pair[0], error) &&
+           word_to_number(word[length] ? word + length + 1 : word, range, &pair[1], error);
+}
+
+bool choice_at(const char *choices, int place, char *choice, size_t size)
+{
+    for (; place > 0 && choices; place--) {
+        choices = strchr(choices, '|');
+        choices = choices ? choices + 1 : NULL;
+    }
+    if (choices)
+        snprintf(choice, size, "%.*s", (int)strcspn(choices, "|"), choices);
+    return choices != NULL;
+}
+
+int word_among(const char *word, const char *choices)
+{
+    char choice[32];
+    for (int place = 0; choice_at(choices, place, choice, sizeof choice); place++)
+        if (!isupper((unsigned char)choice[0]) && strcasecmp(word, choice) == 0)
+            return place;
+    return -1;
+}
+
+bool word_to_choice(const char *word, const char *choices, int *place, talus_error *error)
+{
+    *place = word_among(word, choices);
+    return *place >= 0 ||
+           talus_fail(error, TALUS_ERROR_ARGUMENT, "'%.60s' is not one of %s", word, choices);
+}
+
+const char *word_value(const char *word, const char *key)
+{
+    const size_t length = strlen(key);
+    return strncasecmp(word, key, length) == 0 && word[length] == '=' ? word + length + 1 : NULL;
+}

@@ -1,0 +1,190 @@
+#include "talus/graphics/gl/frame.h"
+
+#include "talus/graphics/surface/shading.h"
+#include "talus/graphics/surface/surface.h"
+#include "talus/util/error.h"
+
+#include <cglm/cglm.h>
+
+enum { SAMPLES = 4 };
+
+/* The block of frame.glsl, which says what each member holds. */
+typedef struct frame_uniforms {
+    mat4 to_clip;
+    vec4 right, up, forward;
+    vec4 eye_cell, eye_height, to_world;
+    vec4 light_place, albedo_place;
+    vec4 to_sun, sun_light, sky_light, haze, plain;
+    vec4 screen;
+} frame_uniforms;
+
+static void set(vec4 out, double x, double y, double z, double w)
+{
+    glm_vec4_copy((vec4){(float)x, (float)y, (float)z, (float)w}, out);
+}
+
+/* A perspective with no far plane, in which the depth buffer gets near / depth. */
+static void place_camera(frame_uniforms *u, const talus_view *view, float near, bool clip_control)
+{
+    set(u->right, view->right.x, view->right.y, view->right.z, view->tan_x);
+    set(u->up, view->up.x, view->up.y, view->up.z, view->tan_y);
+    set(u->forward, view->forward.x, view->forward.y, view->forward.z, near);
+    mat4 to_view, projection = GLM_MAT4_ZERO_INIT;
+    glm_look(GLM_VEC3_ZERO, u->forward, u->up, to_view);
+    projection[0][0] = (float)(1 / view->tan_x);
+    projection[1][1] = (float)(1 / view->tan_y);
+    projection[2][2] = clip_control ? 0 : 1;
+    projection[2][3] = -1;
+    projection[3][2] = clip_control ? near : 2 * near;
+    glm_mat4_mul(projection, to_view, u->to_clip);
+}
+
+static void place_ground(frame_uniforms *u, const scene *ground, talus_vec3 world_eye)
+{
+    const talus_terrain *const terrain = ground->terrain;
+    const talus_vec3 eye = talus_world_to_grid(terrain, world_eye);
+    /* On a repeat of the detail picture, so that it lies still as this anchor moves. */
+    const double x =
+        floor(talus_clamp(eye.x, 0, terrain->width) / TALUS_DETAIL_CELLS) * TALUS_DETAIL_CELLS;
+    const double y =
+        floor(talus_clamp(eye.y, 0, terrain->height) / TALUS_DETAIL_CELLS) * TALUS_DETAIL_CELLS;
+    set(u->eye_cell, x, y, eye.x - x, eye.y - y);
+    set(u->eye_height, eye.z, eye.z - (float)eye.z, terrain->width, 0);
+    set(u->to_world, terrain->cell_x, -terrain->cell_y, terrain->exaggeration, 0);
+    const talus_surface *const s = ground->surface;
+    if (!s)
+        return;
+    const talus_image *const light = &s->daylight.light, *const albedo = &s->albedo;
+    set(u->light_place, 1.0 / s->step_x / light->width, 1.0 / s->step_y / light->height,
+        (x / s->step_x + 0.5) / light->width, (y / s->step_y + 0.5) / light->height);
+    set(u->albedo_place, s->scale_u / albedo->width, s->scale_v / albedo->height,
+        (x * s->scale_u + s->offset_u) / albedo->width,
+        (y * s->scale_v + s->offset_v) / albedo->height);
+}
+
+static void set_uniforms(frame *target, const device *gl, const scene *ground,
+                         const picture *wanted)
+{
+    const talus_terrain *const terrain = ground ? ground->terrain : NULL;
+    const talus_view view = talus_view_of(&wanted->camera);
+    /* A float buffer that runs backwards is as exact at the horizon however near this is. */
+    const double cell = terrain ? talus_min(terrain->cell_x, terrain->cell_y) : 1;
+    target->near = (float)(cell * (gl->clip_control ? 1e-4 : 0.02));
+
+    frame_uniforms u = {0};
+    place_camera(&u, &view, target->near, gl->clip_control);
+    if (ground)
+        place_ground(&u, ground, view.eye);
+    /* While a new sun is being baked, the old one still shines. */
+    const talus_sun sun = ground && ground->surface ? ground->surface->daylight.sun : wanted->sun;
+    talus_shading shading = talus_shading_for(terrain, sun, wanted->look);
+    glm_vec4(shading.to_sun, !wanted->look.no_shadows, u.to_sun);
+    glm_vec4(shading.sun_light, 0, u.sun_light);
+    glm_vec4(shading.sky_light, 0, u.sky_light);
+    glm_vec4(shading.haze, shading.fog_density, u.haze);
+    glm_vec4(shading.plain, !wanted->look.no_lighting, u.plain);
+    set(u.screen, view.width, view.height, gl->clip_control ? 0 : -1, wanted->scale);
+
+    if (!target->uniforms)
+        glGenBuffers(1, &target->uniforms);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, target->uniforms);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof u, &u, GL_STREAM_DRAW);
+    glClearColor(u.haze[0], u.haze[1], u.haze[2], 1);
+}
+
+static void bind_target(render_target *target, int width, int height, int samples)
+{
+    static const GLenum FORMATS[] = {GL_RGBA8, GL_DEPTH_COMPONENT32F};
+    static const GLenum PLACES[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
+    if (!target->framebuffer) {
+        glGenFramebuffers(1, &target->framebuffer);
+        glGenRenderbuffers(2, target->renderbuffers);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    for (int i = 0; i < 2 && (target->width != width || target->height != height); i++) {
+        glBindRenderbuffer(GL_RENDERBUFFER, target->renderbuffers[i]);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, FORMATS[i], width, height);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, PLACES[i], GL_RENDERBUFFER,
+                                  target->renderbuffers[i]);
+    }
+    target->width = width;
+    target->height = height;
+}
+
+bool frame_begin(frame *target, const device *gl, const scene *ground, const picture *wanted,
+                 bool antialiased, talus_error *error)
+{
+    const int width = wanted->camera.width, height = wanted->camera.height;
+    if (width > gl->max_side || height > gl->max_side)
+        return talus_fail(error, TALUS_ERROR_LIMIT, "the driver draws at most %d pixels a side",
+                          gl->max_side);
+    bind_target(&target->plain, width, height, 0);
+    if (antialiased)
+        bind_target(&target->multisampled, width, height, SAMPLES);
+    target->antialiased = antialiased;
+    set_uniforms(target, gl, ground, wanted);
+    glViewport(0, 0, width, height);
+    glEnable(GL_DEPTH_TEST);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    return device_check("setting up the picture", error);
+}
+
+static void blit(const render_target *from, GLuint to)
+{
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    glBlitFramebuffer(0, 0, from->width, from->height, 0, 0, from->width, from->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+void frame_resolve(const frame *target)
+{
+    if (target->antialiased)
+        blit(&target->multisampled, target->plain.framebuffer);
+}
+
+void frame_present(const frame *target)
+{
+    blit(&target->plain, 0);
+}
+
+/* OpenGL's rows run upwards. Both kinds of pixel have four bytes. */
+static void read_rows(const render_target *from, GLenum format, GLenum type, void *pixels)
+{
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
+    glReadPixels(0, 0, from->width, from->height, format, type, pixels);
+    const size_t row_bytes = 4 * (size_t)from->width;
+    char spare[4 * TALUS_MAX_PICTURE_SIDE];
+    char *top = pixels, *bottom = top + row_bytes * (size_t)(from->height - 1);
+    for (; top < bottom; top += row_bytes, bottom -= row_bytes) {
+        memcpy(spare, top, row_bytes);
+        memcpy(top, bottom, row_bytes);
+        memcpy(bottom, spare, row_bytes);
+    }
+}
+
+void frame_read_colours(const frame *target, talus_rgba *colours)
+{
+    read_rows(&target->plain, GL_RGBA, GL_UNSIGNED_BYTE, colours);
+}
+
+void frame_read_depths(const frame *target, float *depths)
+{
+    read_rows(&target->plain, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+    for (size_t i = 0; i < (size_t)target->plain.width * (size_t)target->plain.height; i++)
+        depths[i] = depths[i] > 0 ? target->near / depths[i] : INFINITY;
+}
+
+void frame_wait(void)
+{
+    glFinish();
+}
+
+void frame_release(frame *target)
+{
+    glDeleteFramebuffers(1, &target->plain.framebuffer);
+    glDeleteFramebuffers(1, &target->multisampled.framebuffer);
+    glDeleteRenderbuffers(2, target->plain.renderbuffers);
+    glDeleteRenderbuffers(2, target->multisampled.renderbuffers);
+    glDeleteBuffers(1, &target->uniforms);
+}

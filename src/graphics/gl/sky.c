@@ -1,0 +1,33 @@
+#include "talus/graphics/gl/passes.h"
+#include "talus/graphics/gl/resources.h"
+#include "talus/graphics/surface/shading.h"
+#include "talus/graphics/surface/surface.h"
+
+bool sky_pass_draw(sky_pass *pass, const device *gl, const talus_surface *surface, talus_sun sun,
+                   talus_error *error)
+{
+    if (surface)
+        sun = surface->daylight.sun;
+    if (!pass->texture || sun.azimuth != pass->sun.azimuth ||
+        sun.elevation != pass->sun.elevation) {
+        talus_image own = {0};
+        if (!surface && !talus_sky_bake(&own, sun, (talus_compute){0}, error))
+            return false;
+        device_bind_texture(&pass->texture, UNIT_SKY, GL_TEXTURE_2D);
+        device_upload(gl, surface ? &surface->daylight.sky : &own, GL_CLAMP_TO_EDGE);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        talus_image_release(&own);
+        pass->sun = sun;
+    }
+    if (!device_use_program(&pass->program, RESOURCE_screen_vert, RESOURCE_sky_frag, "", error))
+        return false;
+    glBindVertexArray(gl->no_attributes);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    return true;
+}
+
+void sky_pass_release(sky_pass *pass)
+{
+    glDeleteProgram(pass->program);
+    glDeleteTextures(1, &pass->texture);
+}

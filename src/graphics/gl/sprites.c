@@ -1,0 +1,81 @@
+#include "talus/graphics/gl/passes.h"
+#include "talus/graphics/gl/resources.h"
+#include "talus/util/memory.h"
+
+typedef struct instance {
+    float column, row, height, size;
+} instance;
+
+static bool send_picture(const device *gl, const talus_image *straight, talus_error *error)
+{
+    talus_image image;
+    if (!talus_image_allocate(&image, straight->width, straight->height, error))
+        return false;
+    for (int i = 0; i < image.width * image.height; i++) {
+        const talus_rgba p = straight->pixels[i];
+        image.pixels[i] = (talus_rgba){(uint8_t)(p.r * p.a / 255), (uint8_t)(p.g * p.a / 255),
+                                       (uint8_t)(p.b * p.a / 255), p.a};
+    }
+    device_upload(gl, &image, GL_CLAMP_TO_EDGE);
+    talus_image_release(&image);
+    return true;
+}
+
+static bool send(sprite_pass *pass, const device *gl, const scene *ground, talus_error *error)
+{
+    const sprite_set *const set = &ground->sprites;
+    const talus_terrain *const terrain = ground->terrain;
+    for (int k = 0; k < set->kind_count; k++) {
+        device_bind_texture(&pass->textures[k], UNIT_SPRITE, GL_TEXTURE_2D);
+        if (!send_picture(gl, &set->kinds[k].picture, error))
+            return false;
+    }
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(set->count * sizeof(instance)), NULL,
+                 GL_STATIC_DRAW);
+    instance *next = glMapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY);
+    for (int k = 0; next && k < set->kind_count; k++)
+        for (size_t i = 0; i < set->kinds[k].count; i++) {
+            const sprite at = set->kinds[k].items[i];
+            const talus_vec3 foot = talus_world_to_grid(
+                terrain, (talus_vec3){at.x, at.y, talus_terrain_height(terrain, at.x, at.y)});
+            *next++ = (instance){(float)foot.x, (float)foot.y, (float)foot.z, (float)at.size};
+        }
+    glUnmapBuffer(GL_ARRAY_BUFFER);
+    glEnableVertexAttribArray(0);
+    glVertexAttribDivisor(0, 1);
+    pass->revision = set->revision;
+    pass->edits_seen = terrain->changes.revision;
+    return true;
+}
+
+bool sprite_pass_draw(sprite_pass *pass, const device *gl, const scene *ground, talus_error *error)
+{
+    const sprite_set *const set = &ground->sprites;
+    if (set->count == 0)
+        return true;
+    device_bind_vertices(&pass->array, &pass->buffer);
+    const bool stale =
+        pass->revision != set->revision || pass->edits_seen != ground->terrain->changes.revision;
+    if ((stale && !send(pass, gl, ground, error)) ||
+        !device_use_program(&pass->program, RESOURCE_sprite_vert, RESOURCE_sprite_frag, "", error))
+        return false;
+    size_t first = 0;
+    for (int k = 0; k < set->kind_count; first += set->kinds[k++].count) {
+        const talus_image *const image = &set->kinds[k].picture;
+        device_bind_texture(&pass->textures[k], UNIT_SPRITE, GL_TEXTURE_2D);
+        glUniform1f(glGetUniformLocation(pass->program, "aspect"),
+                    (float)image->width / (float)image->height);
+        glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, device_offset(first * sizeof(instance)));
+        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)set->kinds[k].count);
+    }
+    return true;
+}
+
+void sprite_pass_release(sprite_pass *pass)
+{
+    glDeleteProgram(pass->program);
+    glDeleteVertexArrays(1, &pass->array);
+    glDeleteBuffers(1, &pass->buffer);
+    glDeleteTextures(MAX_SPRITE_PICTURES, pass->textures);
+    *pass = (sprite_pass){0};
+}

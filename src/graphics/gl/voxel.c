@@ -1,0 +1,46 @@
+#include "talus/graphics/gl/passes.h"
+#include "talus/graphics/gl/resources.h"
+
+enum layer { COLOURS, DEPTHS };
+
+static void send(voxel_pass *pass, enum layer layer, int width, int height, const void *pixels)
+{
+    const GLenum format = layer == COLOURS ? GL_RGBA : GL_RED,
+                 type = layer == COLOURS ? GL_UNSIGNED_BYTE : GL_FLOAT;
+    device_bind_texture(&pass->textures[layer], layer == COLOURS ? UNIT_COLOURS : UNIT_DEPTHS,
+                        GL_TEXTURE_2D);
+    if (pass->widths[layer] != width || pass->heights[layer] != height) {
+        glTexImage2D(GL_TEXTURE_2D, 0, layer == COLOURS ? GL_RGBA8 : GL_R32F, width, height, 0,
+                     format, type, NULL);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        pass->widths[layer] = width;
+        pass->heights[layer] = height;
+    }
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, format, type, pixels);
+}
+
+bool voxel_pass_draw(voxel_pass *pass, const device *gl, const talus_image *colours,
+                     const float *depths, int first_column, talus_error *error)
+{
+    if (!device_use_program(&pass->programs[depths != NULL], RESOURCE_screen_vert,
+                            RESOURCE_voxel_frag, depths ? "#define DEEP\n" : "", error))
+        return false;
+    send(pass, COLOURS, colours->width, colours->height, colours->pixels);
+    if (depths)
+        send(pass, DEPTHS, colours->width, colours->height, depths);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(first_column, 0, colours->width - first_column, colours->height);
+    glDepthFunc(GL_ALWAYS);
+    glBindVertexArray(gl->no_attributes);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDepthFunc(GL_GEQUAL);
+    glDisable(GL_SCISSOR_TEST);
+    return true;
+}
+
+void voxel_pass_release(voxel_pass *pass)
+{
+    glDeleteProgram(pass->programs[0]);
+    glDeleteProgram(pass->programs[1]);
+    glDeleteTextures(2, pass->textures);
+}

@@ -1,0 +1,109 @@
+#include "talus/graphics/sprites.h"
+
+#include "talus/graphics/surface/shading.h"
+#include "talus/math/random.h"
+#include "talus/math/scalar.h"
+#include "talus/terrain/terrain.h"
+#include "talus/util/error.h"
+#include "talus/util/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const double TREE_CELLS = 2;
+static const double GENTLE_COSINE = 0.92; /* 23 degrees */
+
+static bool is_same_picture(const talus_image *a, const talus_image *b)
+{
+    return a->width == b->width && a->height == b->height &&
+           memcmp(a->pixels, b->pixels, (size_t)a->width * (size_t)a->height * sizeof *a->pixels) ==
+               0;
+}
+
+/* The kind with that picture, with room for `more`. */
+static sprite_kind *kind_for(sprite_set *set, const char *path, size_t more, talus_error *error)
+{
+    if (more > MAX_SPRITES - set->count) {
+        talus_error_set(error, TALUS_ERROR_LIMIT, "there can be at most %d sprites", MAX_SPRITES);
+        return NULL;
+    }
+    talus_image image = {0};
+    if (!(path ? talus_image_load(&image, path, error) : talus_tree_bake(&image, error)))
+        return NULL;
+    int index = 0;
+    while (index < set->kind_count && !is_same_picture(&set->kinds[index].picture, &image))
+        index++;
+    if (index == MAX_SPRITE_PICTURES || talus_maxi(image.width, image.height) > MAX_SPRITE_SIDE) {
+        talus_error_set(error, TALUS_ERROR_LIMIT,
+                        "%s: sprites can have %d pictures, of at most %d pixels a side",
+                        path ? path : "the tree", MAX_SPRITE_PICTURES, MAX_SPRITE_SIDE);
+        talus_image_release(&image);
+        return NULL;
+    }
+    sprite_kind *const kind = &set->kinds[index];
+    if (index == set->kind_count) {
+        kind->picture = image;
+        set->kind_count++;
+    } else {
+        talus_image_release(&image);
+    }
+    return talus_reserve(&kind->items, &kind->capacity, kind->count + more, sizeof *kind->items,
+                         error)
+               ? kind
+               : NULL;
+}
+
+static void plant(sprite_set *set, sprite_kind *kind, sprite where)
+{
+    kind->items[kind->count++] = where;
+    set->count++;
+    set->revision++;
+}
+
+static double tree_size(const talus_terrain *terrain)
+{
+    return TREE_CELLS * talus_min(terrain->cell_x, terrain->cell_y);
+}
+
+bool sprites_add(sprite_set *set, const talus_terrain *terrain, sprite where, const char *path,
+                 talus_error *error)
+{
+    sprite_kind *const kind = kind_for(set, path, 1, error);
+    if (!kind)
+        return false;
+    where.size = where.size > 0 ? where.size : tree_size(terrain);
+    plant(set, kind, where);
+    return true;
+}
+
+bool sprites_scatter(sprite_set *set, const talus_terrain *terrain, size_t count,
+                     talus_error *error)
+{
+    sprite_kind *const kind = kind_for(set, NULL, count, error);
+    if (!kind)
+        return false;
+    const talus_vec3 extent = talus_terrain_extent(terrain);
+    talus_random random = {set->count};
+    const size_t goal = set->count + count;
+    for (size_t tries = 50 * count + 5000; tries > 0 && set->count < goal; tries--) {
+        const double x = extent.x * talus_random_real(&random, -0.5, 0.5);
+        const double y = extent.y * talus_random_real(&random, -0.5, 0.5);
+        /* They thin out towards the summits. */
+        const double limit =
+            terrain->min * terrain->exaggeration + extent.z * talus_random_real(&random, 0.3, 1);
+        if (talus_terrain_normal(terrain, x, y).z >= GENTLE_COSINE &&
+            talus_terrain_height(terrain, x, y) <= limit)
+            plant(set, kind,
+                  (sprite){x, y, tree_size(terrain) * talus_random_real(&random, 0.7, 1.3)});
+    }
+    return true;
+}
+
+void sprites_clear(sprite_set *set)
+{
+    for (int i = 0; i < set->kind_count; i++) {
+        talus_image_release(&set->kinds[i].picture);
+        free(set->kinds[i].items);
+    }
+    *set = (sprite_set){.revision = set->revision + 1};
+}

@@ -1,0 +1,91 @@
+#include "talus/input/input.h"
+
+#include "talus/math/scalar.h"
+#include "talus/util/memory.h"
+
+#include <string.h>
+
+/* A key that went down and up within one frame counts as held this long, at most. */
+static const double TAP_SECONDS = 0.05;
+
+void input_push(input *in, input_event event)
+{
+    if (talus_reserve(&in->events, &in->capacity, in->count + 1, sizeof event, NULL))
+        in->events[in->count++] = event;
+}
+
+static action look_up(const binding *bindings, input_event event)
+{
+    while (bindings->key &&
+           (bindings->key != event.code || (bindings->modifiers & ~event.modifiers)))
+        bindings++;
+    return bindings->effect;
+}
+
+static void release_all(input *in)
+{
+    memset(in->held, 0, sizeof in->held);
+}
+
+static action translate_key(input *in, bool typing, input_event event)
+{
+    const action none = {ACTION_NONE, 0, NULL};
+    const action effect =
+        look_up(typing && event.kind != EVENT_RELEASE ? TYPING_BINDINGS : FLYING_BINDINGS, event);
+    /* The console key's character, whichever it is on this layout, comes right after the press. */
+    in->swallow_text = effect.kind == ACTION_CONSOLE && event.kind != EVENT_RELEASE;
+    if (effect.kind == ACTION_HOLD) {
+        in->held[effect.value] = event.kind != EVENT_RELEASE;
+        in->tapped[effect.value] |= event.kind == EVENT_PRESS;
+        return none;
+    }
+    const bool repeats = effect.kind == ACTION_EDIT || effect.kind == ACTION_SCROLL;
+    if (event.kind == EVENT_RELEASE || (event.kind == EVENT_REPEAT && !repeats))
+        return none;
+    if (effect.kind == ACTION_CONSOLE)
+        release_all(in);
+    return effect;
+}
+
+static action translate(input *in, bool typing, input_event event)
+{
+    switch (event.kind) {
+    case EVENT_TEXT: {
+        const bool typed = typing && !in->swallow_text;
+        in->swallow_text = false;
+        return (action){typed ? ACTION_TYPE : ACTION_NONE, event.code, NULL};
+    }
+    case EVENT_CLICK:
+        return (action){typing ? ACTION_NONE : ACTION_TAKE_POINTER, 0, NULL};
+    case EVENT_SCROLL:
+        return (action){typing ? ACTION_SCROLL : ACTION_NONE, event.code, NULL};
+    case EVENT_BLUR:
+        release_all(in);
+        return (action){ACTION_FREE_POINTER, 0, NULL};
+    default:
+        return translate_key(in, typing, event);
+    }
+}
+
+bool input_next(input *in, bool typing, action *next)
+{
+    while (in->head < in->count) {
+        *next = translate(in, typing, in->events[in->head++]);
+        if (next->kind != ACTION_NONE)
+            return true;
+    }
+    in->head = in->count = 0;
+    return false;
+}
+
+steering input_take_steering(input *in, double frame_seconds)
+{
+    steering steer = {.mouse_x = in->mouse_x, .mouse_y = in->mouse_y};
+    for (int i = 0; i < CONTROL_COUNT; i++) {
+        steer.seconds[i] =
+            in->held[i] ? frame_seconds : in->tapped[i] * talus_min(frame_seconds, TAP_SECONDS);
+        in->tapped[i] = false;
+    }
+    in->mouse_x = in->mouse_y = 0;
+    return steer;
+}

@@ -1,0 +1,45 @@
+#include "talus/game/game.h"
+#include "talus/talus.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+
+enum exit_status { SUCCEEDED, COMMAND_FAILED, WRONG_ARGUMENTS };
+
+static enum exit_status play(options *wanted)
+{
+    talus_error error;
+    game *const g = game_create(wanted, &error);
+    if (!g) {
+        fprintf(stderr, "talus: %s\n", error.message);
+        return COMMAND_FAILED;
+    }
+    const bool succeeded = game_run(g);
+    game_destroy(g);
+    return succeeded ? SUCCEEDED : COMMAND_FAILED;
+}
+
+int main(int count, char **arguments)
+{
+    setlocale(LC_CTYPE, "C.UTF-8");
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    /* A file that passes its size limit is then a failed write, which is cleaned up after. */
+    signal(SIGXFSZ, SIG_IGN);
+
+    options wanted;
+    talus_error error;
+    enum exit_status status = SUCCEEDED;
+    if (!options_parse(&wanted, count, arguments, &error)) {
+        fprintf(stderr, "talus: %s\nTry talus --help.\n", error.message);
+        status = WRONG_ARGUMENTS;
+    } else if (wanted.help) {
+        fputs(USAGE, stdout);
+    } else if (wanted.version) {
+        printf("talus %s\n", talus_version());
+    } else {
+        status = play(&wanted);
+    }
+    script_clear(&wanted.start);
+    return (int)status;
+}

@@ -1,0 +1,52 @@
+# The talus program. All of it but main() is a library, so that tests can reach inside.
+find_package(glfw3 3.3 REQUIRED)
+find_path(EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
+find_library(EGL_LIBRARY EGL REQUIRED)
+find_program(GLAD_PROGRAM glad REQUIRED)
+find_file(TALUS_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
+    PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF truetype)
+
+set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
+add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
+    COMMAND ${GLAD_PROGRAM} --quiet --reproducible --api gl:core=3.3 --out-path ${glad}
+        --extensions GL_ARB_clip_control,GL_EXT_texture_filter_anisotropic c
+    VERBATIM)
+set(generated ${glad}/src/gl.c)
+
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/shaders/*)
+foreach(file IN LISTS shaders TALUS_FONT)
+    get_filename_component(name ${file} NAME)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.c)
+    add_custom_command(OUTPUT ${source} DEPENDS ${file}
+        COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DOUTPUT=${source}
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+        VERBATIM)
+    list(APPEND generated ${source})
+endforeach()
+add_library(talus_generated STATIC ${generated})
+target_include_directories(talus_generated SYSTEM PUBLIC ${glad}/include)
+target_compile_options(talus_generated PRIVATE -w)
+
+add_library(talus_game STATIC
+    game/completion.c game/console.c game/flight.c game/game.c game/json.c game/loop.c
+    game/offscreen.c game/options.c game/render.c game/script.c game/task.c game/window.c
+    game/words.c
+    game/commands/capture.c game/commands/dispatch.c game/commands/export.c game/commands/ground.c
+    game/commands/load.c game/commands/look.c game/commands/net.c game/commands/script.c
+    game/commands/stats.c game/commands/table.c
+    game/hud/console.c game/hud/help.c game/hud/label.c game/hud/overlay.c game/hud/players.c
+    graphics/canvas.c graphics/difference.c graphics/font.c graphics/graphics.c graphics/palette.c
+    graphics/scene.c graphics/shapes.c graphics/sprites.c
+    graphics/gl/device.c graphics/gl/frame.c graphics/gl/maps.c graphics/gl/shapes.c
+    graphics/gl/sky.c graphics/gl/sprites.c graphics/gl/terrain.c graphics/gl/text.c
+    graphics/gl/voxel.c
+    input/bindings.c input/input.c)
+target_compile_definitions(talus_game PUBLIC GLFW_INCLUDE_NONE)
+target_include_directories(talus_game SYSTEM PRIVATE ${EGL_INCLUDE_DIR})
+target_link_libraries(talus_game PUBLIC talus_net talus_core talus_generated glfw ${EGL_LIBRARY})
+# Rows of the command table name only the members that they need.
+set_source_files_properties(game/commands/table.c PROPERTIES COMPILE_OPTIONS -Wno-missing-field-initializers)
+
+add_executable(talus_program main.c)
+target_link_libraries(talus_program PRIVATE talus_game)
+set_target_properties(talus_program PROPERTIES OUTPUT_NAME talus RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

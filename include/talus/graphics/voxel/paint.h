@@ -78,11 +78,11 @@ KERNEL bool paint_smoothly(pixels *made, const talus_frame *frame, const stroke 
     masks sky = same_ints(0);
     for (int i = 0; i < line->count; i++) {
         const floats nearness = nearness_between(line, ray_through(line, i));
-        made->depths[i] = 1 / absolute(nearness);
+        made->depths[i] = min_floats(1 / absolute(nearness), same_floats(INFINITY)); /* not NaN */
         made->colours[i] = (words)same_ints(0);
-        sky |= nearness == 0;
+        sky |= made->depths[i] == INFINITY;
         ground[count] = i;
-        count += any(nearness != 0);
+        count += any(made->depths[i] < INFINITY);
     }
     places at[MOST_VECTORS];
     ints level[MOST_VECTORS];

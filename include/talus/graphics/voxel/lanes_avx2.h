@@ -64,11 +64,15 @@ KERNEL words mix_bytes(words from, words to, ints share)
                                    _mm256_mulhrs_epi16(change, (__m256i)(share * 0x00800080)));
 }
 
-/* Hands the lanes to scalar code through memory, which is cheaper than extracting each. */
-KERNEL void spill(uint32_t each[LANES], ints value)
+/* Hands the lanes to scalar code two at a time, which is quicker than singly or through memory. */
+KERNEL void split(uint32_t each[LANES], ints value)
 {
-    store(each, (words)value);
-    __asm__("" : "+m"(*(uint32_t(*)[LANES])each));
+    for (int lane = 0; lane < LANES; lane += 2) {
+        uint64_t pair = (uint64_t)((__m256i)value)[lane / 2];
+        __asm__("" : "+r"(pair)); /* or the compiler would take them singly after all */
+        each[lane] = (uint32_t)pair;
+        each[lane + 1] = (uint32_t)(pair >> 32);
+    }
 }
 
 KERNEL __m256 everywhere(const void *from, uint32_t at)
@@ -80,7 +84,7 @@ KERNEL __m256 everywhere(const void *from, uint32_t at)
 KERNEL words gather(const void *from, ints places)
 {
     uint32_t at[LANES];
-    spill(at, places);
+    split(at, places);
     const __m256 a = _mm256_blend_ps(everywhere(from, at[0]), everywhere(from, at[1]), 0x02);
     const __m256 b = _mm256_blend_ps(everywhere(from, at[2]), everywhere(from, at[3]), 0x08);
     const __m256 c = _mm256_blend_ps(everywhere(from, at[4]), everywhere(from, at[5]), 0x20);
@@ -90,11 +94,10 @@ KERNEL words gather(const void *from, ints places)
 
 KERNEL void scatter(uint32_t *to, ints places, words value)
 {
-    uint32_t at[LANES], each[LANES];
-    spill(at, places);
-    spill(each, (ints)value);
+    uint32_t at[LANES];
+    split(at, places);
     for (int lane = 0; lane < LANES; lane++)
-        to[at[lane]] = each[lane];
+        to[at[lane]] = value[lane];
 }
 
 KERNEL words shuffle(words value, ints at)
@@ -133,7 +136,7 @@ KERNEL __m256 four_pairs(const void *from, const uint32_t *at)
 KERNEL void gather_pairs(const void *from, ints places, words pair[2])
 {
     uint32_t at[LANES];
-    spill(at, places);
+    split(at, places);
     const __m256 a = four_pairs(from, at), b = four_pairs(from, at + 2);
     pair[0] = (words)_mm256_shuffle_ps(a, b, 0x88);
     pair[1] = (words)_mm256_shuffle_ps(a, b, 0xdd);

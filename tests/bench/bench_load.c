@@ -44,17 +44,23 @@ static void write_points(int side, bool scattered)
     insist(fclose(stream) == 0, "cannot write the points");
 }
 
+/* Each run has a process of its own, as GDAL's do, so that none inherits a warm heap. */
 static double time_talus(int grid)
 {
     double best = INFINITY;
     for (int run = 0; run < RUNS; run++) {
-        talus_error error;
+        fflush(stdout);
         const double start = talus_now_ms();
-        talus_terrain *const terrain =
-            talus_terrain_load(&(talus_load_desc){.path = POINTS, .grid = grid}, &error);
+        const pid_t child = fork();
+        if (child == 0) {
+            talus_error error;
+            insist(talus_terrain_load(&(talus_load_desc){.path = POINTS, .grid = grid}, &error),
+                   error.message);
+            _exit(EXIT_SUCCESS);
+        }
+        int status;
+        insist(child > 0 && waitpid(child, &status, 0) == child && status == 0, "a load failed");
         best = talus_min(best, talus_now_ms() - start);
-        insist(terrain, error.message);
-        talus_terrain_destroy(terrain);
     }
     return best;
 }

@@ -89,6 +89,18 @@ static void other_pictures_load_and_cuts_are_refused(void **state)
     assert_cuts_are_noticed(OPTIONS("a.jpg"), 1, false);
 }
 
+static void a_jpeg_that_would_mislead_the_decoder_is_refused(void **state)
+{
+    (void)state;
+    uint8_t overfull[600] = {0xff, 0xd8, 0xff, 0xc4, 2, 17, 0, [21] = 255, 255};
+    write_file("a.jpg", overfull, sizeof overfull);
+    assert_refused(OPTIONS("a.jpg"), TALUS_ERROR_FORMAT, "damaged JPEG");
+    const uint8_t scanless[] = {0xff, 0xd8, 0xff, 0xc0, 0,    11, 8,    0,   8,
+                                0,    8,    1,    1,    0x11, 0,  0xff, 0xd9};
+    write_file("a.jpg", scanless, sizeof scanless);
+    assert_refused(OPTIONS("a.jpg"), TALUS_ERROR_FORMAT, "damaged JPEG");
+}
+
 static void pgm_loads_in_every_form(void **state)
 {
     (void)state;
@@ -262,6 +274,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(png_keeps_every_bit),
         cmocka_unit_test(other_pictures_load_and_cuts_are_refused),
+        cmocka_unit_test(a_jpeg_that_would_mislead_the_decoder_is_refused),
         cmocka_unit_test(pgm_loads_in_every_form),
         cmocka_unit_test(a_paletted_png_gives_heights_and_colours),
         cmocka_unit_test(pcx_has_runs_and_padded_rows),

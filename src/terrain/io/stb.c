@@ -84,6 +84,8 @@ bool talus_stb_decode(const talus_reading *reading, talus_picture *picture)
     const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};
     int *const width = &picture->width, *const height = &picture->height;
     int *const channels = &picture->channels;
+    if (!talus_jpeg_check(reading))
+        return false;
     source from;
     if (!stbi_info_from_callbacks(&callbacks, restart(&from, reading), width, height, channels))
         return refuse(&from);

@@ -39,6 +39,9 @@ bool talus_pcx_decode(const talus_reading *reading, talus_picture *picture);
 bool talus_pnm_decode(const talus_reading *reading, talus_picture *picture);
 bool talus_stb_decode(const talus_reading *reading, talus_picture *picture);
 
+/* Fails if the file is a JPEG that is cut off, or unsafe to decode. Any other passes. */
+bool talus_jpeg_check(const talus_reading *reading);
+
 /* The number of pixels that a PNG's header claims. It leaves the stream at its start. */
 double talus_png_pixels(const talus_reading *reading);
 

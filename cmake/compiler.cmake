@@ -13,7 +13,9 @@ add_compile_options(
     # Without fused multiply-adds, vector and plain code give the same bits on every processor.
     -ffp-contract=off
     # Nothing reads errno after sqrt or traps on floats, and both would stop loops vectorising.
-    -fno-math-errno -fno-trapping-math)
+    -fno-math-errno -fno-trapping-math
+    # Fast also inside a project that sets no build type.
+    $<$<CONFIG:>:-O3>)
 
 if(TALUS_WERROR)
     add_compile_options(-Werror)

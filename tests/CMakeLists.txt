@@ -24,6 +24,7 @@ function(talus_benchmark name)
     set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 endfunction()
 
+add_subdirectory(export)
 add_subdirectory(generate)
 add_subdirectory(io)
 add_subdirectory(roam)
@@ -32,5 +33,9 @@ add_subdirectory(terrain)
 add_subdirectory(voxel)
 
 if(TALUS_PROGRAM)
+    # Mesa leaves memory behind at exit, in code that has been unloaded by then.
+    set(driver_environment LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt:print_suppressions=0)
+    add_subdirectory(game)
     add_subdirectory(net)
+    add_subdirectory(program)
 endif()

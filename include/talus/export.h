@@ -2,7 +2,7 @@
 #ifndef TALUS_EXPORT_H
 #define TALUS_EXPORT_H
 
-#include "talus/surface.h"
+#include "talus/load.h"
 
 typedef struct talus_export_desc {
     /* Its ending picks the format. .stl and .ply are binary, with z up; .obj and .glb have y up
@@ -21,6 +21,4 @@ typedef struct talus_export_desc {
  * TALUS_ERROR_MEMORY. */
 TALUS_API bool talus_export(const talus_export_desc *desc, size_t *written, talus_error *error);
 
-/* TEMP */
-TALUS_API talus_drape talus_surface_colours(const struct talus_surface *surface);
 #endif

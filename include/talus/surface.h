@@ -41,6 +41,10 @@ TALUS_API void talus_surface_sync(talus_surface *surface);
 TALUS_API bool talus_surface_drape(talus_surface *surface, const talus_drape *drape,
                                    talus_error *error);
 
+/* The ground's unlit colours and where they lie, for an export or another renderer. The pixels are
+ * the surface's own, and good until it next changes. */
+TALUS_API talus_drape talus_surface_colours(const talus_surface *surface);
+
 /* Bakes the light and the sky anew.
  * Fails with TALUS_ERROR_ARGUMENT or TALUS_ERROR_MEMORY, changing nothing. */
 TALUS_API bool talus_surface_move_sun(talus_surface *surface, talus_sun sun, talus_error *error);

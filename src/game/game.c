@@ -56,6 +56,7 @@ void game_set_scene(game *g, scene *ground, const char *name)
         graphics_forget_scene(g->gfx);
     scene_destroy(g->ground);
     g->ground = ground;
+    g->drawn_revision = 0;
     g->texture_path[0] = g->tilemap_path[0] = 0;
 
     setting *const grid = &g->settings[SETTING_GRID];

@@ -1,6 +1,7 @@
 #include "talus/graphics/sprites.h"
 
 #include "talus/graphics/surface/shading.h"
+#include "talus/graphics/surface/surface.h"
 #include "talus/math/random.h"
 #include "talus/math/scalar.h"
 #include "talus/terrain/terrain.h"
@@ -76,23 +77,37 @@ bool sprites_add(sprite_set *set, const talus_terrain *terrain, sprite where, co
     return true;
 }
 
-bool sprites_scatter(sprite_set *set, const talus_terrain *terrain, size_t count,
+/* Neither water, snow nor bare rock, going by its colour. */
+static bool is_green(const talus_surface *surface, double x, double y)
+{
+    const talus_vec3 grid = talus_world_to_grid(surface->terrain, (talus_vec3){x, y, 0});
+    const talus_image *const albedo = &surface->albedo;
+    const size_t u =
+        (size_t)talus_clamp(grid.x * surface->scale_u + surface->offset_u, 0, albedo->width - 1);
+    const size_t v =
+        (size_t)talus_clamp(grid.y * surface->scale_v + surface->offset_v, 0, albedo->height - 1);
+    const talus_rgba colour = albedo->pixels[v * (size_t)albedo->width + u];
+    return colour.g >= colour.r && colour.g > colour.b;
+}
+
+bool sprites_scatter(sprite_set *set, const talus_surface *surface, size_t count,
                      talus_error *error)
 {
+    const talus_terrain *const terrain = surface->terrain;
     sprite_kind *const kind = kind_for(set, NULL, count, error);
     if (!kind)
         return false;
     const talus_vec3 extent = talus_terrain_extent(terrain);
     talus_random random = {set->count};
     const size_t goal = set->count + count;
-    for (size_t tries = 50 * count + 5000; tries > 0 && set->count < goal; tries--) {
+    /* Green ground gets the first half of the tries. A desert has none, and still gets its trees.
+     */
+    const size_t tries = 60 * count + 5000;
+    for (size_t tried = 0; tried < tries && set->count < goal; tried++) {
         const double x = extent.x * talus_random_real(&random, -0.5, 0.5);
         const double y = extent.y * talus_random_real(&random, -0.5, 0.5);
-        /* They thin out towards the summits. */
-        const double limit =
-            terrain->min * terrain->exaggeration + extent.z * talus_random_real(&random, 0.3, 1);
-        if (talus_terrain_normal(terrain, x, y).z >= GENTLE_COSINE &&
-            talus_terrain_height(terrain, x, y) <= limit)
+        if ((tried > tries / 2 || is_green(surface, x, y)) &&
+            talus_terrain_normal(terrain, x, y).z >= GENTLE_COSINE)
             plant(set, kind,
                   (sprite){x, y, tree_size(terrain) * talus_random_real(&random, 0.7, 1.3)});
     }

@@ -2,7 +2,7 @@
 #ifndef TALUS_GRAPHICS_SPRITES_H
 #define TALUS_GRAPHICS_SPRITES_H
 
-#include "talus/terrain.h"
+#include "talus/surface.h"
 
 enum { MAX_SPRITES = 1000000, MAX_SPRITE_PICTURES = 64, MAX_SPRITE_SIDE = 4096 };
 
@@ -30,7 +30,7 @@ bool sprites_add(sprite_set *set, const talus_terrain *terrain, sprite where, co
                  talus_error *error);
 
 /* Plants trees on gentle slopes, the same ones every time; fewer if there is too little room. */
-bool sprites_scatter(sprite_set *set, const talus_terrain *terrain, size_t count,
+bool sprites_scatter(sprite_set *set, const talus_surface *surface, size_t count,
                      talus_error *error);
 
 void sprites_clear(sprite_set *set);

@@ -15,7 +15,7 @@ struct talus_terrain {
     float min, max;
     size_t void_count;
     uint8_t *voids;      /* a bit a sample, set where there was no data; NULL if there was none */
-    talus_image colours; /* a pixel a sample, if the file had a palette */
+    talus_image colours; /* none, or a pixel a sample, laid over the automatic colours */
     talus_place place;
     talus_pyramid pyramid;
     talus_changes changes;

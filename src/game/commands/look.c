@@ -142,7 +142,8 @@ static bool scatter_sprites(game *g, const char *word, talus_error *error)
     const size_t before = set->count;
     double count;
     if (!word_to_number(word, (number_range){0, MAX_SPRITES, true}, &count, error) ||
-        !sprites_scatter(set, g->ground->terrain, (size_t)count, error))
+        !scene_update_surface(g->ground, g->sun, render_compute(g), error) ||
+        !sprites_scatter(set, g->ground->surface, (size_t)count, error))
         return false;
     game_say(g, VOICE_REPLY, "planted %zu trees%s", set->count - before,
              set->count - before < (size_t)count ? "; there is too little gentle ground for more"

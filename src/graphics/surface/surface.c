@@ -196,3 +196,18 @@ bool talus_surface_move_sun(talus_surface *surface, talus_sun sun, talus_error *
     talus_surface_adopt(surface, &daylight);
     return true;
 }
+
+talus_drape talus_surface_colours(const talus_surface *surface)
+{
+    const talus_image *const albedo = &surface->albedo;
+    const talus_vec3 first = talus_grid_to_world(
+        surface->terrain, (talus_vec3){-surface->offset_u / surface->scale_u,
+                                       -surface->offset_v / surface->scale_v, 0});
+    return (talus_drape){
+        .image = *albedo,
+        .west = first.x,
+        .east = first.x + albedo->width / surface->scale_u * surface->terrain->cell_x,
+        .south = first.y - albedo->height / surface->scale_v * surface->terrain->cell_y,
+        .north = first.y,
+    };
+}

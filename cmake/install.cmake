@@ -1,0 +1,44 @@
+# The library with its headers, CMake package and pkg-config file; the program with its manual.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/talus)
+file(GLOB public_headers ${PROJECT_SOURCE_DIR}/include/talus/*.h)
+install(FILES ${public_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/talus)
+install(TARGETS talus EXPORT talus INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT talus NAMESPACE talus:: FILE talusConfig.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(talusConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/talusConfigVersion.cmake DESTINATION ${package_dir})
+
+# Relative to the file itself, so that it holds under any prefix and in an unpacked tarball.
+file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(${CMAKE_CURRENT_LIST_DIR}/talus.pc.in talus.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/talus.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY doc DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN talus.1 EXCLUDE)
+
+if(TALUS_PROGRAM)
+    install(TARGETS talus_program)
+    install(FILES doc/talus.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install(DIRECTORY resources/ DESTINATION ${CMAKE_INSTALL_DATADIR}/talus PATTERN shaders EXCLUDE)
+    # The font is built in, and its licence asks for its notice to go with every copy.
+    install(FILES /usr/share/doc/fonts-dejavu-core/copyright OPTIONAL
+        DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright-dejavu)
+    # OpenGL's drivers are loaded at run time, where dpkg-shlibdeps cannot see them.
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl-mesa0 | libegl-vendor, libgl1-mesa-dri")
+endif()
+
+# So is GDAL, whose package is named after its soname.
+if(TALUS_GDAL_SONAME MATCHES "^libgdal\\.so\\.([0-9]+)$")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgdal${CMAKE_MATCH_1} | libgdal${CMAKE_MATCH_1}t64")
+endif()
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_CONTACT "The Talus contributors")
+set(CPACK_PACKAGE_DESCRIPTION "Fly over an elevation file, export its mesh, or use libtalus in a program.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+include(CPack)

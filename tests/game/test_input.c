@@ -1,0 +1,105 @@
+#include "support/support.h"
+
+#include "talus/game/flight.h"
+
+#include <GLFW/glfw3.h>
+
+static void tap(input *in, int key, int character)
+{
+    input_push(in, (input_event){EVENT_PRESS, key, 0});
+    if (character)
+        input_push(in, (input_event){EVENT_TEXT, character, 0});
+    input_push(in, (input_event){EVENT_RELEASE, key, 0});
+}
+
+static void assert_next(input *in, bool typing, action_kind kind, int value)
+{
+    action next;
+    assert_true(input_next(in, typing, &next));
+    assert_int_equal(next.kind, kind);
+    assert_int_equal(next.value, value);
+}
+
+static void one_slow_frame_loses_no_tap_and_types_no_console_key(void **state)
+{
+    (void)state;
+    input in = {0};
+    tap(&in, GLFW_KEY_W, 'z');
+    tap(&in, GLFW_KEY_R, 'r');
+    tap(&in, GLFW_KEY_GRAVE_ACCENT, 0xb2);
+    tap(&in, GLFW_KEY_S, 's');
+    tap(&in, GLFW_KEY_ENTER, 0);
+    assert_next(&in, false, ACTION_COMMAND, 0);
+    assert_next(&in, false, ACTION_CONSOLE, 0);
+    assert_next(&in, true, ACTION_TYPE, 's');
+    assert_next(&in, true, ACTION_SUBMIT, 0);
+    assert_false(input_next(&in, true, &(action){0}));
+    const steering steer = input_take_steering(&in, 0.5);
+    assert_true(steer.seconds[CONTROL_FORWARD] > 0 && steer.seconds[CONTROL_BACK] == 0);
+
+    input_push(&in, (input_event){EVENT_PRESS, GLFW_KEY_D, 0});
+    assert_false(input_next(&in, false, &(action){0}));
+    assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0.5, 0);
+    input_push(&in, (input_event){EVENT_BLUR, 0, 0});
+    assert_next(&in, false, ACTION_FREE_POINTER, 0);
+    assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0, 0);
+    free(in.events);
+}
+
+static void speed_does_not_depend_on_the_frame_rate(void **state)
+{
+    (void)state;
+    for (int frames = 1; frames <= 1000; frames *= 10) {
+        talus_camera camera = {.heading = 90};
+        for (int i = 0; i < frames; i++)
+            flight_steer(&camera, NULL, &(steering){.seconds[CONTROL_FORWARD] = 2.0 / frames},
+                         (flight_settings){.speed = 30});
+        assert_near(camera.position.x, 60, 1e-9);
+    }
+}
+
+static void flying_never_goes_under_the_ground(void **state)
+{
+    (void)state;
+    talus_random random = {1};
+    talus_terrain *const terrain = random_terrain(&random, 80, 60);
+    int touched = 0;
+    for (int trial = 0; trial < 500; trial++) {
+        talus_camera camera = random_camera(&random, terrain);
+        flight_steer(&camera, terrain,
+                     &(steering){.seconds = {[CONTROL_FORWARD] = 1, [CONTROL_DOWN] = 1}},
+                     (flight_settings){.speed = 200});
+        if (!talus_terrain_contains(terrain, camera.position.x, camera.position.y))
+            continue;
+        const double clearance =
+            camera.position.z - talus_terrain_height(terrain, camera.position.x, camera.position.y);
+        assert_true(clearance > 0);
+        touched += clearance < terrain->cell_x;
+    }
+    assert_true(touched > 100);
+    talus_terrain_destroy(terrain);
+}
+
+static void the_mouse_turns_and_can_be_reversed(void **state)
+{
+    (void)state;
+    const steering right_and_up = {.mouse_x = 100, .mouse_y = -100};
+    talus_camera plain = {0}, reversed = {0};
+    flight_steer(&plain, NULL, &right_and_up, (flight_settings){.sensitivity = 1});
+    flight_steer(&reversed, NULL, &right_and_up,
+                 (flight_settings){.sensitivity = 2, .reverse = true});
+    assert_true(plain.heading > 0 && plain.heading < 90 && plain.pitch > 0);
+    assert_near(reversed.heading, 2 * plain.heading, 1e-9);
+    assert_near(reversed.pitch, -2 * plain.pitch, 1e-9);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_slow_frame_loses_no_tap_and_types_no_console_key),
+        cmocka_unit_test(speed_does_not_depend_on_the_frame_rate),
+        cmocka_unit_test(flying_never_goes_under_the_ground),
+        cmocka_unit_test(the_mouse_turns_and_can_be_reversed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,58 @@
+/* The linker routes the engine's own allocations through the wrappers here. */
+#include "support/support.h"
+
+#include "talus/game/render.h"
+#include "talus/terrain/vantage.h"
+
+static atomic_int allocations;
+
+#define WRAP(name, parameters, arguments)                                                          \
+    void *__real_##name parameters;                                                                \
+    void *__wrap_##name parameters;                                                                \
+    void *__wrap_##name parameters                                                                 \
+    {                                                                                              \
+        allocations++;                                                                             \
+        return __real_##name arguments;                                                            \
+    }
+WRAP(malloc, (size_t size), (size))
+WRAP(calloc, (size_t count, size_t size), (count, size))
+WRAP(realloc, (void *block, size_t size), (block, size))
+WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+
+static void fly_laps(const char *commands)
+{
+    options wanted = {.headless = true, .width = 96, .height = 64};
+    assert_true(
+        script_append(&wanted.start, NULL, "generate 129; sprite scatter 20; grid on", NULL));
+    assert_true(script_append(&wanted.start, NULL, commands, NULL));
+    game *const g = game_create(&wanted, NULL);
+    require(g && game_run(g), "the commands failed");
+    for (int lap = 0; lap < 3; lap++) {
+        assert_true(lap > 0 || allocations > 0);
+        allocations = 0;
+        for (int frame = 0; frame < TALUS_LAP_FRAMES; frame += 40) {
+            talus_lap_place(&g->camera, g->ground->terrain, frame);
+            talus_error error;
+            require(render_frame(g, true, &error), "%s", error.message);
+        }
+    }
+    assert_int_equal(allocations, 0);
+    const uint64_t revision = g->ground->mesh->revision;
+    assert_true(render_frame(g, true, NULL));
+    assert_int_equal(g->ground->mesh->revision, revision);
+    game_destroy(g);
+}
+
+static void a_steady_frame_allocates_nothing(void **state)
+{
+    (void)state;
+    fly_laps("variance 2");
+    fly_laps("queue priority; maxcount 3000; tint error; overlay on");
+    fly_laps("view split");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_steady_frame_allocates_nothing)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

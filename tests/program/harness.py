@@ -1,0 +1,116 @@
+"""Runs the talus program as a user would: headless, or in a real window under Xvfb."""
+import json
+import os
+import pathlib
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import unittest
+
+import numpy as np
+from PIL import Image
+
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+TALUS = os.environ["TALUS"]
+PATIENCE = 120  # seconds; only a failing test waits this long
+NO_DISPLAY = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
+NO_DISPLAY["XDG_RUNTIME_DIR"] = "/nonexistent"
+
+sys.path.insert(0, str(ROOT / "tests/tools"))
+import check  # noqa: E402
+
+
+def rolling_ground(width=97, rows=65):
+    """Whole metres, with no symmetry, and a peak in the north-east."""
+    y, x = np.mgrid[:rows, :width]
+    peak = 300 * np.exp(-((x - 0.8 * width) ** 2 + (y - 0.2 * rows) ** 2) / 60)
+    return np.rint(500 + 40 * np.sin(x / 7) * np.cos(y / 5) + x - y / 2 + peak).astype(np.float32)
+
+
+LOAD = "load ground.raw 97x65 cell=20,25"
+
+
+class Case(unittest.TestCase):
+    """Each test starts in an empty folder, with ground.raw in it."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(folder.name)
+        self.ground = rolling_ground()
+        self.ground.astype("<u2").tofile("ground.raw")
+
+    def talus(self, *arguments, status=0, **environment):
+        done = subprocess.run([TALUS, *arguments], capture_output=True, text=True, errors="replace",
+                              env=NO_DISPLAY | environment, timeout=PATIENCE)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def replies(self, commands, size="320x200"):
+        return self.talus("--headless", "--size", size, "-c", commands).stdout.splitlines()
+
+    def stats(self, commands):
+        return json.loads(self.replies(commands + "; stats json")[-1])
+
+    def refusal(self, commands):
+        lines = self.talus("--headless", "-c", commands, status=1).stderr.splitlines()
+        self.assertEqual(len(lines), 1, lines)
+        return lines[0]
+
+    def pictures(self, *steps, size="320x200"):
+        """A screenshot after each step's commands, all in one run."""
+        self.replies("; ".join(f"{step}; screenshot {i}.png" for i, step in enumerate(steps)), size)
+        return [read_picture(f"{i}.png") for i in range(len(steps))]
+
+
+def read_picture(path):
+    with Image.open(path) as picture:
+        return np.asarray(picture.convert("RGB")).astype(int)
+
+
+def differing(a, b, by=8):
+    return np.abs(a - b).max(-1) > by
+
+
+def wait_until(condition, what):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"waited in vain for {what}"
+        time.sleep(0.05)
+    return result
+
+
+def start_xvfb(add_cleanup):
+    """The environment of a display of our own."""
+    server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"],
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    add_cleanup(server.communicate)
+    add_cleanup(server.terminate)
+    return NO_DISPLAY | {"DISPLAY": ":" + server.stdout.readline().strip()}
+
+
+class Running:
+    """A talus that goes on while the test reads what it says."""
+
+    def __init__(self, case, arguments, environment=NO_DISPLAY):
+        self.process = subprocess.Popen([TALUS, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                                        text=True, env=environment)
+        self.lines = queue.Queue()
+        reader = threading.Thread(target=lambda: [self.lines.put(line.rstrip()) for line in self.process.stdout])
+        reader.start()
+        for cleanup in self.process.stdout.close, reader.join, self.process.wait, self.process.kill:
+            case.addCleanup(cleanup)
+
+    def expect(self, text):
+        """The next line with the text in it."""
+        passed = []
+        try:
+            while text not in (line := self.lines.get(timeout=PATIENCE)):
+                passed.append(line)
+        except queue.Empty:
+            raise AssertionError(f"no line had {text!r}: {passed}") from None
+        return line

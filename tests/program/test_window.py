@@ -1,0 +1,152 @@
+"""Types and flies in the real window, under Xvfb."""
+import json
+import subprocess
+import time
+
+from harness import LOAD, PATIENCE, Case, Running, differing, read_picture, start_xvfb, wait_until
+
+
+class Window(Case):
+    def setUp(self):
+        super().setUp()
+        self.display = start_xvfb(self.addCleanup)
+
+    def x(self, *command, **more):
+        return subprocess.run(command, env=self.display, check=True, text=True, timeout=PATIENCE,
+                              **({"capture_output": True} if not more else more)).stdout
+
+    def open(self, commands=LOAD):
+        self.game = Running(self, ["--size", "400x300", "-c", f"{commands}; wait 2; help exit"], self.display)
+        self.game.expect("Leave")
+        self.window = self.x("xdotool", "search", "--name", "^Talus").split()[0]
+        self.x("xdotool", "mousemove", "--window", self.window, "200", "150", "windowfocus", "--sync", self.window)
+
+    def keys(self, *names):
+        self.x("xdotool", "key", *names)
+
+    def enter(self, text):
+        self.x("xdotool", "type", "--delay", "2", text + "\n")
+
+    def ask(self, text, answer):
+        """Opens the console, runs the text, and closes it."""
+        self.keys("grave")
+        self.enter(text)
+        self.keys("grave")
+        return self.game.expect(answer)
+
+    def state(self):
+        return json.loads(self.ask("stats json", '{"width"'))
+
+    def snap(self):
+        self.keys("F12")
+        return read_picture(self.game.expect("saved").split()[1])
+
+    def hold(self, key, seconds=0.3):
+        self.x("xdotool", "keydown", key, "sleep", str(seconds), "keyup", key)
+
+    def test_the_console_loads_sets_recalls_completes_and_pastes(self):
+        self.open("unload")
+        self.keys("grave")
+        self.enter(LOAD)
+        self.enter("variance 4")
+        self.assertRegex(self.game.expect("variance 4"), r"\d+ triangles$")
+        self.enter("maxcount 100")
+        self.game.expect("held back by maxcount")
+        self.keys("Up", "BackSpace", "Return")
+        self.game.expect("maxcount 10:")
+        self.enter("load ground.raw 50")
+        self.game.expect("error: ")
+        self.enter("loa\tgr\t97x65 cell=3")
+        self.game.expect("cells of 3 by 3")
+        self.x("xclip", "-selection", "clipboard", input="fov 45\n", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        time.sleep(0.2)
+        self.keys("ctrl+v", "Return", "Escape")
+        state = self.state()
+        self.assertEqual([state["settings"][key] for key in ("fov", "render", "variance")], [45, "fill", 4])
+        self.keys("Escape")
+        self.assertEqual(self.game.process.wait(PATIENCE), 0)
+
+    def test_keys_run_their_commands(self):
+        self.open()
+        before = self.state()
+        self.keys("r", "m", "f", "l", "o", "k", "t", "x", "q", "v", "Tab", "KP_Add", "g", "space")
+        after = self.state()
+        changed = {name: value for name, value in after["settings"].items() if value != before["settings"][name]}
+        self.assertEqual(changed, {"render": "wire", "shade": "flat", "cull": "off", "lighting": "off", "grid": "on",
+                                   "skybox": "off", "texturing": "off", "freeze": "on", "queue": "priority",
+                                   "view": "voxel", "overlay": "on", "sensitivity": 1.25})
+        self.assertEqual(after["camera"][:2], [0, 0])
+
+    def test_flying_and_looking(self):
+        self.open(f"{LOAD}; speed 200; camera 0 0 1500 0 0")
+        for key, index, sign in [("w", 1, 1), ("s", 1, -1), ("d", 0, 1), ("a", 0, -1), ("z", 2, 1), ("c", 2, -1),
+                                 ("Right", 3, 1), ("Up", 4, 1)]:
+            before = self.state()["camera"]
+            self.hold(key, 0.15)
+            self.assertGreater(sign * (self.state()["camera"][index] - before[index]), 0, key)
+        self.ask("speed 1e5; camera 0 0 900 0 0; fov", "60")
+        self.hold("c")
+        self.assertTrue(0 < self.state()["camera"][2] - self.ground[32, 48] < 20)
+
+        self.x("xdotool", "mousemove_relative", "40", "0")
+        self.assertEqual(self.state()["camera"][3], 0)
+        self.x("xdotool", "click", "1")
+        self.snap()
+        self.x("xdotool", "mousemove_relative", "60", "30")
+        self.snap()
+        looked = self.state()["camera"]  # the console lets the pointer go
+        self.assertTrue(0 < looked[3] < 90 and looked[4] < 0, looked)
+        self.x("xdotool", "mousemove_relative", "40", "0")
+        self.assertEqual(self.state()["camera"], looked)
+
+    def test_help_resizing_and_a_dense_screen(self):
+        self.x("xrdb", "-nocpp", "-merge", input="Xft.dpi: 192\n")
+        self.open()
+        plain = self.snap()
+        self.keys("h")
+        self.assertGreater(differing(self.snap(), plain).mean(), 0.9)
+        self.keys("Escape")
+        self.assertEqual(differing(self.snap(), plain).sum(), 0)
+        self.x("xdotool", "windowsize", "--sync", self.window, "1000", "700")
+        wait_until(lambda: self.snap().shape == (700, 1000, 3), "the new size")
+        plain = self.snap()
+        self.keys("Tab")
+        self.assertGreater(differing(self.snap(), plain).any(0).sum(), 700)
+
+    def test_the_console_key_goes_by_position(self):
+        self.x("setxkbmap", "fr")
+        self.open()
+        self.keys("49")  # the key left of 1, which types a superscript two
+        self.enter("fov")
+        self.assertEqual(self.game.lines.get(timeout=PATIENCE), "60")
+        self.keys("shift+Escape", "r")
+        self.game.expect("render wire")
+
+    def test_a_load_runs_beside_the_frames_and_can_be_cancelled(self):
+        self.open()
+        plain = self.snap()
+        self.keys("grave")
+        self.enter("generate 8193; fov 20")
+        self.keys("grave")
+        self.assertGreater(differing(self.snap(), plain).mean(), 0.01)
+        self.keys("Escape")
+        self.game.expect("cancelled")
+        state = self.state()
+        self.assertEqual((state["width"], state["settings"]["fov"]), (97, 60))
+        self.keys("grave")
+        self.enter("generate 600")
+        self.enter("stats json")
+        self.assertIn('"width": 600', self.game.expect('{"width"'))
+
+    def test_vertices_slide_and_then_settle(self):
+        steps = "variance 90; wait 200; variance 1; wait 2; screenshot {0}1.png; wait 200; screenshot {0}2.png"
+        self.open(f"{LOAD}; {steps.format('on')}; morph off; {steps.format('off')}")
+        on1, on2, off1, off2 = (read_picture(name + ".png") for name in ("on1", "on2", "off1", "off2"))
+        self.assertGreater(differing(on1, on2).mean(), 0.01)
+        self.assertEqual(differing(off1, off2).sum(), 0)
+        self.assertLess(differing(on2, off2).mean(), 0.001)
+
+    def test_an_old_driver_gets_one_message(self):
+        said = self.talus(status=1, DISPLAY=self.display["DISPLAY"], MESA_GL_VERSION_OVERRIDE="2.1").stderr
+        self.assertEqual(len(said.splitlines()), 1)
+        self.assertIn("OpenGL 3.3", said)

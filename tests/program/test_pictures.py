@@ -86,7 +86,7 @@ class Pictures(Case):
 
     def test_depths_agree_with_a_ray_cast(self):
         def above(x, y):
-            return float(self.replies(f"{LOAD}; height {x} {y}")[-1]) + 3
+            return float(self.replies(f"{LOAD}; height {x} {y}")[-1]) + 25
 
         cameras = [CAMERA, (0, 0, 1500, 0, -90), (310, -200, above(310, -200), 300, -5), (0, -9000, 4000, 0, -20)]
         for camera in cameras:

@@ -123,7 +123,8 @@ static int variant_for(const scene *ground, const picture *wanted)
         return shade | TINTED;
     if (wanted->look.no_texturing)
         return shade;
-    return shade | TEXTURED | (ground->surface->draped ? 0 : FRAYED);
+    /* The voxels do not fray their colours, and the two must meet at the wipe. */
+    return shade | TEXTURED | (ground->surface->draped || wanted->view == VIEW_SPLIT ? 0 : FRAYED);
 }
 
 bool terrain_pass_draw(terrain_pass *pass, const scene *ground, const picture *wanted, bool blank,

@@ -17,6 +17,9 @@ add_compile_options(
     # Fast also inside a project that sets no build type.
     $<$<CONFIG:>:-O3>)
 
+# "omp simd" is a hint, which clang cannot take on every processor or under a sanitizer.
+add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
+
 if(TALUS_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -56,19 +56,23 @@ static void offer_choices(completion *c, const char *arguments)
     }
 }
 
-/* Finds where the last command and its last word begin, and whether a quote is open. */
-static bool find_last(const char *text, const char **command_start, const char **word_start)
+/* Finds where the last command and its last word begin. False within a comment. */
+static bool find_last(const char *text, const char **command_start, const char **word_start,
+                      bool *open_quote)
 {
     bool quoted = false;
     *command_start = *word_start = text;
     for (; *text; text++) {
         quoted ^= *text == '"';
+        if (!quoted && *text == '#')
+            return false;
         if (!quoted && (*text == ' ' || *text == ';'))
             *word_start = text + 1;
         if (!quoted && *text == ';')
             *command_start = text + 1;
     }
-    return quoted;
+    *open_quote = quoted;
+    return true;
 }
 
 static void replace_word(console *con, const char *typed, const char *folder, const completion *c)
@@ -93,10 +97,11 @@ static void replace_word(console *con, const char *typed, const char *folder, co
 void console_complete(console *con)
 {
     char text[4 * CONSOLE_LINE + 1];
-    if (!console_line_text(con, con->cursor, text, sizeof text - 1))
-        return;
     const char *command_start, *typed;
-    const bool quoted = find_last(text, &command_start, &typed);
+    bool quoted;
+    if (!console_line_text(con, con->cursor, text, sizeof text) ||
+        !find_last(text, &command_start, &typed, &quoted))
+        return;
     char closed[sizeof text + 1];
     snprintf(closed, sizeof closed, "%s%s", command_start, quoted ? "\"" : "");
     words line;

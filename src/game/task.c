@@ -69,6 +69,11 @@ bool task_end(game *g, talus_error *error)
         talus_error_set(error, TALUS_ERROR_CANCELLED, "%s: cancelled", job->label);
     else
         talus_error_set(error, job->error.code, "%s", job->error.message);
+    /* A warning may explain a failure. */
+    for (int i = 0; i < job->note_count; i++)
+        if (finished || job->notes[i].warning)
+            game_say(g, job->notes[i].warning ? VOICE_WARNING : VOICE_REPLY, "%s",
+                     job->notes[i].text);
     scene_destroy(job->ground);
     talus_voxels_destroy(job->voxels);
     talus_daylight_release(&job->daylight);

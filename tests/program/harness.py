@@ -15,7 +15,7 @@ from PIL import Image
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 TALUS = os.environ["TALUS"]
-PATIENCE = 120  # seconds; only a failing test waits this long
+PATIENCE = int(os.environ.get("TALUS_PATIENCE", 120))  # seconds; only a failing test waits this long
 NO_DISPLAY = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
 NO_DISPLAY["XDG_RUNTIME_DIR"] = "/nonexistent"
 

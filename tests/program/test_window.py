@@ -25,7 +25,8 @@ class Window(Case):
         self.x("xdotool", "key", *names)
 
     def enter(self, text):
-        self.x("xdotool", "type", "--delay", "2", text + "\n")
+        self.x("xdotool", "type", "--delay", "2", text)
+        self.keys("Return")
 
     def ask(self, text, answer):
         """Opens the console, runs the text, and closes it."""

@@ -45,8 +45,7 @@ static void show_scene(game *g, task *job)
     game_say(g, VOICE_REPLY, "%s: %dx%d samples, cells of %.6g by %.6g, heights from %.7g to %.7g",
              job->path, terrain->width, terrain->height, terrain->cell_x, terrain->cell_y,
              terrain->min, terrain->max);
-    for (int i = 0; i < job->note_count; i++)
-        game_say(g, job->notes[i].warning ? VOICE_WARNING : VOICE_REPLY, "%s", job->notes[i].text);
+
     const char *const slash = strrchr(job->path, '/');
     game_set_scene(g, job->ground, slash ? slash + 1 : job->path);
     job->ground = NULL;

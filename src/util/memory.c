@@ -50,6 +50,14 @@ void *talus_allocate_aligned(size_t count, size_t size, talus_error *error)
                   error);
 }
 
+/* A new large block starts on a huge page, where an array that fills slowly is used first. */
+static void *resize(void *block, size_t bytes)
+{
+    if (block || bytes < HUGE_PAGE)
+        return realloc(block, bytes);
+    return aligned_alloc(HUGE_PAGE, (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE);
+}
+
 bool talus_reserve(void *array, size_t *capacity, size_t count, size_t size, talus_error *error)
 {
     if (count <= *capacity)
@@ -57,11 +65,10 @@ bool talus_reserve(void *array, size_t *capacity, size_t count, size_t size, tal
     void *block;
     memcpy(&block, array, sizeof block);
     const size_t roomy = count + count / 2;
-    block = count <= SIZE_MAX / 2 / size ? realloc(block, roomy * size) : NULL;
-    if (!block) {
-        report_shortage(count, size, error);
+    block = settle(count <= SIZE_MAX / 2 / size ? resize(block, roomy * size) : NULL, roomy, size,
+                   error);
+    if (!block)
         return false;
-    }
     memcpy(array, &block, sizeof block);
     *capacity = roomy;
     return true;

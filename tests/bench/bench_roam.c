@@ -70,35 +70,40 @@ static void time_lap(const char *name, const talus_terrain *terrain, const talus
     talus_mesh_destroy(mesh);
 }
 
-/* Rays through random pixels of the lap's pictures, as picking casts them. */
-static void time_rays(const talus_terrain *terrain)
+/* Rays from the lap, in any direction across the picture and between two pitches. */
+static void time_rays(const char *name, const talus_terrain *terrain, double lowest, double highest)
 {
-    enum { RAYS = 60000 };
+    enum { RAYS = 20000 };
+    enum { ENGINE, STEPPING, GLANCING, WAYS };
     static talus_vec3 origins[RAYS], directions[RAYS];
     talus_random random = {1};
     for (int i = 0; i < RAYS; i++) {
         talus_camera camera = {0};
         talus_lap_place(&camera, terrain, i * (double)TALUS_LAP_FRAMES / RAYS);
-        const talus_view view = talus_view_of(&camera);
-        const double x = talus_random_real(&random, 0, view.width);
-        origins[i] = view.eye;
-        directions[i] = talus_view_ray(&view, x, talus_random_real(&random, 0, view.height));
+        camera.heading += talus_random_real(&random, -45, 45);
+        camera.pitch = talus_random_real(&random, lowest, highest);
+        origins[i] = camera.position;
+        directions[i] = talus_view_of(&camera).forward;
     }
-    double best[2] = {INFINITY, INFINITY};
-    int hits[2];
-    for (int run = 0; run < 2 * RUNS; run++) {
-        const int stepping = run % 2;
+    double best[WAYS] = {INFINITY, INFINITY, INFINITY};
+    int hits[WAYS];
+    for (int run = 0; run < WAYS * RUNS; run++) {
+        const int way = run % WAYS;
         const double start = talus_now_ms();
-        hits[stepping] = 0;
+        hits[way] = 0;
         for (int i = 0; i < RAYS; i++)
-            hits[stepping] += stepping
-                                  ? stepping_ray(terrain, origins[i], directions[i]) < INFINITY
-                                  : talus_terrain_ray(terrain, origins[i], directions[i], NULL);
-        best[stepping] = fmin(best[stepping], talus_now_ms() - start);
+            hits[way] += way == ENGINE ? talus_terrain_ray(terrain, origins[i], directions[i], NULL)
+                                       : stepping_ray(terrain, origins[i], directions[i],
+                                                      way == GLANCING) < INFINITY;
+        best[way] = fmin(best[way], talus_now_ms() - start);
     }
-    require(hits[0] == hits[1], "the two ray casts disagree");
-    report("ray_ns", best[0] * 1e6 / RAYS);
-    report("stepping_ray_ns", best[1] * 1e6 / RAYS);
+    require(hits[ENGINE] == hits[STEPPING] && hits[ENGINE] == hits[GLANCING],
+            "the ray casts disagree");
+    printf(", \"%s\": {\"hits\": %d", name, hits[ENGINE]);
+    report("ns", best[ENGINE] * 1e6 / RAYS);
+    report("stepping_ns", best[STEPPING] * 1e6 / RAYS);
+    report("glancing_ns", best[GLANCING] * 1e6 / RAYS);
+    printf("}");
 }
 
 static void time_edits(talus_terrain *terrain, talus_bintree *tree)
@@ -131,14 +136,16 @@ int main(int count, char **words)
     require(count == 5, "usage: bench_roam FILE CELL_X CELL_Y ERROR");
     talus_error error;
     talus_terrain *const terrain = talus_terrain_load(
-        &(talus_load_desc){.path = words[1], .cell_x = atof(words[2]), .cell_y = atof(words[3])},
+        &(talus_load_desc){
+            .path = words[1], .cell_x = strtod(words[2], NULL), .cell_y = strtod(words[3], NULL)},
         &error);
     require(terrain, "%s", error.message);
-    time_whole_terrain(terrain, atof(words[4]));
+    time_whole_terrain(terrain, strtod(words[4], NULL));
 
     talus_bintree *const tree = talus_bintree_create(terrain, NULL, NULL);
     plain_bintree *const plain = plain_bintree_create(terrain);
-    const talus_limits by_height = {.variance = atof(words[4]), .distance = 64 * terrain->cell_x};
+    const talus_limits by_height = {.variance = strtod(words[4], NULL),
+                                    .distance = 64 * terrain->cell_x};
     time_lap("lap", terrain, tree, NULL, by_height);
     time_lap("plain_lap", terrain, tree, plain, by_height);
     plain_bintree_destroy(plain);
@@ -148,7 +155,8 @@ int main(int count, char **words)
     by_pixels.queue = TALUS_QUEUE_PRIORITY;
     time_lap("priority_lap", terrain, tree, NULL, by_pixels);
 
-    time_rays(terrain);
+    time_rays("picking_rays", terrain, -40, 0);
+    time_rays("long_rays", terrain, -5, -1);
     time_edits(terrain, tree);
     printf("}\n");
     talus_bintree_destroy(tree);

@@ -18,20 +18,21 @@ static double meet_triangle(talus_vec3 origin, talus_vec3 direction, talus_vec3 
 }
 
 static double meet_cell(const talus_terrain *terrain, int x, int y, talus_vec3 origin,
-                        talus_vec3 direction, double z0, double z1)
+                        talus_vec3 direction, double lowest)
 {
     const talus_vec3 nw = {x, y, talus_sample(terrain, x, y)},
                      ne = {x + 1, y, talus_sample(terrain, x + 1, y)};
     const talus_vec3 sw = {x, y + 1, talus_sample(terrain, x, y + 1)};
     const talus_vec3 se = {x + 1, y + 1, talus_sample(terrain, x + 1, y + 1)};
-    if (talus_min(z0, z1) > talus_max(talus_max(nw.z, ne.z), talus_max(sw.z, se.z)))
+    if (lowest > talus_max(talus_max(nw.z, ne.z), talus_max(sw.z, se.z)))
         return INFINITY;
     const bool falling = (x + y) % 2 == 0;
     return talus_min(meet_triangle(origin, direction, nw, ne, falling ? se : sw),
                      meet_triangle(origin, direction, sw, se, falling ? nw : ne));
 }
 
-double stepping_ray(const talus_terrain *terrain, talus_vec3 origin, talus_vec3 direction)
+double stepping_ray(const talus_terrain *terrain, talus_vec3 origin, talus_vec3 direction,
+                    bool glance)
 {
     origin = talus_world_to_grid(terrain, origin);
     direction = (talus_vec3){direction.x / terrain->cell_x, -direction.y / terrain->cell_y,
@@ -55,8 +56,8 @@ double stepping_ray(const talus_terrain *terrain, talus_vec3 origin, talus_vec3 
     double next_y = fabs(y + (direction.y > 0) - origin.y) * each_y;
     while (t <= end && x >= 0 && y >= 0 && x < terrain->width - 1 && y < terrain->height - 1) {
         const double leave = talus_min(next_x, next_y);
-        const double hit = meet_cell(terrain, x, y, origin, direction, origin.z + direction.z * t,
-                                     origin.z + direction.z * leave);
+        const double lowest = origin.z + direction.z * (direction.z < 0 ? leave : t);
+        const double hit = meet_cell(terrain, x, y, origin, direction, glance ? lowest : -INFINITY);
         if (hit < INFINITY)
             return hit;
         t = leave;

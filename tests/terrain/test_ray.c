@@ -28,7 +28,7 @@ static void it_agrees_with_stepping_through_every_cell(void **state)
             camera.position.z -= i % 10 ? 0 : 200;
             camera.pitch = i % 2 ? camera.pitch : talus_random_real(&random, -8, 8);
             const talus_vec3 direction = talus_view_of(&camera).forward;
-            const double t = stepping_ray(terrain, camera.position, direction);
+            const double t = stepping_ray(terrain, camera.position, direction, false);
             if (isinf(t))
                 assert_false(talus_terrain_ray(terrain, camera.position, direction, NULL));
             else

@@ -8,7 +8,7 @@
 enum {
     /* The whole terrain's triangles at the suited variance, leaving room for `distance`. */
     SUITED_COUNT = TALUS_DEFAULT_MAX_COUNT / 100 * 88,
-    SAMPLED_DIAMONDS = 2048, /* of each level */
+    SAMPLED_DIAMONDS = 1024, /* of each level */
     BIN_SHIFT = 19           /* an error's bin is its float's top bits: 16 bins an octave */
 };
 

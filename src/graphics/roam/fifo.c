@@ -7,7 +7,13 @@
 
 #include <stdlib.h>
 
-enum { PARENTS = TALUS_BATCH / TALUS_RING }; /* served at once */
+enum {
+    PARENTS = TALUS_BATCH / TALUS_RING, /* served at once */
+    LOOKAHEAD = 12                      /* parents between asking for a record and reading it */
+};
+
+/* A triangle and a spare word, which the next triangle overwrites: one addition and one store. */
+typedef uint32_t padded_triangle __attribute__((vector_size(16)));
 
 /* What is the same for every diamond of the level being served. */
 typedef struct pass {
@@ -19,7 +25,9 @@ typedef struct pass {
     int child_reach;
     talus_level child_layout;
     talus_point corners[TALUS_RING], children[TALUS_RING];
-    uint32_t corner_steps[TALUS_RING + 1];
+    padded_triangle quarters[TALUS_RING]; /* from the centre's sample number to the corners' */
+    ptrdiff_t child_steps[TALUS_RING];    /* from child 0's record to each child's */
+    const talus_point *last_parent;       /* of the lane being served */
     talus_batch batch;
 } pass;
 
@@ -37,12 +45,12 @@ static bool make_room(talus_fifo *fifo, size_t children, talus_error *error)
                            sizeof *queue->centres, error))
             return false;
     }
-    return talus_triangles_reserve(&fifo->drawn, children, error) &&
-           talus_triangles_reserve(&fifo->culled, children, error);
+    /* One more, for the spare word of the last. */
+    return talus_triangles_reserve(&fifo->drawn, children + 1, error) &&
+           talus_triangles_reserve(&fifo->culled, children + 1, error);
 }
 
-/* With the ring of talus_level_ring, children 0 and 3 lie to the east or south of an upright
- * diamond, and 2 and 3 to the south of any other. Starting the ring there makes them the first two.
+/* The ring starts where the children to the east and south, which this parent queues, come first.
  */
 enum { QUEUED_CHILDREN = 2 };
 
@@ -55,34 +63,70 @@ static void begin_pass(pass *p, int level)
     p->finest_children = p->child_level == shape->levels - 1;
     talus_point ring[TALUS_RING];
     talus_level_ring(shape, level, ring);
-    for (int k = 0; k <= TALUS_RING; k++) {
+    for (int k = 0; k < TALUS_RING; k++) {
         const talus_point corner = ring[(k + (talus_level_is_upright(level) ? 3 : 2)) % TALUS_RING];
-        p->corners[k % TALUS_RING] = corner;
-        p->children[k % TALUS_RING] = talus_child_offset(corner);
-        p->corner_steps[k] = talus_point_number(shape, corner);
+        p->corners[k] = corner;
+        p->children[k] = talus_child_offset(corner);
+        p->quarters[k] = (padded_triangle){talus_point_number(shape, corner),
+                                           talus_point_number(shape, talus_point_turn(corner))};
     }
-    if (p->child_level < shape->levels) {
-        p->child_layout = tree->levels[p->child_level];
-        p->child_reach = talus_level_reach(shape, p->child_level);
-    }
+    if (p->child_level == shape->levels)
+        return;
+    p->child_layout = tree->levels[p->child_level];
+    p->child_reach = talus_level_reach(shape, p->child_level);
+    /* The steps are the same for all diamonds of the level, so any will do to measure them. */
+    const int half = talus_level_half(shape, level);
+    const talus_point any = {half, talus_level_is_upright(level) ? half : 2 * half};
+    for (int k = 0; k < TALUS_RING; k++)
+        p->child_steps[k] = (ptrdiff_t)(talus_diamond_index(&p->child_layout,
+                                                            talus_point_add(any, p->children[k])) -
+                                        talus_diamond_index(&p->child_layout,
+                                                            talus_point_add(any, p->children[0])));
 }
 
-static TALUS_INLINE talus_triangle quarter(const pass *p, uint32_t centre, int k)
+static TALUS_INLINE void write_quarter(talus_triangle *to, const pass *p, uint32_t centre, int k)
 {
-    return (talus_triangle){{centre + p->corner_steps[k], centre + p->corner_steps[k + 1], centre}};
+    const padded_triangle triangle = p->quarters[k] + centre;
+    memcpy(to, &triangle, sizeof triangle);
 }
 
-/* Child k of an inland diamond. The finest lie east or west when k is odd, with their hypotenuse
- * along a column. */
-static TALUS_INLINE talus_bounds child_bounds(const pass *p, talus_point child, int k, bool finest)
+static TALUS_INLINE const talus_record *first_child(const pass *p, talus_point parent)
+{
+    return &p->rule->tree->records[talus_diamond_index(&p->child_layout,
+                                                       talus_point_add(parent, p->children[0]))];
+}
+
+/* Where an inland diamond's children are described: by their records or, if they are the finest,
+ * by the heights round its centre. */
+typedef struct family {
+    const talus_record *records;
+    const float *centre;
+} family;
+
+/* The records are too many for the cache, so this also starts to fetch those of a later parent. */
+static TALUS_INLINE family family_of(const pass *p, const talus_point *parent, bool finest)
 {
     const talus_bintree *const tree = p->rule->tree;
+    const talus_point later = p->last_parent - parent > LOOKAHEAD ? parent[LOOKAHEAD] : *parent;
+    if (!finest) {
+        for (int k = 0; k < 3; k++)
+            __builtin_prefetch(first_child(p, later) + p->child_steps[k]);
+        return (family){.records = first_child(p, *parent)};
+    }
+    const float *const heights = tree->terrain->heights;
+    for (ptrdiff_t row = -2; row <= 2; row++)
+        __builtin_prefetch(heights + talus_point_number(&tree->shape, later) +
+                           row * tree->terrain->width);
+    return (family){.centre = heights + talus_point_number(&tree->shape, *parent)};
+}
+
+/* The finest children lie south, east, north and west, with their hypotenuses crosswise. */
+static TALUS_INLINE talus_bounds child_bounds(const pass *p, family children, int k, bool finest)
+{
     if (!finest)
-        return talus_record_bounds(tree,
-                                   tree->records[talus_diamond_index(&p->child_layout, child)]);
-    const ptrdiff_t south = tree->terrain->width;
-    return talus_finest_bounds(tree->terrain->heights + talus_point_number(&tree->shape, child),
-                               k % 2 ? south : 1, k % 2 ? 1 : south);
+        return talus_record_bounds(p->rule->tree, children.records[p->child_steps[k]]);
+    const ptrdiff_t south = p->rule->tree->terrain->width, out = k % 2 ? 1 : south;
+    return talus_finest_bounds(children.centre + (k < 2 ? out : -out), k % 2 ? south : 1, out);
 }
 
 /* The loops below write every triangle and every child, and keep one by stepping past it: a
@@ -97,16 +141,19 @@ static TALUS_INLINE void serve_settled(const pass *restrict p, const talus_point
     talus_triangle *restrict drawn = fifo->drawn.items + fifo->drawn.count;
     talus_point *restrict tail = queue->centres + queue->tail;
     for (int i = 0; i < count; i++) {
+        const family children = family_of(p, parents + i, finest);
+        bool splits[TALUS_RING];
+#pragma GCC unroll 4
+        for (int k = 0; k < TALUS_RING; k++)
+            splits[k] = child_bounds(p, children, k, finest).error > variance;
         const uint32_t centre = talus_point_number(&shape, parents[i]);
 #pragma GCC unroll 4
         for (int k = 0; k < TALUS_RING; k++) {
-            const talus_point child = talus_point_add(parents[i], p->children[k]);
-            const bool split = child_bounds(p, child, k, finest).error > variance;
-            *drawn = quarter(p, centre, k);
-            drawn += !split;
+            write_quarter(drawn, p, centre, k);
+            drawn += !splits[k];
             if (k < QUEUED_CHILDREN) {
-                *tail = child;
-                tail += split;
+                *tail = talus_point_add(parents[i], p->children[k]);
+                tail += splits[k];
             }
         }
     }
@@ -121,7 +168,7 @@ static void serve_last(const pass *p, const talus_point *parents, int count)
     for (int i = 0; i < count; i++) {
         const uint32_t centre = talus_point_number(&p->rule->tree->shape, parents[i]);
         for (int k = 0; k < TALUS_RING; k++)
-            *drawn++ = quarter(p, centre, k);
+            write_quarter(drawn++, p, centre, k);
     }
     p->fifo->drawn.count += (size_t)count * TALUS_RING;
 }
@@ -131,11 +178,12 @@ static TALUS_INLINE void gather_children(pass *restrict p, const talus_point *re
 {
     p->batch.count = count * TALUS_RING;
     for (int i = 0; i < count; i++) {
+        const family children = family_of(p, parents + i, finest);
 #pragma GCC unroll 4
         for (int k = 0; k < TALUS_RING; k++) {
             const talus_point child = talus_point_add(parents[i], p->children[k]);
             talus_batch_set(&p->batch, i * TALUS_RING + k, p->rule, p->child_level, child,
-                            child_bounds(p, child, k, finest));
+                            child_bounds(p, children, k, finest));
         }
     }
 }
@@ -161,11 +209,11 @@ static void serve_watched(pass *restrict p, const talus_point *restrict parents,
         for (int k = 0; k < TALUS_RING; k++) {
             const int verdict = p->batch.verdict[i * TALUS_RING + k];
             if (!(verdict & TALUS_VISIBLE_DIAMOND)) {
-                fifo->culled.items[fifo->culled.count++] = quarter(p, centre, k);
+                write_quarter(&fifo->culled.items[fifo->culled.count++], p, centre, k);
                 continue;
             }
             const bool split = verdict & splitting, is_settled = verdict & TALUS_SETTLED;
-            *drawn = quarter(p, centre, k);
+            write_quarter(drawn, p, centre, k);
             drawn += !split;
             if (k < QUEUED_CHILDREN) {
                 *watched_tail = *settled_tail = talus_point_add(parents[i], p->children[k]);
@@ -289,19 +337,21 @@ static bool grant(talus_fifo *fifo, const talus_rule *rule, int level, talus_fif
 static bool serve_level(pass *p, int level, talus_error *error)
 {
     talus_fifo *const fifo = p->fifo;
-    size_t ends[TALUS_LANE_COUNT];
+    size_t ends[TALUS_LANE_COUNT], parents = 0;
     for (talus_fifo_lane lane = 0; lane < TALUS_LANE_COUNT; lane++) {
         if (!grant(fifo, p->rule, level, lane, error))
             return false;
         ends[lane] = fifo->lanes[lane].tail;
+        parents += ends[lane] - fifo->lanes[lane].head;
     }
+    if (!make_room(fifo, TALUS_RING * parents, error))
+        return false;
     begin_pass(p, level);
     for (talus_fifo_lane lane = 0; lane < TALUS_LANE_COUNT; lane++)
         for (talus_fifo_queue *const queue = &fifo->lanes[lane]; queue->head < ends[lane];) {
             const size_t waiting = ends[lane] - queue->head;
             const size_t count = waiting < PARENTS ? waiting : PARENTS;
-            if (!make_room(fifo, TALUS_BATCH, error))
-                return false;
+            p->last_parent = queue->centres + ends[lane] - 1;
             serve(p, lane, queue->centres + queue->head, (int)count);
             queue->head += count;
         }
@@ -333,7 +383,7 @@ bool talus_fifo_build(talus_fifo *fifo, const talus_rule *rule, talus_error *err
     fifo->drawn.count = fifo->culled.count = 0;
     fifo->count = 2;
     fifo->limited = false;
-    if (!make_room(fifo, TALUS_BATCH, error))
+    if (!make_room(fifo, TALUS_RING + talus_rule_room(rule), error))
         return false;
     pass p = {.fifo = fifo, .rule = rule};
     plant_root(&p);

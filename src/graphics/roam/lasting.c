@@ -105,6 +105,7 @@ static talus_node_id add_node(talus_lasting *mesh, int level, talus_point centre
         mesh->first_free = mesh->nodes[id].links[0];
     else
         id = (talus_node_id)mesh->node_count++;
+    __builtin_prefetch(&mesh->nodes[mesh->first_free]);
     const talus_shape *const shape = &mesh->tree->shape;
     mesh->nodes[id] = (talus_node){
         .centre = centre,
@@ -118,8 +119,22 @@ static talus_node_id add_node(talus_lasting *mesh, int level, talus_point centre
     return id;
 }
 
-/* A child's other parent is a sibling of this one: the next triangle round the ring of the parent
- * on that side. If the sibling is split, the child exists already. */
+/* Child k's other parent is a sibling of this node: the next round the ring of the parent on that
+ * side. 0 if it has no other. */
+static talus_node_id sibling_at(const talus_lasting *mesh, const talus_node *node, int k)
+{
+    return mesh->nodes[node->parents[k / 2]]
+        .links[(node->places[k / 2] + (k % 2 ? 3 : 1)) % TALUS_RING];
+}
+
+/* Child k of a leaf, if its other parent has made it already. */
+static talus_node_id existing_child(const talus_lasting *mesh, const talus_node *node, int k)
+{
+    const talus_node *const sibling = &mesh->nodes[sibling_at(mesh, node, k)];
+    const int link = 2 * (sibling->parents[1] == node->parents[k / 2]) + 1 - k % 2;
+    return sibling->state == TALUS_NODE_SPLIT ? sibling->links[link] : 0;
+}
+
 static talus_node_id adopt_child(talus_lasting *mesh, talus_node_id id, int k, talus_point corner)
 {
     const talus_node *const node = &mesh->nodes[id];
@@ -127,19 +142,14 @@ static talus_node_id adopt_child(talus_lasting *mesh, talus_node_id id, int k, t
     const talus_point centre = talus_point_add(node->centre, offset);
     if (!talus_diamond_is_live(&mesh->tree->shape, node->level + 1, centre))
         return 0;
-    const talus_node_id elder = node->parents[k / 2];
-    const talus_node_id sibling_id =
-        mesh->nodes[elder].links[(node->places[k / 2] + (k % 2 ? 3 : 1)) % TALUS_RING];
-    const talus_node *const sibling = &mesh->nodes[sibling_id];
-    const bool exists = sibling->state == TALUS_NODE_SPLIT;
+    const talus_node_id existing = existing_child(mesh, node, k);
     const talus_node_id child_id =
-        exists ? sibling->links[2 * (sibling->parents[1] == elder) + 1 - k % 2]
-               : add_node(mesh, node->level + 1, centre, talus_point_turn(offset));
+        existing ? existing : add_node(mesh, node->level + 1, centre, talus_point_turn(offset));
     talus_node *const child = &mesh->nodes[child_id];
     const int side = child->parents[0] != 0;
     child->parents[side] = id;
     child->places[side] = (uint8_t)k;
-    child->missing_parents = !exists && sibling_id;
+    child->missing_parents = !existing && sibling_at(mesh, node, k);
     if (child->visible)
         show_side(mesh, child_id, side);
     return child_id;
@@ -200,14 +210,60 @@ void talus_lasting_merge(talus_lasting *mesh, talus_node_id id)
     mesh->merges++;
 }
 
-bool talus_lasting_reset(talus_lasting *mesh, const talus_bintree *tree, talus_error *error)
+static void foresee_slots(const talus_lasting *mesh, const talus_node *node, int links)
 {
-    mesh->tree = tree;
+    for (int link = 0; link < links; link++)
+        if (node->links[link] != TALUS_NO_SLOT) {
+            __builtin_prefetch(&mesh->owners[node->links[link]]);
+            __builtin_prefetch(&mesh->drawn[node->links[link]]);
+        }
+}
+
+static bool will_have_children(const talus_lasting *mesh, const talus_node *node)
+{
+    return talus_node_can_split(node) && node->inland && node->level < mesh->tree->shape.levels - 1;
+}
+
+/* Each step needs what the one before has fetched, so each goes over all the nodes in turn. */
+void talus_lasting_foresee(const talus_lasting *mesh, const talus_node_id *ids, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const talus_node *const node = &mesh->nodes[ids[i]];
+        __builtin_prefetch(&mesh->nodes[node->parents[0]]);
+        __builtin_prefetch(&mesh->nodes[node->parents[1]]);
+        for (int k = 0; k < TALUS_RING && talus_lasting_has_children(mesh, node); k++)
+            __builtin_prefetch(&mesh->nodes[node->links[k]]);
+        if (!talus_lasting_has_children(mesh, node))
+            foresee_slots(mesh, node, TALUS_RING);
+        talus_point corner = node->arm;
+        for (int k = 0; k < TALUS_RING && will_have_children(mesh, node);
+             k++, corner = talus_point_turn(corner))
+            talus_diamond_foresee(mesh->tree, node->level + 1,
+                                  talus_point_add(node->centre, talus_child_offset(corner)));
+    }
+    for (int i = 0; i < count; i++) {
+        const talus_node *const node = &mesh->nodes[ids[i]];
+        for (int k = 0; k < TALUS_RING && will_have_children(mesh, node); k++)
+            __builtin_prefetch(&mesh->nodes[sibling_at(mesh, node, k)]);
+    }
+    for (int i = 0; i < count; i++) {
+        const talus_node *const node = &mesh->nodes[ids[i]];
+        for (int k = 0; k < TALUS_RING && will_have_children(mesh, node); k++)
+            __builtin_prefetch(&mesh->nodes[existing_child(mesh, node, k)]);
+        for (int k = 0; k < TALUS_RING && talus_lasting_has_children(mesh, node); k++)
+            if (node->links[k])
+                foresee_slots(mesh, &mesh->nodes[node->links[k]], 2);
+    }
+}
+
+bool talus_lasting_reset(talus_lasting *mesh, const talus_rule *rule, talus_error *error)
+{
+    const talus_bintree *const tree = mesh->tree = rule->tree;
     mesh->node_count = mesh->split_count = mesh->slot_count = mesh->hole_count = 0;
     mesh->first_free = mesh->first_dying = 0;
     mesh->count = 2;
     mesh->all_changed = true;
-    if (!talus_lasting_reserve(mesh, 1, error))
+    if (!talus_lasting_reserve(mesh, 1 + talus_rule_room(rule) / 8, error))
         return false;
     /* Node 0 stands in for every missing parent and sibling: never split, and with no children. */
     mesh->nodes[mesh->node_count++] = (talus_node){.state = TALUS_NODE_FREE};
@@ -278,6 +334,7 @@ void talus_lasting_rank(const talus_lasting *mesh, const talus_rule *rule, talus
                         const talus_node_id *ids, int count, talus_batch *batch)
 {
     batch->count = count;
+
     for (int lane = 0; lane < count; lane++) {
         const talus_node *const node = &mesh->nodes[ids[lane]];
         talus_batch_set(batch, lane, rule, node->level, node->centre, node->bounds);

@@ -217,7 +217,7 @@ bool talus_morph_step(talus_morph *morph, const talus_mesh *mesh, double seconds
     step s = {.morph = morph, .rule = &mesh->rule, .error = error};
     s.fresh = !morph->shown.tree || morph->tree_revision != mesh->tree_revision;
     talus_lasting_begin(&morph->shown);
-    if (s.fresh && !talus_lasting_reset(&morph->shown, mesh->tree, error))
+    if (s.fresh && !talus_lasting_reset(&morph->shown, &mesh->rule, error))
         return false;
     morph->pending_count = 0;
     if (!make_room(morph, error) ||

@@ -109,22 +109,75 @@ static void act(const update *u, talus_node_id id, int verdict, float priority)
     }
 }
 
-/* Shares each leeway between travelling and turning, as the camera has been using them. */
-static void schedule(update *u, const talus_node_id *ids)
+/* What decides, beside the batch's verdict, whether a diamond is as it should be. */
+enum standing {
+    IS_LEAF = 1,
+    IS_WAITING = 2,
+    IS_SHOWN = 4,
+    IS_MERGEABLE = 8,
+    MAY_SPLIT = 16,
+    MUST_SPLIT = 32
+};
+
+static TALUS_INLINE int32_t standing_of(const talus_rule *rule, const talus_node *node)
+{
+    const bool leaf = node->state == TALUS_NODE_LEAF;
+    const bool mergeable = (node->state == TALUS_NODE_SPLIT) & (node->split_children == 0);
+    const bool oversized = rule->oversized_levels[0] + rule->oversized_levels[1] > 0 &&
+                           talus_rule_is_oversized(rule, node->level, node->centre);
+    return leaf * IS_LEAF + (node->missing_parents > 0) * IS_WAITING + node->visible * IS_SHOWN +
+           mergeable * IS_MERGEABLE + (node->level < rule->split_levels) * MAY_SPLIT +
+           oversized * MUST_SPLIT;
+}
+
+/* Sets when each ranked diamond is next due, and lists the lanes on which `act` may have anything
+ * to do. Those are few, and the rest cost no branch. */
+static TALUS_INLINE int sift(update *restrict u, const talus_node_id *restrict ids,
+                             int *restrict lanes)
 {
     talus_priority *const queue = u->queue;
     const talus_batch *const batch = &u->batch;
+    const int count = batch->count;
+    int32_t standings[TALUS_BATCH], acts[TALUS_BATCH];
+    for (int lane = 0; lane < count; lane++)
+        standings[lane] = standing_of(u->rule, &queue->mesh.nodes[ids[lane]]);
+
     const float travel = (float)queue->odometer.travel, turn = (float)queue->odometer.turn;
     const float speed = (float)queue->pace.travel + 1e-30F, spin = (float)queue->pace.turn;
+    const float band_top = queue->band.high, nearest = u->rule->nearest;
     float travels[TALUS_BATCH], turns[TALUS_BATCH];
-    for (int lane = 0; lane < batch->count; lane++) {
-        const float radius = batch->radius[lane] + u->rule->nearest, leeway = batch->leeway[lane];
+    for (int lane = 0; lane < count; lane++) {
+        const int32_t is = standings[lane], verdict = batch->verdict[lane];
+        const int32_t visible = verdict & TALUS_VISIBLE_DIAMOND, waiting = (is & IS_WAITING) != 0;
+        const int32_t wanted = visible & ((is & MAY_SPLIT) != 0) &
+                               (((verdict & TALUS_TOO_COARSE) | (is & MUST_SPLIT)) != 0);
+        const int32_t leaf_acts = (wanted & !waiting) | (visible != ((is & IS_SHOWN) != 0));
+        const int32_t other_acts =
+            (wanted ^ 1) | ((is & IS_MERGEABLE) == 0) | (batch->priority[lane] <= band_top);
+        acts[lane] = is & IS_LEAF ? leaf_acts : other_acts;
+
+        /* A leaf that lacks a parent is ranked again when it gets one. */
+        const float full_leeway = batch->leeway[lane], frustum_leeway = batch->frustum_leeway[lane];
+        const float leeway = waiting ? frustum_leeway : full_leeway;
+        /* It is shared between travelling and turning as the camera has been using them. */
+        const float radius = batch->radius[lane] + nearest;
         const float share = talus_clampf(speed / (speed + spin * radius), 0.05F, 0.95F);
         travels[lane] = (travel + leeway * share) * ROUNDED_DOWN;
         turns[lane] = (turn + leeway * (1 - share) / radius) * ROUNDED_DOWN;
     }
-    for (int lane = 0; lane < batch->count; lane++)
+
+    int actions = 0;
+    for (int lane = 0; lane < count; lane++) {
         set_due(queue, ids[lane], travels[lane], turns[lane]);
+        lanes[actions] = lane;
+        actions += acts[lane];
+    }
+    return actions;
+}
+
+static TALUS_AVX2 int sift_avx2(update *u, const talus_node_id *ids, int *lanes)
+{
+    return sift(u, ids, lanes);
 }
 
 /* Ranks and acts on the pending diamonds, and on those that this makes pending. */
@@ -136,14 +189,21 @@ static bool work_off(update *u)
             return false;
         const size_t count =
             queue->pending_count < TALUS_BATCH ? queue->pending_count : TALUS_BATCH;
-        talus_node_id ids[TALUS_BATCH];
+        talus_node_id ids[TALUS_BATCH], acting[TALUS_BATCH];
+        int lanes[TALUS_BATCH];
         queue->pending_count -= count;
         queue->ranked += count;
         memcpy(ids, queue->pending + queue->pending_count, count * sizeof *ids);
         talus_lasting_rank(&queue->mesh, u->rule, queue->band, ids, (int)count, &u->batch);
-        schedule(u, ids);
-        for (size_t lane = 0; lane < count; lane++)
-            act(u, ids[lane], u->batch.verdict[lane], u->batch.priority[lane]);
+        /* The next batch's nodes can be on their way meanwhile. */
+        for (size_t i = 1; i <= TALUS_BATCH && i <= queue->pending_count; i++)
+            __builtin_prefetch(&queue->mesh.nodes[queue->pending[queue->pending_count - i]]);
+        const int actions = u->rule->avx2 ? sift_avx2(u, ids, lanes) : sift(u, ids, lanes);
+        for (int i = 0; i < actions; i++)
+            acting[i] = ids[lanes[i]];
+        talus_lasting_foresee(&queue->mesh, acting, actions);
+        for (int i = 0; i < actions; i++)
+            act(u, acting[i], u->batch.verdict[lanes[i]], u->batch.priority[lanes[i]]);
     }
     return true;
 }
@@ -242,7 +302,7 @@ bool talus_priority_update(talus_priority *queue, const talus_rule *rule,
     queue->ranked = 0;
     if (afresh) {
         queue->band = rule->max_count == TALUS_UNLIMITED ? NO_BAND : OPEN_BAND;
-        if (!talus_lasting_reset(&queue->mesh, rule->tree, error))
+        if (!talus_lasting_reset(&queue->mesh, rule, error))
             return false;
     } else {
         follow_camera(queue, camera, rule->pixel_scale);

@@ -112,6 +112,12 @@ talus_rule talus_rule_make(const talus_bintree *tree, const talus_camera *camera
     return rule;
 }
 
+size_t talus_rule_room(const talus_rule *rule)
+{
+    const double finest = 2 * (double)talus_sample_count(rule->tree->terrain);
+    return (size_t)talus_min(talus_min((double)rule->max_count, finest), 1e6);
+}
+
 /* A diamond's octagonal prism, as seen from the eye, in world units. */
 typedef struct prism {
     float x, y, bottom, top;
@@ -241,8 +247,10 @@ static TALUS_INLINE void rank(const talus_rule *restrict rule, talus_band band,
             talus_minf(fabsf(distance - rim), fabsf(depth - size * per_pixel) + unwatched);
         const float in_view = talus_minf(to_threshold, talus_maxf(to_band, unbanded));
         const float radius = distance + 2 * p.reach * cell_diagonal + (p.top - p.bottom);
-        const float leeway = talus_minf(fabsf(in_frustum), in_frustum >= 0 ? in_view : INFINITY);
-        batch->leeway[lane] = talus_minf(leeway, radius) - rule->noise;
+        const float to_frustum = talus_minf(fabsf(in_frustum), radius);
+        batch->frustum_leeway[lane] = to_frustum - rule->noise;
+        batch->leeway[lane] =
+            talus_minf(to_frustum, in_frustum >= 0 ? in_view : INFINITY) - rule->noise;
         batch->radius[lane] = radius;
     }
 }

@@ -47,7 +47,7 @@ typedef struct talus_lasting {
 } talus_lasting;
 
 /* Back to the root alone, not yet visible. The terrain must have more than one cell. */
-bool talus_lasting_reset(talus_lasting *mesh, const talus_bintree *tree, talus_error *error);
+bool talus_lasting_reset(talus_lasting *mesh, const talus_rule *rule, talus_error *error);
 void talus_lasting_release(talus_lasting *mesh);
 
 /* A frame's changes go between these two. */
@@ -56,6 +56,9 @@ void talus_lasting_end(talus_lasting *mesh);
 
 /* Makes room for that many splits. Node pointers do not survive it. */
 bool talus_lasting_reserve(talus_lasting *mesh, size_t splits, talus_error *error);
+
+/* Starts to fetch the memory that splitting or merging these nodes will touch. */
+void talus_lasting_foresee(const talus_lasting *mesh, const talus_node_id *ids, int count);
 
 /* New children are not visible until they are shown. */
 void talus_lasting_split(talus_lasting *mesh, talus_node_id id);

@@ -54,7 +54,8 @@ typedef struct talus_batch {
     /* Only from talus_rule_rank: */
     float priority[TALUS_BATCH]; /* the error in pixels, or with no camera in heights */
     float leeway[TALUS_BATCH];   /* how far it can move, seen from the eye, and stay as it is */
-    float radius[TALUS_BATCH];   /* from the eye to its furthest point */
+    float frustum_leeway[TALUS_BATCH]; /* likewise, as visible or not */
+    float radius[TALUS_BATCH];         /* from the eye to its furthest point */
 } talus_batch;
 
 /* Priorities between which a diamond is a candidate for trading under a full budget. */
@@ -65,6 +66,10 @@ typedef struct talus_band {
 /* `limits` must be resolved. `camera` may be NULL. */
 talus_rule talus_rule_make(const talus_bintree *tree, const talus_camera *camera,
                            const talus_limits *limits);
+
+/* Triangles to make room for at the start. Room that is never touched costs nothing, and growing
+ * step by step would cost more than the meshing. */
+size_t talus_rule_room(const talus_rule *rule);
 
 /* Fills in the verdicts. */
 void talus_rule_judge(const talus_rule *rule, talus_batch *batch);
@@ -96,8 +101,9 @@ static inline bool talus_rule_is_oversized(const talus_rule *rule, int level, ta
 static inline bool talus_rule_splits(const talus_rule *rule, int level, talus_point centre,
                                      int verdict)
 {
-    return (verdict & TALUS_VISIBLE_DIAMOND) && level < rule->split_levels &&
-           ((verdict & TALUS_TOO_COARSE) || talus_rule_is_oversized(rule, level, centre));
+    const bool visible = verdict & TALUS_VISIBLE_DIAMOND, coarse = verdict & TALUS_TOO_COARSE;
+    return visible & (level < rule->split_levels) &
+           (coarse | talus_rule_is_oversized(rule, level, centre));
 }
 
 #endif

@@ -1,6 +1,7 @@
 // The shading model of surface/shading.h. TEXTURED, FRAYED, FLAT, TINTED and BLANK pick the parts.
 uniform sampler2D light_map, albedo_map, detail_map, palette;
 uniform samplerBuffer tints;
+uniform int primitives_a_triangle;
 uniform float strength; // below 1 for lines and points, which must stand out from the haze
 in vec2 cells;
 in vec3 position;
@@ -19,7 +20,7 @@ void main()
 
     vec3 ground = plain.rgb;
 #if defined(TINTED)
-    float tint = texelFetch(tints, gl_PrimitiveID).r;
+    float tint = texelFetch(tints, gl_PrimitiveID / primitives_a_triangle).r;
     ground = texture(palette, vec2(tint, 0.5)).rgb;
 #elif defined(TEXTURED)
     vec4 detail = texture(detail_map, cells / DETAIL_CELLS);

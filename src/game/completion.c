@@ -89,7 +89,7 @@ static void replace_word(console *con, const char *typed, const char *folder, co
                 *end++ = '"';
             *end++ = *at;
         }
-    const bool whole = c->count == 1 && end[-1] != '/';
+    const bool whole = c->count == 1 && !strchr(c->common, '/');
     snprintf(end, 3, "%s%s", whole && quoted ? "\"" : "", whole ? " " : "");
     console_paste(con, word);
 }

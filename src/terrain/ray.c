@@ -143,8 +143,8 @@ bool talus_terrain_ray(const talus_terrain *terrain, talus_vec3 origin, talus_ve
                              -direction.y / longest / terrain->cell_y,
                              direction.z / longest / terrain->exaggeration};
     const double relief = (double)terrain->max - terrain->min;
-    const double tolerance = 1e-11 * (1 + relief + fabs(terrain->max));
-    const double rim = 1e-9, air = 1e-3 * (1 + relief + fabs(terrain->max));
+    const double tolerance = 1e-11 * (1 + relief + fabsf(terrain->max));
+    const double rim = 1e-9, air = 1e-3 * (1 + relief + fabsf(terrain->max));
     double enter = 0, leave = INFINITY;
     clip(start.x, step.x, -rim, terrain->width - 1 + rim, &enter, &leave);
     clip(start.y, step.y, -rim, terrain->height - 1 + rim, &enter, &leave);

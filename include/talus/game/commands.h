@@ -24,6 +24,7 @@ typedef struct command {
     const char *arguments; /* for a setting, these are its choices too */
     const char *help;
     int flags;
+    setting_id setting;
     const char *heading; /* on the first command of a group */
 
     command_function *run;
@@ -31,7 +32,6 @@ typedef struct command {
     /* For a setting that has a `run` of its own: its value as text. */
     void (*show)(const game *g, char *text, size_t size);
 
-    setting_id setting;
     const char *initial;
     number_range range;
     /* Called with the new value in place. If it fails, the old one comes back. */

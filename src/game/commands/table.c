@@ -14,7 +14,7 @@ const command COMMANDS[] = {
      "Replace the terrain. SIZE is N or WxH, for RAW. Keys: cell=DX[,DY] zscale=K zoffset=K "
      "nodata=V bits=8|16|32 endian=little|big encoding=grey|terrain-rgb|terrarium "
      "units=degrees|metres grid=N",
-     TAKES_FILE, "Terrain", RUN(run_load, 1, MAX_WORDS)},
+     TAKES_FILE, .heading = "Terrain", RUN(run_load, 1, MAX_WORDS)},
     {"generate", "[SIZE] [SEED] [style=mountains|plasma|hills]",
      "Make a terrain; the same words give the same terrain", RUN(run_generate, 0, 3)},
     {"unload", "", "Go back to the empty scene", RUN(run_unload, 0, 0)},
@@ -31,7 +31,7 @@ const command COMMANDS[] = {
      NEEDS_TERRAIN, RUN(run_ray, 6, 6)},
 
     {"variance", "E|auto|off", "Split where the ground is more than E above or below a triangle",
-     SHAPES_MESH, "Mesh", REAL(VARIANCE, "auto", 0, 1e12)},
+     SHAPES_MESH, .heading = "Mesh", REAL(VARIANCE, "auto", 0, 1e12)},
     {"distance", "D|auto|off", "Give full detail to the ground within D of the camera",
      SHAPES_MESH, REAL(DISTANCE, "auto", 0, 1e12)},
     {"maxtrisize", "L|off", "Split where a hypotenuse is longer than L",
@@ -53,7 +53,7 @@ const command COMMANDS[] = {
      WORD(TINT, "off")},
 
     {"camera", "X Y Z HEADING PITCH", "Place the camera, or print where it is",
-     0, "Camera", RUN(run_camera, 0, 5)},
+     .heading = "Camera", RUN(run_camera, 0, 5)},
     {"centre", "", "Move the camera over the origin", RUN(run_centre, 0, 0)},
     {"fov", "DEGREES", "The vertical field of view", REAL(FOV, "60", 1, 179), .apply = apply_fov},
     {"speed", "UNITS_PER_SECOND|auto", "The flying speed", REAL(SPEED, "auto", 1e-6, 1e9)},
@@ -61,7 +61,15 @@ const command COMMANDS[] = {
     {"reverse", "on|off", "Swap the mouse's up and down; alone, it toggles",
      WORD(REVERSE, "off"), .run = run_reverse},
 
-    {"render", "fill|wire|point", "How triangles are drawn", 0, "Picture", WORD(RENDER, "fill")},
+    {"host", "[PORT] [ADDRESS]", "Start a server and join it; with no address, on loopback",
+     NEEDS_TERRAIN, .heading = "Flying together", RUN(run_host, 0, 2)},
+    {"connect", "HOST[:PORT]", "Join a server that has the same terrain",
+     NEEDS_TERRAIN, RUN(run_connect, 1, 1)},
+    {"disconnect", "", "Leave, and close the server if it is here", RUN(run_disconnect, 0, 0)},
+    {"bot", "add [N]|clear", "Players that race for the beacon", RUN(run_bot, 1, 2)},
+    {"players", "[json]", "List the players and their scores", RUN(run_players, 0, 1)},
+
+    {"render", "fill|wire|point", "How triangles are drawn", .heading = "Picture", WORD(RENDER, "fill")},
     {"shade", "smooth|flat", "Light by the full heights, or by each face", WORD(SHADE, "smooth")},
     {"lighting", "on|off", "Sun and sky light", WORD(LIGHTING, "on")},
     {"texturing", "on|off", "The ground's colours and grain", WORD(TEXTURING, "on")},
@@ -78,7 +86,7 @@ const command COMMANDS[] = {
      TAKES_FILE, RUN(run_sprite, 1, 5)},
 
     {"view", "roam|voxel|split|diff", "The renderer, or both for comparison",
-     0, "Voxels", WORD(VIEW, "roam")},
+     .heading = "Voxels", WORD(VIEW, "roam")},
     {"wipe", "SHARE", "Where the split view changes over, from 0 to 1", REAL(WIPE, "0.5", 0, 1)},
     {"voxelfilter", "on|off", "Blend heights and colours, or draw blocky columns",
      WORD(VOXELFILTER, "on")},
@@ -94,7 +102,7 @@ const command COMMANDS[] = {
      TAKES_FILE, RUN(run_tilemap, 1, 1), .show = show_tilemap},
 
     {"screenshot", "FILE.png|next", "Save the picture; next picks a free talus-NNNN.png",
-     TAKES_FILE, "Output", RUN(run_screenshot, 1, 1)},
+     TAKES_FILE, .heading = "Output", RUN(run_screenshot, 1, 1)},
     {"depth", "FILE.pfm", "Save each pixel's distance along the view axis",
      TAKES_FILE, RUN(run_depth, 1, 1)},
     {"export", "FILE [view] [error=E] [triangles=N] [base=B]",
@@ -107,20 +115,12 @@ const command COMMANDS[] = {
      WHOLE(THREADS, "auto", 1, 256)},
     {"simd", "on|off", "Use AVX2 where the processor has it", WORD(SIMD, "on")},
 
-    {"wait", "[FRAMES]", "Let frames pass", 0, "Scripts", RUN(run_wait, 0, 1)},
+    {"wait", "[FRAMES]", "Let frames pass", .heading = "Scripts", RUN(run_wait, 0, 1)},
     {"exec", "FILE", "Run a script", TAKES_FILE, RUN(run_exec, 1, 1)},
     {"cycle", "SETTING", "Step a setting to its next word", TAKES_COMMAND, RUN(run_cycle, 1, 1)},
     {"scale", "SETTING K", "Multiply a setting's number", TAKES_COMMAND, RUN(run_scale, 2, 2)},
     {"help", "[COMMAND]", "List the commands, or explain one", TAKES_COMMAND, RUN(run_help, 0, 1)},
     {"exit", "", "Leave", RUN(run_exit, 0, 0)},
-
-    {"host", "[PORT] [ADDRESS]", "Start a server and join it; with no address, on loopback",
-     NEEDS_TERRAIN, "Flying together", RUN(run_host, 0, 2)},
-    {"connect", "HOST[:PORT]", "Join a server that has the same terrain",
-     NEEDS_TERRAIN, RUN(run_connect, 1, 1)},
-    {"disconnect", "", "Leave, and close the server if it is here", RUN(run_disconnect, 0, 0)},
-    {"bot", "add [N]|clear", "Players that race for the beacon", RUN(run_bot, 1, 2)},
-    {"players", "[json]", "List the players and their scores", RUN(run_players, 0, 1)},
     {0},
 };
 // clang-format on

@@ -77,7 +77,7 @@ static void mesh(const game *g, panel *p)
     row(p, "mesh", HUD_TEXT, "%.2f ms, %s%s%s", g->ground->mesh_ms, g->settings[SETTING_QUEUE].word,
         limits->no_cull ? ", no cull" : "", g->frozen ? ", frozen" : "");
     const bool still = info.revision == g->drawn_revision;
-    row(p, "this frame", HUD_TEXT, "%zu splits, %zu merges", still ? 0 : info.splits,
+    row(p, "changes", HUD_TEXT, "%zu splits, %zu merges", still ? 0 : info.splits,
         still ? 0 : info.merges);
     row(p, "triangles", HUD_TEXT, "%zu drawn of %zu", info.drawn, info.triangles);
     if (limits->max_count == TALUS_UNLIMITED)

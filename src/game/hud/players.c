@@ -8,7 +8,7 @@ static const talus_rgba GOLD = {255, 205, 40, 235};
 talus_rgba hud_player_colour(int id)
 {
     /* Steps of the golden ratio keep any few ids far apart. */
-    return palette_colour(PALETTE_RAINBOW, 0.3 + 0.7 * fmod(id * 0.618034, 1));
+    return palette_colour(PALETTE_RAINBOW, 0.42 + 0.52 * fmod(id * 0.618034, 1));
 }
 
 static double distance_from_eye(const game *g, talus_vec3 position)

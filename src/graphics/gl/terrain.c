@@ -103,8 +103,11 @@ static bool draw(terrain_pass *pass, int variant, GLenum mode, talus_error *erro
         return false;
     glUniform1f(glGetUniformLocation(*program, "strength"),
                 mode == GL_FILL || variant & TINTED ? 1 : 0.55F);
+    /* Points as a polygon mode would also appear where the picture's edge cuts a triangle. */
+    glUniform1i(glGetUniformLocation(*program, "primitives_a_triangle"), mode == GL_POINT ? 3 : 1);
     glPolygonMode(GL_FRONT_AND_BACK, mode);
-    glDrawElements(GL_TRIANGLES, (GLsizei)(3 * pass->drawn), GL_UNSIGNED_INT, NULL);
+    glDrawElements(mode == GL_POINT ? GL_POINTS : GL_TRIANGLES, (GLsizei)(3 * pass->drawn),
+                   GL_UNSIGNED_INT, NULL);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     return true;
 }

@@ -106,7 +106,7 @@ static double suit_variance(const talus_bintree *tree)
             const uint32_t bits = (bin + 1) << BIN_SHIFT;
             float top;
             memcpy(&top, &bits, sizeof top);
-            const double unit = pow(10, floor(log10(top)) - 1);
+            const double unit = pow(10, floor(log10((double)top)) - 1);
             return ceil(top / unit) * unit;
         }
     }

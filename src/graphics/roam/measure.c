@@ -157,8 +157,8 @@ void talus_bintree_measure(talus_bintree *tree, talus_region region)
         const int first = talus_maxi(region.row - reach, 0) >> layout->row_shift;
         const int last = talus_mini((region.row + region.height - 1 + reach) >> layout->row_shift,
                                     layout->rows - 1);
-        const int chunk = 1 + (last - first) / 64;
-#pragma omp for schedule(dynamic, chunk)
+
+#pragma omp for schedule(dynamic, 1 + (last - first) / 64)
         for (int row = first; row <= last; row++)
             measure_row(tree, level, (row << layout->row_shift) + phase,
                         talus_maxi(region.column - reach, 0),

@@ -190,7 +190,7 @@ static bool work_off(update *u)
         const size_t count =
             queue->pending_count < TALUS_BATCH ? queue->pending_count : TALUS_BATCH;
         talus_node_id ids[TALUS_BATCH], acting[TALUS_BATCH];
-        int lanes[TALUS_BATCH];
+        int lanes[TALUS_BATCH] = {0};
         queue->pending_count -= count;
         queue->ranked += count;
         memcpy(ids, queue->pending + queue->pending_count, count * sizeof *ids);

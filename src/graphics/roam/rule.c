@@ -81,7 +81,7 @@ static void place_camera(talus_rule *rule, const talus_camera *camera)
             (float)(talus_level_reach(shape, level) + slack * (shape->levels - level));
         rule->shoulder[level] = (float)(talus_level_half(shape, level) - 1);
     }
-    const double tallest = talus_max(fabs(terrain->min), fabs(terrain->max)) + fabs(eye.z);
+    const double tallest = talus_maxf(fabsf(terrain->min), fabsf(terrain->max)) + fabs(eye.z);
     rule->noise = (float)(4 * slack * talus_max(terrain->cell_x, terrain->cell_y) +
                           0x1p-19 * tallest * terrain->exaggeration);
 }

@@ -1,1 +1,2 @@
 talus_test(export)
+talus_benchmark(decode)

@@ -41,5 +41,9 @@ int main(int count, char **arguments)
         status = play(&wanted);
     }
     script_clear(&wanted.start);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fputs("talus: cannot write to standard output\n", stderr);
+        return COMMAND_FAILED;
+    }
     return (int)status;
 }

@@ -1,5 +1,6 @@
 #include "talus/game/flight.h"
 
+#include "talus/graphics/voxel/tilemap.h"
 #include "talus/math/camera.h"
 #include "talus/math/scalar.h"
 #include "talus/math/vector.h"
@@ -17,14 +18,12 @@ double flight_world_size(const talus_terrain *terrain)
     return talus_max(extent.x, extent.y);
 }
 
-void flight_keep_above(talus_camera *camera, const talus_terrain *terrain)
+static void keep_above(talus_vec3 *at, const talus_terrain *terrain,
+                       const talus_cast_settings *layout)
 {
-    talus_vec3 *const at = &camera->position;
-    if (!terrain || !talus_terrain_contains(terrain, at->x, at->y))
-        return;
     const double clearance = talus_min(0.5 * talus_min(terrain->cell_x, terrain->cell_y),
                                        0.01 * flight_world_size(terrain));
-    at->z = talus_max(at->z, talus_terrain_height(terrain, at->x, at->y) + clearance);
+    at->z = talus_max(at->z, talus_laid_out_height(terrain, layout, at->x, at->y) + clearance);
 }
 
 /* Slower near the ground, so that it streams past at about the same rate from any height. */
@@ -77,5 +76,6 @@ void flight_steer(talus_camera *camera, const talus_terrain *terrain, const stee
                          (steer->seconds[CONTROL_FAST] > 0 ? FAST : 1);
     const talus_vec3 to = talus_vec3_along(camera->position, talus_vec3_unit(way), speed * time);
     camera->position = (talus_vec3){within_reach(to.x), within_reach(to.y), within_reach(to.z)};
-    flight_keep_above(camera, terrain);
+    if (terrain)
+        keep_above(&camera->position, terrain, &settings.layout);
 }

@@ -60,7 +60,7 @@ void game_set_scene(game *g, scene *ground, const char *name)
     g->texture_path[0] = g->tilemap_path[0] = 0;
 
     setting *const grid = &g->settings[SETTING_GRID];
-    if (!grid->typed || !ground)
+    if (!grid->typed)
         setting_parse(grid, command_find("grid", NULL), ground ? "off" : "on", NULL);
     if (ground) {
         talus_first_view(&g->camera, ground->terrain);

@@ -95,10 +95,19 @@ static void submit(game *g)
     queue_typed(g, NULL, text);
 }
 
+static void stop_waiting(game *g)
+{
+    script_clear(&g->typed);
+    g->typed.frames_to_wait = 0;
+    game_say(g, VOICE_REPLY, "wait: cancelled");
+}
+
 static void escape(game *g)
 {
     if (g->job && !g->job->cancelled)
         g->job->cancelled = true;
+    else if (g->typed.frames_to_wait > 0)
+        stop_waiting(g);
     else if (g->con.open || g->help_shown)
         g->con.open = g->help_shown = false;
     else if (window_has_pointer(g->win))
@@ -159,7 +168,7 @@ static void fly(game *g, double seconds)
     flight_steer(&g->camera, g->ground ? g->ground->terrain : NULL, &steer,
                  (flight_settings){g->settings[SETTING_SPEED].number,
                                    g->settings[SETTING_SENSITIVITY].number,
-                                   game_is_on(g, SETTING_REVERSE)});
+                                   game_is_on(g, SETTING_REVERSE), render_picture(g).cast});
 }
 
 static void take_input(game *g, double seconds)

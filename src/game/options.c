@@ -53,7 +53,7 @@ static bool take_option(options *parsed, int option, const char *argument, talus
     case ':':
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "%s needs a value", argument);
     case '?':
-        if (optopt > 0 && optopt < OPTION_SCRIPT)
+        if (optopt > 0 && optopt < OPTION_SCRIPT && optopt != 'h')
             return talus_fail(error, TALUS_ERROR_ARGUMENT, "there is no option -%c", optopt);
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "there is no option %s", argument);
     default:

@@ -97,9 +97,11 @@ static void gather_shapes(game *g)
 static void gather_hud(game *g, bool notices)
 {
     const int width = g->camera.width, height = g->camera.height;
-    const float to_fit = talus_minf((float)width / HELP_WIDTH, (float)height / HELP_HEIGHT);
-    canvas_begin(&g->sheet, width, height,
-                 g->help_shown ? talus_clampf(to_fit, 0.25F, g->scale) : g->scale);
+    /* A small picture gets smaller text, rather than text that is cut off. */
+    const float to_fit = g->help_shown
+                             ? talus_minf((float)width / HELP_WIDTH, (float)height / HELP_HEIGHT)
+                             : talus_minf((float)width / HUD_WIDTH, (float)height / HUD_HEIGHT);
+    canvas_begin(&g->sheet, width, height, talus_clampf(to_fit, 0.25F, g->scale));
     if (g->help_shown) {
         hud_help(g);
         return;

@@ -7,7 +7,7 @@
 void shapes_begin(shape_set *shapes, talus_vec3 eye)
 {
     shapes->eye = eye;
-    shapes->lines.count = shapes->triangles.count = 0;
+    shapes->lines.count = shapes->triangles.count = shapes->buried_lines.count = 0;
 }
 
 static void add_corner(const shape_set *shapes, shape_list *list, talus_vec3 at, talus_rgba colour)
@@ -44,6 +44,7 @@ void shapes_grid(shape_set *shapes, double spacing)
 {
     enum { HALF = 20 };
     const double end = HALF * spacing;
+    const int first = shapes->lines.count;
     for (int i = -HALF; i <= HALF; i++) {
         const talus_rgba colour = {40, 52, 72, i % 5 ? 90 : 200};
         add_line(shapes, (talus_vec3){i * spacing, -end, 0},
@@ -55,6 +56,13 @@ void shapes_grid(shape_set *shapes, double spacing)
     add_line(shapes, origin, (talus_vec3){end, 0, 0}, (talus_rgba){220, 40, 40, 255});
     add_line(shapes, origin, (talus_vec3){0, end, 0}, (talus_rgba){20, 160, 50, 255});
     add_line(shapes, origin, (talus_vec3){0, 0, end / 2}, (talus_rgba){30, 80, 230, 255});
+    /* Most ground lies above the grid, which would otherwise be out of sight. */
+    for (int i = first; i < shapes->lines.count; i++) {
+        shape_corner corner = shapes->lines.corners[i];
+        corner.colour = corner.colour.a == 255 ? corner.colour
+                                               : (talus_rgba){255, 255, 255, corner.colour.a / 2};
+        shapes->buried_lines.corners[shapes->buried_lines.count++] = corner;
+    }
 }
 
 void shapes_frustum(shape_set *shapes, const talus_camera *camera, double length)

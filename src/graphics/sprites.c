@@ -77,8 +77,8 @@ bool sprites_add(sprite_set *set, const talus_terrain *terrain, sprite where, co
     return true;
 }
 
-/* Neither water, snow nor bare rock, going by its colour. */
-static bool is_green(const talus_surface *surface, double x, double y)
+/* Going by its colour: never water or a void, and with `only_green` neither snow nor bare rock. */
+static bool is_fertile(const talus_surface *surface, double x, double y, bool only_green)
 {
     const talus_vec3 grid = talus_world_to_grid(surface->terrain, (talus_vec3){x, y, 0});
     const talus_image *const albedo = &surface->albedo;
@@ -87,7 +87,12 @@ static bool is_green(const talus_surface *surface, double x, double y)
     const size_t v =
         (size_t)talus_clamp(grid.y * surface->scale_v + surface->offset_v, 0, albedo->height - 1);
     const talus_rgba colour = albedo->pixels[v * (size_t)albedo->width + u];
-    return colour.g >= colour.r && colour.g > colour.b;
+    const bool water = colour.b > colour.r + 30 && colour.b >= colour.g;
+    if (water || talus_sample_is_void(surface->terrain,
+                                      talus_sample_number(surface->terrain, (int)lround(grid.x),
+                                                          (int)lround(grid.y))))
+        return false;
+    return !only_green || (colour.g >= colour.r && colour.g > colour.b);
 }
 
 bool sprites_scatter(sprite_set *set, const talus_surface *surface, size_t count,
@@ -106,7 +111,7 @@ bool sprites_scatter(sprite_set *set, const talus_surface *surface, size_t count
     for (size_t tried = 0; tried < tries && set->count < goal; tried++) {
         const double x = extent.x * talus_random_real(&random, -0.5, 0.5);
         const double y = extent.y * talus_random_real(&random, -0.5, 0.5);
-        if ((tried > tries / 2 || is_green(surface, x, y)) &&
+        if (is_fertile(surface, x, y, tried < tries / 2) &&
             talus_terrain_normal(terrain, x, y).z >= GENTLE_COSINE)
             plant(set, kind,
                   (sprite){x, y, tree_size(terrain) * talus_random_real(&random, 0.7, 1.3)});

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* A key that went down and up within one frame counts as held this long, at most. */
+/* A key that went down and up within one frame counts as held this long. */
 static const double TAP_SECONDS = 0.05;
 
 void input_push(input *in, input_event event)
@@ -36,7 +36,7 @@ static action translate_key(input *in, bool typing, input_event event)
     in->swallow_text = effect.kind == ACTION_CONSOLE && event.kind != EVENT_RELEASE;
     if (effect.kind == ACTION_HOLD) {
         in->held[effect.value] = event.kind != EVENT_RELEASE;
-        in->tapped[effect.value] |= event.kind == EVENT_PRESS;
+        in->presses[effect.value] += event.kind == EVENT_PRESS;
         return none;
     }
     const bool repeats = effect.kind == ACTION_EDIT || effect.kind == ACTION_SCROLL;
@@ -78,13 +78,26 @@ bool input_next(input *in, bool typing, action *next)
     return false;
 }
 
+bool input_take_escape(input *in)
+{
+    for (size_t i = in->head; i < in->count; i++)
+        if (in->events[i].kind == EVENT_PRESS &&
+            look_up(FLYING_BINDINGS, in->events[i]).kind == ACTION_ESCAPE) {
+            in->events[i].kind = EVENT_RELEASE;
+            return true;
+        }
+    return false;
+}
+
 steering input_take_steering(input *in, double frame_seconds)
 {
     steering steer = {.mouse_x = in->mouse_x, .mouse_y = in->mouse_y};
     for (int i = 0; i < CONTROL_COUNT; i++) {
-        steer.seconds[i] =
-            in->held[i] ? frame_seconds : in->tapped[i] * talus_min(frame_seconds, TAP_SECONDS);
-        in->tapped[i] = false;
+        /* Events have no times, so a key that went down or up did so halfway, on average. */
+        const int taps = talus_maxi(in->presses[i] - in->held[i], 0);
+        steer.seconds[i] = (in->was_held[i] + in->held[i]) * frame_seconds / 2 + taps * TAP_SECONDS;
+        in->was_held[i] = in->held[i];
+        in->presses[i] = 0;
     }
     in->mouse_x = in->mouse_y = 0;
     return steer;

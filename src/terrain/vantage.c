@@ -1,6 +1,7 @@
 #include "talus/terrain/vantage.h"
 
 #include "talus/math/scalar.h"
+#include "talus/math/vector.h"
 #include "talus/terrain/terrain.h"
 
 void talus_lap_place(talus_camera *camera, const talus_terrain *terrain, double frame)
@@ -14,20 +15,43 @@ void talus_lap_place(talus_camera *camera, const talus_terrain *terrain, double 
     camera->pitch = -10;
 }
 
-/* From inside the south edge, so that ground fills the picture's foot, and high enough to see over
- * what stands just ahead. */
+/* From far enough to the south that a ball round the terrain fills the picture. */
+static void view_from_outside(talus_camera *camera, const talus_terrain *terrain)
+{
+    const talus_vec3 extent = talus_terrain_extent(terrain);
+    const talus_vec3 centre = {0, 0, terrain->min * terrain->exaggeration + extent.z / 2};
+    camera->heading = 0;
+    camera->pitch = -25;
+    const talus_vec3 back = {0, -cos(talus_radians(camera->pitch)),
+                             -sin(talus_radians(camera->pitch))};
+    camera->position = talus_vec3_along(centre, back, talus_vec3_length(extent));
+}
+
+/* From inside one end, so that ground fills the picture's foot, and high enough to see over what
+ * stands just ahead. It looks north, or east along a strip. */
 void talus_first_view(talus_camera *camera, const talus_terrain *terrain)
 {
     enum { LOOKS = 16 };
     const talus_vec3 extent = talus_terrain_extent(terrain);
-    const double side = talus_min(extent.y, 2 * extent.x), y = -0.45 * extent.y;
+    const bool east = extent.x > 3 * extent.y;
+    const double length = east ? extent.x : extent.y,
+                 side = talus_min(length, 2 * (east ? extent.y : extent.x));
+    if (extent.z > 0.6 * length) {
+        view_from_outside(camera, terrain);
+        return;
+    }
+    const talus_vec3 forward = {east, !east, 0}, right = {forward.y, -forward.x, 0};
+    const talus_vec3 start = talus_vec3_scale(forward, -0.45 * length);
     double ahead = -INFINITY;
     for (int i = 0; i < LOOKS; i++)
-        for (int j = -LOOKS / 2; j <= LOOKS / 2; j++)
-            ahead = talus_max(ahead, talus_terrain_height(terrain, 0.15 * side * j / LOOKS,
-                                                          y + 0.15 * side * i / LOOKS));
-    const double top = terrain->max * terrain->exaggeration;
-    camera->position = (talus_vec3){0, y, (ahead + top) / 2 + 0.035 * side};
-    camera->heading = 0;
+        for (int j = -LOOKS / 2; j <= LOOKS / 2; j++) {
+            const talus_vec3 at =
+                talus_vec3_along(talus_vec3_along(start, forward, 0.15 * side * i / LOOKS), right,
+                                 0.15 * side * j / LOOKS);
+            ahead = talus_max(ahead, talus_terrain_height(terrain, at.x, at.y));
+        }
+    const double lift = talus_min((terrain->max * terrain->exaggeration - ahead) / 2, 0.2 * side);
+    camera->position = (talus_vec3){start.x + 0, start.y + 0, ahead + lift + 0.035 * side};
+    camera->heading = east ? 90 : 0;
     camera->pitch = -17;
 }

@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "talus/game/flight.h"
+#include "talus/graphics/voxel/tilemap.h"
 
 #include <GLFW/glfw3.h>
 
@@ -24,6 +25,8 @@ static void one_slow_frame_loses_no_tap_and_types_no_console_key(void **state)
 {
     (void)state;
     input in = {0};
+    tap(&in, GLFW_KEY_A, 'q');
+    tap(&in, GLFW_KEY_W, 'z');
     tap(&in, GLFW_KEY_W, 'z');
     tap(&in, GLFW_KEY_R, 'r');
     tap(&in, GLFW_KEY_GRAVE_ACCENT, 0xb2);
@@ -36,12 +39,15 @@ static void one_slow_frame_loses_no_tap_and_types_no_console_key(void **state)
     assert_false(input_next(&in, true, &(action){0}));
     const steering steer = input_take_steering(&in, 0.5);
     assert_true(steer.seconds[CONTROL_FORWARD] > 0 && steer.seconds[CONTROL_BACK] == 0);
+    assert_near(steer.seconds[CONTROL_FORWARD], 2 * steer.seconds[CONTROL_LEFT], 0);
 
     input_push(&in, (input_event){EVENT_PRESS, GLFW_KEY_D, 0});
     assert_false(input_next(&in, false, &(action){0}));
+    assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0.25, 0);
     assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0.5, 0);
     input_push(&in, (input_event){EVENT_BLUR, 0, 0});
     assert_next(&in, false, ACTION_FREE_POINTER, 0);
+    assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0.25, 0);
     assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0, 0);
     free(in.events);
 }
@@ -80,6 +86,31 @@ static void flying_never_goes_under_the_ground(void **state)
     talus_terrain_destroy(terrain);
 }
 
+static void a_laid_out_world_has_ground_too(void **state)
+{
+    (void)state;
+    const float heights[] = {0, 10, 30, 0, 10, 30};
+    talus_terrain *const terrain =
+        talus_terrain_create(&(talus_terrain_desc){3, 2, heights, 0, 0}, NULL);
+    talus_tilemap *const tiles = talus_tilemap_parse("1\n1 1 0 1\n", 10, 3, 2, NULL);
+    const struct {
+        talus_cast_settings layout;
+        double x, ground;
+    } cases[] = {{{.wrap = true}, 8.5, 20},
+                 {{.tilemap = tiles}, 0.5, 5},
+                 {{.tilemap = tiles}, -1.5, 20},
+                 {{.tilemap = tiles}, 2.5, -100},
+                 {{.tilemap = tiles, .wrap = true}, 4.5, 5}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        talus_camera camera = {.position = {cases[i].x, 0, 0}};
+        flight_steer(&camera, terrain, &(steering){.seconds[CONTROL_DOWN] = 1},
+                     (flight_settings){.speed = 100, .layout = cases[i].layout});
+        assert_near(camera.position.z, cases[i].ground, 0.03);
+    }
+    talus_tilemap_destroy(tiles);
+    talus_terrain_destroy(terrain);
+}
+
 static void the_mouse_turns_and_can_be_reversed(void **state)
 {
     (void)state;
@@ -99,6 +130,7 @@ int main(void)
         cmocka_unit_test(one_slow_frame_loses_no_tap_and_types_no_console_key),
         cmocka_unit_test(speed_does_not_depend_on_the_frame_rate),
         cmocka_unit_test(flying_never_goes_under_the_ground),
+        cmocka_unit_test(a_laid_out_world_has_ground_too),
         cmocka_unit_test(the_mouse_turns_and_can_be_reversed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

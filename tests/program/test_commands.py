@@ -66,7 +66,7 @@ class Commands(Case):
         self.assertEqual(loaded["max"], self.ground.max() / 2 + 10.25)
         self.assertEqual(loaded["camera"], [1, 2, 3, 4, 5])
         self.assertEqual([loaded["settings"][key] for key in ("variance", "grid")], [2.5, "off"])
-        self.assertEqual(self.stats(f"grid on; {LOAD}")["settings"]["grid"], "on")
+        self.assertEqual(self.stats(f"grid on; {LOAD}; unload; {LOAD}")["settings"]["grid"], "on")
         self.assertEqual(self.stats(f"{LOAD}; unload")["width"], 0)
 
     def test_limits_shape_the_mesh(self):

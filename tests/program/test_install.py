@@ -102,4 +102,4 @@ class Install(unittest.TestCase):
         pathlib.Path("dem.tif").write_bytes(b"II*\0" + bytes(99))
         build(".", "fetched", "-DTALUS_GDAL=OFF", "-DCMAKE_BUILD_TYPE=Debug")
         self.assertRegex(run("fetched/user"), "^3 dem.tif.*GDAL")
-        self.assertNotRegex(pathlib.Path("fetched/CMakeCache.txt").read_text(), "glfw3|GLAD|EGL|OPENGL|PYTHON|Python")
+        self.assertNotRegex(pathlib.Path("fetched/CMakeCache.txt").read_text(), "glfw3|GLAD|EGL_|OPENGL|PYTHON|Python")

@@ -72,10 +72,15 @@ class Pictures(Case):
             self.assertEqual((hidden, cleared), (0, 0))
 
     def test_the_split_view_runs_on_across_the_wipe(self):
-        roam, voxel, split = self.pictures(f"{SCENE}; variance 0", "view voxel", "view split")
+        roam, voxel, split = self.pictures(f"{SCENE}; variance 0; texturing off", "view voxel", "view split")
         np.testing.assert_array_equal(split[40:, :158], roam[40:, :158])
         np.testing.assert_array_equal(split[40:, 162:], voxel[40:, 162:])
-        self.assertLess(np.abs(roam - voxel).mean(), 4)
+        for settings in "texturing on", "fov 12; camera 0 0 9000 0 -90":
+            self.assertLess(np.abs(np.subtract(*self.pictures(f"{SCENE}; variance 0; {settings}", "view voxel"))).mean(), 4)
+
+    def test_any_shape_of_terrain_gets_a_first_view_of_its_ground(self):
+        for commands in "generate 513x5", "generate 3x2000", f"{LOAD} zscale=40", f"{LOAD}; exaggerate 3", "generate 2":
+            self.assertGreater(self.ground_mask(commands).mean(), 0.005, commands)
 
     def test_wrap_and_tilemaps_belong_to_the_voxel_view(self):
         pathlib.Path("world.txt").write_text("32\n0 1 2 0 1 2\n3 4 5 3 4 5\n0 1 2 0 1 2\n")

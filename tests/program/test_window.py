@@ -139,6 +139,17 @@ class Window(Case):
         self.enter("stats json")
         self.assertIn('"width": 600', self.game.expect('{"width"'))
 
+    def test_escape_stops_a_bench_or_a_wait(self):
+        self.open()
+        self.keys("grave")
+        for command in "bench", "wait":
+            self.enter(f"fov; {command} 100000; fov 20")
+            self.game.expect("60")
+            self.keys("Escape")
+            self.game.expect(f"{command}: cancelled")
+        self.keys("grave")
+        self.assertEqual(self.state()["settings"]["fov"], 60)
+
     def test_vertices_slide_and_then_settle(self):
         steps = "variance 90; wait 200; variance 1; wait 2; screenshot {0}1.png; wait 200; screenshot {0}2.png"
         self.open(f"{LOAD}; {steps.format('on')}; morph off; {steps.format('off')}")

@@ -69,7 +69,8 @@ static double shaded(const scene *world, talus_vec3 eye, talus_vec3 look, double
     if (!style.no_lighting)
         ground *= sqrt(shading.sky_light[channel] * map[2] +
                        shading.sun_light[channel] * map[0] * map[1]);
-    const double clear = exp(-shading.fog_density * depth * talus_vec3_length(look));
+    const double clear = exp(-talus_fog_seen_from(&shading, world->terrain, eye.z) * depth *
+                             talus_vec3_length(look));
     return fmin(shading.haze[channel] + (ground - shading.haze[channel]) * clear, 1);
 }
 

@@ -3,20 +3,18 @@
 #define TALUS_GAME_FLIGHT_H
 
 #include "talus/input/input.h"
-#include "talus/terrain.h"
+#include "talus/voxel.h"
 
 typedef struct flight_settings {
     double speed; /* 0: to suit the terrain and the camera's height over it */
     double sensitivity;
     bool reverse;
+    talus_cast_settings layout; /* its wrap and tilemap say where the ground is */
 } flight_settings;
 
 /* `terrain` may be NULL. */
 void flight_steer(talus_camera *camera, const talus_terrain *terrain, const steering *steer,
                   flight_settings settings);
-
-/* Lifts a camera that is under the ground, or nearly so. */
-void flight_keep_above(talus_camera *camera, const talus_terrain *terrain);
 
 /* The longer side of the terrain, or a length that suits the empty scene. */
 double flight_world_size(const talus_terrain *terrain);

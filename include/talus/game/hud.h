@@ -11,7 +11,9 @@
 #define HUD_WARNING ((talus_rgba){255, 200, 90, 255})
 #define HUD_ERROR ((talus_rgba){255, 130, 120, 255})
 
-enum { HUD_MARGIN = 12, HUD_PADDING = 8, HELP_WIDTH = 1240, HELP_HEIGHT = 690 };
+enum { HUD_MARGIN = 12, HUD_PADDING = 8 };
+/* The least room that they need, in points. */
+enum { HUD_WIDTH = 400, HUD_HEIGHT = 300, HELP_WIDTH = 1240, HELP_HEIGHT = 690 };
 
 void hud_overlay(game *g);
 void hud_legends(game *g);

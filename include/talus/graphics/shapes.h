@@ -19,6 +19,7 @@ typedef struct shape_list {
 typedef struct shape_set {
     talus_vec3 eye;
     shape_list lines, triangles;
+    shape_list buried_lines; /* these show only where something covers them */
 } shape_set;
 
 void shapes_begin(shape_set *shapes, talus_vec3 eye);

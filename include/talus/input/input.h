@@ -91,7 +91,8 @@ extern const binding FLYING_BINDINGS[], TYPING_BINDINGS[];
 typedef struct input {
     input_event *events;
     size_t head, count, capacity;
-    bool held[CONTROL_COUNT], tapped[CONTROL_COUNT];
+    bool held[CONTROL_COUNT], was_held[CONTROL_COUNT]; /* now, and when the frame began */
+    int presses[CONTROL_COUNT];
     bool swallow_text;
     double mouse_x, mouse_y; /* how far it has moved while taken */
 } input;
@@ -100,6 +101,9 @@ void input_push(input *in, input_event event);
 
 /* The next action, or false when the events are used up. `typing` says that the console is open. */
 bool input_next(input *in, bool typing, action *next);
+
+/* Takes a waiting press of Esc out of turn, for work that holds up the frames. */
+bool input_take_escape(input *in);
 
 /* How long each control was down in a frame of that length, and how far the mouse moved. */
 typedef struct steering {

@@ -2,6 +2,7 @@
 #include "talus/game/flight.h"
 #include "talus/game/game.h"
 #include "talus/math/vector.h"
+#include "talus/terrain/vantage.h"
 
 static bool is_above_ground(const game *g)
 {
@@ -13,16 +14,20 @@ bool apply_exaggerate(game *g, talus_error *error)
 {
     if (!g->ground)
         return true;
-    /* In the window, ground that rises past the camera takes it along. */
-    const bool was_above = g->win && is_above_ground(g);
-    if (!talus_terrain_exaggerate(g->ground->terrain, g->settings[SETTING_EXAGGERATE].number,
-                                  error))
+    talus_terrain *const terrain = g->ground->terrain;
+    talus_camera first_view = g->camera;
+    talus_first_view(&first_view, terrain);
+    const bool unmoved = talus_camera_equal(&first_view, &g->camera);
+    const bool was_above = is_above_ground(g);
+    if (!talus_terrain_exaggerate(terrain, g->settings[SETTING_EXAGGERATE].number, error))
         return false;
-    if (was_above && !is_above_ground(g)) {
-        g->camera.position.z = g->ground->terrain->max * g->ground->terrain->exaggeration;
-        flight_keep_above(&g->camera, g->ground->terrain);
-        g->camera_placed = true;
-    }
+    /* Rising ground must not swallow a first view, or someone who is flying. */
+    if (unmoved)
+        talus_first_view(&g->camera, terrain);
+    else if (g->win && was_above && !is_above_ground(g))
+        g->camera.position.z =
+            terrain->max * terrain->exaggeration + 0.01 * flight_world_size(terrain);
+    g->camera_placed = true;
     return true;
 }
 

@@ -110,6 +110,8 @@ static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_err
         if (g->win) {
             graphics_present(g->gfx);
             window_swap(g->win);
+            if (window_poll(g->win).closing || input_take_escape(&g->in))
+                return talus_fail(error, TALUS_ERROR_CANCELLED, "cancelled");
         }
     }
     return true;

@@ -81,7 +81,8 @@ static void set_uniforms(frame *target, const device *gl, const scene *ground,
     glm_vec4(shading.to_sun, wanted->look.no_shadows ? 0 : 1, u.to_sun);
     glm_vec4(shading.sun_light, 0, u.sun_light);
     glm_vec4(shading.sky_light, 0, u.sky_light);
-    glm_vec4(shading.haze, shading.fog_density, u.haze);
+    glm_vec4(shading.haze, terrain ? talus_fog_seen_from(&shading, terrain, view.eye.z) : 0,
+             u.haze);
     glm_vec4(shading.plain, wanted->look.no_lighting ? 0 : 1, u.plain);
     set(u.screen, view.width, view.height, gl->clip_control ? 0 : -1, wanted->scale);
 

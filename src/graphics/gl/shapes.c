@@ -18,6 +18,11 @@ bool shape_pass_draw(shape_pass *pass, const shape_set *shapes, talus_error *err
     device_bind_vertices(&pass->array, &pass->buffer);
     device_coloured_layout(3);
     glEnable(GL_BLEND);
+    glDepthFunc(GL_LESS);
+    glDepthMask(GL_FALSE);
+    draw_list(&shapes->buried_lines, GL_LINES);
+    glDepthMask(GL_TRUE);
+    glDepthFunc(GL_GEQUAL);
     draw_list(&shapes->lines, GL_LINES);
     draw_list(&shapes->triangles, GL_TRIANGLES);
     glDisable(GL_BLEND);

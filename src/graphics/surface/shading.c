@@ -44,3 +44,9 @@ talus_shading talus_shading_for(const talus_terrain *terrain, talus_sun sun, tal
     store(shading.plain, talus_hex(0xb8b5ad));
     return shading;
 }
+
+float talus_fog_seen_from(const talus_shading *shading, const talus_terrain *terrain, double eye_z)
+{
+    const double above = talus_max(eye_z - terrain->max * terrain->exaggeration, 0);
+    return (float)(shading->fog_density / (1 + 4 * shading->fog_density * above));
+}

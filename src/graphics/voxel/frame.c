@@ -173,7 +173,7 @@ void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talu
         .colours_a_unit = (float)(exp2(-colour_scale) / sqrt(terrain->cell_x * terrain->cell_y)),
         .grain_level_gap =
             (float)(colour_scale + log2(1.0 * TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS)),
-        .fog_density = shading.fog_density,
+        .fog_density = talus_fog_seen_from(&shading, terrain, view.eye.z),
         .haze = 0xff000000,
         .sky = voxels->look.no_sky ? NULL : &surface->daylight.sky,
     };

@@ -3,7 +3,7 @@
  *   light  = sqrt(sky_light * light.b + sun_light * light.r * light.g)
  *   grain  = 2 * mix(detail.r, detail.g, light.a)
  *   ground = albedo * grain * light
- *   pixel  = mix(haze, ground, exp(-fog_density * distance from the eye))
+ *   pixel  = mix(haze, ground, exp(-talus_fog_seen_from * distance from the eye))
  *
  * Without lighting, light is 1. Without shadows, light.g and light.b are 1. Without texturing,
  * albedo is `plain` and grain is 1. Without the sky, the background is `haze`. */
@@ -26,6 +26,9 @@ typedef struct talus_shading {
 
 /* `terrain` may be NULL, for the empty scene. */
 talus_shading talus_shading_for(const talus_terrain *terrain, talus_sun sun, talus_look look);
+
+/* The fog lies low: from over the highest ground, an eye looks through less of it. */
+float talus_fog_seen_from(const talus_shading *shading, const talus_terrain *terrain, double eye_z);
 
 /* The upper half of the sky in stereographic projection: the unit direction d is at
  * u = 0.5 + 0.5 * d.x / (1 + d.z), v = 0.5 - 0.5 * d.y / (1 + d.z), as fractions of the picture.

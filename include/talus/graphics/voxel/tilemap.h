@@ -17,4 +17,9 @@ struct talus_tilemap {
 talus_tilemap *talus_tilemap_parse(const char *text, size_t size, int terrain_width,
                                    int terrain_height, talus_error *error);
 
+/* The ground's z in the world that wrap and the tilemap, which may be NULL, lay out from a terrain.
+ * Minus infinity off that world. */
+double talus_laid_out_height(const talus_terrain *terrain, const talus_cast_settings *layout,
+                             double x, double y);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "talus/math/delaunay.h"
 #include "talus/math/quadtree.h"
+#include "talus/math/scalar.h"
 #include "talus/terrain/voids.h"
 
 typedef enum pattern { RANDOM, TRACKS, TURNED_LATTICE, RING, CLUSTERS, PATTERNS } pattern;
@@ -60,7 +61,8 @@ static double worst_error(const talus_terrain *terrain, double (*ground)(talus_x
         for (int column = 0; column < terrain->width; column++) {
             const talus_xy at = talus_affine_at(&terrain->place.frame, column, row);
             const double truth = ground((talus_xy){at.x - FAR_AWAY.x, at.y - FAR_AWAY.y});
-            worst = fmax(worst, fabs(talus_sample(terrain, column, row) - truth));
+            /* Not fmax, on which gcc 12 for aarch64 crashes here. */
+            worst = talus_max(worst, fabs(talus_sample(terrain, column, row) - truth));
         }
     return worst;
 }

@@ -181,7 +181,7 @@ static void the_reported_error_is_the_true_one(void **state)
         double *const heights = heights_under(s.terrain, whole);
         double largest = 0;
         for (size_t i = 0; i < talus_sample_count(s.terrain); i++)
-            largest = fmax(largest, fabs(heights[i] - s.terrain->heights[i]));
+            largest = talus_max(largest, fabs(heights[i] - s.terrain->heights[i]));
         talus_arrays arrays;
         assert_true(talus_mesh_arrays(s.mesh, true, &arrays, NULL));
         assert_near(talus_arrays_error(&arrays, s.terrain), largest, 1e-9);

@@ -33,9 +33,14 @@ add_subdirectory(terrain)
 add_subdirectory(voxel)
 
 if(TALUS_PROGRAM)
-    # Mesa leaves memory behind at exit, in code that has been unloaded by then.
+    # Mesa leaves memory behind at exit.
     set(driver_environment LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt:print_suppressions=0)
     add_subdirectory(game)
     add_subdirectory(net)
     add_subdirectory(program)
+    add_library(keep_libraries OBJECT support/keep_libraries.c)
+    if(TALUS_SANITIZE)
+        target_link_libraries(talus_program PRIVATE keep_libraries)
+        target_link_libraries(test_steady_frame PRIVATE keep_libraries)
+    endif()
 endif()

@@ -27,9 +27,9 @@ static void depths_match_a_ray_cast_at_every_pitch(void **state)
     (void)state;
     talus_random random = {1};
     for (int round = 0; round < 4; round++) {
-        scene world = scene_of(random_terrain(&random, talus_random_int(&random, 60, 200),
-                                              talus_random_int(&random, 60, 200)),
-                               0);
+        const int height = talus_random_int(&random, 60, 200);
+        scene world =
+            scene_of(random_terrain(&random, talus_random_int(&random, 60, 200), height), 0);
         assert_true(talus_terrain_exaggerate(world.terrain, 0.5 + round * 0.4, NULL));
         talus_surface_sync(world.surface);
         assert_true(talus_voxels_sync(world.voxels, (talus_look){0}, NULL));

@@ -72,8 +72,10 @@ static bool write_mesh(game *g, const char *path, double base, talus_mesh *mesh,
     if (!talus_mesh_arrays(mesh, true, &desc.arrays, error) ||
         !talus_export(&desc, &written, error))
         return false;
+    const bool bounded = !mesh->rule.has_camera && !talus_mesh_describe(mesh).limited;
     game_say(g, VOICE_REPLY, "saved %s: %zu triangles, error %.9g", path, written,
-             talus_arrays_error(&desc.arrays, desc.terrain));
+             talus_arrays_error_within(&desc.arrays, desc.terrain,
+                                       bounded ? mesh->rule.variance : INFINITY));
     return true;
 }
 

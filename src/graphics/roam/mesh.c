@@ -168,12 +168,15 @@ bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays, talus
     return true;
 }
 
-double talus_arrays_error(const talus_arrays *arrays, const talus_terrain *terrain)
+double talus_arrays_error_within(const talus_arrays *arrays, const talus_terrain *terrain,
+                                 double bound)
 {
     const bool avx2 = talus_use_avx2((talus_compute){0});
     double worst = 0;
 #pragma omp parallel for reduction(max : worst) schedule(dynamic, 4096)
     for (size_t i = 0; i < arrays->triangle_count; i++) {
+        if (worst >= bound)
+            continue;
         const uint32_t *const index = arrays->indices + 3 * i;
         const talus_triangle triangle = {
             {arrays->samples[index[0]], arrays->samples[index[1]], arrays->samples[index[2]]}};
@@ -181,4 +184,9 @@ double talus_arrays_error(const talus_arrays *arrays, const talus_terrain *terra
         worst = talus_triangle_error(terrain, triangle, talus_max(worst, 0), avx2);
     }
     return worst;
+}
+
+double talus_arrays_error(const talus_arrays *arrays, const talus_terrain *terrain)
+{
+    return talus_arrays_error_within(arrays, terrain, INFINITY);
 }

@@ -21,6 +21,11 @@ struct talus_mesh {
     talus_geometry geometry;
 };
 
+/* talus_arrays_error for triangles known to be within `bound`. It stops on finding one that reaches
+ * the bound, which with whole-number heights is soon. */
+double talus_arrays_error_within(const talus_arrays *arrays, const talus_terrain *terrain,
+                                 double bound);
+
 size_t talus_mesh_split_count(const talus_mesh *mesh);
 
 /* Calls `visit` with the centre of every split diamond. */

@@ -120,17 +120,11 @@ static bool send_mesh(graphics *gfx, scene *ground, const picture *wanted, talus
     return !studied || study(gfx, ground, wanted->tint, error);
 }
 
-static bool draw_triangles(graphics *gfx, scene *ground, const picture *wanted, talus_error *error)
+static bool draw_triangles(graphics *gfx, scene *ground, const picture *wanted, bool depths_only,
+                           talus_error *error)
 {
-    picture possible = *wanted;
-    if (ground && ground->tree->shape.levels == 0) {
-        /* A single cell has no diamond to slide or to study. */
-        possible.morph = possible.study = false;
-        possible.tint = TALUS_TINT_OFF;
-    }
-    const bool depths_only = wanted->view == VIEW_DIFF;
-    if (ground && !(send_mesh(gfx, ground, &possible, error) &&
-                    terrain_pass_draw(&gfx->terrain, ground, &possible, depths_only, error)))
+    if (ground && !(send_mesh(gfx, ground, wanted, error) &&
+                    terrain_pass_draw(&gfx->terrain, ground, wanted, depths_only, error)))
         return false;
     return depths_only || wanted->look.no_sky ||
            sky_pass_draw(&gfx->sky, &gfx->gl, ground ? ground->surface : NULL, wanted->sun, error);
@@ -183,7 +177,7 @@ bool graphics_draw(graphics *gfx, scene *ground, const picture *wanted, frame_re
         surface_maps_sync(&gfx->maps, &gfx->gl, ground->surface);
     const double start = talus_now_ms();
     if (!frame_begin(&gfx->target, &gfx->gl, ground, wanted, is_antialiased(gfx, wanted), error) ||
-        (view != VIEW_VOXEL && !draw_triangles(gfx, ground, wanted, error)))
+        (view != VIEW_VOXEL && !draw_triangles(gfx, ground, wanted, view == VIEW_DIFF, error)))
         return false;
     report->worst_pixels = gfx->worst_pixels;
     if (view == VIEW_SPLIT) {
@@ -223,9 +217,9 @@ void graphics_read_colours(graphics *gfx, talus_rgba *colours)
 bool graphics_measure_depths(graphics *gfx, scene *ground, const picture *wanted, float *depths,
                              talus_error *error)
 {
-    const picture bare = {.camera = wanted->camera, .scale = 1, .view = VIEW_DIFF};
+    const picture bare = {.camera = wanted->camera, .scale = 1};
     if (!frame_begin(&gfx->target, &gfx->gl, ground, &bare, false, error) ||
-        !draw_triangles(gfx, ground, &bare, error))
+        !draw_triangles(gfx, ground, &bare, true, error))
         return false;
     frame_read_depths(&gfx->target, depths);
     return device_check("measuring depths", error);

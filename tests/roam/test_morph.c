@@ -46,7 +46,7 @@ static void it_is_sound_on_the_way_and_settles_on_the_mesh(void **state)
         s.limits.max_count =
             trial % 3 ? (size_t)talus_random_int(&random, 2, 1500) : TALUS_UNLIMITED;
         indices.revision = 0;
-        for (int frame = 0; frame < 36 && s.tree->shape.levels > 0; frame++) {
+        for (int frame = 0; frame < 36; frame++) {
             if (frame < 24)
                 wander(&random, &s);
             step(&morph, &s, TALUS_MORPH_SECONDS / 4, true);
@@ -57,8 +57,7 @@ static void it_is_sound_on_the_way_and_settles_on_the_mesh(void **state)
             assert_true(whole.count <= s.limits.max_count);
             free(whole.corners);
         }
-        if (s.tree->shape.levels > 0)
-            assert_same_listing(list_shown(&morph, false), list_mesh(s.mesh, false));
+        assert_same_listing(list_shown(&morph, false), list_mesh(s.mesh, false));
         assert_memory_equal(vertices->heights, s.terrain->heights,
                             talus_sample_count(vertices) * sizeof(float));
         talus_morph_release(&morph);

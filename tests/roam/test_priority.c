@@ -30,23 +30,33 @@ static void it_follows_the_fifo_through_any_flight(void **state)
     }
 }
 
-/* The highest priority that went without, and the lowest that could be merged to pay for it. */
+/* The lowest priority that was split and the highest that went without, by ranking every diamond.
+ */
 static talus_band find_extremes(const talus_mesh *mesh)
 {
-    static talus_batch batch;
-    const talus_lasting *const lasting = &mesh->priority.mesh;
+    static talus_batch batch = {.count = 1};
+    const talus_boards *const boards = &mesh->priority.mesh.boards;
+    const talus_shape *const shape = &mesh->tree->shape;
     talus_band extremes = {INFINITY, 0};
-    for (talus_node_id id = TALUS_ROOT_NODE; id < lasting->node_count; id++) {
-        const talus_node *const node = &lasting->nodes[id];
-        talus_lasting_rank(lasting, &mesh->rule, (talus_band){0}, &id, 1, &batch);
-        const bool wanted =
-            talus_rule_splits(&mesh->rule, node->level, node->centre, batch.verdict[0]);
-        require(wanted || node->state != TALUS_NODE_SPLIT, "a split outlived its reason");
-        if (wanted && talus_node_can_split(node))
-            extremes.high = fmaxf(extremes.high, batch.priority[0]);
-        if (talus_node_can_merge(node))
-            extremes.low = fminf(extremes.low, batch.priority[0]);
-    }
+    for (int y = 0; y <= 1 << shape->order; y++)
+        for (int x = y ? 0 : 1; x <= 1 << shape->order; x++) {
+            const talus_point centre = {x, y};
+            const int level = talus_diamond_level(shape, centre);
+            if (level < 0 || !talus_diamond_is_live(shape, level, centre))
+                continue;
+            talus_batch_set(&batch, 0, &mesh->rule, level, centre,
+                            talus_diamond_bounds(mesh->tree, level, centre));
+            talus_rule_rank(&mesh->rule, &batch);
+            const bool wanted = talus_rule_splits(&mesh->rule, level, centre, batch.verdict[0]);
+            const talus_board_id id = boards->directory[talus_boards_entry(boards, level, centre)];
+            const uint32_t lane = talus_lane_at(&boards->tiers[level], centre);
+            const bool split = id && boards->all[id].split >> lane & 1;
+            require(wanted || !split, "a split outlived its reason");
+            if (split)
+                extremes.low = fminf(extremes.low, batch.priority[0]);
+            else if (wanted)
+                extremes.high = fmaxf(extremes.high, batch.priority[0]);
+        }
     return extremes;
 }
 
@@ -67,8 +77,6 @@ static void a_full_budget_goes_to_the_largest_errors(void **state)
             free(whole.corners);
             assert_true(info.triangles <= s.limits.max_count);
             assert_true(!info.limited || info.triangles + 12 >= s.limits.max_count);
-            if (!s.mesh->by_priority)
-                continue;
             const talus_band extremes = find_extremes(s.mesh);
             assert_int_equal(info.limited, extremes.high > 0);
             limited += info.limited;
@@ -117,7 +125,7 @@ static void a_small_move_ranks_and_changes_little(void **state)
     const talus_mesh_info info = talus_mesh_describe(s.mesh);
     assert_non_null(info.changed);
     assert_in_range(info.changed_count, 1, info.drawn / 20);
-    assert_in_range(s.mesh->priority.ranked, 1, s.mesh->priority.mesh.node_count / 8);
+    assert_in_range(s.mesh->priority.ranked, 1, info.triangles / 10);
     release_scene(&s);
 }
 

@@ -16,8 +16,7 @@ bool run_wait(game *g, const words *line, talus_error *error)
     /* Nothing moves in these frames, so one does the work of all. */
     if (!render_update_mesh(g, error))
         return false;
-    const bool tinted = g->ground && g->ground->tree->shape.levels > 0 &&
-                        !setting_is(&g->settings[SETTING_TINT], "off");
+    const bool tinted = g->ground && !setting_is(&g->settings[SETTING_TINT], "off");
     if (tinted &&
         !talus_morph_step(&g->ground->morph, g->ground->mesh, g->undrawn_seconds, false, error))
         return false;

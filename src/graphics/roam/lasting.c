@@ -1,353 +1,321 @@
 #include "talus/graphics/roam/lasting.h"
 
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
-
 #include <stdlib.h>
 
-/* A split adds a node and two triangles, so the slots never outgrow this. */
-static size_t slot_capacity(size_t node_capacity)
+enum {
+    TRIANGLES_A_BOARD = 16, /* fewer than is usual */
+    LOOKAHEAD = 24          /* items between asking for memory and using it */
+};
+
+/* From a centre to the corner in a direction. A cell's lie on it and beyond it. */
+static talus_point corner_towards(const talus_lasting *mesh, int level, talus_point direction)
 {
-    return 2 * node_capacity + TALUS_RING;
+    const int back = talus_level_half(&mesh->boards.tree->shape, level);
+    const int32_t offsets[] = {-back, 0, (1 << mesh->boards.tiers[level].shift) - back};
+    return (talus_point){offsets[direction.x + 1], offsets[direction.y + 1]};
 }
 
-static bool grow(talus_lasting *mesh, size_t capacity, talus_error *error)
+static void shape_halves(talus_lasting *mesh, int level)
 {
-    if (capacity > UINT32_MAX / TALUS_RING)
-        return talus_fail(error, TALUS_ERROR_MEMORY, "too many triangles for a lasting mesh");
-    void *const arrays[] = {&mesh->drawn, &mesh->owners, &mesh->holes, &mesh->changed};
-    for (size_t i = 0; i < TALUS_COUNT(arrays); i++) {
-        size_t unknown = 0;
-        if (!talus_reserve(arrays[i], &unknown, slot_capacity(capacity),
-                           i == 0 ? sizeof *mesh->drawn : sizeof(uint32_t), error))
-            return false;
+    talus_point apex = {-1, talus_level_is_upright(level)};
+    for (int k = 0; k < TALUS_RING; k++, apex = talus_point_turn(apex)) {
+        const talus_point end = talus_point_turn(apex);
+        const talus_point directions[] = {end, {-end.x, -end.y}, apex};
+        talus_half_shape *const half = &mesh->halves[level][k];
+        for (int i = 0; i < 3; i++) {
+            half->corners[i] = corner_towards(mesh, level, directions[i]);
+            half->steps.corners[i] =
+                talus_point_number(&mesh->boards.tree->shape, half->corners[i]);
+        }
     }
-    talus_node *const nodes = talus_allocate_aligned(capacity, sizeof *nodes, error);
-    if (!nodes)
+}
+
+static bool plant_root(talus_lasting *mesh, const talus_rule *rule, talus_error *error)
+{
+    const talus_shape *const shape = &rule->tree->shape;
+    const size_t room = talus_rule_room(rule);
+    if (!talus_boards_open(&mesh->boards, rule->tree, room / TRIANGLES_A_BOARD, error) ||
+        !talus_reserve(&mesh->drawn, &mesh->drawn_capacity, room, sizeof *mesh->drawn, error) ||
+        !talus_id_list_reserve(&mesh->owners, room, error) ||
+        !talus_id_list_reserve(&mesh->changed, room, error) ||
+        !talus_id_list_reserve(&mesh->touched, room, error))
         return false;
-    if (mesh->nodes)
-        memcpy(nodes, mesh->nodes, mesh->node_count * sizeof *nodes);
-    free(mesh->nodes);
-    mesh->nodes = nodes;
-    mesh->capacity = capacity;
+    for (int level = 0; level <= shape->levels; level++)
+        shape_halves(mesh, level);
+    const talus_board_id root = talus_boards_add(&mesh->boards, 0, talus_root(shape), error);
+    if (!root)
+        return false;
+    for (uint32_t side = 0; side < 2; side++) {
+        mesh->boards.all[root].sides[side] = 1;
+        talus_id_list_push(&mesh->touched, 2 * root * TALUS_BOARD_LANES + side);
+    }
+    mesh->count = 2;
     return true;
 }
 
-bool talus_lasting_reserve(talus_lasting *mesh, size_t splits, talus_error *error)
+bool talus_lasting_begin(talus_lasting *mesh, const talus_rule *rule, talus_error *error)
 {
-    const size_t needed = mesh->node_count + TALUS_RING * splits;
-    return needed <= mesh->capacity || grow(mesh, 2 * needed, error);
-}
-
-static void add_slot(talus_lasting *mesh, talus_node_id id, int link, talus_triangle triangle)
-{
-    const uint32_t slot =
-        mesh->hole_count ? mesh->holes[--mesh->hole_count] : (uint32_t)mesh->slot_count++;
-    mesh->drawn[slot] = triangle;
-    mesh->owners[slot] = id * TALUS_RING + (uint32_t)link;
-    mesh->nodes[id].links[link] = slot;
-    if (mesh->changed_count < slot_capacity(mesh->capacity))
-        mesh->changed[mesh->changed_count++] = slot;
-    else
-        mesh->all_changed = true;
-}
-
-static void drop_slot(talus_lasting *mesh, talus_node *node, int link)
-{
-    const uint32_t slot = node->links[link];
-    if (slot == TALUS_NO_SLOT)
-        return;
-    mesh->owners[slot] = 0;
-    mesh->holes[mesh->hole_count++] = slot;
-    node->links[link] = TALUS_NO_SLOT;
-}
-
-static TALUS_INLINE bool side_triangle(const talus_lasting *mesh, const talus_node *node, int side,
-                                       talus_triangle *triangle)
-{
-    const talus_shape *const shape = &mesh->tree->shape;
-    const talus_point arm = side ? (talus_point){-node->arm.x, -node->arm.y} : node->arm;
-    if (!node->parents[side] && node->level > 0)
-        return false;
-    if (!node->inland)
-        return talus_diamond_half(shape, node->centre, arm, triangle);
-    const uint32_t centre = talus_point_number(shape, node->centre);
-    const uint32_t along = talus_point_number(shape, arm);
-    *triangle = (talus_triangle){{centre - along, centre + along,
-                                  centre + talus_point_number(shape, talus_point_turn(arm))}};
+    mesh->changed.count = mesh->splits = mesh->merges = 0;
+    const bool edited = mesh->tree_revision != rule->tree->revision;
+    mesh->tree_revision = rule->tree->revision;
+    if (!mesh->boards.tree)
+        return plant_root(mesh, rule, error);
+    if (edited)
+        talus_boards_reload(&mesh->boards);
     return true;
 }
 
-static void show_side(talus_lasting *mesh, talus_node_id id, int side)
+/* Child k is the one whose half k has its apex here. */
+static talus_point child_centre(const talus_lasting *mesh, int level, talus_point centre, int k)
 {
-    talus_triangle triangle;
-    if (side_triangle(mesh, &mesh->nodes[id], side, &triangle))
-        add_slot(mesh, id, side, triangle);
+    return talus_point_sub(centre, mesh->halves[level + 1][k].corners[2]);
 }
 
-void talus_lasting_show(talus_lasting *mesh, talus_node_id id, bool visible)
+/* Splits a whole diamond, or merges a split one. */
+static bool flip(talus_lasting *mesh, talus_diamond_id id, talus_error *error)
 {
-    talus_node *const node = &mesh->nodes[id];
-    if (node->visible == visible)
-        return;
-    node->visible = visible;
-    for (int side = 0; side < 2; side++)
-        if (visible)
-            show_side(mesh, id, side);
-        else
-            drop_slot(mesh, node, side);
+    if (!talus_id_list_reserve(&mesh->touched, 2 + TALUS_RING, error))
+        return false;
+    talus_boards *const boards = &mesh->boards;
+    talus_board *const board = talus_board_of(boards, id);
+    const int level = board->level;
+    const bool inland = board->inland;
+    const talus_point centre = talus_centre_of(boards, id);
+    board->split ^= talus_bit_of(id);
+    board->gap = TALUS_UNKNOWN_GAP;
+    talus_half_id *touched = mesh->touched.ids + mesh->touched.count;
+    *touched++ = 2 * id;
+    *touched++ = 2 * id + 1;
+#pragma GCC unroll 4
+    for (int k = 0; k < TALUS_RING; k++) {
+        const talus_point child = child_centre(mesh, level, centre, k);
+        if (!inland && !talus_diamond_is_live(&boards->tree->shape, level + 1, child))
+            continue;
+        talus_board_id home = boards->directory[talus_boards_entry(boards, level + 1, child)];
+        home = home ? home : talus_boards_add(boards, level + 1, child, error);
+        if (!home)
+            return false;
+        const uint32_t lane = talus_lane_at(&boards->tiers[level + 1], child);
+        boards->all[home].sides[k / 2] ^= talus_bit_of(lane);
+        *touched++ = 2 * (home * TALUS_BOARD_LANES + lane) + (uint32_t)k / 2;
+    }
+    mesh->touched.count = (size_t)(touched - mesh->touched.ids);
+    return true;
 }
 
-static talus_node_id add_node(talus_lasting *mesh, int level, talus_point centre, talus_point arm)
+bool talus_lasting_split(talus_lasting *mesh, talus_diamond_id id, talus_error *error)
 {
-    talus_node_id id = mesh->first_free;
-    if (id)
-        mesh->first_free = mesh->nodes[id].links[0];
-    else
-        id = (talus_node_id)mesh->node_count++;
-    __builtin_prefetch(&mesh->nodes[mesh->first_free]);
-    const talus_shape *const shape = &mesh->tree->shape;
-    mesh->nodes[id] = (talus_node){
-        .centre = centre,
-        .arm = arm,
-        .bounds = talus_diamond_bounds(mesh->tree, level, centre),
-        .links = {TALUS_NO_SLOT, TALUS_NO_SLOT, TALUS_NO_SLOT, TALUS_NO_SLOT},
-        .level = (uint8_t)level,
-        .state = TALUS_NODE_LEAF,
-        .inland = talus_is_inland(shape, centre, talus_level_half(shape, level)),
-    };
-    return id;
-}
-
-/* Child k's other parent is a sibling of this node: the next round the ring of the parent on that
- * side. 0 if it has no other. */
-static talus_node_id sibling_at(const talus_lasting *mesh, const talus_node *node, int k)
-{
-    return mesh->nodes[node->parents[k / 2]]
-        .links[(node->places[k / 2] + (k % 2 ? 3 : 1)) % TALUS_RING];
-}
-
-/* Child k of a leaf, if its other parent has made it already. */
-static talus_node_id existing_child(const talus_lasting *mesh, const talus_node *node, int k)
-{
-    const talus_node *const sibling = &mesh->nodes[sibling_at(mesh, node, k)];
-    const int link = 2 * (sibling->parents[1] == node->parents[k / 2]) + 1 - k % 2;
-    return sibling->state == TALUS_NODE_SPLIT ? sibling->links[link] : 0;
-}
-
-static talus_node_id adopt_child(talus_lasting *mesh, talus_node_id id, int k, talus_point corner)
-{
-    const talus_node *const node = &mesh->nodes[id];
-    const talus_point offset = talus_child_offset(corner);
-    const talus_point centre = talus_point_add(node->centre, offset);
-    if (!talus_diamond_is_live(&mesh->tree->shape, node->level + 1, centre))
-        return 0;
-    const talus_node_id existing = existing_child(mesh, node, k);
-    const talus_node_id child_id =
-        existing ? existing : add_node(mesh, node->level + 1, centre, talus_point_turn(offset));
-    talus_node *const child = &mesh->nodes[child_id];
-    const int side = child->parents[0] != 0;
-    child->parents[side] = id;
-    child->places[side] = (uint8_t)k;
-    child->missing_parents = !existing && sibling_at(mesh, node, k);
-    if (child->visible)
-        show_side(mesh, child_id, side);
-    return child_id;
-}
-
-void talus_lasting_split(talus_lasting *mesh, talus_node_id id)
-{
-    talus_node *const node = &mesh->nodes[id];
-    talus_lasting_show(mesh, id, false);
-    node->state = TALUS_NODE_SPLIT;
-    for (int side = 0; side < 2; side++)
-        mesh->nodes[node->parents[side]].split_children++;
-    mesh->count += talus_lasting_gain(mesh, node);
+    mesh->count += talus_lasting_gain(mesh, id);
     mesh->split_count++;
     mesh->splits++;
-    const bool has_children = talus_lasting_has_children(mesh, node);
-    talus_point corner = node->arm;
-    for (int k = 0; k < TALUS_RING; k++, corner = talus_point_turn(corner)) {
-        talus_triangle triangle;
-        if (has_children)
-            node->links[k] = adopt_child(mesh, id, k, corner);
-        else if (talus_diamond_quarter(&mesh->tree->shape, node->centre, corner, &triangle))
-            add_slot(mesh, id, k, triangle);
-    }
+    return flip(mesh, id, error);
 }
 
-static void disown_child(talus_lasting *mesh, talus_node_id parent, talus_node_id id)
+bool talus_lasting_merge(talus_lasting *mesh, talus_diamond_id id, talus_error *error)
 {
-    talus_node *const child = &mesh->nodes[id];
-    const int side = child->parents[1] == parent;
-    drop_slot(mesh, child, side);
-    child->parents[side] = 0;
-    child->missing_parents++;
-    if (child->parents[!side])
-        return;
-    child->state = TALUS_NODE_FREE;
-    child->links[0] = mesh->first_dying;
-    mesh->last_dying = mesh->first_dying ? mesh->last_dying : id;
-    mesh->first_dying = id;
-}
-
-void talus_lasting_merge(talus_lasting *mesh, talus_node_id id)
-{
-    talus_node *const node = &mesh->nodes[id];
-    const bool has_children = talus_lasting_has_children(mesh, node);
-    for (int k = 0; k < TALUS_RING; k++) {
-        if (!has_children)
-            drop_slot(mesh, node, k);
-        else if (node->links[k])
-            disown_child(mesh, id, node->links[k]);
-        node->links[k] = TALUS_NO_SLOT;
-    }
-    node->state = TALUS_NODE_LEAF;
-    for (int side = 0; side < 2; side++)
-        mesh->nodes[node->parents[side]].split_children--;
-    mesh->count -= talus_lasting_gain(mesh, node);
+    mesh->count -= talus_lasting_gain(mesh, id);
     mesh->split_count--;
     mesh->merges++;
+    return flip(mesh, id, error);
 }
 
-static void foresee_slots(const talus_lasting *mesh, const talus_node *node, int links)
+bool talus_lasting_show(talus_lasting *mesh, talus_board_id id, talus_mask visible,
+                        talus_error *error)
 {
-    for (int link = 0; link < links; link++)
-        if (node->links[link] != TALUS_NO_SLOT) {
-            __builtin_prefetch(&mesh->owners[node->links[link]]);
-            __builtin_prefetch(&mesh->drawn[node->links[link]]);
-        }
-}
-
-static bool will_have_children(const talus_lasting *mesh, const talus_node *node)
-{
-    return talus_node_can_split(node) && node->inland && node->level < mesh->tree->shape.levels - 1;
-}
-
-/* Each step needs what the one before has fetched, so each goes over all the nodes in turn. */
-void talus_lasting_foresee(const talus_lasting *mesh, const talus_node_id *ids, int count)
-{
-    for (int i = 0; i < count; i++) {
-        const talus_node *const node = &mesh->nodes[ids[i]];
-        __builtin_prefetch(&mesh->nodes[node->parents[0]]);
-        __builtin_prefetch(&mesh->nodes[node->parents[1]]);
-        for (int k = 0; k < TALUS_RING && talus_lasting_has_children(mesh, node); k++)
-            __builtin_prefetch(&mesh->nodes[node->links[k]]);
-        if (!talus_lasting_has_children(mesh, node))
-            foresee_slots(mesh, node, TALUS_RING);
-        talus_point corner = node->arm;
-        for (int k = 0; k < TALUS_RING && will_have_children(mesh, node);
-             k++, corner = talus_point_turn(corner))
-            talus_diamond_foresee(mesh->tree, node->level + 1,
-                                  talus_point_add(node->centre, talus_child_offset(corner)));
-    }
-    for (int i = 0; i < count; i++) {
-        const talus_node *const node = &mesh->nodes[ids[i]];
-        for (int k = 0; k < TALUS_RING && will_have_children(mesh, node); k++)
-            __builtin_prefetch(&mesh->nodes[sibling_at(mesh, node, k)]);
-    }
-    for (int i = 0; i < count; i++) {
-        const talus_node *const node = &mesh->nodes[ids[i]];
-        for (int k = 0; k < TALUS_RING && will_have_children(mesh, node); k++)
-            __builtin_prefetch(&mesh->nodes[existing_child(mesh, node, k)]);
-        for (int k = 0; k < TALUS_RING && talus_lasting_has_children(mesh, node); k++)
-            if (node->links[k])
-                foresee_slots(mesh, &mesh->nodes[node->links[k]], 2);
-    }
-}
-
-bool talus_lasting_reset(talus_lasting *mesh, const talus_rule *rule, talus_error *error)
-{
-    const talus_bintree *const tree = mesh->tree = rule->tree;
-    mesh->node_count = mesh->split_count = mesh->slot_count = mesh->hole_count = 0;
-    mesh->first_free = mesh->first_dying = 0;
-    mesh->count = 2;
-    mesh->all_changed = true;
-    if (!talus_lasting_reserve(mesh, 1 + talus_rule_room(rule) / 8, error))
+    if (!talus_id_list_reserve(&mesh->touched, 2 * (size_t)TALUS_BOARD_LANES, error))
         return false;
-    /* Node 0 stands in for every missing parent and sibling: never split, and with no children. */
-    mesh->nodes[mesh->node_count++] = (talus_node){.state = TALUS_NODE_FREE};
-    const talus_point root = talus_root(&tree->shape);
-    add_node(mesh, 0, root, talus_diamond_arm(&tree->shape, 0, root));
+    talus_board *const board = &mesh->boards.all[id];
+    const talus_mask changed = (board->visible ^ visible) & ~board->split;
+    board->visible = visible;
+    for (uint32_t side = 0; side < 2; side++)
+        for (talus_mask lanes = changed & board->sides[side]; lanes;)
+            talus_id_list_push(&mesh->touched, 2 * talus_take_diamond(id, &lanes) + side);
     return true;
 }
 
-void talus_lasting_begin(talus_lasting *mesh)
+int talus_lasting_children(const talus_lasting *mesh, talus_diamond_id id,
+                           talus_diamond_id children[TALUS_RING])
 {
-    mesh->changed_count = mesh->splits = mesh->merges = 0;
-    mesh->all_changed = false;
+    const talus_boards *const boards = &mesh->boards;
+    const int level = talus_board_of(boards, id)->level;
+    const talus_point centre = talus_centre_of(boards, id);
+    int count = 0;
+    for (int k = 0; k < TALUS_RING; k++) {
+        const talus_point child = child_centre(mesh, level, centre, k);
+        if (talus_diamond_is_live(&boards->tree->shape, level + 1, child))
+            children[count++] = boards->directory[talus_boards_entry(boards, level + 1, child)] *
+                                    TALUS_BOARD_LANES +
+                                talus_lane_at(&boards->tiers[level + 1], child);
+    }
+    return count;
 }
 
-void talus_lasting_end(talus_lasting *mesh)
+/* False if clamping leaves it no area. */
+static TALUS_INLINE bool triangle_of(const talus_lasting *mesh, talus_half_id id,
+                                     talus_triangle *triangle)
 {
-    /* The last triangles move into the holes, so that the list can be drawn in one call. */
-    const size_t count = mesh->slot_count - mesh->hole_count;
-    while (mesh->hole_count) {
-        if (mesh->holes[mesh->hole_count - 1] >= count) {
-            mesh->hole_count--;
+    const talus_boards *const boards = &mesh->boards;
+    const talus_board *const board = talus_board_of(boards, id / 2);
+    const talus_tier *const tier = &boards->tiers[board->level];
+    const talus_point centre = talus_centre_of(boards, id / 2);
+    /* Upright diamonds lean one way and the other, like the colours of a chessboard. */
+    const int lean = ~board->level & (centre.x ^ centre.y) >> tier->shift & 1;
+    const int kind = lean | talus_lattice_of(tier, board->level, centre);
+    const talus_half_shape *const half = &mesh->halves[board->level][(int)(id % 2 * 2) + kind];
+    if (!board->inland)
+        return talus_triangle_clamp(&boards->tree->shape, talus_point_add(centre, half->corners[0]),
+                                    talus_point_add(centre, half->corners[1]),
+                                    talus_point_add(centre, half->corners[2]), triangle);
+    const uint32_t number = talus_point_number(&boards->tree->shape, centre);
+    for (int i = 0; i < 3; i++)
+        triangle->corners[i] = number + half->steps.corners[i];
+    return true;
+}
+
+/* Leaves in `touched` the halves that need a slot, and in `changed` the slots that were given up.
+ * Which it is cannot be predicted, so each is written to both lists, and kept by stepping past. */
+static void sort_out_touched(talus_lasting *mesh)
+{
+    talus_half_id *const halves = mesh->touched.ids;
+    uint32_t *const holes = mesh->changed.ids;
+    const size_t count = mesh->touched.count;
+    size_t new_count = 0, hole_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const talus_half_id id = halves[i],
+                            later = halves[i + LOOKAHEAD < count ? i + LOOKAHEAD : i];
+        __builtin_prefetch(talus_lasting_slot(mesh, later));
+        __builtin_prefetch(talus_board_of(&mesh->boards, later / 2));
+        const talus_board *const board = talus_board_of(&mesh->boards, id / 2);
+        const talus_mask shown = board->sides[id % 2] & ~board->split & board->visible;
+        const uint32_t needs = shown >> talus_lane_of(id / 2) & 1;
+        const uint32_t slot = *talus_lasting_slot(mesh, id), has = slot != TALUS_NO_SLOT;
+        halves[new_count] = id;
+        new_count += needs & ~has;
+        holes[hole_count] = slot;
+        hole_count += has & ~needs;
+        /* Slot 0 stands for one that is promised, in case the half was touched twice. */
+        *talus_lasting_slot(mesh, id) = (slot & -has) | (needs - 1);
+        if (!(board->sides[0] | board->sides[1]) && !board->is_free)
+            talus_boards_remove(&mesh->boards, id / 2 / TALUS_BOARD_LANES);
+    }
+    mesh->touched.count = new_count;
+    mesh->changed.count = hole_count;
+}
+
+static void fill_slot(talus_lasting *mesh, uint32_t slot, talus_half_id id, talus_triangle triangle)
+{
+    mesh->drawn[slot] = triangle;
+    mesh->owners.ids[slot] = id;
+    *talus_lasting_slot(mesh, id) = slot;
+}
+
+/* New triangles take the holes in order, and then the end of the list. Returns how many it placed.
+ */
+static size_t place_new(talus_lasting *mesh)
+{
+    talus_id_list *const slots = &mesh->changed;
+    size_t placed = 0;
+    for (size_t i = 0; i < mesh->touched.count; i++) {
+        if (placed + LOOKAHEAD < slots->count) {
+            __builtin_prefetch(&mesh->drawn[slots->ids[placed + LOOKAHEAD]]);
+            __builtin_prefetch(&mesh->owners.ids[slots->ids[placed + LOOKAHEAD]]);
+        }
+        const talus_half_id id = mesh->touched.ids[i];
+        talus_triangle triangle;
+        if (!triangle_of(mesh, id, &triangle)) {
+            *talus_lasting_slot(mesh, id) = TALUS_NO_SLOT;
             continue;
         }
-        const uint32_t owner = mesh->owners[--mesh->slot_count];
-        if (owner)
-            add_slot(mesh, owner / TALUS_RING, (int)(owner % TALUS_RING),
-                     mesh->drawn[mesh->slot_count]);
+        if (placed == slots->count)
+            talus_id_list_push(slots, (uint32_t)mesh->owners.count++);
+        fill_slot(mesh, slots->ids[placed++], id, triangle);
     }
-    mesh->slot_count = count;
-    size_t kept = 0;
-    for (size_t i = 0; i < mesh->changed_count; i++) {
-        mesh->changed[kept] = mesh->changed[i];
-        kept += mesh->changed[i] < count;
-    }
-    mesh->changed_count = kept;
+    mesh->touched.count = 0;
+    return placed;
+}
 
-    if (mesh->first_dying) {
-        mesh->nodes[mesh->last_dying].links[0] = mesh->first_free;
-        mesh->first_free = mesh->first_dying;
-        mesh->first_dying = 0;
+/* The last triangles move into the holes that are left, so that one call can draw the list. */
+static void close_holes(talus_lasting *mesh, size_t filled)
+{
+    talus_id_list *const slots = &mesh->changed;
+    talus_half_id *const owners = mesh->owners.ids;
+    size_t last = mesh->owners.count, kept = 0;
+    mesh->owners.count -= slots->count - filled;
+    for (size_t i = filled; i < slots->count; i++)
+        owners[slots->ids[i]] = 0;
+    for (size_t i = 0; i < slots->count; i++) {
+        const uint32_t slot = slots->ids[i];
+        if (slot >= mesh->owners.count)
+            continue;
+        slots->ids[kept++] = slot;
+        if (i < filled)
+            continue;
+        while (!owners[--last]) {
+        }
+        fill_slot(mesh, slot, owners[last], mesh->drawn[last]);
     }
+    slots->count = kept;
+}
+
+bool talus_lasting_end(talus_lasting *mesh, talus_error *error)
+{
+    if (!talus_id_list_reserve(&mesh->changed, mesh->touched.count, error) ||
+        !talus_reserve(&mesh->owners.ids, &mesh->owners.capacity, mesh->count,
+                       sizeof *mesh->owners.ids, error) ||
+        !talus_reserve(&mesh->drawn, &mesh->drawn_capacity, mesh->count, sizeof *mesh->drawn,
+                       error))
+        return false;
+    sort_out_touched(mesh);
+    close_holes(mesh, place_new(mesh));
+    return true;
 }
 
 talus_mesh_info talus_lasting_describe(const talus_lasting *mesh)
 {
     return (talus_mesh_info){
         .triangles = mesh->count,
-        .drawn = mesh->slot_count,
+        .drawn = mesh->owners.count,
         .splits = mesh->splits,
         .merges = mesh->merges,
         .corners = (const uint32_t *)mesh->drawn,
-        .changed = mesh->all_changed ? NULL : mesh->changed,
-        .changed_count = mesh->all_changed ? 0 : mesh->changed_count,
+        .changed = mesh->changed.ids,
+        .changed_count = mesh->changed.count,
     };
 }
 
 void talus_lasting_culled(const talus_lasting *mesh, talus_triangle *culled)
 {
-    for (const talus_node *node = mesh->nodes; node < mesh->nodes + mesh->node_count; node++)
-        for (int side = 0; side < 2 && node->state == TALUS_NODE_LEAF && !node->visible; side++) {
-            talus_triangle triangle;
-            if (side_triangle(mesh, node, side, &triangle))
-                *culled++ = triangle;
-        }
+    for (talus_board_id id = 1; id < mesh->boards.count; id++) {
+        const talus_board *const board = &mesh->boards.all[id];
+        for (uint32_t side = 0; side < 2; side++)
+            for (talus_mask lanes = board->sides[side] & ~board->split & ~board->visible; lanes;) {
+                talus_triangle triangle;
+                if (triangle_of(mesh, 2 * talus_take_diamond(id, &lanes) + side, &triangle))
+                    *culled++ = triangle;
+            }
+    }
 }
 
-void talus_lasting_rank(const talus_lasting *mesh, const talus_rule *rule, talus_band band,
-                        const talus_node_id *ids, int count, talus_batch *batch)
+void talus_lasting_rank(const talus_lasting *mesh, const talus_rule *rule,
+                        const talus_diamond_id *ids, int count, talus_batch *batch)
 {
     batch->count = count;
-
-    for (int lane = 0; lane < count; lane++) {
-        const talus_node *const node = &mesh->nodes[ids[lane]];
-        talus_batch_set(batch, lane, rule, node->level, node->centre, node->bounds);
+    for (int i = 0; i < count; i++) {
+        const talus_board *const board = talus_board_of(&mesh->boards, ids[i]);
+        const uint32_t lane = talus_lane_of(ids[i]);
+        talus_batch_set(
+            batch, i, rule, board->level, talus_centre_of(&mesh->boards, ids[i]),
+            (talus_bounds){board->errors[lane], board->ranges[lane].low, board->ranges[lane].high});
     }
-    talus_rule_rank(rule, band, batch);
+    talus_rule_rank(rule, batch);
 }
 
 void talus_lasting_release(talus_lasting *mesh)
 {
-    free(mesh->nodes);
+    talus_boards_release(&mesh->boards);
     free(mesh->drawn);
-    free(mesh->owners);
-    free(mesh->holes);
-    free(mesh->changed);
+    free(mesh->owners.ids);
+    free(mesh->touched.ids);
+    free(mesh->changed.ids);
     *mesh = (talus_lasting){0};
 }

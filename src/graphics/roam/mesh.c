@@ -101,11 +101,11 @@ bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus
     mesh->limits = resolved;
     mesh->tree_revision = tree->revision;
     mesh->revision++;
-    /* A single cell has no diamond to keep. */
-    mesh->by_priority = resolved.queue == TALUS_QUEUE_PRIORITY && tree->shape.levels > 0;
-    mesh->built = mesh->by_priority ? talus_priority_update(&mesh->priority, &mesh->rule,
-                                                            &mesh->camera, !same_terms, error)
-                                    : talus_fifo_build(&mesh->fifo, &mesh->rule, error);
+    const bool by_priority = resolved.queue == TALUS_QUEUE_PRIORITY;
+    mesh->patched = by_priority && mesh->by_priority;
+    mesh->by_priority = by_priority;
+    mesh->built = by_priority ? talus_priority_update(&mesh->priority, &mesh->rule, error)
+                              : talus_fifo_build(&mesh->fifo, &mesh->rule, error);
     if (!mesh->built)
         empty(mesh);
     return mesh->built;
@@ -124,7 +124,9 @@ talus_mesh_info talus_mesh_describe(const talus_mesh *mesh)
         info.splits += fifo->lanes[lane].tail;
     if (mesh->by_priority) {
         info = talus_lasting_describe(&mesh->priority.mesh);
-        info.limited = mesh->priority.limited;
+        info.limited = mesh->priority.cut > 0;
+        info.changed = mesh->patched ? info.changed : NULL;
+        info.changed_count = mesh->patched ? info.changed_count : 0;
     }
     info.revision = mesh->revision;
     return info;
@@ -133,10 +135,10 @@ talus_mesh_info talus_mesh_describe(const talus_mesh *mesh)
 void talus_mesh_visit_splits(const talus_mesh *mesh, void (*visit)(void *user, talus_point centre),
                              void *user)
 {
-    const talus_lasting *const lasting = &mesh->priority.mesh;
-    for (size_t id = 0; mesh->by_priority && id < lasting->node_count; id++)
-        if (lasting->nodes[id].state == TALUS_NODE_SPLIT)
-            visit(user, lasting->nodes[id].centre);
+    const talus_boards *const boards = &mesh->priority.mesh.boards;
+    for (talus_board_id id = 1; mesh->by_priority && id < boards->count; id++)
+        for (talus_mask lanes = boards->all[id].split; lanes;)
+            visit(user, talus_centre_of(boards, talus_take_diamond(id, &lanes)));
     for (int lane = 0; !mesh->by_priority && lane < TALUS_LANE_COUNT; lane++)
         for (size_t i = 0; i < mesh->fifo.lanes[lane].tail; i++)
             visit(user, mesh->fifo.lanes[lane].centres[i]);

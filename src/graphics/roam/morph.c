@@ -1,198 +1,234 @@
 #include "talus/graphics/roam/morph.h"
 
-#include "talus/util/memory.h"
-
 #include <stdlib.h>
 
 typedef struct step {
     talus_morph *morph;
     const talus_rule *rule;
-    float growth; /* gained or lost in this step; 1 when nothing slides */
-    bool fresh;   /* there was no mesh before, so nothing counts as a change */
+    float growth;      /* gained or lost in this step; 1 when nothing slides */
+    double changed_at; /* now, unless there was no mesh before and nothing counts as a change */
+    bool full;         /* a split has had to wait for room */
     talus_error *error;
-    talus_batch batch;
 } step;
 
 static void want(void *user, talus_point centre)
 {
     talus_morph *const morph = user;
-    const talus_bintree *const tree = morph->shown.tree;
-    const size_t index =
-        talus_diamond_index(&tree->levels[talus_diamond_level(&tree->shape, centre)], centre);
-    morph->wanted[index / 8] |= (uint8_t)(1 << index % 8);
-    morph->wanted_list[morph->wanted_count++] = (uint32_t)(index / 8);
-}
-
-static bool is_wanted(const talus_morph *morph, const talus_node *node)
-{
-    const size_t index = talus_diamond_index(&morph->shown.tree->levels[node->level], node->centre);
-    return morph->wanted[index / 8] >> index % 8 & 1;
+    const talus_boards *const boards = &morph->shown.boards;
+    const int level = talus_diamond_level(&boards->tree->shape, centre);
+    const size_t entry = talus_boards_entry(boards, level, centre);
+    morph->wanted_entries.ids[morph->wanted_entries.count] = (uint32_t)entry;
+    morph->wanted_entries.count += !morph->wanted[entry];
+    morph->wanted[entry] |= talus_bit_of(talus_lane_at(&boards->tiers[level], centre));
 }
 
 static bool note_wanted(talus_morph *morph, const talus_mesh *mesh, talus_error *error)
 {
+    const talus_boards *const boards = &morph->shown.boards;
     if (!morph->wanted)
-        morph->wanted = talus_allocate(mesh->tree->diamond_count / 8 + 1, 1, error);
-    if (!morph->wanted ||
-        !talus_reserve(&morph->wanted_list, &morph->wanted_capacity, talus_mesh_split_count(mesh),
-                       sizeof *morph->wanted_list, error))
+        morph->wanted = talus_allocate(boards->tiers[mesh->tree->shape.levels].first,
+                                       sizeof *morph->wanted, error);
+    if (!morph->wanted)
         return false;
-    while (morph->wanted_count)
-        morph->wanted[morph->wanted_list[--morph->wanted_count]] = 0;
+    while (morph->wanted_entries.count)
+        morph->wanted[morph->wanted_entries.ids[--morph->wanted_entries.count]] = 0;
+    if (!talus_id_list_reserve(&morph->wanted_entries, talus_mesh_split_count(mesh), error))
+        return false;
     talus_mesh_visit_splits(mesh, want, morph);
     return true;
 }
 
-static bool make_room(talus_morph *morph, talus_error *error)
-{
-    return talus_lasting_reserve(&morph->shown, TALUS_BATCH, error) &&
-           talus_reserve(&morph->histories, &morph->history_capacity, morph->shown.capacity,
-                         sizeof *morph->histories, error) &&
-           talus_reserve(&morph->pending, &morph->pending_capacity,
-                         morph->pending_count + morph->shown.capacity, sizeof *morph->pending,
-                         error);
-}
-
-/* Merges a diamond whose vertex has slid home, and then its parents if theirs have. */
-static void retire(const step *s, talus_node_id id)
+/* Gives a history to each board of a level from the `first` on. */
+static bool begin_histories(const step *s, int level, size_t first)
 {
     talus_morph *const morph = s->morph;
-    const talus_node *const node = &morph->shown.nodes[id];
-    if (!talus_node_can_merge(node) || morph->histories[id].growth > 0 || is_wanted(morph, node))
-        return;
-    talus_lasting_merge(&morph->shown, id);
-    morph->histories[id] = (talus_history){.change = -1, .changed_at = morph->now};
-    morph->pending[morph->pending_count++] = id;
-    for (int side = 0; side < 2; side++)
-        retire(s, node->parents[side]);
-}
-
-/* Moves every vertex on, and makes pending the leaves that are to be shown, hidden or split. */
-static void advance(step *s)
-{
-    talus_morph *const morph = s->morph;
-    const size_t count = morph->shown.node_count;
-    for (size_t first = TALUS_ROOT_NODE; first < count; first += TALUS_BATCH) {
-        talus_node_id ids[TALUS_BATCH];
-        int lanes = 0;
-        for (size_t id = first; id < count && id < first + TALUS_BATCH; id++)
-            if (morph->shown.nodes[id].state != TALUS_NODE_FREE)
-                ids[lanes++] = (talus_node_id)id;
-        talus_lasting_rank(&morph->shown, s->rule, (talus_band){0}, ids, lanes, &s->batch);
-        for (int lane = 0; lane < lanes; lane++) {
-            const talus_node *const node = &morph->shown.nodes[ids[lane]];
-            talus_history *const history = &morph->histories[ids[lane]];
-            const bool visible = s->batch.verdict[lane] & TALUS_VISIBLE_DIAMOND;
-            const bool wanted = is_wanted(morph, node);
-            if (node->state == TALUS_NODE_SPLIT) {
-                const float change = visible ? s->growth : 1;
-                history->growth = talus_clampf(history->growth + (wanted ? change : -change), 0, 1);
-            } else {
-                history->sudden = !node->visible;
-                if (wanted || visible != node->visible)
-                    morph->pending[morph->pending_count++] = ids[lane];
-            }
-        }
+    const talus_boards *const boards = &morph->shown.boards;
+    const talus_id_list *const list = &boards->tiers[level].boards;
+    if (first < list->count && !talus_reserve(&morph->histories, &morph->history_capacity,
+                                              boards->capacity, sizeof *morph->histories, s->error))
+        return false;
+    for (size_t i = first; i < list->count; i++) {
+        talus_history *const history = &morph->histories[list->ids[i]];
+        history->wanted = history->sliding = history->sudden = history->merged = 0;
     }
-    for (talus_node_id id = TALUS_ROOT_NODE; id < count; id++)
-        retire(s, id);
+    return true;
 }
 
-static void sprout(const step *s, talus_node_id id)
+/* Brings up to date what is visible and what is wanted, for a level's boards from the `first` on.
+ */
+static bool look_at(const step *s, int level, size_t first)
 {
     talus_morph *const morph = s->morph;
-    const bool sudden = morph->histories[id].sudden || s->growth == 1;
-    talus_lasting_split(&morph->shown, id);
-    const talus_history history = {
-        .growth = sudden, .sudden = sudden, .change = s->fresh ? 0 : 1, .changed_at = morph->now};
-    morph->histories[id] = history;
-    const talus_node *const node = &morph->shown.nodes[id];
-    for (int k = 0; k < TALUS_RING && talus_lasting_has_children(&morph->shown, node); k++)
-        if (node->links[k]) {
-            morph->histories[node->links[k]] = history;
-            morph->pending[morph->pending_count++] = node->links[k];
+    const talus_boards *const boards = &morph->shown.boards;
+    while (first < boards->tiers[level].boards.count) {
+        const talus_board_run run = talus_board_run_from(boards, level, first);
+        first += (size_t)run.count;
+        for (int i = 0; i < run.count; i++) {
+            const talus_point origin = boards->all[run.ids[i]].origin;
+            morph->histories[run.ids[i]].wanted =
+                morph->wanted[talus_boards_entry(boards, level, origin)];
         }
+        if (!talus_survey_sight(&morph->shown, s->rule, run, s->error))
+            return false;
+    }
+    return true;
 }
 
-/* Splits the pending leaves that are wanted, and their children in turn, and shows the rest. */
+static bool has_split_child(const talus_lasting *mesh, talus_diamond_id id)
+{
+    talus_diamond_id children[TALUS_RING];
+    talus_mask split = 0;
+    for (int k = talus_lasting_children(mesh, id, children); k-- > 0;)
+        split |= talus_board_of(&mesh->boards, children[k])->split & talus_bit_of(children[k]);
+    return split != 0;
+}
+
+/* Moves a board's vertices on, and merges the diamonds whose vertices have slid home. */
+static bool advance_board(const step *s, talus_board_id board_id)
+{
+    talus_lasting *const shown = &s->morph->shown;
+    talus_history *const history = &s->morph->histories[board_id];
+    const talus_mask visible = shown->boards.all[board_id].visible;
+    talus_mask lanes = history->sliding | (shown->boards.all[board_id].split & ~history->wanted);
+    while (lanes) {
+        const talus_diamond_id id = talus_take_diamond(board_id, &lanes);
+        const talus_mask bit = talus_bit_of(id);
+        float *const growth = &history->growth[talus_lane_of(id)];
+        const float change = (visible & bit ? s->growth : 1) * (history->wanted & bit ? 1.0F : -1);
+        *growth = talus_clampf((history->sliding & bit ? *growth : 1) + change, 0, 1);
+        const bool gone = *growth == 0 && !(history->wanted & bit) && !has_split_child(shown, id);
+        history->sliding = *growth < 1 && !gone ? history->sliding | bit : history->sliding & ~bit;
+        if (!gone)
+            continue;
+        history->merged |= bit;
+        history->changed_at[talus_lane_of(id)] = s->changed_at;
+        if (!talus_lasting_merge(shown, id, s->error))
+            return false;
+    }
+    return true;
+}
+
+/* Fine levels first, so that a parent can follow its children at once. */
+static bool advance(const step *s)
+{
+    const talus_boards *const boards = &s->morph->shown.boards;
+    for (int level = boards->tree->shape.levels - 1; level >= 0; level--) {
+        const talus_id_list *const list = &boards->tiers[level].boards;
+        for (size_t i = 0; i < list->count; i++)
+            s->morph->histories[list->ids[i]].sudden = ~boards->all[list->ids[i]].visible;
+        if (!look_at(s, level, 0))
+            return false;
+        for (size_t i = 0; i < list->count; i++)
+            if (!advance_board(s, list->ids[i]))
+                return false;
+    }
+    return true;
+}
+
+static bool sprout(const step *s, talus_diamond_id id)
+{
+    talus_morph *const morph = s->morph;
+    const int child_level = talus_board_of(&morph->shown.boards, id)->level + 1;
+    const size_t known = morph->shown.boards.tiers[child_level].boards.count;
+    if (!talus_lasting_split(&morph->shown, id, s->error) ||
+        !begin_histories(s, child_level, known))
+        return false;
+    talus_history *const history = &morph->histories[id / TALUS_BOARD_LANES];
+    const bool sudden = history->sudden & talus_bit_of(id) || s->growth == 1;
+    history->sliding |= sudden ? 0 : talus_bit_of(id);
+    history->growth[talus_lane_of(id)] = 0;
+    talus_diamond_id children[TALUS_RING];
+    for (int k = talus_lasting_children(&morph->shown, id, children); k-- > 0;) {
+        talus_history *const of_child = &morph->histories[children[k] / TALUS_BOARD_LANES];
+        of_child->sudden |= sudden ? talus_bit_of(children[k]) : 0;
+        of_child->merged &= ~talus_bit_of(children[k]);
+        of_child->changed_at[talus_lane_of(children[k])] = s->changed_at;
+    }
+    return true;
+}
+
+static bool sprout_board(step *s, talus_board_id board_id)
+{
+    const talus_lasting *const shown = &s->morph->shown;
+    talus_mask lanes = s->morph->histories[board_id].wanted & ~shown->boards.all[board_id].split;
+    while (lanes && !s->full) {
+        const talus_diamond_id id = talus_take_diamond(board_id, &lanes);
+        s->full = shown->count + talus_lasting_gain(shown, id) > s->rule->max_count;
+        if (!s->full && !sprout(s, id))
+            return false;
+    }
+    return true;
+}
+
+/* Splits the wanted diamonds while there is room. Coarse levels go first, so parents do. */
 static bool catch_up(step *s)
 {
-    talus_morph *const morph = s->morph;
-    talus_lasting *const shown = &morph->shown;
-    for (size_t head = 0; head < morph->pending_count;) {
-        if (!make_room(morph, s->error))
+    const talus_boards *const boards = &s->morph->shown.boards;
+    size_t known = 1;
+    for (int level = 0; level < boards->tree->shape.levels; level++) {
+        if (!look_at(s, level, known))
             return false;
-        const talus_node_id *const ids = morph->pending + head;
-        const size_t waiting = morph->pending_count - head;
-        const int lanes = waiting < TALUS_BATCH ? (int)waiting : TALUS_BATCH;
-        talus_lasting_rank(shown, s->rule, (talus_band){0}, ids, lanes, &s->batch);
-        for (int lane = 0; lane < lanes; lane++, head++) {
-            const talus_node *const node = &shown->nodes[ids[lane]];
-            const bool ready = talus_node_can_split(node) && is_wanted(morph, node);
-            if (ready && shown->count + talus_lasting_gain(shown, node) <= s->rule->max_count)
-                sprout(s, ids[lane]);
-            else if (node->state == TALUS_NODE_LEAF)
-                talus_lasting_show(shown, ids[lane],
-                                   s->batch.verdict[lane] & TALUS_VISIBLE_DIAMOND);
-        }
+        known = boards->tiers[level + 1].boards.count;
+        for (size_t i = 0; i < boards->tiers[level].boards.count; i++)
+            if (!sprout_board(s, boards->tiers[level].boards.ids[i]))
+                return false;
     }
     return true;
 }
 
 static float height_now(const talus_morph *morph, talus_point at)
 {
-    const talus_bintree *const tree = morph->shown.tree;
+    const talus_bintree *const tree = morph->shown.boards.tree;
     const uint32_t sample = talus_point_number(&tree->shape, at);
     const talus_number_entry *const entry = talus_number_map_find(&morph->sliding, sample);
     return entry->key == sample ? morph->moved[entry->value].height
                                 : tree->terrain->heights[sample];
 }
 
-static void slide_vertex(talus_morph *morph, talus_node_id id)
+static void slide_vertex(talus_morph *morph, int level, talus_point centre, float growth)
 {
-    const talus_shape *const shape = &morph->shown.tree->shape;
-    const talus_node *const node = &morph->shown.nodes[id];
-    const talus_point a = talus_point_clamp(shape, talus_point_sub(node->centre, node->arm));
-    const talus_point b = talus_point_clamp(shape, talus_point_add(node->centre, node->arm));
+    const talus_bintree *const tree = morph->shown.boards.tree;
+    const talus_shape *const shape = &tree->shape;
+    /* A centre beyond the edge is clamped onto a sample that is another diamond's to move. */
+    if (!talus_is_inland(shape, centre, 0))
+        return;
+    const talus_point arm = talus_diamond_arm(shape, level, centre);
+    const talus_point a = talus_point_clamp(shape, talus_point_sub(centre, arm));
+    const talus_point b = talus_point_clamp(shape, talus_point_add(centre, arm));
     /* A half, unless an end is clamped. */
-    const float before = (float)(abs(node->centre.x - a.x) + abs(node->centre.y - a.y));
+    const float before = (float)(abs(centre.x - a.x) + abs(centre.y - a.y));
     const float share = before / (float)talus_maxi(abs(b.x - a.x) + abs(b.y - a.y), 1);
     const float start = talus_mixf(height_now(morph, a), height_now(morph, b), share);
-    const uint32_t sample = talus_point_number(shape, node->centre);
+    const uint32_t sample = talus_point_number(shape, centre);
     *talus_number_map_find(&morph->sliding, sample) =
         (talus_number_entry){sample, (uint32_t)morph->moved_count};
-    const float growth = morph->histories[id].growth, eased = growth * growth * (3 - 2 * growth);
-    morph->moved[morph->moved_count++] = (talus_moved_vertex){
-        sample, talus_mixf(start, morph->shown.tree->terrain->heights[sample], eased)};
-}
-
-static bool is_sliding(const talus_morph *morph, talus_node_id id)
-{
-    return morph->shown.nodes[id].state == TALUS_NODE_SPLIT && morph->histories[id].growth < 1;
+    const float eased = growth * growth * (3 - 2 * growth);
+    morph->moved[morph->moved_count++] =
+        (talus_moved_vertex){sample, talus_mixf(start, tree->terrain->heights[sample], eased)};
 }
 
 /* Coarse levels first: the ends of a hypotenuse may be sliding themselves. */
 static bool slide_vertices(talus_morph *morph, talus_error *error)
 {
-    const talus_lasting *const shown = &morph->shown;
-    size_t starts[TALUS_MAX_LEVELS + 1] = {0};
-    for (talus_node_id id = TALUS_ROOT_NODE; id < shown->node_count; id++)
-        starts[shown->nodes[id].level + 1] += is_sliding(morph, id);
-    for (int level = 0; level < TALUS_MAX_LEVELS; level++)
-        starts[level + 1] += starts[level];
-    const size_t count = starts[TALUS_MAX_LEVELS];
+    const talus_boards *const boards = &morph->shown.boards;
+    size_t count = 0;
+    for (talus_board_id id = 1; id < boards->count; id++)
+        count += (size_t)__builtin_popcountll(morph->histories[id].sliding);
     morph->settled = count == 0;
     if (!talus_number_map_begin(&morph->sliding, count, error) ||
         !talus_reserve(&morph->moved, &morph->moved_capacity, morph->moved_count + count,
                        sizeof *morph->moved, error))
         return false;
-    for (talus_node_id id = TALUS_ROOT_NODE; id < shown->node_count; id++)
-        if (is_sliding(morph, id))
-            morph->pending[starts[shown->nodes[id].level]++] = id;
-    /* A centre beyond the edge is clamped onto a sample that is another diamond's to move. */
-    for (size_t i = 0; i < count; i++)
-        if (talus_is_inland(&shown->tree->shape, shown->nodes[morph->pending[i]].centre, 0))
-            slide_vertex(morph, morph->pending[i]);
+    for (int level = 0; level < boards->tree->shape.levels; level++)
+        for (size_t i = 0; i < boards->tiers[level].boards.count; i++) {
+            const talus_board_id board_id = boards->tiers[level].boards.ids[i];
+            const talus_history *const history = &morph->histories[board_id];
+            for (talus_mask lanes = history->sliding; lanes;) {
+                const talus_diamond_id id = talus_take_diamond(board_id, &lanes);
+                slide_vertex(morph, level, talus_centre_of(boards, id),
+                             history->growth[talus_lane_of(id)]);
+            }
+        }
     return true;
 }
 
@@ -206,36 +242,41 @@ void talus_morph_restore(talus_morph *morph, const talus_terrain *terrain)
     morph->moved_count = morph->restored_count = count;
 }
 
+static bool follow(talus_morph *morph, const talus_mesh *mesh, double seconds, bool slide,
+                   talus_error *error)
+{
+    const bool fresh = morph->shown.count == 0;
+    const bool edited = morph->shown.tree_revision != mesh->tree_revision;
+    const bool over_budget = morph->shown.count > mesh->rule.max_count;
+    step s = {.morph = morph, .rule = &mesh->rule, .growth = 1, .error = error};
+    s.changed_at = fresh ? -INFINITY : morph->now;
+    if (slide && !edited && !over_budget)
+        s.growth = (float)talus_min(seconds / TALUS_MORPH_SECONDS, 1);
+    if (!talus_lasting_begin(&morph->shown, &mesh->rule, error) ||
+        (fresh && !begin_histories(&s, 0, 0)) ||
+        (morph->mesh_revision != mesh->revision && !note_wanted(morph, mesh, error)))
+        return false;
+    if (fresh)
+        morph->histories[morph->shown.boards.tiers[0].boards.ids[0]].changed_at[0] = -INFINITY;
+    morph->mesh_revision = mesh->revision;
+    morph->revision++;
+    return advance(&s) && catch_up(&s) && talus_lasting_end(&morph->shown, error) &&
+           slide_vertices(morph, error);
+}
+
 bool talus_morph_step(talus_morph *morph, const talus_mesh *mesh, double seconds, bool slide,
                       talus_error *error)
 {
     morph->now += seconds;
     talus_morph_restore(morph, mesh->tree->terrain);
-    if (morph->settled && morph->mesh_revision == mesh->revision)
+    if ((morph->settled && morph->mesh_revision == mesh->revision) ||
+        follow(morph, mesh, seconds, slide, error))
         return true;
-
-    step s = {.morph = morph, .rule = &mesh->rule, .error = error};
-    s.fresh = !morph->shown.tree || morph->tree_revision != mesh->tree_revision;
-    talus_lasting_begin(&morph->shown);
-    if (s.fresh && !talus_lasting_reset(&morph->shown, &mesh->rule, error))
-        return false;
-    morph->pending_count = 0;
-    if (!make_room(morph, error) ||
-        (morph->mesh_revision != mesh->revision && !note_wanted(morph, mesh, error)))
-        return false;
-    if (s.fresh)
-        morph->histories[TALUS_ROOT_NODE] = (talus_history){0};
-    morph->tree_revision = mesh->tree_revision;
-    morph->mesh_revision = mesh->revision;
-    morph->revision++;
-
-    const bool over_budget = morph->shown.count > mesh->rule.max_count;
-    s.growth = slide && !over_budget ? (float)talus_min(seconds / TALUS_MORPH_SECONDS, 1) : 1;
-    advance(&s);
-    if (!catch_up(&s))
-        return false;
-    talus_lasting_end(&morph->shown);
-    return slide_vertices(morph, error);
+    /* The next step starts again from the root. */
+    talus_lasting_release(&morph->shown);
+    morph->settled = false;
+    morph->mesh_revision = 0;
+    return false;
 }
 
 talus_mesh_info talus_morph_describe(const talus_morph *morph)
@@ -251,8 +292,7 @@ void talus_morph_release(talus_morph *morph)
     free(morph->moved);
     free(morph->histories);
     free(morph->wanted);
-    free(morph->wanted_list);
-    free(morph->pending);
+    free(morph->wanted_entries.ids);
     free(morph->sliding.entries);
     *morph = (talus_morph){0};
 }

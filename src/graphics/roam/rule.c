@@ -1,10 +1,9 @@
 #include "talus/graphics/roam/rule.h"
 
+#include "talus/graphics/roam/prism.h"
 #include "talus/math/vector.h"
 
 #include <float.h>
-
-static const float LEAST_PRIORITY = 1e-30F; /* so that a wanted split always outranks none */
 
 static float round_down(double value)
 {
@@ -118,152 +117,61 @@ size_t talus_rule_room(const talus_rule *rule)
     return (size_t)talus_min(talus_min((double)rule->max_count, finest), 1e6);
 }
 
-/* A diamond's octagonal prism, as seen from the eye, in world units. */
-typedef struct prism {
-    float x, y, bottom, top;
-    float reach, shoulder; /* in cells */
-} prism;
-
-static TALUS_INLINE prism prism_of(const talus_rule *rule, const talus_batch *batch, int lane)
-{
-    return (prism){(batch->x[lane] - rule->eye_x) * rule->cell_x,
-                   (rule->eye_y - batch->y[lane]) * rule->cell_y,
-                   (batch->low[lane] - rule->eye_high) * rule->exaggeration,
-                   (batch->high[lane] - rule->eye_low) * rule->exaggeration,
-                   batch->reach[lane],
-                   batch->shoulder[lane]};
-}
-
-/* The least and the most that any point of the prism lies along the plane's normal. */
-static TALUS_INLINE talus_range span_along(talus_rule_plane plane, prism p)
-{
-    const float middle = plane.x * p.x + plane.y * p.y;
-    const float spread = plane.major_spread * p.reach + plane.minor_spread * p.shoulder;
-    const float bottom = plane.z * p.bottom, top = plane.z * p.top;
-    return (talus_range){middle - spread + talus_minf(bottom, top),
-                         middle + spread + talus_maxf(bottom, top)};
-}
-
-/* Inside the frustum: all of the prism if `low` is not negative, and none of it if `high` is. */
-static TALUS_INLINE talus_range span_in_frustum(const talus_rule *rule, prism p)
-{
-    talus_range span = span_along(rule->sides[0], p);
-#pragma GCC unroll 4
-    for (int side = 1; side < TALUS_FRUSTUM_SIDES; side++) {
-        const talus_range other = span_along(rule->sides[side], p);
-        span = (talus_range){talus_minf(span.low, other.low), talus_minf(span.high, other.high)};
-    }
-    return span;
-}
-
-static TALUS_INLINE float distance_to(const talus_rule *rule, prism p)
-{
-    const float x = talus_maxf(fabsf(p.x) - p.reach * rule->cell_x, 0);
-    const float y = talus_maxf(fabsf(p.y) - p.reach * rule->cell_y, 0);
-    const float z = talus_maxf(talus_maxf(p.bottom, -p.top), 0);
-    return sqrtf(x * x + y * y + z * z);
-}
-
-/* The least depth of any point that could be on screen, or within `error` of one that is. The
- * second bound keeps ground beside and behind the eye from counting as endlessly near. */
-static TALUS_INLINE float depth_of(const talus_rule *rule, prism p, float distance, float error)
-{
-    const float by_distance = distance * rule->corner_cosine - error * rule->exaggeration;
-    return talus_maxf(talus_maxf(span_along(rule->ahead, p).low, by_distance), rule->nearest);
-}
-
-static TALUS_INLINE int whole_vectors(int count)
-{
-    return (count + TALUS_LANES - 1) & -TALUS_LANES;
-}
+typedef enum judgement { BY_HEIGHT, BY_PIXELS, RANKED } judgement;
 
 static TALUS_INLINE void judge(const talus_rule *restrict rule, talus_batch *restrict batch,
-                               bool by_pixels)
+                               judgement how)
 {
-    const int count = whole_vectors(batch->count);
+    const int count = talus_whole_vectors(batch->count);
     const float uncut = rule->culls ? 0 : INFINITY;
     for (int lane = 0; lane < count; lane++) {
-        const prism p = prism_of(rule, batch, lane);
-        const talus_range in_frustum = span_in_frustum(rule, p);
-        const float error = batch->error[lane], distance = distance_to(rule, p);
+        const talus_prism p = talus_prism_at(rule, batch->x[lane], batch->y[lane],
+                                             (talus_range){batch->low[lane], batch->high[lane]},
+                                             batch->reach[lane], batch->shoulder[lane]);
+        const talus_range in_frustum = talus_prism_in_frustum(rule, p);
+        const float error = batch->error[lane], distance = talus_prism_distance(rule, p);
         const bool near = distance <= rule->distance;
         bool coarse = near | (error > rule->variance);
-        if (by_pixels)
-            coarse |=
-                error * rule->pixel_scale / depth_of(rule, p, distance, error) > rule->pixel_error;
-        const bool settled = !by_pixels & !near & (in_frustum.low >= -uncut);
+        if (how != BY_HEIGHT) {
+            const float pixels =
+                error * rule->pixel_scale / talus_prism_depth(rule, p, distance, error);
+            coarse |= pixels > rule->pixel_error;
+            if (how == RANKED)
+                batch->priority[lane] = talus_maxf(pixels, TALUS_LEAST_PRIORITY);
+        }
+        const bool settled = (how == BY_HEIGHT) & !near & (in_frustum.low >= -uncut);
         batch->verdict[lane] = (in_frustum.high >= -uncut ? TALUS_VISIBLE_DIAMOND : 0) |
                                (coarse ? TALUS_TOO_COARSE : 0) | (settled ? TALUS_SETTLED : 0);
     }
 }
 
-static TALUS_INLINE void judge_either_way(const talus_rule *rule, talus_batch *batch)
+/* Each way gets a loop of its own. */
+static TALUS_INLINE void judge_any_way(const talus_rule *rule, talus_batch *batch, bool ranked)
 {
-    if (isfinite(rule->pixel_error))
-        judge(rule, batch, true);
+    if (ranked)
+        judge(rule, batch, RANKED);
+    else if (isfinite(rule->pixel_error))
+        judge(rule, batch, BY_PIXELS);
     else
-        judge(rule, batch, false);
+        judge(rule, batch, BY_HEIGHT);
 }
 
-static TALUS_AVX2 void judge_avx2(const talus_rule *rule, talus_batch *batch)
+static TALUS_AVX2 void judge_avx2(const talus_rule *rule, talus_batch *batch, bool ranked)
 {
-    judge_either_way(rule, batch);
+    judge_any_way(rule, batch, ranked);
+}
+
+static void judge_plain(const talus_rule *rule, talus_batch *batch, bool ranked)
+{
+    judge_any_way(rule, batch, ranked);
 }
 
 void talus_rule_judge(const talus_rule *rule, talus_batch *batch)
 {
-    if (rule->avx2)
-        judge_avx2(rule, batch);
-    else
-        judge_either_way(rule, batch);
+    (rule->avx2 ? judge_avx2 : judge_plain)(rule, batch, false);
 }
 
-static TALUS_INLINE void rank(const talus_rule *restrict rule, talus_band band,
-                              talus_batch *restrict batch)
+void talus_rule_rank(const talus_rule *rule, talus_batch *batch)
 {
-    const int count = whole_vectors(batch->count);
-    const float uncut = rule->culls ? 0 : INFINITY;
-    const float rim = rule->distance < 0 ? INFINITY : rule->distance;
-    const float per_pixel = 1 / rule->pixel_error, unwatched = per_pixel > 0 ? 0 : INFINITY;
-    const float per_low = 1 / talus_maxf(band.low, FLT_MIN);
-    const float per_high = 1 / talus_maxf(band.high, FLT_MIN);
-    const float unbanded = band.high > 0 ? -INFINITY : INFINITY;
-    const float cell_diagonal = rule->cell_x + rule->cell_y;
-    for (int lane = 0; lane < count; lane++) {
-        const prism p = prism_of(rule, batch, lane);
-        const float error = batch->error[lane], distance = distance_to(rule, p);
-        const float in_frustum = span_in_frustum(rule, p).high + uncut;
-        const float depth = depth_of(rule, p, distance, error);
-        const float size = error * rule->pixel_scale, pixels = size / depth;
-        const bool coarse =
-            (distance <= rule->distance) | (error > rule->variance) | (pixels > rule->pixel_error);
-        batch->verdict[lane] =
-            (in_frustum >= 0 ? TALUS_VISIBLE_DIAMOND : 0) | (coarse ? TALUS_TOO_COARSE : 0);
-        batch->priority[lane] = talus_maxf(pixels, LEAST_PRIORITY);
-
-        /* A threshold in pixels is met at the depth `size` / threshold. */
-        const float to_band = talus_maxf(depth - size * per_low, size * per_high - depth);
-        const float to_threshold =
-            talus_minf(fabsf(distance - rim), fabsf(depth - size * per_pixel) + unwatched);
-        const float in_view = talus_minf(to_threshold, talus_maxf(to_band, unbanded));
-        const float radius = distance + 2 * p.reach * cell_diagonal + (p.top - p.bottom);
-        const float to_frustum = talus_minf(fabsf(in_frustum), radius);
-        batch->frustum_leeway[lane] = to_frustum - rule->noise;
-        batch->leeway[lane] =
-            talus_minf(to_frustum, in_frustum >= 0 ? in_view : INFINITY) - rule->noise;
-        batch->radius[lane] = radius;
-    }
-}
-
-static TALUS_AVX2 void rank_avx2(const talus_rule *rule, talus_band band, talus_batch *batch)
-{
-    rank(rule, band, batch);
-}
-
-void talus_rule_rank(const talus_rule *rule, talus_band band, talus_batch *batch)
-{
-    if (rule->avx2)
-        rank_avx2(rule, band, batch);
-    else
-        rank(rule, band, batch);
+    (rule->avx2 ? judge_avx2 : judge_plain)(rule, batch, true);
 }

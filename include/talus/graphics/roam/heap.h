@@ -1,18 +1,24 @@
-/* A binary heap of nodes, with the largest key on top. */
+/* A binary heap of diamonds, with the largest key on top. */
 #ifndef TALUS_GRAPHICS_ROAM_HEAP_H
 #define TALUS_GRAPHICS_ROAM_HEAP_H
 
 #include "talus/base.h"
 
 typedef struct talus_heap_entry {
-    float key;
-    uint32_t node;
+    double key;
+    uint32_t diamond;
 } talus_heap_entry;
 
 typedef struct talus_heap {
     talus_heap_entry *entries;
     size_t count, capacity;
 } talus_heap;
+
+/* All zeros if the heap is empty. */
+static inline talus_heap_entry talus_heap_top(const talus_heap *heap)
+{
+    return heap->count ? heap->entries[0] : (talus_heap_entry){0, 0};
+}
 
 /* There must be room. */
 static inline void talus_heap_push(talus_heap *heap, talus_heap_entry entry)

@@ -5,6 +5,7 @@
 #define TALUS_GRAPHICS_ROAM_MORPH_H
 
 #include "talus/graphics/roam/mesh.h"
+#include "talus/graphics/roam/survey.h"
 
 #define TALUS_MORPH_SECONDS 0.4
 
@@ -13,12 +14,14 @@ typedef struct talus_moved_vertex {
     float height;
 } talus_moved_vertex;
 
-/* What a node has been through lately. */
+/* What the diamonds of a board have been through lately. */
 typedef struct talus_history {
-    float growth;  /* of a split diamond's vertex: 0 on the hypotenuse, 1 in place */
-    bool sudden;   /* it was out of sight, so its splits need not slide */
-    int8_t change; /* 1 if it came of a split, -1 if of a merge, 0 if neither */
-    double changed_at;
+    talus_mask wanted;  /* the mesh has it split */
+    talus_mask sliding; /* it is split, and its vertex is not in place */
+    talus_mask sudden;  /* it was out of sight, so its splits need not slide */
+    talus_mask merged;  /* its last change was its own merge, and not a parent's split */
+    float growth[TALUS_BOARD_LANES]; /* of a sliding vertex: 0 on the hypotenuse, 1 in place */
+    double changed_at[TALUS_BOARD_LANES];
 } talus_history;
 
 /* All zeros is a morph that has not been begun. It follows one mesh only. */
@@ -31,19 +34,16 @@ typedef struct talus_morph {
 
     double now;
     bool settled;
-    uint64_t mesh_revision, tree_revision;
-    talus_history *histories;
+    uint64_t mesh_revision;
+    talus_history *histories; /* one for each board */
     size_t history_capacity;
-    uint8_t *wanted; /* a bit for each diamond of the bintree: the mesh has it split */
-    uint32_t *wanted_list;
-    size_t wanted_count, wanted_capacity;
-    talus_node_id *pending;
-    size_t pending_count, pending_capacity;
+    talus_mask *wanted; /* the mesh's split diamonds, for each entry of the boards' directory */
+    talus_id_list wanted_entries; /* those that are not empty */
     talus_number_map sliding;
 } talus_morph;
 
-/* Lets time pass. Without `slide` the shown mesh becomes the mesh at once. The terrain must have
- * more than one cell. The shown mesh keeps to the same `max_count`: new vertices wait for room. */
+/* Lets time pass. Without `slide` the shown mesh becomes the mesh at once. The shown mesh
+ * keeps to the same `max_count`: new vertices wait for room. */
 bool talus_morph_step(talus_morph *morph, const talus_mesh *mesh, double seconds, bool slide,
                       talus_error *error);
 

@@ -11,6 +11,8 @@
 
 enum { TALUS_LANES = 8, TALUS_BATCH = 128 };
 
+#define TALUS_LEAST_PRIORITY 1e-30F /* so that a wanted split always outranks none */
+
 enum talus_verdict {
     TALUS_VISIBLE_DIAMOND = 1, /* it or a descendant may touch the frustum */
     TALUS_TOO_COARSE = 2,      /* by variance, distance or pixel error */
@@ -51,17 +53,8 @@ typedef struct talus_batch {
     float x[TALUS_BATCH], y[TALUS_BATCH], reach[TALUS_BATCH], shoulder[TALUS_BATCH];
     float error[TALUS_BATCH], low[TALUS_BATCH], high[TALUS_BATCH];
     int32_t verdict[TALUS_BATCH];
-    /* Only from talus_rule_rank: */
     float priority[TALUS_BATCH]; /* the error in pixels, or with no camera in heights */
-    float leeway[TALUS_BATCH];   /* how far it can move, seen from the eye, and stay as it is */
-    float frustum_leeway[TALUS_BATCH]; /* likewise, as visible or not */
-    float radius[TALUS_BATCH];         /* from the eye to its furthest point */
 } talus_batch;
-
-/* Priorities between which a diamond is a candidate for trading under a full budget. */
-typedef struct talus_band {
-    float low, high;
-} talus_band;
 
 /* `limits` must be resolved. `camera` may be NULL. */
 talus_rule talus_rule_make(const talus_bintree *tree, const talus_camera *camera,
@@ -74,9 +67,13 @@ size_t talus_rule_room(const talus_rule *rule);
 /* Fills in the verdicts. */
 void talus_rule_judge(const talus_rule *rule, talus_batch *batch);
 
-/* Fills in the verdicts, TALUS_SETTLED apart, and the rest. The leeway also covers the priority's
- * side of the band, and is not positive within it. */
-void talus_rule_rank(const talus_rule *rule, talus_band band, talus_batch *batch);
+/* Fills in the verdicts, TALUS_SETTLED apart, and the priorities. No child outranks a parent. */
+void talus_rule_rank(const talus_rule *rule, talus_batch *batch);
+
+static inline int talus_whole_vectors(int count)
+{
+    return (count + TALUS_LANES - 1) & -TALUS_LANES;
+}
 
 static TALUS_INLINE void talus_batch_set(talus_batch *batch, int lane, const talus_rule *rule,
                                          int level, talus_point centre, talus_bounds bounds)

@@ -1,0 +1,134 @@
+/* Boards: the storage of a lasting mesh. A board holds eight by eight diamonds of one level, with a
+ * bit for each in a mask, as in a chess program. Boards exist only where the mesh reaches.
+ *
+ * The centres of an upright level make a square lattice. Those of an odd level make two, one with
+ * hypotenuses along columns and one along rows, and a board holds one kind. Below the last level of
+ * diamonds come the grid's cells, which are never split; a cell's "centre" is its first sample. */
+#ifndef TALUS_GRAPHICS_ROAM_BOARD_H
+#define TALUS_GRAPHICS_ROAM_BOARD_H
+
+#include "talus/graphics/roam/bintree.h"
+#include "talus/util/id_list.h"
+
+enum { TALUS_BOARD_BITS = 3, TALUS_BOARD_SIDE = 8, TALUS_BOARD_LANES = 64 };
+
+#define TALUS_NO_SLOT UINT32_MAX
+
+typedef uint64_t talus_mask;
+typedef uint32_t talus_board_id;   /* 0 is none */
+typedef uint32_t talus_diamond_id; /* board * 64 + lane */
+
+typedef struct talus_board {
+    /* All that a board with nothing to do is asked for, in one cache line: */
+    talus_mask split, visible;
+    talus_mask sides[2]; /* the parent on that side is split, so the mesh has that half */
+    talus_point origin;  /* the centre of lane 0; the lanes go by rows */
+    talus_range heights;
+    /* From the largest error of a whole diamond to the least of a split one, if that is known. */
+    talus_range gap;
+    uint32_t place; /* in its tier's list; when free, the next free board */
+    uint8_t level;
+    bool inland, is_free;
+
+    float errors[TALUS_BOARD_LANES];
+    talus_range ranges[TALUS_BOARD_LANES];
+    uint32_t slots[2 * TALUS_BOARD_LANES]; /* of each half in the list of drawn triangles */
+} talus_board;
+
+#define TALUS_UNKNOWN_GAP ((talus_range){INFINITY, -INFINITY})
+
+/* The boards of one level. */
+typedef struct talus_tier {
+    talus_id_list boards; /* a new one goes last */
+    size_t first;         /* of its entries in the directory */
+    int columns;
+    int shift; /* from one lane to the next is 1 << shift cells */
+} talus_tier;
+
+/* All zeros is a set that has not been opened. */
+typedef struct talus_boards {
+    const talus_bintree *tree;
+    talus_board *all;
+    size_t count, capacity;
+    talus_board_id first_free;
+    talus_board_id *directory; /* an entry for each board that there could be */
+    size_t entries;
+    talus_tier tiers[TALUS_MAX_LEVELS + 1];
+} talus_boards;
+
+bool talus_boards_open(talus_boards *boards, const talus_bintree *tree, size_t room,
+                       talus_error *error);
+void talus_boards_release(talus_boards *boards);
+
+/* Adds the board that holds a live diamond, with nothing split or visible. Pointers to boards do
+ * not survive it. Returns 0 on failure. */
+talus_board_id talus_boards_add(talus_boards *boards, int level, talus_point centre,
+                                talus_error *error);
+
+/* The board stays readable until the next is added. */
+void talus_boards_remove(talus_boards *boards, talus_board_id id);
+
+/* Takes every board's bounds from the bintree again. */
+void talus_boards_reload(talus_boards *boards);
+
+/* The lanes that hold live diamonds. */
+talus_mask talus_board_live(const talus_boards *boards, const talus_board *board);
+
+/* 1 for the lattice whose hypotenuses lie along rows, and otherwise 0. */
+static inline int talus_lattice_of(const talus_tier *tier, int level, talus_point centre)
+{
+    return level & ~(2 * centre.y >> tier->shift) & 1;
+}
+
+/* Where the directory lists the board that holds a live diamond. */
+static inline size_t talus_boards_entry(const talus_boards *boards, int level, talus_point centre)
+{
+    const talus_tier *const tier = &boards->tiers[level];
+    const int shift = tier->shift + TALUS_BOARD_BITS;
+    const int square = (centre.y >> shift) * tier->columns + (centre.x >> shift);
+    return tier->first + (size_t)((square << level % 2) + talus_lattice_of(tier, level, centre));
+}
+
+static inline uint32_t talus_lane_at(const talus_tier *tier, talus_point centre)
+{
+    return (uint32_t)(centre.y >> tier->shift) % TALUS_BOARD_SIDE * TALUS_BOARD_SIDE +
+           (uint32_t)(centre.x >> tier->shift) % TALUS_BOARD_SIDE;
+}
+
+static inline talus_point talus_lane_centre(const talus_boards *boards, const talus_board *board,
+                                            uint32_t lane)
+{
+    const int shift = boards->tiers[board->level].shift;
+    return (talus_point){board->origin.x + (int32_t)(lane % TALUS_BOARD_SIDE << shift),
+                         board->origin.y + (int32_t)(lane / TALUS_BOARD_SIDE << shift)};
+}
+
+static inline talus_board *talus_board_of(const talus_boards *boards, talus_diamond_id id)
+{
+    return &boards->all[id / TALUS_BOARD_LANES];
+}
+
+static inline uint32_t talus_lane_of(talus_diamond_id id)
+{
+    return id % TALUS_BOARD_LANES;
+}
+
+static inline talus_mask talus_bit_of(talus_diamond_id id)
+{
+    return (talus_mask)1 << talus_lane_of(id);
+}
+
+static inline talus_point talus_centre_of(const talus_boards *boards, talus_diamond_id id)
+{
+    return talus_lane_centre(boards, talus_board_of(boards, id), talus_lane_of(id));
+}
+
+/* Takes the first diamond out of a mask of a board's lanes, which must not be empty. */
+static inline talus_diamond_id talus_take_diamond(talus_board_id board, talus_mask *lanes)
+{
+    const talus_diamond_id id = board * TALUS_BOARD_LANES + (uint32_t)__builtin_ctzll(*lanes);
+    *lanes &= *lanes - 1;
+    return id;
+}
+
+#endif

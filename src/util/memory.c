@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { MEGABYTE = 1 << 20, HUGE_PAGE = 2 * MEGABYTE };
+enum { CACHE_LINE = 64, MEGABYTE = 1 << 20, HUGE_PAGE = 2 * MEGABYTE };
 
 static void report_shortage(size_t count, size_t size, talus_error *error)
 {
@@ -30,8 +30,9 @@ static void prefer_huge_pages(char *block, size_t bytes)
 #endif
 }
 
-static void *settle(char *block, size_t count, size_t size, talus_error *error)
+void *talus_allocate(size_t count, size_t size, talus_error *error)
 {
+    char *const block = calloc(count ? count : 1, size);
     if (block)
         prefer_huge_pages(block, count * size);
     else
@@ -39,39 +40,44 @@ static void *settle(char *block, size_t count, size_t size, talus_error *error)
     return block;
 }
 
-void *talus_allocate(size_t count, size_t size, talus_error *error)
+/* A new block starts on a cache line or, if it is to have them, on a huge page: an array that fills
+ * slowly is used from there. */
+static void *resize(void *block, size_t bytes, bool huge_pages)
 {
-    return settle(calloc(count ? count : 1, size), count, size, error);
+    const size_t alignment = huge_pages && bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    return block ? realloc(block, bytes)
+                 : aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
 }
 
-void *talus_allocate_aligned(size_t count, size_t size, talus_error *error)
-{
-    return settle(count <= SIZE_MAX / size ? aligned_alloc(size, count * size) : NULL, count, size,
-                  error);
-}
-
-/* A new large block starts on a huge page, where an array that fills slowly is used first. */
-static void *resize(void *block, size_t bytes)
-{
-    if (block || bytes < HUGE_PAGE)
-        return realloc(block, bytes);
-    return aligned_alloc(HUGE_PAGE, (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE);
-}
-
-bool talus_reserve(void *array, size_t *capacity, size_t count, size_t size, talus_error *error)
+static bool reserve(void *array, size_t *capacity, size_t count, size_t size, bool huge_pages,
+                    talus_error *error)
 {
     if (count <= *capacity)
         return true;
     void *block;
     memcpy(&block, array, sizeof block);
     const size_t roomy = count + count / 2;
-    block = settle(count <= SIZE_MAX / 2 / size ? resize(block, roomy * size) : NULL, roomy, size,
-                   error);
-    if (!block)
+    block = count <= SIZE_MAX / 2 / size ? resize(block, roomy * size, huge_pages) : NULL;
+    if (!block) {
+        report_shortage(roomy, size, error);
         return false;
+    }
+    if (huge_pages)
+        prefer_huge_pages(block, roomy * size);
     memcpy(array, &block, sizeof block);
     *capacity = roomy;
     return true;
+}
+
+bool talus_reserve(void *array, size_t *capacity, size_t count, size_t size, talus_error *error)
+{
+    return reserve(array, capacity, count, size, true, error);
+}
+
+bool talus_reserve_smoothly(void *array, size_t *capacity, size_t count, size_t size,
+                            talus_error *error)
+{
+    return reserve(array, capacity, count, size, false, error);
 }
 
 bool talus_image_allocate(talus_image *image, int width, int height, talus_error *error)

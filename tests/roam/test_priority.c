@@ -1,30 +1,100 @@
 #include "roam/audit.h"
 
 #include "talus/graphics/roam/mesh.h"
+#include "talus/math/vector.h"
 #include "talus/terrain/vantage.h"
+
+enum { TRIALS = 60 };
+
+/* Now and then, changes something that a lasting mesh has to notice. */
+static void meddle(talus_random *random, scene *s)
+{
+    const talus_vec3 extent = talus_terrain_extent(s->terrain);
+    const double x = extent.x * talus_random_real(random, -0.5, 0.5);
+    const double amount = talus_random_real(random, 0.3, 3);
+    switch (talus_random_int(random, 0, 40)) {
+    case 0:
+        assert_true(talus_terrain_crater(s->terrain, x, 0, extent.x / 4 + 99, 30 * amount, NULL));
+        talus_bintree_sync(s->tree);
+        break;
+    case 1:
+        assert_true(talus_terrain_exaggerate(s->terrain, amount, NULL));
+        break;
+    case 2:
+        s->camera.fov = 15 * amount * amount;
+        break;
+    case 3:
+        s->limits.no_cull = !s->limits.no_cull;
+        break;
+    case 4:
+        s->limits.pixel_error = s->limits.pixel_error > 0 ? TALUS_OFF : amount;
+        break;
+    case 5:
+        s->limits.distance = s->limits.distance > 0 ? TALUS_OFF : 200 * amount;
+        break;
+    case 6:
+        s->limits.max_size = s->limits.max_size > 0 ? TALUS_OFF : 100 * amount;
+        break;
+    case 7:
+        s->limits.min_size = s->limits.min_size > 0 ? TALUS_OFF : 100 * amount;
+        break;
+    default:
+        wander(random, s);
+    }
+}
 
 static void it_follows_the_fifo_through_any_flight(void **state)
 {
     (void)state;
     static mirror copy;
     talus_random random = {1};
-    for (int trial = 0; trial < 60; trial++) {
-        scene s = random_scene(&random, 70);
+    for (int trial = 0; trial < TRIALS; trial++) {
+        scene s = random_scene(&random, trial % 4 ? 70 : 140);
         talus_mesh *const lasting = talus_mesh_create(s.tree, NULL);
         s.limits.max_count = trial % 2 ? TALUS_UNLIMITED : 100000;
         copy.revision = 0;
-        for (int frame = 0; frame < 30; frame++) {
-            talus_limits by_priority = s.limits;
-            by_priority.queue = TALUS_QUEUE_PRIORITY;
+        for (int frame = 0; frame < 30; frame++, meddle(&random, &s)) {
+            talus_limits other = s.limits;
+            /* The lasting mesh is left behind for a frame, and must catch up. */
+            other.queue = frame == 20 ? TALUS_QUEUE_FIFO : TALUS_QUEUE_PRIORITY;
             update_mesh(s.mesh, &s.camera, &s.limits);
-            update_mesh(lasting, &s.camera, &by_priority);
+            update_mesh(lasting, &s.camera, &other);
             assert_mirrored(&copy, talus_mesh_describe(lasting));
             if (!talus_mesh_describe(s.mesh).limited) {
                 assert_false(talus_mesh_describe(lasting).limited);
                 assert_same_listing(list_mesh(s.mesh, frame % 2), list_mesh(lasting, frame % 2));
             }
-            wander(&random, &s);
         }
+        talus_mesh_destroy(lasting);
+        release_scene(&s);
+    }
+}
+
+/* Here boards are small beside their depth, so that their bounds decide nearly everything. */
+static void it_follows_the_fifo_over_distant_ground(void **state)
+{
+    (void)state;
+    talus_random random = {5};
+    for (int trial = 0; trial < TRIALS / 10; trial++) {
+        scene s = {.terrain =
+                       random_terrain(&random, trial % 2 ? 3000 : 400, trial % 2 ? 50 : 380)};
+        s.tree = talus_bintree_create(s.terrain, NULL, NULL);
+        s.mesh = talus_mesh_create(s.tree, NULL);
+        talus_mesh *const lasting = talus_mesh_create(s.tree, NULL);
+        s.camera = random_camera(&random, s.terrain);
+        s.limits = (talus_limits){.variance = TALUS_OFF, .pixel_error = 3};
+        talus_limits by_priority = s.limits;
+        by_priority.queue = TALUS_QUEUE_PRIORITY;
+        const double speed = s.terrain->cell_x * talus_random_real(&random, 0.02, 2);
+        for (int frame = 0; frame < 20; frame++) {
+            s.camera.position =
+                talus_vec3_along(s.camera.position, talus_view_of(&s.camera).forward, speed);
+            s.camera.heading += 0.1;
+            update_mesh(s.mesh, &s.camera, &s.limits);
+            update_mesh(lasting, &s.camera, &by_priority);
+            assert_int_equal(talus_mesh_describe(lasting).drawn, talus_mesh_describe(s.mesh).drawn);
+        }
+        assert_same_listing(list_mesh(s.mesh, true), list_mesh(lasting, true));
         talus_mesh_destroy(lasting);
         release_scene(&s);
     }
@@ -65,11 +135,11 @@ static void a_full_budget_goes_to_the_largest_errors(void **state)
     (void)state;
     talus_random random = {2};
     int limited = 0, unfair = 0;
-    for (int trial = 0; trial < 80; trial++) {
+    for (int trial = 0; trial < TRIALS; trial++) {
         scene s = random_scene(&random, 100);
         s.limits.queue = TALUS_QUEUE_PRIORITY;
         s.limits.max_count = (size_t)exp(talus_random_real(&random, 1, 7));
-        for (int frame = 0; frame < 30; frame++, wander(&random, &s)) {
+        for (int frame = 0; frame < 30; frame++, meddle(&random, &s)) {
             update_mesh(s.mesh, &s.camera, &s.limits);
             const talus_mesh_info info = talus_mesh_describe(s.mesh);
             const listing whole = list_mesh(s.mesh, true);
@@ -84,7 +154,7 @@ static void a_full_budget_goes_to_the_largest_errors(void **state)
         }
         release_scene(&s);
     }
-    assert_true(limited > 500);
+    assert_true(limited > 6 * TRIALS);
     assert_int_equal(unfair, 0);
 }
 
@@ -133,6 +203,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_follows_the_fifo_through_any_flight),
+        cmocka_unit_test(it_follows_the_fifo_over_distant_ground),
         cmocka_unit_test(a_full_budget_goes_to_the_largest_errors),
         cmocka_unit_test(with_no_camera_a_count_gets_the_least_error),
         cmocka_unit_test(a_small_move_ranks_and_changes_little),

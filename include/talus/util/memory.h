@@ -8,12 +8,14 @@
 /* Zeroed memory to be given to free(). Large blocks ask for huge pages. */
 void *talus_allocate(size_t count, size_t size, talus_error *error);
 
-/* Likewise, but not zeroed, and aligned to `size`, which is a power of two. */
-void *talus_allocate_aligned(size_t count, size_t size, talus_error *error);
-
 /* Makes room for `count` items in a growing array, keeping what it holds. `array` is the address
  * of the array's pointer. */
 bool talus_reserve(void *array, size_t *capacity, size_t count, size_t size, talus_error *error);
+
+/* Likewise, for an array that fills a little in each frame. It asks for no huge pages: the system
+ * can take milliseconds to hand one out. */
+bool talus_reserve_smoothly(void *array, size_t *capacity, size_t count, size_t size,
+                            talus_error *error);
 
 /* Gives `image` transparent black pixels, to be freed by talus_image_release. */
 bool talus_image_allocate(talus_image *image, int width, int height, talus_error *error);

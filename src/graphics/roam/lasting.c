@@ -4,8 +4,11 @@
 
 enum {
     TRIANGLES_A_BOARD = 16, /* fewer than is usual */
-    LOOKAHEAD = 24          /* items between asking for memory and using it */
+    HANDED_AT_ONCE = 64,
+    LOOKAHEAD = 32 /* items between asking for memory and using it */
 };
+
+static const uint32_t NO_HEIR = UINT32_MAX;
 
 /* From a centre to the corner in a direction. A cell's lie on it and beyond it. */
 static talus_point corner_towards(const talus_lasting *mesh, int level, talus_point direction)
@@ -15,19 +18,31 @@ static talus_point corner_towards(const talus_lasting *mesh, int level, talus_po
     return (talus_point){offsets[direction.x + 1], offsets[direction.y + 1]};
 }
 
-static void shape_halves(talus_lasting *mesh, int level)
+static void shape_family(talus_lasting *mesh, int level)
 {
+    const talus_shape *const shape = &mesh->boards.tree->shape;
+    talus_family *const family = &mesh->families[level];
     talus_point apex = {-1, talus_level_is_upright(level)};
     for (int k = 0; k < TALUS_RING; k++, apex = talus_point_turn(apex)) {
         const talus_point end = talus_point_turn(apex);
         const talus_point directions[] = {end, {-end.x, -end.y}, apex};
-        talus_half_shape *const half = &mesh->halves[level][k];
         for (int i = 0; i < 3; i++) {
-            half->corners[i] = corner_towards(mesh, level, directions[i]);
-            half->steps.corners[i] =
-                talus_point_number(&mesh->boards.tree->shape, half->corners[i]);
+            family->corners[k][i] = corner_towards(mesh, level, directions[i]);
+            family->steps[k].corners[i] = talus_point_number(shape, family->corners[k][i]);
         }
+        family->x[k] = -family->corners[k][2].x;
+        family->y[k] = -family->corners[k][2].y;
     }
+}
+
+static bool reserve_slots(talus_lasting *mesh, size_t count, talus_error *error)
+{
+    talus_id_list *const owners = &mesh->owners;
+    size_t same_capacity = owners->capacity;
+    return talus_reserve_smoothly(&mesh->drawn, &same_capacity, count, sizeof *mesh->drawn,
+                                  error) &&
+           talus_reserve_smoothly(&owners->ids, &owners->capacity, count, sizeof *owners->ids,
+                                  error);
 }
 
 static bool plant_root(talus_lasting *mesh, const talus_rule *rule, talus_error *error)
@@ -35,13 +50,11 @@ static bool plant_root(talus_lasting *mesh, const talus_rule *rule, talus_error 
     const talus_shape *const shape = &rule->tree->shape;
     const size_t room = talus_rule_room(rule);
     if (!talus_boards_open(&mesh->boards, rule->tree, room / TRIANGLES_A_BOARD, error) ||
-        !talus_reserve(&mesh->drawn, &mesh->drawn_capacity, room, sizeof *mesh->drawn, error) ||
-        !talus_id_list_reserve(&mesh->owners, room, error) ||
-        !talus_id_list_reserve(&mesh->changed, room, error) ||
+        !reserve_slots(mesh, room, error) || !talus_id_list_reserve(&mesh->changed, room, error) ||
         !talus_id_list_reserve(&mesh->touched, room, error))
         return false;
     for (int level = 0; level <= shape->levels; level++)
-        shape_halves(mesh, level);
+        shape_family(mesh, level);
     const talus_board_id root = talus_boards_add(&mesh->boards, 0, talus_root(shape), error);
     if (!root)
         return false;
@@ -65,58 +78,111 @@ bool talus_lasting_begin(talus_lasting *mesh, const talus_rule *rule, talus_erro
     return true;
 }
 
-/* Child k is the one whose half k has its apex here. */
+/* `level` is the child's. */
 static talus_point child_centre(const talus_lasting *mesh, int level, talus_point centre, int k)
 {
-    return talus_point_sub(centre, mesh->halves[level + 1][k].corners[2]);
+    return (talus_point){centre.x + mesh->families[level].x[k],
+                         centre.y + mesh->families[level].y[k]};
 }
 
-/* Splits a whole diamond, or merges a split one. */
-static bool flip(talus_lasting *mesh, talus_diamond_id id, talus_error *error)
+/* Notes a half as touched if its lane is among `lanes`, with no branch. There must be room. */
+static TALUS_INLINE void touch_if(talus_lasting *mesh, talus_half_id id, talus_mask lanes)
 {
-    if (!talus_id_list_reserve(&mesh->touched, 2 + TALUS_RING, error))
+    mesh->touched.ids[mesh->touched.count] = id;
+    mesh->touched.count += lanes >> talus_lane_of(id / 2) & 1;
+}
+
+bool talus_lasting_flip(talus_lasting *mesh, talus_diamond_id id, talus_error *error)
+{
+    if (!talus_id_list_reserve(&mesh->touched, 2, error) ||
+        !talus_id_list_reserve(&mesh->flipped, 1, error))
         return false;
-    talus_boards *const boards = &mesh->boards;
-    talus_board *const board = talus_board_of(boards, id);
-    const int level = board->level;
-    const bool inland = board->inland;
-    const talus_point centre = talus_centre_of(boards, id);
+    talus_board *const board = talus_board_of(&mesh->boards, id);
     board->split ^= talus_bit_of(id);
-    board->gap = TALUS_UNKNOWN_GAP;
-    talus_half_id *touched = mesh->touched.ids + mesh->touched.count;
-    *touched++ = 2 * id;
-    *touched++ = 2 * id + 1;
-#pragma GCC unroll 4
-    for (int k = 0; k < TALUS_RING; k++) {
-        const talus_point child = child_centre(mesh, level, centre, k);
-        if (!inland && !talus_diamond_is_live(&boards->tree->shape, level + 1, child))
-            continue;
-        talus_board_id home = boards->directory[talus_boards_entry(boards, level + 1, child)];
-        home = home ? home : talus_boards_add(boards, level + 1, child, error);
-        if (!home)
-            return false;
-        const uint32_t lane = talus_lane_at(&boards->tiers[level + 1], child);
-        boards->all[home].sides[k / 2] ^= talus_bit_of(lane);
-        *touched++ = 2 * (home * TALUS_BOARD_LANES + lane) + (uint32_t)k / 2;
-    }
-    mesh->touched.count = (size_t)(touched - mesh->touched.ids);
+    talus_board_unsettle(&mesh->boards, board);
+    const size_t split = board->split >> talus_lane_of(id) & 1, gain = talus_lasting_gain(mesh, id);
+    mesh->count = split ? mesh->count + gain : mesh->count - gain;
+    mesh->split_count += 2 * split - 1;
+    mesh->splits += split;
+    mesh->merges += !split;
+    for (uint32_t side = 0; side < 2; side++)
+        touch_if(mesh, 2 * id + side, board->sides[side] & board->visible);
+    talus_id_list_push(&mesh->flipped, id);
     return true;
 }
 
-bool talus_lasting_split(talus_lasting *mesh, talus_diamond_id id, talus_error *error)
+/* For each child of a diamond: its board's entry in the directory, or NO_HEIR if it is not live;
+ * and the half that it has in the diamond, numbered within that board. */
+static TALUS_INLINE void find_heirs(const talus_lasting *mesh, talus_diamond_id id,
+                                    uint32_t *restrict entries, talus_half_id *restrict halves)
 {
-    mesh->count += talus_lasting_gain(mesh, id);
-    mesh->split_count++;
-    mesh->splits++;
-    return flip(mesh, id, error);
+    const talus_boards *const boards = &mesh->boards;
+    const talus_board *const board = talus_board_of(boards, id);
+    const int level = board->level + 1;
+    const talus_point centre = talus_lane_centre(board, talus_lane_of(id));
+#pragma omp simd
+    for (int k = 0; k < TALUS_RING; k++) {
+        const talus_point child = child_centre(mesh, level, centre, k);
+        entries[k] = talus_boards_entry(boards, level, child);
+        halves[k] = 2 * talus_lane_at(&boards->tiers[level], child) + (uint32_t)k / 2;
+    }
+    for (int k = 0; k < TALUS_RING && !board->inland; k++)
+        if (!talus_diamond_is_live(&boards->tree->shape, level,
+                                   child_centre(mesh, level, centre, k)))
+            entries[k] = NO_HEIR;
+    /* The children to the north and south: the other two are listed beside them. */
+    for (int k = 1; k < TALUS_RING && board->inland; k += 2)
+        __builtin_prefetch(&boards->directory[entries[k]]);
 }
 
-bool talus_lasting_merge(talus_lasting *mesh, talus_diamond_id id, talus_error *error)
+/* Each step needs memory that the one before has asked for, so each goes over all the children. */
+static bool hand_down(talus_lasting *mesh, const talus_diamond_id *ids, size_t count,
+                      talus_error *error)
 {
-    mesh->count -= talus_lasting_gain(mesh, id);
-    mesh->split_count--;
-    mesh->merges++;
-    return flip(mesh, id, error);
+    talus_boards *const boards = &mesh->boards;
+    uint32_t entries[TALUS_RING * HANDED_AT_ONCE];
+    talus_half_id halves[TALUS_RING * HANDED_AT_ONCE];
+    for (size_t i = 0; i < count; i++)
+        find_heirs(mesh, ids[i], entries + TALUS_RING * i, halves + TALUS_RING * i);
+    size_t live = 0;
+    for (size_t i = 0; i < TALUS_RING * count; i++) {
+        if (entries[i] == NO_HEIR)
+            continue;
+        talus_board_id home = boards->directory[entries[i]];
+        if (!home) {
+            const int level = talus_board_of(boards, ids[i / TALUS_RING])->level + 1;
+            const talus_point parent = talus_centre_of(boards, ids[i / TALUS_RING]);
+            home = talus_boards_add(boards, level,
+                                    child_centre(mesh, level, parent, i % TALUS_RING), error);
+            if (!home)
+                return false;
+        }
+        halves[live++] = halves[i] + 2 * home * TALUS_BOARD_LANES;
+        __builtin_prefetch(&boards->all[home]);
+    }
+    for (size_t i = 0; i < live; i++) {
+        talus_board *const board = talus_board_of(boards, halves[i] / 2);
+        board->sides[halves[i] % 2] ^= talus_bit_of(halves[i] / 2);
+        touch_if(mesh, halves[i], board->visible & ~board->split);
+        if (!(board->sides[0] | board->sides[1]))
+            talus_id_list_push(&mesh->orphans, halves[i] / 2 / TALUS_BOARD_LANES);
+    }
+    return true;
+}
+
+bool talus_lasting_hand_down(talus_lasting *mesh, talus_error *error)
+{
+    talus_id_list *const flipped = &mesh->flipped;
+    for (size_t first = 0; first < flipped->count; first += HANDED_AT_ONCE) {
+        const size_t left = flipped->count - first;
+        const size_t count = left < HANDED_AT_ONCE ? left : HANDED_AT_ONCE;
+        if (!talus_id_list_reserve(&mesh->touched, TALUS_RING * count, error) ||
+            !talus_id_list_reserve(&mesh->orphans, TALUS_RING * count, error) ||
+            !hand_down(mesh, flipped->ids + first, count, error))
+            return false;
+    }
+    flipped->count = 0;
+    return true;
 }
 
 bool talus_lasting_show(talus_lasting *mesh, talus_board_id id, talus_mask visible,
@@ -127,6 +193,7 @@ bool talus_lasting_show(talus_lasting *mesh, talus_board_id id, talus_mask visib
     talus_board *const board = &mesh->boards.all[id];
     const talus_mask changed = (board->visible ^ visible) & ~board->split;
     board->visible = visible;
+    talus_board_unsettle(&mesh->boards, board);
     for (uint32_t side = 0; side < 2; side++)
         for (talus_mask lanes = changed & board->sides[side]; lanes;)
             talus_id_list_push(&mesh->touched, 2 * talus_take_diamond(id, &lanes) + side);
@@ -137,15 +204,15 @@ int talus_lasting_children(const talus_lasting *mesh, talus_diamond_id id,
                            talus_diamond_id children[TALUS_RING])
 {
     const talus_boards *const boards = &mesh->boards;
-    const int level = talus_board_of(boards, id)->level;
+    const int level = talus_board_of(boards, id)->level + 1;
     const talus_point centre = talus_centre_of(boards, id);
     int count = 0;
     for (int k = 0; k < TALUS_RING; k++) {
         const talus_point child = child_centre(mesh, level, centre, k);
-        if (talus_diamond_is_live(&boards->tree->shape, level + 1, child))
-            children[count++] = boards->directory[talus_boards_entry(boards, level + 1, child)] *
-                                    TALUS_BOARD_LANES +
-                                talus_lane_at(&boards->tiers[level + 1], child);
+        if (talus_diamond_is_live(&boards->tree->shape, level, child))
+            children[count++] =
+                boards->directory[talus_boards_entry(boards, level, child)] * TALUS_BOARD_LANES +
+                talus_lane_at(&boards->tiers[level], child);
     }
     return count;
 }
@@ -154,22 +221,33 @@ int talus_lasting_children(const talus_lasting *mesh, talus_diamond_id id,
 static TALUS_INLINE bool triangle_of(const talus_lasting *mesh, talus_half_id id,
                                      talus_triangle *triangle)
 {
-    const talus_boards *const boards = &mesh->boards;
-    const talus_board *const board = talus_board_of(boards, id / 2);
-    const talus_tier *const tier = &boards->tiers[board->level];
-    const talus_point centre = talus_centre_of(boards, id / 2);
+    const talus_shape *const shape = &mesh->boards.tree->shape;
+    const talus_board *const board = talus_board_of(&mesh->boards, id / 2);
+    const talus_family *const family = &mesh->families[board->level];
+    const uint32_t lane = talus_lane_of(id / 2);
+    const uint32_t column = lane % TALUS_BOARD_SIDE, row = lane / TALUS_BOARD_SIDE;
     /* Upright diamonds lean one way and the other, like the colours of a chessboard. */
-    const int lean = ~board->level & (centre.x ^ centre.y) >> tier->shift & 1;
-    const int kind = lean | talus_lattice_of(tier, board->level, centre);
-    const talus_half_shape *const half = &mesh->halves[board->level][(int)(id % 2 * 2) + kind];
-    if (!board->inland)
-        return talus_triangle_clamp(&boards->tree->shape, talus_point_add(centre, half->corners[0]),
-                                    talus_point_add(centre, half->corners[1]),
-                                    talus_point_add(centre, half->corners[2]), triangle);
-    const uint32_t number = talus_point_number(&boards->tree->shape, centre);
-    for (int i = 0; i < 3; i++)
-        triangle->corners[i] = number + half->steps.corners[i];
+    const uint32_t k = id % 2 * 2 + (board->level % 2 ? board->lattice : (column ^ row) % 2);
+    if (!board->inland) {
+        const talus_point centre = talus_lane_centre(board, lane), *const to = family->corners[k];
+        return talus_triangle_clamp(shape, talus_point_add(centre, to[0]),
+                                    talus_point_add(centre, to[1]), talus_point_add(centre, to[2]),
+                                    triangle);
+    }
+    const uint32_t centre =
+        board->first_sample + ((row * (uint32_t)(shape->last.x + 1) + column) << board->shift);
+    const uint32_t *const steps = family->steps[k].corners;
+    *triangle = (talus_triangle){{centre + steps[0], centre + steps[1], centre + steps[2]}};
     return true;
+}
+
+static TALUS_INLINE void foresee_touched(const talus_lasting *mesh, size_t now)
+{
+    if (now + LOOKAHEAD >= mesh->touched.count)
+        return;
+    const talus_half_id later = mesh->touched.ids[now + LOOKAHEAD];
+    __builtin_prefetch(talus_lasting_slot(mesh, later));
+    __builtin_prefetch(talus_board_of(&mesh->boards, later / 2));
 }
 
 /* Leaves in `touched` the halves that need a slot, and in `changed` the slots that were given up.
@@ -181,10 +259,8 @@ static void sort_out_touched(talus_lasting *mesh)
     const size_t count = mesh->touched.count;
     size_t new_count = 0, hole_count = 0;
     for (size_t i = 0; i < count; i++) {
-        const talus_half_id id = halves[i],
-                            later = halves[i + LOOKAHEAD < count ? i + LOOKAHEAD : i];
-        __builtin_prefetch(talus_lasting_slot(mesh, later));
-        __builtin_prefetch(talus_board_of(&mesh->boards, later / 2));
+        foresee_touched(mesh, i);
+        const talus_half_id id = halves[i];
         const talus_board *const board = talus_board_of(&mesh->boards, id / 2);
         const talus_mask shown = board->sides[id % 2] & ~board->split & board->visible;
         const uint32_t needs = shown >> talus_lane_of(id / 2) & 1;
@@ -195,8 +271,6 @@ static void sort_out_touched(talus_lasting *mesh)
         hole_count += has & ~needs;
         /* Slot 0 stands for one that is promised, in case the half was touched twice. */
         *talus_lasting_slot(mesh, id) = (slot & -has) | (needs - 1);
-        if (!(board->sides[0] | board->sides[1]) && !board->is_free)
-            talus_boards_remove(&mesh->boards, id / 2 / TALUS_BOARD_LANES);
     }
     mesh->touched.count = new_count;
     mesh->changed.count = hole_count;
@@ -220,6 +294,7 @@ static size_t place_new(talus_lasting *mesh)
             __builtin_prefetch(&mesh->drawn[slots->ids[placed + LOOKAHEAD]]);
             __builtin_prefetch(&mesh->owners.ids[slots->ids[placed + LOOKAHEAD]]);
         }
+        foresee_touched(mesh, i);
         const talus_half_id id = mesh->touched.ids[i];
         talus_triangle triangle;
         if (!triangle_of(mesh, id, &triangle)) {
@@ -259,14 +334,18 @@ static void close_holes(talus_lasting *mesh, size_t filled)
 
 bool talus_lasting_end(talus_lasting *mesh, talus_error *error)
 {
-    if (!talus_id_list_reserve(&mesh->changed, mesh->touched.count, error) ||
-        !talus_reserve(&mesh->owners.ids, &mesh->owners.capacity, mesh->count,
-                       sizeof *mesh->owners.ids, error) ||
-        !talus_reserve(&mesh->drawn, &mesh->drawn_capacity, mesh->count, sizeof *mesh->drawn,
-                       error))
+    if (!talus_lasting_hand_down(mesh, error) ||
+        !talus_id_list_reserve(&mesh->changed, mesh->touched.count, error) ||
+        !reserve_slots(mesh, mesh->count, error))
         return false;
     sort_out_touched(mesh);
     close_holes(mesh, place_new(mesh));
+    while (mesh->orphans.count) {
+        const talus_board_id id = mesh->orphans.ids[--mesh->orphans.count];
+        const talus_board *const board = &mesh->boards.all[id];
+        if (!(board->sides[0] | board->sides[1]) && !board->is_free)
+            talus_boards_remove(&mesh->boards, id);
+    }
     return true;
 }
 
@@ -302,10 +381,10 @@ void talus_lasting_rank(const talus_lasting *mesh, const talus_rule *rule,
     batch->count = count;
     for (int i = 0; i < count; i++) {
         const talus_board *const board = talus_board_of(&mesh->boards, ids[i]);
+        const talus_lanes *const lanes = &mesh->boards.lanes[ids[i] / TALUS_BOARD_LANES];
         const uint32_t lane = talus_lane_of(ids[i]);
-        talus_batch_set(
-            batch, i, rule, board->level, talus_centre_of(&mesh->boards, ids[i]),
-            (talus_bounds){board->errors[lane], board->ranges[lane].low, board->ranges[lane].high});
+        talus_batch_set(batch, i, rule, board->level, talus_centre_of(&mesh->boards, ids[i]),
+                        (talus_bounds){lanes->errors[lane], lanes->lows[lane], lanes->highs[lane]});
     }
     talus_rule_rank(rule, batch);
 }
@@ -315,6 +394,8 @@ void talus_lasting_release(talus_lasting *mesh)
     talus_boards_release(&mesh->boards);
     free(mesh->drawn);
     free(mesh->owners.ids);
+    free(mesh->flipped.ids);
+    free(mesh->orphans.ids);
     free(mesh->touched.ids);
     free(mesh->changed.ids);
     *mesh = (talus_lasting){0};

@@ -16,8 +16,8 @@ static void want(void *user, talus_point centre)
     talus_morph *const morph = user;
     const talus_boards *const boards = &morph->shown.boards;
     const int level = talus_diamond_level(&boards->tree->shape, centre);
-    const size_t entry = talus_boards_entry(boards, level, centre);
-    morph->wanted_entries.ids[morph->wanted_entries.count] = (uint32_t)entry;
+    const uint32_t entry = talus_boards_entry(boards, level, centre);
+    morph->wanted_entries.ids[morph->wanted_entries.count] = entry;
     morph->wanted_entries.count += !morph->wanted[entry];
     morph->wanted[entry] |= talus_bit_of(talus_lane_at(&boards->tiers[level], centre));
 }
@@ -43,12 +43,12 @@ static bool begin_histories(const step *s, int level, size_t first)
 {
     talus_morph *const morph = s->morph;
     const talus_boards *const boards = &morph->shown.boards;
-    const talus_id_list *const list = &boards->tiers[level].boards;
-    if (first < list->count && !talus_reserve(&morph->histories, &morph->history_capacity,
+    const talus_tier *const tier = &boards->tiers[level];
+    if (first < tier->count && !talus_reserve(&morph->histories, &morph->history_capacity,
                                               boards->capacity, sizeof *morph->histories, s->error))
         return false;
-    for (size_t i = first; i < list->count; i++) {
-        talus_history *const history = &morph->histories[list->ids[i]];
+    for (size_t i = first; i < tier->count; i++) {
+        talus_history *const history = &morph->histories[talus_tier_board(tier, i)];
         history->wanted = history->sliding = history->sudden = history->merged = 0;
     }
     return true;
@@ -60,15 +60,16 @@ static bool look_at(const step *s, int level, size_t first)
 {
     talus_morph *const morph = s->morph;
     const talus_boards *const boards = &morph->shown.boards;
-    while (first < boards->tiers[level].boards.count) {
-        const talus_board_run run = talus_board_run_from(boards, level, first);
-        first += (size_t)run.count;
-        for (int i = 0; i < run.count; i++) {
-            const talus_point origin = boards->all[run.ids[i]].origin;
-            morph->histories[run.ids[i]].wanted =
-                morph->wanted[talus_boards_entry(boards, level, origin)];
-        }
-        if (!talus_survey_sight(&morph->shown, s->rule, run, s->error))
+    const talus_tier *const tier = &boards->tiers[level];
+    for (size_t i = first; i < tier->count; i++) {
+        const talus_board_id id = talus_tier_board(tier, i);
+        morph->histories[id].wanted =
+            morph->wanted[talus_boards_entry(boards, level, boards->all[id].origin)];
+    }
+    while (first < tier->count) {
+        const talus_stretch stretch = talus_stretch_from(boards, level, first);
+        first = stretch.end;
+        if (!talus_survey_sight(&morph->shown, s->rule, stretch, s->error))
             return false;
     }
     return true;
@@ -102,7 +103,7 @@ static bool advance_board(const step *s, talus_board_id board_id)
             continue;
         history->merged |= bit;
         history->changed_at[talus_lane_of(id)] = s->changed_at;
-        if (!talus_lasting_merge(shown, id, s->error))
+        if (!talus_lasting_flip(shown, id, s->error))
             return false;
     }
     return true;
@@ -113,13 +114,14 @@ static bool advance(const step *s)
 {
     const talus_boards *const boards = &s->morph->shown.boards;
     for (int level = boards->tree->shape.levels - 1; level >= 0; level--) {
-        const talus_id_list *const list = &boards->tiers[level].boards;
-        for (size_t i = 0; i < list->count; i++)
-            s->morph->histories[list->ids[i]].sudden = ~boards->all[list->ids[i]].visible;
+        const talus_tier *const tier = &boards->tiers[level];
+        for (size_t i = 0; i < tier->count; i++)
+            s->morph->histories[talus_tier_board(tier, i)].sudden =
+                ~boards->all[talus_tier_board(tier, i)].visible;
         if (!look_at(s, level, 0))
             return false;
-        for (size_t i = 0; i < list->count; i++)
-            if (!advance_board(s, list->ids[i]))
+        for (size_t i = 0; i < tier->count; i++)
+            if (!advance_board(s, talus_tier_board(tier, i)))
                 return false;
     }
     return true;
@@ -129,8 +131,9 @@ static bool sprout(const step *s, talus_diamond_id id)
 {
     talus_morph *const morph = s->morph;
     const int child_level = talus_board_of(&morph->shown.boards, id)->level + 1;
-    const size_t known = morph->shown.boards.tiers[child_level].boards.count;
-    if (!talus_lasting_split(&morph->shown, id, s->error) ||
+    const size_t known = morph->shown.boards.tiers[child_level].count;
+    if (!talus_lasting_flip(&morph->shown, id, s->error) ||
+        !talus_lasting_hand_down(&morph->shown, s->error) ||
         !begin_histories(s, child_level, known))
         return false;
     talus_history *const history = &morph->histories[id / TALUS_BOARD_LANES];
@@ -168,9 +171,9 @@ static bool catch_up(step *s)
     for (int level = 0; level < boards->tree->shape.levels; level++) {
         if (!look_at(s, level, known))
             return false;
-        known = boards->tiers[level + 1].boards.count;
-        for (size_t i = 0; i < boards->tiers[level].boards.count; i++)
-            if (!sprout_board(s, boards->tiers[level].boards.ids[i]))
+        known = boards->tiers[level + 1].count;
+        for (size_t i = 0; i < boards->tiers[level].count; i++)
+            if (!sprout_board(s, talus_tier_board(&boards->tiers[level], i)))
                 return false;
     }
     return true;
@@ -220,8 +223,8 @@ static bool slide_vertices(talus_morph *morph, talus_error *error)
                        sizeof *morph->moved, error))
         return false;
     for (int level = 0; level < boards->tree->shape.levels; level++)
-        for (size_t i = 0; i < boards->tiers[level].boards.count; i++) {
-            const talus_board_id board_id = boards->tiers[level].boards.ids[i];
+        for (size_t i = 0; i < boards->tiers[level].count; i++) {
+            const talus_board_id board_id = talus_tier_board(&boards->tiers[level], i);
             const talus_history *const history = &morph->histories[board_id];
             for (talus_mask lanes = history->sliding; lanes;) {
                 const talus_diamond_id id = talus_take_diamond(board_id, &lanes);
@@ -257,7 +260,7 @@ static bool follow(talus_morph *morph, const talus_mesh *mesh, double seconds, b
         (morph->mesh_revision != mesh->revision && !note_wanted(morph, mesh, error)))
         return false;
     if (fresh)
-        morph->histories[morph->shown.boards.tiers[0].boards.ids[0]].changed_at[0] = -INFINITY;
+        morph->histories[talus_tier_board(morph->shown.boards.tiers, 0)].changed_at[0] = -INFINITY;
     morph->mesh_revision = mesh->revision;
     morph->revision++;
     return advance(&s) && catch_up(&s) && talus_lasting_end(&morph->shown, error) &&

@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_BOARD_GAIN = TALUS_RING * TALUS_BOARD_LANES };
+
 static const talus_band OPEN_BAND = {0, INFINITY};
 static const float LEAST_DRIFT = 1e-3F, DRIFT_KEPT = 0.9F;
 static const float BAND_DRIFTS = 2; /* from the last cut to either end of the band */
@@ -49,14 +51,14 @@ static bool act(const update *u, talus_diamond_id id, int verdict, float priorit
     const double key = key_of(priority, board->level);
     if (board->split & talus_bit_of(id)) {
         if (!due)
-            return talus_lasting_merge(&queue->mesh, id, u->error);
+            return talus_lasting_flip(&queue->mesh, id, u->error);
         return priority > u->band.high ||
                enqueue(&queue->to_merge, (talus_heap_entry){-key, id}, u->error);
     }
     if (!due)
         return true;
     if (u->band.high == 0 && can_afford(u, id))
-        return talus_lasting_split(&queue->mesh, id, u->error);
+        return talus_lasting_flip(&queue->mesh, id, u->error);
     return enqueue(&queue->to_split, (talus_heap_entry){key, id}, u->error);
 }
 
@@ -77,21 +79,43 @@ static bool settle_doubts(update *u)
     return true;
 }
 
+/* Makes the changes that need no ranking, and leaves the rest in doubt. */
+static bool follow_up(const update *u, talus_finding finding)
+{
+    talus_priority *const queue = u->queue;
+    const talus_mask split = queue->mesh.boards.all[finding.board].split;
+    const bool free_to_split =
+        u->band.high == 0 && queue->mesh.count + MOST_BOARD_GAIN <= u->rule->max_count;
+    const talus_mask to_split = ~split & finding.surely;
+    talus_mask flips = (split & ~finding.perhaps) | (free_to_split ? to_split : 0);
+    talus_mask doubts = (finding.perhaps & ~finding.surely) | (free_to_split ? 0 : to_split);
+    while (flips)
+        if (!talus_lasting_flip(&queue->mesh, talus_take_diamond(finding.board, &flips), u->error))
+            return false;
+    if (!talus_id_list_reserve(&queue->doubts, TALUS_BOARD_LANES, u->error))
+        return false;
+    while (doubts)
+        talus_id_list_push(&queue->doubts, talus_take_diamond(finding.board, &doubts));
+    return true;
+}
+
 /* Sees to the boards of a level that have not had their turn. */
 static bool survey(update *u, int level)
 {
     talus_priority *const queue = u->queue;
-    talus_boards *const boards = &queue->mesh.boards;
-    while (level < boards->tree->shape.levels &&
-           u->surveyed[level] < boards->tiers[level].boards.count) {
-        const talus_board_run run = talus_board_run_from(boards, level, u->surveyed[level]);
-        u->surveyed[level] += (size_t)run.count;
-        if (!talus_survey_sight(&queue->mesh, u->rule, run, u->error) ||
-            !talus_survey_doubts(boards, u->rule, u->band, run, &queue->doubts, u->error) ||
-            !settle_doubts(u))
+    const talus_boards *const boards = &queue->mesh.boards;
+    while (level < boards->tree->shape.levels && u->surveyed[level] < boards->tiers[level].count) {
+        const talus_stretch stretch = talus_stretch_from(boards, level, u->surveyed[level]);
+        u->surveyed[level] = stretch.end;
+        if (!talus_survey_sight(&queue->mesh, u->rule, stretch, u->error))
             return false;
+        talus_finding findings[TALUS_SHELF];
+        const int found = talus_survey_errors(boards, u->rule, u->band, stretch, findings);
+        for (int i = 0; i < found; i++)
+            if (!follow_up(u, findings[i]))
+                return false;
     }
-    return true;
+    return settle_doubts(u);
 }
 
 /* Splits the worst diamonds, and merges better ones to pay for it. */
@@ -103,12 +127,13 @@ static bool trade(update *u)
         const talus_heap_entry worst = talus_heap_top(to_split), best = talus_heap_top(to_merge);
         if (worst.diamond && can_afford(u, worst.diamond)) {
             talus_heap_pop(to_split);
-            if (!talus_lasting_split(mesh, worst.diamond, u->error) ||
+            if (!talus_lasting_flip(mesh, worst.diamond, u->error) ||
+                !talus_lasting_hand_down(mesh, u->error) ||
                 !survey(u, talus_board_of(&mesh->boards, worst.diamond)->level + 1))
                 return false;
         } else if (best.diamond && (-best.key < worst.key || mesh->count > u->rule->max_count)) {
             talus_heap_pop(to_merge);
-            if (!talus_lasting_merge(mesh, best.diamond, u->error) ||
+            if (!talus_lasting_flip(mesh, best.diamond, u->error) ||
                 !enqueue(to_split, (talus_heap_entry){-best.key, best.diamond}, u->error))
                 return false;
         } else {
@@ -119,12 +144,18 @@ static bool trade(update *u)
 
 static bool run(update *u, talus_band band)
 {
+    talus_lasting *const mesh = &u->queue->mesh;
     u->band = band;
     u->queue->to_split.count = u->queue->to_merge.count = 0;
     memset(u->surveyed, 0, sizeof u->surveyed);
-    for (int level = 0; level < u->rule->tree->shape.levels; level++)
-        if (!survey(u, level))
-            return false;
+    /* Splits lead to new boards, and those to more splits. Going from fine levels to coarse, a
+     * diamond's children are still in the cache when it changes. */
+    for (size_t splits = SIZE_MAX; splits != mesh->splits;) {
+        splits = mesh->splits;
+        for (int level = u->rule->tree->shape.levels - 1; level >= 0; level--)
+            if (!survey(u, level) || !talus_lasting_hand_down(mesh, u->error))
+                return false;
+    }
     if (!trade(u))
         return false;
     u->queue->cut = (float)talus_heap_top(&u->queue->to_split).key;

@@ -8,9 +8,8 @@
 #define TALUS_GRAPHICS_ROAM_BOARD_H
 
 #include "talus/graphics/roam/bintree.h"
-#include "talus/util/id_list.h"
 
-enum { TALUS_BOARD_BITS = 3, TALUS_BOARD_SIDE = 8, TALUS_BOARD_LANES = 64 };
+enum { TALUS_BOARD_BITS = 3, TALUS_BOARD_SIDE = 8, TALUS_BOARD_LANES = 64, TALUS_SHELF = 64 };
 
 #define TALUS_NO_SLOT UINT32_MAX
 
@@ -18,41 +17,52 @@ typedef uint64_t talus_mask;
 typedef uint32_t talus_board_id;   /* 0 is none */
 typedef uint32_t talus_diamond_id; /* board * 64 + lane */
 
+/* One cache line. */
 typedef struct talus_board {
-    /* All that a board with nothing to do is asked for, in one cache line: */
-    talus_mask split, visible;
-    talus_mask sides[2]; /* the parent on that side is split, so the mesh has that half */
-    talus_point origin;  /* the centre of lane 0; the lanes go by rows */
-    talus_range heights;
-    /* From the largest error of a whole diamond to the least of a split one, if that is known. */
-    talus_range gap;
-    uint32_t place; /* in its tier's list; when free, the next free board */
-    uint8_t level;
+    talus_mask live, split, visible;
+    talus_mask sides[2];   /* the parent on that side is split, so the mesh has that half */
+    talus_point origin;    /* the centre of lane 0; the lanes go by rows */
+    uint32_t first_sample; /* its number */
+    uint32_t place;        /* in its tier; when free, the next free board */
+    uint8_t level, lattice;
+    uint8_t shift; /* from one lane to the next is 1 << shift cells */
     bool inland, is_free;
-
-    float errors[TALUS_BOARD_LANES];
-    talus_range ranges[TALUS_BOARD_LANES];
-    uint32_t slots[2 * TALUS_BOARD_LANES]; /* of each half in the list of drawn triangles */
 } talus_board;
 
-#define TALUS_UNKNOWN_GAP ((talus_range){INFINITY, -INFINITY})
+/* The rest of a board. */
+typedef struct talus_lanes {
+    float errors[TALUS_BOARD_LANES], lows[TALUS_BOARD_LANES], highs[TALUS_BOARD_LANES];
+    uint32_t slots[2 * TALUS_BOARD_LANES]; /* of each half in the list of drawn triangles */
+} talus_lanes;
 
-/* The boards of one level. */
+enum talus_seen { TALUS_SEEN_NOT, TALUS_SEEN_WHOLE, TALUS_SEEN_IN_PART };
+
+/* Boards in outline, as many as a mask has bits. A board with nothing to do is not read at all. */
+typedef struct talus_shelf {
+    talus_board_id ids[TALUS_SHELF];
+    float x[TALUS_SHELF], y[TALUS_SHELF], low[TALUS_SHELF], high[TALUS_SHELF];
+    int32_t seen[TALUS_SHELF];
+    /* No visible whole diamond has a larger error than the first, and no split one a smaller than
+     * the second. The first is infinite after any change. */
+    float whole_error[TALUS_SHELF], split_error[TALUS_SHELF];
+} talus_shelf;
+
+/* The boards of one level. A new one goes last. */
 typedef struct talus_tier {
-    talus_id_list boards; /* a new one goes last */
-    size_t first;         /* of its entries in the directory */
-    int columns;
-    int shift; /* from one lane to the next is 1 << shift cells */
+    talus_shelf *shelves;
+    size_t count, shelf_capacity;
+    uint32_t first; /* of its entries in the directory */
+    int columns, shift;
 } talus_tier;
 
 /* All zeros is a set that has not been opened. */
 typedef struct talus_boards {
     const talus_bintree *tree;
     talus_board *all;
+    talus_lanes *lanes;
     size_t count, capacity;
     talus_board_id first_free;
     talus_board_id *directory; /* an entry for each board that there could be */
-    size_t entries;
     talus_tier tiers[TALUS_MAX_LEVELS + 1];
 } talus_boards;
 
@@ -71,8 +81,17 @@ void talus_boards_remove(talus_boards *boards, talus_board_id id);
 /* Takes every board's bounds from the bintree again. */
 void talus_boards_reload(talus_boards *boards);
 
-/* The lanes that hold live diamonds. */
-talus_mask talus_board_live(const talus_boards *boards, const talus_board *board);
+static inline talus_board_id talus_tier_board(const talus_tier *tier, size_t place)
+{
+    return tier->shelves[place / TALUS_SHELF].ids[place % TALUS_SHELF];
+}
+
+/* To be called when a board's diamonds are split, merged, shown or hidden. */
+static inline void talus_board_unsettle(const talus_boards *boards, const talus_board *board)
+{
+    talus_shelf *const shelf = &boards->tiers[board->level].shelves[board->place / TALUS_SHELF];
+    shelf->whole_error[board->place % TALUS_SHELF] = INFINITY;
+}
 
 /* 1 for the lattice whose hypotenuses lie along rows, and otherwise 0. */
 static inline int talus_lattice_of(const talus_tier *tier, int level, talus_point centre)
@@ -81,12 +100,12 @@ static inline int talus_lattice_of(const talus_tier *tier, int level, talus_poin
 }
 
 /* Where the directory lists the board that holds a live diamond. */
-static inline size_t talus_boards_entry(const talus_boards *boards, int level, talus_point centre)
+static inline uint32_t talus_boards_entry(const talus_boards *boards, int level, talus_point centre)
 {
     const talus_tier *const tier = &boards->tiers[level];
     const int shift = tier->shift + TALUS_BOARD_BITS;
     const int square = (centre.y >> shift) * tier->columns + (centre.x >> shift);
-    return tier->first + (size_t)((square << level % 2) + talus_lattice_of(tier, level, centre));
+    return tier->first + (uint32_t)((square << level % 2) + talus_lattice_of(tier, level, centre));
 }
 
 static inline uint32_t talus_lane_at(const talus_tier *tier, talus_point centre)
@@ -95,12 +114,10 @@ static inline uint32_t talus_lane_at(const talus_tier *tier, talus_point centre)
            (uint32_t)(centre.x >> tier->shift) % TALUS_BOARD_SIDE;
 }
 
-static inline talus_point talus_lane_centre(const talus_boards *boards, const talus_board *board,
-                                            uint32_t lane)
+static inline talus_point talus_lane_centre(const talus_board *board, uint32_t lane)
 {
-    const int shift = boards->tiers[board->level].shift;
-    return (talus_point){board->origin.x + (int32_t)(lane % TALUS_BOARD_SIDE << shift),
-                         board->origin.y + (int32_t)(lane / TALUS_BOARD_SIDE << shift)};
+    return (talus_point){board->origin.x + (int32_t)(lane % TALUS_BOARD_SIDE << board->shift),
+                         board->origin.y + (int32_t)(lane / TALUS_BOARD_SIDE << board->shift)};
 }
 
 static inline talus_board *talus_board_of(const talus_boards *boards, talus_diamond_id id)
@@ -120,15 +137,20 @@ static inline talus_mask talus_bit_of(talus_diamond_id id)
 
 static inline talus_point talus_centre_of(const talus_boards *boards, talus_diamond_id id)
 {
-    return talus_lane_centre(boards, talus_board_of(boards, id), talus_lane_of(id));
+    return talus_lane_centre(talus_board_of(boards, id), talus_lane_of(id));
 }
 
-/* Takes the first diamond out of a mask of a board's lanes, which must not be empty. */
+/* Takes the first lane out of a mask, which must not be empty. */
+static inline uint32_t talus_take_lane(talus_mask *lanes)
+{
+    const uint32_t lane = (uint32_t)__builtin_ctzll(*lanes);
+    *lanes &= *lanes - 1;
+    return lane;
+}
+
 static inline talus_diamond_id talus_take_diamond(talus_board_id board, talus_mask *lanes)
 {
-    const talus_diamond_id id = board * TALUS_BOARD_LANES + (uint32_t)__builtin_ctzll(*lanes);
-    *lanes &= *lanes - 1;
-    return id;
+    return board * TALUS_BOARD_LANES + talus_take_lane(lanes);
 }
 
 #endif

@@ -6,25 +6,28 @@
 
 #include "talus/graphics/roam/board.h"
 #include "talus/graphics/roam/rule.h"
+#include "talus/util/id_list.h"
 
 typedef uint32_t talus_half_id; /* diamond * 2 + side */
 
-/* A half of a diamond, from its centre. The apex is the centre of the parent on that side. */
-typedef struct talus_half_shape {
-    talus_point corners[3];
-    talus_triangle steps; /* the same, in sample numbers */
-} talus_half_shape;
+/* How the diamonds of a level lie round a parent. The half that child k has in it is on side k / 2.
+ */
+typedef struct talus_family {
+    int32_t x[TALUS_RING], y[TALUS_RING]; /* from the parent's centre to the child's */
+    talus_point corners[TALUS_RING][3];   /* from the child's centre to the corners of that half */
+    talus_triangle steps[TALUS_RING];     /* the same, in sample numbers */
+} talus_family;
 
 /* All zeros is a mesh that has not been begun. */
 typedef struct talus_lasting {
     talus_boards boards;
     uint64_t tree_revision;
-    /* For each level, by quarter turns: side 0 of both kinds of diamond, and then side 1. */
-    talus_half_shape halves[TALUS_MAX_LEVELS + 1][TALUS_RING];
+    talus_family families[TALUS_MAX_LEVELS + 1];
 
     talus_triangle *drawn;
-    size_t drawn_capacity;
     talus_id_list owners;  /* the half in each slot of `drawn` */
+    talus_id_list flipped; /* diamonds whose children have yet to be told */
+    talus_id_list orphans; /* boards that were left with no split parent in this frame */
     talus_id_list touched; /* halves that may have come or gone in this frame */
     talus_id_list changed; /* slots */
 
@@ -39,15 +42,17 @@ bool talus_lasting_begin(talus_lasting *mesh, const talus_rule *rule, talus_erro
 bool talus_lasting_end(talus_lasting *mesh, talus_error *error);
 void talus_lasting_release(talus_lasting *mesh);
 
-/* May add boards to the next tier. */
-bool talus_lasting_split(talus_lasting *mesh, talus_diamond_id id, talus_error *error);
-bool talus_lasting_merge(talus_lasting *mesh, talus_diamond_id id, talus_error *error);
+/* Splits a whole diamond, or merges a split one. */
+bool talus_lasting_flip(talus_lasting *mesh, talus_diamond_id id, talus_error *error);
+
+/* Tells the children of the diamonds flipped since the last call, and adds the boards they lack. */
+bool talus_lasting_hand_down(talus_lasting *mesh, talus_error *error);
 
 /* Says which of a board's diamonds are to be drawn while they are whole. */
 bool talus_lasting_show(talus_lasting *mesh, talus_board_id id, talus_mask visible,
                         talus_error *error);
 
-/* Lists the live children of a split diamond, and returns how many. */
+/* Lists the live children of a split diamond, once they have been told, and returns how many. */
 int talus_lasting_children(const talus_lasting *mesh, talus_diamond_id id,
                            talus_diamond_id children[TALUS_RING]);
 
@@ -64,7 +69,7 @@ void talus_lasting_rank(const talus_lasting *mesh, const talus_rule *rule,
 /* Where a half is in the list of drawn triangles, or TALUS_NO_SLOT. */
 static inline uint32_t *talus_lasting_slot(const talus_lasting *mesh, talus_half_id id)
 {
-    return &talus_board_of(&mesh->boards, id / 2)->slots[id % (2 * TALUS_BOARD_LANES)];
+    return &mesh->boards.lanes[id / 2 / TALUS_BOARD_LANES].slots[id % (2 * TALUS_BOARD_LANES)];
 }
 
 /* How many triangles splitting a diamond adds. */

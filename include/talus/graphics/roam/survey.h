@@ -10,31 +10,39 @@ typedef struct talus_band {
     float low, high;
 } talus_band;
 
-/* Some boards of one level of diamonds: from 1 to TALUS_BATCH. */
-typedef struct talus_board_run {
+/* Boards of one level of diamonds that share a shelf. */
+typedef struct talus_stretch {
     int level;
-    const talus_board_id *ids;
-    int count;
-} talus_board_run;
+    talus_shelf *shelf;
+    talus_mask places;
+    size_t end; /* the place in the tier after the last of them */
+} talus_stretch;
 
-/* The boards of a level from the `first` on, or as many as a run can hold. */
-static inline talus_board_run talus_board_run_from(const talus_boards *boards, int level,
-                                                   size_t first)
+/* From the `first` of a tier's boards to the end of its shelf, or of the tier. */
+static inline talus_stretch talus_stretch_from(const talus_boards *boards, int level, size_t first)
 {
-    const talus_id_list *const list = &boards->tiers[level].boards;
-    const size_t left = list->count - first;
-    return (talus_board_run){level, list->ids + first,
-                             left < TALUS_BATCH ? (int)left : TALUS_BATCH};
+    const talus_tier *const tier = &boards->tiers[level];
+    const size_t shelf = first / TALUS_SHELF, shelf_end = (shelf + 1) * TALUS_SHELF;
+    const size_t end = tier->count < shelf_end ? tier->count : shelf_end;
+    for (size_t at = 0; end < tier->count && at < sizeof(talus_shelf); at += 64)
+        __builtin_prefetch((const char *)&tier->shelves[shelf + 1] + at);
+    const talus_mask places = UINT64_MAX << first % TALUS_SHELF & UINT64_MAX >> (shelf_end - end);
+    return (talus_stretch){level, &tier->shelves[shelf], places, end};
 }
 
 /* Shows the diamonds that the rule finds visible, and hides the others. */
-bool talus_survey_sight(talus_lasting *mesh, const talus_rule *rule, talus_board_run run,
+bool talus_survey_sight(talus_lasting *mesh, const talus_rule *rule, talus_stretch stretch,
                         talus_error *error);
 
-/* Adds to `doubts` every diamond that may be wrong or within the band, after talus_survey_sight. It
- * leaves out split ones that are wanted and above the band, and whole ones that are not wanted or
- * are below it. */
-bool talus_survey_doubts(talus_boards *boards, const talus_rule *rule, talus_band band,
-                         talus_board_run run, talus_id_list *doubts, talus_error *error);
+/* A board on which some diamond may be wrong, or within the band. */
+typedef struct talus_finding {
+    talus_board_id board;
+    talus_mask surely;  /* wanted, and above the band */
+    talus_mask perhaps; /* all but those that are surely unwanted or below the band */
+} talus_finding;
+
+/* Goes after talus_survey_sight. Returns the number of findings. */
+int talus_survey_errors(const talus_boards *boards, const talus_rule *rule, talus_band band,
+                        talus_stretch stretch, talus_finding findings[TALUS_SHELF]);
 
 #endif

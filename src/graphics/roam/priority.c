@@ -5,13 +5,14 @@
  * out. So they hold the diamonds within a band round that priority, and no others. */
 #include "talus/graphics/roam/priority.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 enum { MOST_BOARD_GAIN = TALUS_RING * TALUS_BOARD_LANES };
 
-static const talus_band OPEN_BAND = {0, INFINITY};
-static const float LEAST_DRIFT = 1e-3F, DRIFT_KEPT = 0.9F;
-static const float BAND_DRIFTS = 2; /* from the last cut to either end of the band */
+/* Distances between priorities, as differences of their logarithms. */
+static const float LEAST_DRIFT = 1e-3F, MOST_DRIFT = 0.1F;
+static const float LEAST_STEP = 0.05F, MOST_STEP = 1.4F; /* of a search for the cut */
 
 typedef struct update {
     talus_priority *queue;
@@ -25,7 +26,7 @@ typedef struct update {
 /* Among equal priorities the coarser level comes first, by less than a float can tell. */
 static double key_of(float priority, int level)
 {
-    return priority * (1 + 0x1p-32 * (TALUS_MAX_LEVELS - level));
+    return talus_minf(priority, FLT_MAX) * (1 + 0x1p-32 * (TALUS_MAX_LEVELS - level));
 }
 
 static bool enqueue(talus_heap *heap, talus_heap_entry entry, talus_error *error)
@@ -57,7 +58,7 @@ static bool act(const update *u, talus_diamond_id id, int verdict, float priorit
     }
     if (!due)
         return true;
-    if (u->band.high == 0 && can_afford(u, id))
+    if (priority > u->band.high && can_afford(u, id))
         return talus_lasting_flip(&queue->mesh, id, u->error);
     return enqueue(&queue->to_split, (talus_heap_entry){key, id}, u->error);
 }
@@ -84,8 +85,7 @@ static bool follow_up(const update *u, talus_finding finding)
 {
     talus_priority *const queue = u->queue;
     const talus_mask split = queue->mesh.boards.all[finding.board].split;
-    const bool free_to_split =
-        u->band.high == 0 && queue->mesh.count + MOST_BOARD_GAIN <= u->rule->max_count;
+    const bool free_to_split = queue->mesh.count + MOST_BOARD_GAIN <= u->rule->max_count;
     const talus_mask to_split = ~split & finding.surely;
     talus_mask flips = (split & ~finding.perhaps) | (free_to_split ? to_split : 0);
     talus_mask doubts = (finding.perhaps & ~finding.surely) | (free_to_split ? 0 : to_split);
@@ -170,28 +170,75 @@ static bool band_held(const update *u)
            queue->mesh.count <= u->rule->max_count;
 }
 
-static talus_band band_round(float cut, float width)
+static bool is_far_off(const update *u)
 {
-    return width < 1 ? (talus_band){cut / expf(width), cut * expf(width)} : OPEN_BAND;
+    const talus_priority *const queue = u->queue;
+    const size_t much = u->rule->max_count / 8;
+    return queue->cut < u->band.low
+               ? queue->mesh.count + much < u->rule->max_count
+               : queue->to_split.count > much || queue->mesh.count > u->rule->max_count + much;
+}
+
+/* Runs with a band that holds, given one that the cut is in. Ordering a whole mesh would be slow,
+ * so the band is first narrowed by trying thresholds, above which all is split in no order. They go
+ * down as far as should fit if the triangles grew with the square. */
+static bool search(update *u, talus_band within)
+{
+    const talus_lasting *const mesh = &u->queue->mesh;
+    const talus_diamond_id root = talus_tier_board(mesh->boards.tiers, 0) * TALUS_BOARD_LANES;
+    talus_lasting_rank(mesh, u->rule, &root, 1, &u->batch);
+    within.high = talus_minf(talus_minf(within.high, u->batch.priority[0]), FLT_MAX);
+    size_t fitted = 0;
+    for (float step = LEAST_STEP;;) {
+        const float low = talus_maxf(within.low, TALUS_LEAST_PRIORITY);
+        if (within.high <= low * expf(2 * LEAST_STEP))
+            return run(u, (talus_band){within.low, within.high * expf(LEAST_DRIFT)});
+        const float threshold =
+            talus_maxf(within.high / expf(step), sqrtf(within.high) * sqrtf(low));
+        if (!run(u, (talus_band){threshold, threshold}))
+            return false;
+        if (u->queue->cut > 0 || mesh->count > u->rule->max_count) {
+            within.low = threshold;
+            continue;
+        }
+        const float room = logf((float)u->rule->max_count / (float)mesh->count);
+        const bool grew = mesh->count > fitted + fitted / 64;
+        step = grew ? talus_clampf(room / 2, LEAST_STEP, MOST_STEP) : 2 * step;
+        within.high = threshold;
+        fitted = mesh->count;
+    }
+}
+
+/* Looks for the cut near the last one, and then further and further from it. */
+static bool follow_cut(update *u)
+{
+    const float last = u->queue->cut;
+    for (float width = 2 * talus_maxf(u->queue->drift, LEAST_DRIFT);;) {
+        if (!run(u, width < 1 ? (talus_band){last / expf(width), last * expf(width)}
+                              : (talus_band){0, INFINITY}))
+            return false;
+        if (band_held(u))
+            return true;
+        if (is_far_off(u))
+            return search(u, u->queue->cut < u->band.low ? (talus_band){0, u->band.low}
+                                                         : (talus_band){u->band.high, INFINITY});
+        width = last > 0 ? 4 * width : INFINITY;
+    }
 }
 
 bool talus_priority_update(talus_priority *queue, const talus_rule *rule, talus_error *error)
 {
-    /* A first mesh that spends its budget in order has nothing to take back. */
-    const bool in_order = queue->mesh.count == 0 && rule->max_count != TALUS_UNLIMITED;
-    if (!talus_lasting_begin(&queue->mesh, rule, error))
-        return false;
-    queue->ranked = 0;
+    /* A first mesh has no cut to go by. */
+    const bool no_clue = queue->mesh.count == 0 && rule->max_count != TALUS_UNLIMITED &&
+                         rule->tree->shape.levels > 0;
     const float last_cut = queue->cut;
+    queue->ranked = 0;
     update u = {.queue = queue, .rule = rule, .error = error};
-    float width = in_order ? INFINITY : BAND_DRIFTS * talus_maxf(queue->drift, LEAST_DRIFT);
-    do {
-        if (!run(&u, band_round(last_cut, width)))
-            return false;
-        width = last_cut > 0 ? 4 * width : INFINITY;
-    } while (!band_held(&u));
+    if (!talus_lasting_begin(&queue->mesh, rule, error) ||
+        !(no_clue ? search(&u, (talus_band){0, INFINITY}) : follow_cut(&u)))
+        return false;
     const float moved = last_cut > 0 && queue->cut > 0 ? fabsf(logf(queue->cut / last_cut)) : 0;
-    queue->drift = talus_clampf(moved, DRIFT_KEPT * queue->drift, 0.1F);
+    queue->drift = talus_clampf(moved, 0.9F * queue->drift, MOST_DRIFT);
     return talus_lasting_end(&queue->mesh, error);
 }
 

@@ -93,13 +93,19 @@ static bool study(graphics *gfx, const scene *ground, talus_tint tint, talus_err
     return true;
 }
 
+/* A software driver takes far longer over scattered triangles than sending them all again does. */
+static void order_for_driver(const graphics *gfx, talus_lasting *mesh)
+{
+    if (gfx->gl.software)
+        talus_lasting_tidy(mesh);
+}
+
 /* Sends OpenGL the mesh itself or, when it must slide or be studied, the morph that trails it. */
 static bool send_mesh(graphics *gfx, scene *ground, const picture *wanted, talus_error *error)
 {
     if (!terrain_pass_sync_heights(&gfx->terrain, ground->terrain, error))
         return false;
-    const talus_mesh_info mesh = talus_mesh_describe(ground->mesh);
-    const bool modest = mesh.triangles <= MAX_MORPHED_TRIANGLES;
+    const bool modest = talus_mesh_describe(ground->mesh).triangles <= MAX_MORPHED_TRIANGLES;
     const bool studied = (wanted->study && modest) || wanted->tint != TALUS_TINT_OFF;
     const bool slide = wanted->morph && modest;
     gfx->worst_pixels = studied ? gfx->worst_pixels : NAN;
@@ -108,11 +114,15 @@ static bool send_mesh(graphics *gfx, scene *ground, const picture *wanted, talus
         terrain_pass_move_vertices(&gfx->terrain, &ground->morph);
         talus_morph_release(&ground->morph);
         gfx->studied_revision = 0;
+        if (ground->mesh->by_priority)
+            order_for_driver(gfx, &ground->mesh->priority.mesh);
+        const talus_mesh_info mesh = talus_mesh_describe(ground->mesh);
         terrain_pass_sync_indices(&gfx->terrain, ground->mesh, &mesh);
         return true;
     }
     if (!talus_morph_step(&ground->morph, ground->mesh, wanted->seconds, slide, error))
         return false;
+    order_for_driver(gfx, &ground->morph.shown);
     const talus_mesh_info shown = talus_morph_describe(&ground->morph);
     terrain_pass_move_vertices(&gfx->terrain, &ground->morph);
     terrain_pass_sync_indices(&gfx->terrain, &ground->morph, &shown);

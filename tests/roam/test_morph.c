@@ -50,6 +50,8 @@ static void it_is_sound_on_the_way_and_settles_on_the_mesh(void **state)
             if (frame < 24)
                 wander(&random, &s);
             step(&morph, &s, TALUS_MORPH_SECONDS / 4, true);
+            if (trial % 4 == 0)
+                talus_lasting_tidy(&morph.shown);
             move_vertices(vertices, &morph);
             assert_mirrored(&indices, talus_morph_describe(&morph));
             const listing whole = list_shown(&morph, true);

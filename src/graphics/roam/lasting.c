@@ -4,6 +4,7 @@
 
 enum {
     TRIANGLES_A_BOARD = 16, /* fewer than is usual */
+    SCATTERED_SHARE = 4,    /* one in so many triangles is worth tidying for */
     HANDED_AT_ONCE = 64,
     LOOKAHEAD = 32 /* items between asking for memory and using it */
 };
@@ -69,6 +70,7 @@ static bool plant_root(talus_lasting *mesh, const talus_rule *rule, talus_error 
 bool talus_lasting_begin(talus_lasting *mesh, const talus_rule *rule, talus_error *error)
 {
     mesh->changed.count = mesh->splits = mesh->merges = 0;
+    mesh->all_changed = mesh->count == 0;
     const bool edited = mesh->tree_revision != rule->tree->revision;
     mesh->tree_revision = rule->tree->revision;
     if (!mesh->boards.tree)
@@ -340,6 +342,7 @@ bool talus_lasting_end(talus_lasting *mesh, talus_error *error)
         return false;
     sort_out_touched(mesh);
     close_holes(mesh, place_new(mesh));
+    mesh->scattered += mesh->changed.count;
     while (mesh->orphans.count) {
         const talus_board_id id = mesh->orphans.ids[--mesh->orphans.count];
         const talus_board *const board = &mesh->boards.all[id];
@@ -347,6 +350,33 @@ bool talus_lasting_end(talus_lasting *mesh, talus_error *error)
             talus_boards_remove(&mesh->boards, id);
     }
     return true;
+}
+
+static void relist(talus_lasting *mesh, talus_board_id id)
+{
+    const talus_board *const board = &mesh->boards.all[id];
+    talus_mask lanes = (board->sides[0] | board->sides[1]) & ~board->split & board->visible;
+    while (lanes) {
+        const talus_diamond_id diamond = talus_take_diamond(id, &lanes);
+        for (talus_half_id half = 2 * diamond; half < 2 * diamond + 2; half++) {
+            talus_triangle triangle;
+            if (board->sides[half % 2] & talus_bit_of(diamond) &&
+                triangle_of(mesh, half, &triangle))
+                fill_slot(mesh, (uint32_t)mesh->owners.count++, half, triangle);
+        }
+    }
+}
+
+void talus_lasting_tidy(talus_lasting *mesh)
+{
+    if (mesh->scattered <= mesh->owners.count / SCATTERED_SHARE)
+        return;
+    mesh->scattered = mesh->owners.count = 0;
+    mesh->all_changed = true;
+    const talus_boards *const boards = &mesh->boards;
+    for (int level = 0; level <= boards->tree->shape.levels; level++)
+        for (size_t i = 0; i < boards->tiers[level].count; i++)
+            relist(mesh, talus_tier_board(&boards->tiers[level], i));
 }
 
 talus_mesh_info talus_lasting_describe(const talus_lasting *mesh)
@@ -357,8 +387,8 @@ talus_mesh_info talus_lasting_describe(const talus_lasting *mesh)
         .splits = mesh->splits,
         .merges = mesh->merges,
         .corners = (const uint32_t *)mesh->drawn,
-        .changed = mesh->changed.ids,
-        .changed_count = mesh->changed.count,
+        .changed = mesh->all_changed ? NULL : mesh->changed.ids,
+        .changed_count = mesh->all_changed ? 0 : mesh->changed.count,
     };
 }
 

@@ -102,10 +102,12 @@ bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus
     mesh->tree_revision = tree->revision;
     mesh->revision++;
     const bool by_priority = resolved.queue == TALUS_QUEUE_PRIORITY;
-    mesh->patched = by_priority && mesh->by_priority;
+    const bool switched = by_priority != mesh->by_priority;
     mesh->by_priority = by_priority;
     mesh->built = by_priority ? talus_priority_update(&mesh->priority, &mesh->rule, error)
                               : talus_fifo_build(&mesh->fifo, &mesh->rule, error);
+    /* The revision before was the other queue's. */
+    mesh->priority.mesh.all_changed |= switched;
     if (!mesh->built)
         empty(mesh);
     return mesh->built;
@@ -125,8 +127,6 @@ talus_mesh_info talus_mesh_describe(const talus_mesh *mesh)
     if (mesh->by_priority) {
         info = talus_lasting_describe(&mesh->priority.mesh);
         info.limited = mesh->priority.cut > 0;
-        info.changed = mesh->patched ? info.changed : NULL;
-        info.changed_count = mesh->patched ? info.changed_count : 0;
     }
     info.revision = mesh->revision;
     return info;

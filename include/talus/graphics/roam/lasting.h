@@ -30,6 +30,8 @@ typedef struct talus_lasting {
     talus_id_list orphans; /* boards that were left with no split parent in this frame */
     talus_id_list touched; /* halves that may have come or gone in this frame */
     talus_id_list changed; /* slots */
+    size_t scattered;      /* slots patched since the list was last in order */
+    bool all_changed;
 
     size_t count;          /* of the whole mesh's triangles */
     size_t split_count;    /* of its split diamonds */
@@ -55,6 +57,11 @@ bool talus_lasting_show(talus_lasting *mesh, talus_board_id id, talus_mask visib
 /* Lists the live children of a split diamond, once they have been told, and returns how many. */
 int talus_lasting_children(const talus_lasting *mesh, talus_diamond_id id,
                            talus_diamond_id children[TALUS_RING]);
+
+/* Patching scatters neighbours through the list of triangles. Once much of it has been patched,
+ * this lists them all again in order, and says that all may have changed. It goes right after a
+ * frame. */
+void talus_lasting_tidy(talus_lasting *mesh);
 
 /* Leaves `limited` and `revision` to the caller. */
 talus_mesh_info talus_lasting_describe(const talus_lasting *mesh);

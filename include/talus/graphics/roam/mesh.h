@@ -9,7 +9,6 @@
 struct talus_mesh {
     const talus_bintree *tree;
     bool built, by_priority;
-    bool patched; /* the list of triangles is the last revision's, with changes */
     uint64_t revision;
 
     talus_rule rule;

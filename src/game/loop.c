@@ -168,7 +168,7 @@ static void fly(game *g, double seconds)
     flight_steer(&g->camera, g->ground ? g->ground->terrain : NULL, &steer,
                  (flight_settings){g->settings[SETTING_SPEED].number,
                                    g->settings[SETTING_SENSITIVITY].number,
-                                   game_is_on(g, SETTING_REVERSE), render_picture(g).cast});
+                                   game_is_on(g, SETTING_REVERSE), render_cast(g)});
 }
 
 static void take_input(game *g, double seconds)

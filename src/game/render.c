@@ -32,16 +32,29 @@ talus_limits render_limits(const game *g)
     };
 }
 
+talus_cast_settings render_cast(const game *g)
+{
+    const setting *const s = g->settings;
+    /* The triangles cannot wrap or tile, so a comparison leaves that out. */
+    const bool voxels_alone = s[SETTING_VIEW].place == VIEW_VOXEL;
+    return (talus_cast_settings){
+        .no_filter = !game_is_on(g, SETTING_VOXELFILTER),
+        .range = s[SETTING_VOXELRANGE].number,
+        .step = s[SETTING_VOXELSTEP].number,
+        .columns = (talus_columns)s[SETTING_VOXELCOLUMNS].place,
+        .wrap = voxels_alone && game_is_on(g, SETTING_VOXELWRAP),
+        .tilemap = voxels_alone && g->ground ? g->ground->tilemap : NULL,
+        .compute = render_compute(g),
+    };
+}
+
 picture render_picture(const game *g)
 {
     const setting *const s = g->settings;
-    const view_mode view = (view_mode)s[SETTING_VIEW].place;
-    /* The triangles cannot follow these, so a comparison leaves them out. */
-    const bool voxels_alone = view == VIEW_VOXEL;
     return (picture){
         .camera = g->camera,
         .scale = g->scale,
-        .view = view,
+        .view = (view_mode)s[SETTING_VIEW].place,
         .wipe = s[SETTING_WIPE].number,
         .render = (render_mode)s[SETTING_RENDER].place,
         .flat = setting_is(&s[SETTING_SHADE], "flat"),
@@ -56,13 +69,7 @@ picture render_picture(const game *g)
         .study = game_is_on(g, SETTING_OVERLAY),
         .morph = g->win && game_is_on(g, SETTING_MORPH),
         .seconds = g->undrawn_seconds,
-        .cast = {.no_filter = !game_is_on(g, SETTING_VOXELFILTER),
-                 .range = s[SETTING_VOXELRANGE].number,
-                 .step = s[SETTING_VOXELSTEP].number,
-                 .columns = (talus_columns)s[SETTING_VOXELCOLUMNS].place,
-                 .wrap = voxels_alone && game_is_on(g, SETTING_VOXELWRAP),
-                 .tilemap = voxels_alone && g->ground ? g->ground->tilemap : NULL,
-                 .compute = render_compute(g)},
+        .cast = render_cast(g),
         .shapes = &g->shapes,
     };
 }

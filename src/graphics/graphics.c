@@ -208,9 +208,8 @@ bool graphics_compose(graphics *gfx, const canvas *sheet, talus_error *error)
     return device_check("drawing", error);
 }
 
-void graphics_wait(graphics *gfx)
+void graphics_wait(void)
 {
-    (void)gfx;
     frame_wait();
 }
 

@@ -6,6 +6,7 @@
 
 talus_compute render_compute(const game *g);
 talus_limits render_limits(const game *g);
+talus_cast_settings render_cast(const game *g);
 picture render_picture(const game *g);
 
 /* For the camera, or the frozen one. Does nothing in the empty scene. */

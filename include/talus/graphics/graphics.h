@@ -35,7 +35,7 @@ bool graphics_draw(graphics *gfx, scene *ground, const picture *wanted, frame_re
 /* Lays the canvas over what was drawn, which completes the picture. */
 bool graphics_compose(graphics *gfx, const canvas *sheet, talus_error *error);
 
-void graphics_wait(graphics *gfx);
+void graphics_wait(void);
 void graphics_present(graphics *gfx);
 
 /* The completed picture, top row first. */

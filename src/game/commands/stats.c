@@ -97,7 +97,7 @@ static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_err
         const double start = talus_now_ms();
         if (!render_frame(g, false, error))
             return false;
-        graphics_wait(g->gfx);
+        graphics_wait();
         const size_t at = (size_t)talus_maxi(frame, 0);
         series[FRAME_MS][at] = talus_now_ms() - start;
         const bool meshed = !setting_is(&g->settings[SETTING_VIEW], "voxel");

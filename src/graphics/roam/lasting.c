@@ -355,7 +355,7 @@ bool talus_lasting_end(talus_lasting *mesh, talus_error *error)
 static void relist(talus_lasting *mesh, talus_board_id id)
 {
     const talus_board *const board = &mesh->boards.all[id];
-    talus_mask lanes = (board->sides[0] | board->sides[1]) & ~board->split & board->visible;
+    talus_mask lanes = talus_board_shown(board);
     while (lanes) {
         const talus_diamond_id diamond = talus_take_diamond(id, &lanes);
         for (talus_half_id half = 2 * diamond; half < 2 * diamond + 2; half++) {

@@ -18,32 +18,52 @@ static uint8_t tint_of(const talus_morph *morph, talus_tint tint, talus_diamond_
     return (uint8_t)(255 * talus_clampf(value, 0, 1) + 0.5F);
 }
 
+/* Whole diamonds with a triangle on screen, gathered until they fill most of a batch. */
+typedef struct study {
+    const talus_morph *morph;
+    const talus_rule *rule;
+    talus_tint tint;
+    uint8_t *values;
+    float worst;
+    talus_diamond_id ids[TALUS_BATCH];
+    int count;
+    talus_batch batch;
+} study;
+
+static void work_off(study *s, bool cells)
+{
+    const talus_lasting *const shown = &s->morph->shown;
+    if (!cells)
+        talus_lasting_rank(shown, s->rule, s->ids, s->count, &s->batch);
+    for (int i = 0; i < s->count; i++) {
+        const float pixels = cells ? 0 : s->batch.priority[i];
+        s->worst = talus_maxf(s->worst, pixels);
+        if (s->tint == TALUS_TINT_OFF)
+            continue;
+        const uint8_t value = tint_of(s->morph, s->tint, s->ids[i], pixels);
+        for (talus_half_id half = 2 * s->ids[i]; half < 2 * s->ids[i] + 2; half++)
+            if (*talus_lasting_slot(shown, half) != TALUS_NO_SLOT)
+                s->values[*talus_lasting_slot(shown, half)] = value;
+    }
+    s->count = 0;
+}
+
 double talus_study(const talus_morph *morph, const talus_rule *rule, talus_tint tint,
                    uint8_t *values)
 {
-    const talus_lasting *const shown = &morph->shown;
-    talus_batch batch = {0};
-    float worst = 0;
-    for (talus_board_id board_id = 1; board_id < shown->boards.count; board_id++) {
-        const talus_board *const board = &shown->boards.all[board_id];
-        talus_mask lanes = (board->sides[0] | board->sides[1]) & ~board->split & board->visible;
-        talus_diamond_id ids[TALUS_BOARD_LANES];
-        int count = 0;
-        while (lanes)
-            ids[count++] = talus_take_diamond(board_id, &lanes);
-        const bool exact = board->level == rule->tree->shape.levels;
-        if (!exact)
-            talus_lasting_rank(shown, rule, ids, count, &batch);
-        for (int half = 0; half < 2 * count; half++) {
-            const uint32_t slot =
-                *talus_lasting_slot(shown, 2 * ids[half / 2] + (uint32_t)half % 2);
-            if (slot == TALUS_NO_SLOT)
-                continue;
-            const float pixels = exact ? 0 : batch.priority[half / 2];
-            worst = talus_maxf(worst, pixels);
-            if (tint != TALUS_TINT_OFF)
-                values[slot] = tint_of(morph, tint, ids[half / 2], pixels);
+    const talus_boards *const boards = &morph->shown.boards;
+    study s = {.morph = morph, .rule = rule, .tint = tint};
+    s.values = values;
+    for (int level = 0; level <= rule->tree->shape.levels; level++) {
+        const bool cells = level == rule->tree->shape.levels;
+        for (size_t i = 0; i < boards->tiers[level].count; i++) {
+            const talus_board_id id = talus_tier_board(&boards->tiers[level], i);
+            for (talus_mask lanes = talus_board_shown(&boards->all[id]); lanes;)
+                s.ids[s.count++] = talus_take_diamond(id, &lanes);
+            if (s.count > TALUS_BATCH - TALUS_BOARD_LANES)
+                work_off(&s, cells);
         }
+        work_off(&s, cells);
     }
-    return worst;
+    return s.worst;
 }

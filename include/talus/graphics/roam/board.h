@@ -86,6 +86,12 @@ static inline talus_board_id talus_tier_board(const talus_tier *tier, size_t pla
     return tier->shelves[place / TALUS_SHELF].ids[place % TALUS_SHELF];
 }
 
+/* The diamonds that are drawn, on one side or both. */
+static inline talus_mask talus_board_shown(const talus_board *board)
+{
+    return (board->sides[0] | board->sides[1]) & ~board->split & board->visible;
+}
+
 /* To be called when a board's diamonds are split, merged, shown or hidden. */
 static inline void talus_board_unsettle(const talus_boards *boards, const talus_board *board)
 {

@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { CACHE_LINE = 64, MEGABYTE = 1 << 20, HUGE_PAGE = 2 * MEGABYTE };
+enum { MEGABYTE = 1 << 20, HUGE_PAGE = 2 * MEGABYTE };
 
 static void report_shortage(size_t count, size_t size, talus_error *error)
 {
@@ -44,7 +44,7 @@ void *talus_allocate(size_t count, size_t size, talus_error *error)
  * slowly is used from there. */
 static void *resize(void *block, size_t bytes, bool huge_pages)
 {
-    const size_t alignment = huge_pages && bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    const size_t alignment = huge_pages && bytes >= HUGE_PAGE ? HUGE_PAGE : TALUS_CACHE_LINE;
     return block ? realloc(block, bytes)
                  : aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
 }

@@ -1,6 +1,7 @@
 #include "roam/audit.h"
 
 #include "talus/graphics/roam/mesh.h"
+#include "talus/graphics/roam/sieve.h"
 #include "talus/math/vector.h"
 #include "talus/terrain/vantage.h"
 
@@ -95,6 +96,49 @@ static void it_follows_the_fifo_over_distant_ground(void **state)
             assert_int_equal(talus_mesh_describe(lasting).drawn, talus_mesh_describe(s.mesh).drawn);
         }
         assert_same_listing(list_mesh(s.mesh, true), list_mesh(lasting, true));
+        talus_mesh_destroy(lasting);
+        release_scene(&s);
+    }
+}
+
+static double any_size(talus_random *random, double least_power, double most_power)
+{
+    return pow(10, talus_random_real(random, least_power, most_power));
+}
+
+/* The bounds on whole boards allow for rounding. One that fell short would leave a crack. */
+static void rounding_never_parts_the_queues(void **state)
+{
+    (void)state;
+    talus_random random = {6};
+    for (int trial = 0; trial < TRIALS; trial++) {
+        talus_terrain *const plain = random_terrain(&random, 70, 45);
+        const double cell = any_size(&random, -4, 4.5), thinness = any_size(&random, -2, 2);
+        const double relief = cell * any_size(&random, -5, 0),
+                     base = relief * any_size(&random, 0, 8);
+        for (size_t i = 0; i < talus_sample_count(plain); i++)
+            plain->heights[i] = (float)(fmin(base, 1e8) + relief * plain->heights[i]);
+        scene s = {.terrain = talus_terrain_create(
+                       &(talus_terrain_desc){70, 45, plain->heights, cell, cell * thinness}, NULL)};
+        talus_terrain_destroy(plain);
+        assert_non_null(s.terrain);
+        s.tree = talus_bintree_create(s.terrain, NULL, NULL);
+        s.mesh = talus_mesh_create(s.tree, NULL);
+        talus_mesh *const lasting = talus_mesh_create(s.tree, NULL);
+        s.camera = random_camera(&random, s.terrain);
+        s.camera.fov = fmin(any_size(&random, 0, 2.5), 170);
+        const double away = cell * any_size(&random, -1, 6.5);
+        s.camera.position =
+            talus_vec3_along(s.camera.position, talus_view_of(&s.camera).forward, -away);
+        s.limits = (talus_limits){.variance = TALUS_OFF, .distance = trial % 3 ? TALUS_OFF : away};
+        s.limits.pixel_error = any_size(&random, 2, 5) * relief / (away + 30 * cell);
+        talus_limits by_priority = s.limits;
+        by_priority.queue = TALUS_QUEUE_PRIORITY;
+        for (int frame = 0; frame < 8; frame++, s.camera.position.x += cell) {
+            update_mesh(s.mesh, &s.camera, &s.limits);
+            update_mesh(lasting, &s.camera, &by_priority);
+            assert_same_listing(list_mesh(s.mesh, frame % 2), list_mesh(lasting, frame % 2));
+        }
         talus_mesh_destroy(lasting);
         release_scene(&s);
     }
@@ -204,6 +248,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_follows_the_fifo_through_any_flight),
         cmocka_unit_test(it_follows_the_fifo_over_distant_ground),
+        cmocka_unit_test(rounding_never_parts_the_queues),
         cmocka_unit_test(a_full_budget_goes_to_the_largest_errors),
         cmocka_unit_test(with_no_camera_a_count_gets_the_least_error),
         cmocka_unit_test(a_small_move_ranks_and_changes_little),

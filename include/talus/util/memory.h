@@ -5,6 +5,8 @@
 
 #define TALUS_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+enum { TALUS_CACHE_LINE = 64 };
+
 /* Zeroed memory to be given to free(). Large blocks ask for huge pages. */
 void *talus_allocate(size_t count, size_t size, talus_error *error);
 

@@ -8,6 +8,31 @@
 /* So that the halves of all diamonds can be numbered in 32 bits. */
 static const size_t MAX_BOARDS = UINT32_MAX / (2 * TALUS_BOARD_LANES);
 
+/* From a centre to the corner in a direction. A cell's lie on it and beyond it. */
+static talus_point corner_towards(const talus_shape *shape, int level, talus_point direction)
+{
+    const int back = talus_level_half(shape, level);
+    const int32_t offsets[] = {-back, 0, back ? back : 1};
+    return (talus_point){offsets[direction.x + 1], offsets[direction.y + 1]};
+}
+
+static talus_family family_of(const talus_shape *shape, int level)
+{
+    talus_family family;
+    talus_point apex = {-1, talus_level_is_upright(level)};
+    for (int k = 0; k < TALUS_RING; k++, apex = talus_point_turn(apex)) {
+        const talus_point end = talus_point_turn(apex);
+        const talus_point directions[] = {end, {-end.x, -end.y}, apex};
+        for (int i = 0; i < 3; i++) {
+            family.corners[k][i] = corner_towards(shape, level, directions[i]);
+            family.steps[k].corners[i] = talus_point_number(shape, family.corners[k][i]);
+        }
+        family.x[k] = -family.corners[k][2].x;
+        family.y[k] = -family.corners[k][2].y;
+    }
+    return family;
+}
+
 static bool make_room(talus_boards *boards, size_t count, talus_error *error)
 {
     size_t same_capacity = boards->capacity;
@@ -25,6 +50,7 @@ bool talus_boards_open(talus_boards *boards, const talus_bintree *tree, size_t r
     for (int level = 0; level <= shape->levels; level++) {
         talus_tier *const tier = &boards->tiers[level];
         const int half = talus_level_half(shape, level);
+        tier->family = family_of(shape, level);
         tier->first = entries;
         tier->shift = shape->order - level / 2;
         tier->columns = ((shape->last.x + half) >> (tier->shift + TALUS_BOARD_BITS)) + 1;
@@ -62,7 +88,6 @@ static TALUS_INLINE void set_bounds(talus_lanes *lanes, uint32_t lane, talus_bou
     lanes->highs[lane] = bounds.high;
 }
 
-/* The loops below take a row of the board as one vector. */
 static TALUS_INLINE void load_records(const talus_boards *boards, const talus_board *board,
                                       talus_lanes *restrict lanes)
 {

@@ -1,5 +1,7 @@
 #include "talus/graphics/roam/morph.h"
 
+#include "talus/graphics/roam/sight.h"
+
 #include <stdlib.h>
 
 typedef struct step {
@@ -54,8 +56,7 @@ static bool begin_histories(const step *s, int level, size_t first)
     return true;
 }
 
-/* Brings up to date what is visible and what is wanted, for a level's boards from the `first` on.
- */
+/* Finds what is wanted and what is visible, on a level's boards from the `first` on. */
 static bool look_at(const step *s, int level, size_t first)
 {
     talus_morph *const morph = s->morph;
@@ -69,7 +70,7 @@ static bool look_at(const step *s, int level, size_t first)
     while (first < tier->count) {
         const talus_stretch stretch = talus_stretch_from(boards, level, first);
         first = stretch.end;
-        if (!talus_survey_sight(&morph->shown, s->rule, stretch, s->error))
+        if (!talus_sight(&morph->shown, s->rule, stretch, s->error))
             return false;
     }
     return true;

@@ -5,6 +5,9 @@
  * out. So they hold the diamonds within a band round that priority, and no others. */
 #include "talus/graphics/roam/priority.h"
 
+#include "talus/graphics/roam/sieve.h"
+#include "talus/graphics/roam/sight.h"
+
 #include <float.h>
 #include <stdlib.h>
 
@@ -107,10 +110,10 @@ static bool survey(update *u, int level)
     while (level < boards->tree->shape.levels && u->surveyed[level] < boards->tiers[level].count) {
         const talus_stretch stretch = talus_stretch_from(boards, level, u->surveyed[level]);
         u->surveyed[level] = stretch.end;
-        if (!talus_survey_sight(&queue->mesh, u->rule, stretch, u->error))
+        if (!talus_sight(&queue->mesh, u->rule, stretch, u->error))
             return false;
         talus_finding findings[TALUS_SHELF];
-        const int found = talus_survey_errors(boards, u->rule, u->band, stretch, findings);
+        const int found = talus_sieve(boards, u->rule, u->band, stretch, findings);
         for (int i = 0; i < found; i++)
             if (!follow_up(u, findings[i]))
                 return false;

@@ -42,8 +42,8 @@ static void work_off(study *s, bool cells)
             continue;
         const uint8_t value = tint_of(s->morph, s->tint, s->ids[i], pixels);
         for (talus_half_id half = 2 * s->ids[i]; half < 2 * s->ids[i] + 2; half++)
-            if (*talus_lasting_slot(shown, half) != TALUS_NO_SLOT)
-                s->values[*talus_lasting_slot(shown, half)] = value;
+            if (*talus_slot_of(&shown->boards, half) != TALUS_NO_SLOT)
+                s->values[*talus_slot_of(&shown->boards, half)] = value;
     }
     s->count = 0;
 }

@@ -16,6 +16,7 @@ enum { TALUS_BOARD_BITS = 3, TALUS_BOARD_SIDE = 8, TALUS_BOARD_LANES = 64, TALUS
 typedef uint64_t talus_mask;
 typedef uint32_t talus_board_id;   /* 0 is none */
 typedef uint32_t talus_diamond_id; /* board * 64 + lane */
+typedef uint32_t talus_half_id;    /* diamond * 2 + side */
 
 /* One cache line. */
 typedef struct talus_board {
@@ -47,12 +48,20 @@ typedef struct talus_shelf {
     float whole_error[TALUS_SHELF], split_error[TALUS_SHELF];
 } talus_shelf;
 
+/* How a level's diamonds lie round a parent. Child k's half within it is on side k / 2. */
+typedef struct talus_family {
+    int32_t x[TALUS_RING], y[TALUS_RING]; /* from the parent's centre to the child's */
+    talus_point corners[TALUS_RING][3];   /* from the child's centre to the corners of that half */
+    talus_triangle steps[TALUS_RING];     /* the same, in sample numbers */
+} talus_family;
+
 /* The boards of one level. A new one goes last. */
 typedef struct talus_tier {
     talus_shelf *shelves;
     size_t count, shelf_capacity;
     uint32_t first; /* of its entries in the directory */
     int columns, shift;
+    talus_family family;
 } talus_tier;
 
 /* All zeros is a set that has not been opened. */
@@ -75,7 +84,7 @@ void talus_boards_release(talus_boards *boards);
 talus_board_id talus_boards_add(talus_boards *boards, int level, talus_point centre,
                                 talus_error *error);
 
-/* The board stays readable until the next is added. */
+/* Nothing on it may be split or drawn. */
 void talus_boards_remove(talus_boards *boards, talus_board_id id);
 
 /* Takes every board's bounds from the bintree again. */
@@ -111,7 +120,14 @@ static inline uint32_t talus_boards_entry(const talus_boards *boards, int level,
     const talus_tier *const tier = &boards->tiers[level];
     const int shift = tier->shift + TALUS_BOARD_BITS;
     const int square = (centre.y >> shift) * tier->columns + (centre.x >> shift);
-    return tier->first + (uint32_t)((square << level % 2) + talus_lattice_of(tier, level, centre));
+    return tier->first + ((uint32_t)square << level % 2) +
+           (uint32_t)talus_lattice_of(tier, level, centre);
+}
+
+/* `tier` is the child's. */
+static inline talus_point talus_child_centre(const talus_tier *tier, talus_point parent, int k)
+{
+    return (talus_point){parent.x + tier->family.x[k], parent.y + tier->family.y[k]};
 }
 
 static inline uint32_t talus_lane_at(const talus_tier *tier, talus_point centre)
@@ -144,6 +160,12 @@ static inline talus_mask talus_bit_of(talus_diamond_id id)
 static inline talus_point talus_centre_of(const talus_boards *boards, talus_diamond_id id)
 {
     return talus_lane_centre(talus_board_of(boards, id), talus_lane_of(id));
+}
+
+/* Where a half is in the list of drawn triangles, or TALUS_NO_SLOT. */
+static inline uint32_t *talus_slot_of(const talus_boards *boards, talus_half_id id)
+{
+    return &boards->lanes[id / 2 / TALUS_BOARD_LANES].slots[id % (2 * TALUS_BOARD_LANES)];
 }
 
 /* Takes the first lane out of a mask, which must not be empty. */

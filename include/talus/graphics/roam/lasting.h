@@ -4,34 +4,16 @@
 #ifndef TALUS_GRAPHICS_ROAM_LASTING_H
 #define TALUS_GRAPHICS_ROAM_LASTING_H
 
-#include "talus/graphics/roam/board.h"
+#include "talus/graphics/roam/roster.h"
 #include "talus/graphics/roam/rule.h"
-#include "talus/util/id_list.h"
-
-typedef uint32_t talus_half_id; /* diamond * 2 + side */
-
-/* How the diamonds of a level lie round a parent. The half that child k has in it is on side k / 2.
- */
-typedef struct talus_family {
-    int32_t x[TALUS_RING], y[TALUS_RING]; /* from the parent's centre to the child's */
-    talus_point corners[TALUS_RING][3];   /* from the child's centre to the corners of that half */
-    talus_triangle steps[TALUS_RING];     /* the same, in sample numbers */
-} talus_family;
 
 /* All zeros is a mesh that has not been begun. */
 typedef struct talus_lasting {
     talus_boards boards;
     uint64_t tree_revision;
-    talus_family families[TALUS_MAX_LEVELS + 1];
-
-    talus_triangle *drawn;
-    talus_id_list owners;  /* the half in each slot of `drawn` */
+    talus_roster roster;
     talus_id_list flipped; /* diamonds whose children have yet to be told */
     talus_id_list orphans; /* boards that were left with no split parent in this frame */
-    talus_id_list touched; /* halves that may have come or gone in this frame */
-    talus_id_list changed; /* slots */
-    size_t scattered;      /* slots patched since the list was last in order */
-    bool all_changed;
 
     size_t count;          /* of the whole mesh's triangles */
     size_t split_count;    /* of its split diamonds */
@@ -58,26 +40,12 @@ bool talus_lasting_show(talus_lasting *mesh, talus_board_id id, talus_mask visib
 int talus_lasting_children(const talus_lasting *mesh, talus_diamond_id id,
                            talus_diamond_id children[TALUS_RING]);
 
-/* Patching scatters neighbours through the list of triangles. Once much of it has been patched,
- * this lists them all again in order, and says that all may have changed. It goes right after a
- * frame. */
-void talus_lasting_tidy(talus_lasting *mesh);
-
 /* Leaves `limited` and `revision` to the caller. */
 talus_mesh_info talus_lasting_describe(const talus_lasting *mesh);
-
-/* Writes the triangles that are not drawn. */
-void talus_lasting_culled(const talus_lasting *mesh, talus_triangle *culled);
 
 /* Ranks the diamonds, at most TALUS_BATCH and no cells, into the batch's lanes. */
 void talus_lasting_rank(const talus_lasting *mesh, const talus_rule *rule,
                         const talus_diamond_id *ids, int count, talus_batch *batch);
-
-/* Where a half is in the list of drawn triangles, or TALUS_NO_SLOT. */
-static inline uint32_t *talus_lasting_slot(const talus_lasting *mesh, talus_half_id id)
-{
-    return &mesh->boards.lanes[id / 2 / TALUS_BOARD_LANES].slots[id % (2 * TALUS_BOARD_LANES)];
-}
 
 /* How many triangles splitting a diamond adds. */
 static inline size_t talus_lasting_gain(const talus_lasting *mesh, talus_diamond_id id)

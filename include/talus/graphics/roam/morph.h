@@ -5,7 +5,6 @@
 #define TALUS_GRAPHICS_ROAM_MORPH_H
 
 #include "talus/graphics/roam/mesh.h"
-#include "talus/graphics/roam/survey.h"
 
 #define TALUS_MORPH_SECONDS 0.4
 

@@ -3,7 +3,7 @@
 #define TALUS_GRAPHICS_ROAM_PRIORITY_H
 
 #include "talus/graphics/roam/heap.h"
-#include "talus/graphics/roam/survey.h"
+#include "talus/graphics/roam/lasting.h"
 
 /* All zeros is a queue that has not been begun. */
 typedef struct talus_priority {

@@ -1,0 +1,204 @@
+#include "talus/graphics/roam/roster.h"
+
+#include <stdlib.h>
+
+enum {
+    SCATTERED_SHARE = 4, /* one in so many triangles is worth tidying for */
+    LOOKAHEAD = 32       /* items between asking for memory and using it */
+};
+
+static bool reserve_slots(talus_roster *roster, size_t count, talus_error *error)
+{
+    talus_id_list *const owners = &roster->owners;
+    size_t same_capacity = owners->capacity;
+    return talus_reserve_smoothly(&roster->drawn, &same_capacity, count, sizeof *roster->drawn,
+                                  error) &&
+           talus_reserve_smoothly(&owners->ids, &owners->capacity, count, sizeof *owners->ids,
+                                  error);
+}
+
+bool talus_roster_open(talus_roster *roster, size_t room, talus_error *error)
+{
+    return reserve_slots(roster, room, error) &&
+           talus_id_list_reserve(&roster->touched, room, error) &&
+           talus_id_list_reserve(&roster->changed, room, error);
+}
+
+void talus_roster_release(talus_roster *roster)
+{
+    free(roster->drawn);
+    free(roster->owners.ids);
+    free(roster->touched.ids);
+    free(roster->changed.ids);
+    *roster = (talus_roster){0};
+}
+
+/* False if clamping leaves it no area. */
+static TALUS_INLINE bool triangle_of(const talus_boards *boards, talus_half_id id,
+                                     talus_triangle *triangle)
+{
+    const talus_shape *const shape = &boards->tree->shape;
+    const talus_board *const board = talus_board_of(boards, id / 2);
+    const talus_family *const family = &boards->tiers[board->level].family;
+    const uint32_t lane = talus_lane_of(id / 2);
+    const uint32_t column = lane % TALUS_BOARD_SIDE, row = lane / TALUS_BOARD_SIDE;
+    /* Upright diamonds lean one way and the other, like the colours of a chessboard. */
+    const uint32_t k = id % 2 * 2 + (board->level % 2 ? board->lattice : (column ^ row) % 2);
+    if (!board->inland) {
+        const talus_point centre = talus_lane_centre(board, lane), *const to = family->corners[k];
+        return talus_triangle_clamp(shape, talus_point_add(centre, to[0]),
+                                    talus_point_add(centre, to[1]), talus_point_add(centre, to[2]),
+                                    triangle);
+    }
+    const uint32_t centre =
+        board->first_sample + ((row * (uint32_t)(shape->last.x + 1) + column) << board->shift);
+    const uint32_t *const steps = family->steps[k].corners;
+    *triangle = (talus_triangle){{centre + steps[0], centre + steps[1], centre + steps[2]}};
+    return true;
+}
+
+static TALUS_INLINE void foresee_touched(const talus_roster *roster, const talus_boards *boards,
+                                         size_t now)
+{
+    if (now + LOOKAHEAD >= roster->touched.count)
+        return;
+    const talus_half_id later = roster->touched.ids[now + LOOKAHEAD];
+    __builtin_prefetch(talus_slot_of(boards, later));
+    __builtin_prefetch(talus_board_of(boards, later / 2));
+}
+
+/* Leaves in `touched` the halves that need a slot, and in `changed` the slots that were given up.
+ * Which it is cannot be predicted, so each is written to both lists, and kept by stepping past. */
+static void sort_out_touched(talus_roster *roster, const talus_boards *boards)
+{
+    talus_half_id *const halves = roster->touched.ids;
+    uint32_t *const holes = roster->changed.ids;
+    const size_t count = roster->touched.count;
+    size_t new_count = 0, hole_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        foresee_touched(roster, boards, i);
+        const talus_half_id id = halves[i];
+        const talus_board *const board = talus_board_of(boards, id / 2);
+        const talus_mask shown = board->sides[id % 2] & ~board->split & board->visible;
+        const uint32_t needs = shown >> talus_lane_of(id / 2) & 1;
+        const uint32_t slot = *talus_slot_of(boards, id), has = slot != TALUS_NO_SLOT;
+        halves[new_count] = id;
+        new_count += needs & ~has;
+        holes[hole_count] = slot;
+        hole_count += has & ~needs;
+        /* Slot 0 stands for one that is promised, in case the half was touched twice. */
+        *talus_slot_of(boards, id) = (slot & -has) | (needs - 1);
+    }
+    roster->touched.count = new_count;
+    roster->changed.count = hole_count;
+}
+
+static void fill_slot(talus_roster *roster, const talus_boards *boards, uint32_t slot,
+                      talus_half_id id, talus_triangle triangle)
+{
+    roster->drawn[slot] = triangle;
+    roster->owners.ids[slot] = id;
+    *talus_slot_of(boards, id) = slot;
+}
+
+/* New triangles take the holes in order, and then the end of the list. Returns their number. */
+static size_t place_new(talus_roster *roster, const talus_boards *boards)
+{
+    talus_id_list *const slots = &roster->changed;
+    size_t placed = 0;
+    for (size_t i = 0; i < roster->touched.count; i++) {
+        if (placed + LOOKAHEAD < slots->count) {
+            __builtin_prefetch(&roster->drawn[slots->ids[placed + LOOKAHEAD]]);
+            __builtin_prefetch(&roster->owners.ids[slots->ids[placed + LOOKAHEAD]]);
+        }
+        foresee_touched(roster, boards, i);
+        const talus_half_id id = roster->touched.ids[i];
+        talus_triangle triangle;
+        if (!triangle_of(boards, id, &triangle)) {
+            *talus_slot_of(boards, id) = TALUS_NO_SLOT;
+            continue;
+        }
+        if (placed == slots->count)
+            talus_id_list_push(slots, (uint32_t)roster->owners.count++);
+        fill_slot(roster, boards, slots->ids[placed++], id, triangle);
+    }
+    roster->touched.count = 0;
+    return placed;
+}
+
+/* The last triangles move into the holes that are left, so that one call can draw the list. */
+static void close_holes(talus_roster *roster, const talus_boards *boards, size_t filled)
+{
+    talus_id_list *const slots = &roster->changed;
+    talus_half_id *const owners = roster->owners.ids;
+    size_t last = roster->owners.count, kept = 0;
+    roster->owners.count -= slots->count - filled;
+    for (size_t i = filled; i < slots->count; i++)
+        owners[slots->ids[i]] = 0;
+    for (size_t i = 0; i < slots->count; i++) {
+        const uint32_t slot = slots->ids[i];
+        if (slot >= roster->owners.count)
+            continue;
+        slots->ids[kept++] = slot;
+        if (i < filled)
+            continue;
+        do
+            last--;
+        while (!owners[last]);
+        fill_slot(roster, boards, slot, owners[last], roster->drawn[last]);
+    }
+    slots->count = kept;
+}
+
+bool talus_roster_patch(talus_roster *roster, const talus_boards *boards, size_t most,
+                        talus_error *error)
+{
+    roster->changed.count = 0;
+    roster->all_changed = roster->owners.count == 0;
+    if (!talus_id_list_reserve(&roster->changed, roster->touched.count, error) ||
+        !reserve_slots(roster, most, error))
+        return false;
+    sort_out_touched(roster, boards);
+    close_holes(roster, boards, place_new(roster, boards));
+    roster->scattered += roster->changed.count;
+    return true;
+}
+
+static void relist(talus_roster *roster, const talus_boards *boards, talus_board_id id)
+{
+    const talus_board *const board = &boards->all[id];
+    talus_mask lanes = talus_board_shown(board);
+    while (lanes) {
+        const talus_diamond_id diamond = talus_take_diamond(id, &lanes);
+        for (talus_half_id half = 2 * diamond; half < 2 * diamond + 2; half++) {
+            talus_triangle triangle;
+            if (board->sides[half % 2] & talus_bit_of(diamond) &&
+                triangle_of(boards, half, &triangle))
+                fill_slot(roster, boards, (uint32_t)roster->owners.count++, half, triangle);
+        }
+    }
+}
+
+void talus_roster_tidy(talus_roster *roster, const talus_boards *boards)
+{
+    if (roster->scattered <= roster->owners.count / SCATTERED_SHARE)
+        return;
+    roster->scattered = roster->owners.count = 0;
+    roster->all_changed = true;
+    for (int level = 0; level <= boards->tree->shape.levels; level++)
+        for (size_t i = 0; i < boards->tiers[level].count; i++)
+            relist(roster, boards, talus_tier_board(&boards->tiers[level], i));
+}
+
+void talus_roster_culled(const talus_boards *boards, talus_triangle *culled)
+{
+    for (talus_board_id id = 1; id < boards->count; id++) {
+        const talus_board *const board = &boards->all[id];
+        for (uint32_t side = 0; side < 2; side++)
+            for (talus_mask lanes = board->sides[side] & ~board->split & ~board->visible; lanes;) {
+                talus_triangle triangle;
+                if (triangle_of(boards, 2 * talus_take_diamond(id, &lanes) + side, &triangle))
+                    *culled++ = triangle;
+            }
+    }
+}

@@ -83,10 +83,13 @@ static void it_follows_the_fifo_over_distant_ground(void **state)
         s.mesh = talus_mesh_create(s.tree, NULL);
         talus_mesh *const lasting = talus_mesh_create(s.tree, NULL);
         s.camera = random_camera(&random, s.terrain);
-        s.limits = (talus_limits){.variance = TALUS_OFF, .pixel_error = 3};
+        s.camera.pitch = talus_random_real(&random, -25, 0);
+        s.camera.position =
+            talus_vec3_scale(talus_view_of(&s.camera).forward, -200 * s.terrain->cell_x);
+        s.limits = (talus_limits){.variance = TALUS_OFF, .pixel_error = 1};
         talus_limits by_priority = s.limits;
         by_priority.queue = TALUS_QUEUE_PRIORITY;
-        const double speed = s.terrain->cell_x * talus_random_real(&random, 0.02, 2);
+        const double speed = s.terrain->cell_x * talus_random_real(&random, -1, 1);
         for (int frame = 0; frame < 20; frame++) {
             s.camera.position =
                 talus_vec3_along(s.camera.position, talus_view_of(&s.camera).forward, speed);
@@ -106,11 +109,12 @@ static double any_size(talus_random *random, double least_power, double most_pow
     return pow(10, talus_random_real(random, least_power, most_power));
 }
 
-/* The bounds on whole boards allow for rounding. One that fell short would leave a crack. */
+/* The bounds on whole boards allow for rounding, or there would be cracks. Few seeds find a scene
+ * that needs the allowance, and this is one. */
 static void rounding_never_parts_the_queues(void **state)
 {
     (void)state;
-    talus_random random = {6};
+    talus_random random = {18};
     for (int trial = 0; trial < TRIALS; trial++) {
         talus_terrain *const plain = random_terrain(&random, 70, 45);
         const double cell = any_size(&random, -4, 4.5), thinness = any_size(&random, -2, 2);

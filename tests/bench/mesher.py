@@ -42,12 +42,21 @@ def time_library(args, png, scratch):
         compare("preparing, ms, against pymartini", ours["prepare_ms"], peer["prepare_ms"], 5)
         compare("meshing, ms, against pymartini", ours["mesh_ms"], peer["mesh_ms"], 5)
     compare("lap, ms, against the plain bintree", ours["lap"]["median_ms"], ours["plain_lap"]["median_ms"], 3)
-    compare("priority queue, ms, against the FIFO", ours["priority_lap"]["median_ms"], ours["fifo_lap"]["median_ms"], 2)
-    compare("its 99th percentile, against the FIFO's median", ours["priority_lap"]["p99_ms"], ours["fifo_lap"]["median_ms"], 1)
+    compare("priority queue, ms, with no drawing", ours["priority_lap"]["median_ms"], ours["fifo_lap"]["median_ms"], 2)
     for rays in "picking_rays", "long_rays":
         compare(f"{rays}, ns, against stepping", ours[rays]["ns"], ours[rays]["stepping_ns"], 20)
     compare("a 64x64 edit, ms, against preparing", ours["edit_errors_ms"] + ours["edit_surface_ms"],
             ours["prepare_ms"] + ours["surface_ms"], 10)
+
+
+def time_queues(args, png):
+    """In the program, where drawing empties the caches between frames."""
+    laps = output(args.build / "talus", "--headless", "-c", f"load {png} cell={args.cell[0]},{args.cell[1]}; variance off; "
+                  "distance off; pixelerror 0.5; maxcount off; queue fifo; bench; queue priority; bench").splitlines()
+    fifo, priority = (json.loads(line) for line in laps if line.startswith("{"))
+    print(json.dumps({"fifo": fifo, "priority": priority}))
+    compare("priority queue, ms, against the FIFO", priority["mesh_ms"], fifo["mesh_ms"], 2)
+    compare("its 99th percentile, against the FIFO's median", priority["mesh_p99_ms"], fifo["mesh_ms"], 1)
 
 
 def time_export(args, png, scratch):
@@ -106,6 +115,7 @@ def main():
         png = scratch / "heights.png"
         output("gdal_translate", "-q", "-of", "PNG", "-ot", "UInt16", args.heights, png)
         time_library(args, png, scratch)
+        time_queues(args, png)
         time_export(args, png, scratch)
         results = {queue: {budget: spend_budget(args, png, scratch, queue, budget) for budget in (BUDGETS if args.plot else [8000])}
                    for queue in ("fifo", "priority")}

@@ -118,6 +118,16 @@ class Pictures(Case):
             depths.append(check.read_pfm("d.pfm"))
         self.assertGreater(np.isclose(*depths, rtol=2e-5).mean(), 0.99)
 
+    def test_the_empty_scene_is_the_same_in_every_view(self):
+        roam, *others = self.pictures("view roam", "view voxel", "view split", "view diff")
+        for other in others:
+            np.testing.assert_array_equal(other, roam)
+
+    def test_a_single_cell_takes_a_tint(self):
+        np.array([0, 9, 4, 2], np.uint8).tofile("cell.raw")
+        plain, tinted = self.pictures("load cell.raw; queue priority", "tint level")
+        self.assertGreater(differing(plain, tinted)[self.ground_mask("load cell.raw")].mean(), 0.99)
+
     def test_the_smallest_cases_draw(self):
         np.array([0, 9, 4, 2], np.uint8).tofile("cell.raw")
         steps = [f"view {view}" for view in ("voxel", "split", "diff", "roam")]

@@ -97,7 +97,7 @@ static bool study(graphics *gfx, const scene *ground, talus_tint tint, talus_err
 static void order_for_driver(const graphics *gfx, talus_lasting *mesh)
 {
     if (gfx->gl.software)
-        talus_roster_tidy(&mesh->roster, &mesh->boards);
+        talus_draw_list_tidy(&mesh->list, &mesh->boards);
 }
 
 /* Sends OpenGL the mesh itself or, when it must slide or be studied, the morph that trails it. */

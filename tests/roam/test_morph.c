@@ -14,7 +14,7 @@ static listing list_shown(const talus_morph *morph, bool whole)
     talus_triangle *const all = calloc(info.triangles, sizeof *all);
     require(all, "out of memory");
     memcpy(all, info.corners, info.drawn * sizeof *all);
-    talus_roster_culled(&morph->shown.boards, all + info.drawn);
+    talus_draw_list_culled(&morph->shown.boards, all + info.drawn);
     const listing list = list_corners((const uint32_t *)all, whole ? info.triangles : info.drawn);
     free(all);
     return list;
@@ -51,7 +51,7 @@ static void it_is_sound_on_the_way_and_settles_on_the_mesh(void **state)
                 wander(&random, &s);
             step(&morph, &s, TALUS_MORPH_SECONDS / 4, true);
             if (trial % 4 == 0)
-                talus_roster_tidy(&morph.shown.roster, &morph.shown.boards);
+                talus_draw_list_tidy(&morph.shown.list, &morph.shown.boards);
             move_vertices(vertices, &morph);
             assert_mirrored(&indices, talus_morph_describe(&morph));
             const listing whole = list_shown(&morph, true);

@@ -14,14 +14,14 @@ static bool plant_root(talus_lasting *mesh, const talus_rule *rule, talus_error 
     const talus_shape *const shape = &rule->tree->shape;
     const size_t room = talus_rule_room(rule);
     if (!talus_boards_open(&mesh->boards, rule->tree, room / TRIANGLES_A_BOARD, error) ||
-        !talus_roster_open(&mesh->roster, room, error))
+        !talus_draw_list_open(&mesh->list, room, error))
         return false;
     const talus_board_id root = talus_boards_add(&mesh->boards, 0, talus_root(shape), error);
     if (!root)
         return false;
     for (uint32_t side = 0; side < 2; side++) {
         mesh->boards.all[root].sides[side] = 1;
-        talus_id_list_push(&mesh->roster.touched, 2 * root * TALUS_BOARD_LANES + side);
+        talus_id_list_push(&mesh->list.touched, 2 * root * TALUS_BOARD_LANES + side);
     }
     mesh->count = 2;
     return true;
@@ -41,7 +41,7 @@ bool talus_lasting_begin(talus_lasting *mesh, const talus_rule *rule, talus_erro
 
 bool talus_lasting_flip(talus_lasting *mesh, talus_diamond_id id, talus_error *error)
 {
-    if (!talus_id_list_reserve(&mesh->roster.touched, 2, error) ||
+    if (!talus_id_list_reserve(&mesh->list.touched, 2, error) ||
         !talus_id_list_reserve(&mesh->flipped, 1, error))
         return false;
     talus_board *const board = talus_board_of(&mesh->boards, id);
@@ -53,7 +53,7 @@ bool talus_lasting_flip(talus_lasting *mesh, talus_diamond_id id, talus_error *e
     mesh->splits += split;
     mesh->merges += !split;
     for (uint32_t side = 0; side < 2; side++)
-        talus_roster_touch_if(&mesh->roster, 2 * id + side, board->sides[side] & board->visible);
+        talus_draw_list_touch_if(&mesh->list, 2 * id + side, board->sides[side] & board->visible);
     talus_id_list_push(&mesh->flipped, id);
     return true;
 }
@@ -111,7 +111,7 @@ static bool hand_down(talus_lasting *mesh, const talus_diamond_id *ids, size_t c
     for (size_t i = 0; i < live; i++) {
         talus_board *const board = talus_board_of(boards, halves[i] / 2);
         board->sides[halves[i] % 2] ^= talus_bit_of(halves[i] / 2);
-        talus_roster_touch_if(&mesh->roster, halves[i], board->visible & ~board->split);
+        talus_draw_list_touch_if(&mesh->list, halves[i], board->visible & ~board->split);
         if (!(board->sides[0] | board->sides[1]))
             talus_id_list_push(&mesh->orphans, halves[i] / 2 / TALUS_BOARD_LANES);
     }
@@ -124,7 +124,7 @@ bool talus_lasting_hand_down(talus_lasting *mesh, talus_error *error)
     for (size_t first = 0; first < flipped->count; first += HANDED_AT_ONCE) {
         const size_t left = flipped->count - first;
         const size_t count = left < HANDED_AT_ONCE ? left : HANDED_AT_ONCE;
-        if (!talus_id_list_reserve(&mesh->roster.touched, TALUS_RING * count, error) ||
+        if (!talus_id_list_reserve(&mesh->list.touched, TALUS_RING * count, error) ||
             !talus_id_list_reserve(&mesh->orphans, TALUS_RING * count, error) ||
             !hand_down(mesh, flipped->ids + first, count, error))
             return false;
@@ -136,7 +136,7 @@ bool talus_lasting_hand_down(talus_lasting *mesh, talus_error *error)
 bool talus_lasting_show(talus_lasting *mesh, talus_board_id id, talus_mask visible,
                         talus_error *error)
 {
-    if (!talus_id_list_reserve(&mesh->roster.touched, 2 * (size_t)TALUS_BOARD_LANES, error))
+    if (!talus_id_list_reserve(&mesh->list.touched, 2 * (size_t)TALUS_BOARD_LANES, error))
         return false;
     talus_board *const board = &mesh->boards.all[id];
     const talus_mask changed = (board->visible ^ visible) & ~board->split;
@@ -144,7 +144,7 @@ bool talus_lasting_show(talus_lasting *mesh, talus_board_id id, talus_mask visib
     talus_board_unsettle(&mesh->boards, board);
     for (uint32_t side = 0; side < 2; side++)
         for (talus_mask lanes = changed & board->sides[side]; lanes;)
-            talus_id_list_push(&mesh->roster.touched, 2 * talus_take_diamond(id, &lanes) + side);
+            talus_id_list_push(&mesh->list.touched, 2 * talus_take_diamond(id, &lanes) + side);
     return true;
 }
 
@@ -168,7 +168,7 @@ int talus_lasting_children(const talus_lasting *mesh, talus_diamond_id id,
 bool talus_lasting_end(talus_lasting *mesh, talus_error *error)
 {
     if (!talus_lasting_hand_down(mesh, error) ||
-        !talus_roster_patch(&mesh->roster, &mesh->boards, mesh->count, error))
+        !talus_draw_list_patch(&mesh->list, &mesh->boards, mesh->count, error))
         return false;
     while (mesh->orphans.count) {
         const talus_board_id id = mesh->orphans.ids[--mesh->orphans.count];
@@ -181,15 +181,15 @@ bool talus_lasting_end(talus_lasting *mesh, talus_error *error)
 
 talus_mesh_info talus_lasting_describe(const talus_lasting *mesh)
 {
-    const talus_roster *const roster = &mesh->roster;
+    const talus_draw_list *const list = &mesh->list;
     return (talus_mesh_info){
         .triangles = mesh->count,
-        .drawn = roster->owners.count,
+        .drawn = list->owners.count,
         .splits = mesh->splits,
         .merges = mesh->merges,
-        .corners = (const uint32_t *)roster->drawn,
-        .changed = roster->all_changed ? NULL : roster->changed.ids,
-        .changed_count = roster->all_changed ? 0 : roster->changed.count,
+        .corners = (const uint32_t *)list->drawn,
+        .changed = list->all_changed ? NULL : list->changed.ids,
+        .changed_count = list->all_changed ? 0 : list->changed.count,
     };
 }
 
@@ -210,7 +210,7 @@ void talus_lasting_rank(const talus_lasting *mesh, const talus_rule *rule,
 void talus_lasting_release(talus_lasting *mesh)
 {
     talus_boards_release(&mesh->boards);
-    talus_roster_release(&mesh->roster);
+    talus_draw_list_release(&mesh->list);
     free(mesh->flipped.ids);
     free(mesh->orphans.ids);
     *mesh = (talus_lasting){0};

@@ -107,7 +107,7 @@ bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus
     mesh->built = by_priority ? talus_priority_update(&mesh->priority, &mesh->rule, error)
                               : talus_fifo_build(&mesh->fifo, &mesh->rule, error);
     /* The revision before was the other queue's. */
-    mesh->priority.mesh.roster.all_changed |= switched;
+    mesh->priority.mesh.list.all_changed |= switched;
     if (!mesh->built)
         empty(mesh);
     return mesh->built;
@@ -158,7 +158,7 @@ bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays, talus
         spare->count = 0;
         if (!talus_triangles_reserve(spare, culled, error))
             return false;
-        talus_roster_culled(&mesh->priority.mesh.boards, spare->items);
+        talus_draw_list_culled(&mesh->priority.mesh.boards, spare->items);
     }
     const size_t vertices = TALUS_RING + talus_mesh_split_count(mesh);
     if (!talus_geometry_begin(&mesh->geometry, info.drawn + culled, vertices, error))

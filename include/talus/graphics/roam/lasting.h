@@ -4,14 +4,14 @@
 #ifndef TALUS_GRAPHICS_ROAM_LASTING_H
 #define TALUS_GRAPHICS_ROAM_LASTING_H
 
-#include "talus/graphics/roam/roster.h"
+#include "talus/graphics/roam/draw_list.h"
 #include "talus/graphics/roam/rule.h"
 
 /* All zeros is a mesh that has not been begun. */
 typedef struct talus_lasting {
     talus_boards boards;
     uint64_t tree_revision;
-    talus_roster roster;
+    talus_draw_list list;
     talus_id_list flipped; /* diamonds whose children have yet to be told */
     talus_id_list orphans; /* boards that were left with no split parent in this frame */
 

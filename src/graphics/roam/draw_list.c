@@ -1,4 +1,4 @@
-#include "talus/graphics/roam/roster.h"
+#include "talus/graphics/roam/draw_list.h"
 
 #include <stdlib.h>
 
@@ -7,30 +7,29 @@ enum {
     LOOKAHEAD = 32       /* items between asking for memory and using it */
 };
 
-static bool reserve_slots(talus_roster *roster, size_t count, talus_error *error)
+static bool reserve_slots(talus_draw_list *list, size_t count, talus_error *error)
 {
-    talus_id_list *const owners = &roster->owners;
+    talus_id_list *const owners = &list->owners;
     size_t same_capacity = owners->capacity;
-    return talus_reserve_smoothly(&roster->drawn, &same_capacity, count, sizeof *roster->drawn,
+    return talus_reserve_smoothly(&list->drawn, &same_capacity, count, sizeof *list->drawn,
                                   error) &&
            talus_reserve_smoothly(&owners->ids, &owners->capacity, count, sizeof *owners->ids,
                                   error);
 }
 
-bool talus_roster_open(talus_roster *roster, size_t room, talus_error *error)
+bool talus_draw_list_open(talus_draw_list *list, size_t room, talus_error *error)
 {
-    return reserve_slots(roster, room, error) &&
-           talus_id_list_reserve(&roster->touched, room, error) &&
-           talus_id_list_reserve(&roster->changed, room, error);
+    return reserve_slots(list, room, error) && talus_id_list_reserve(&list->touched, room, error) &&
+           talus_id_list_reserve(&list->changed, room, error);
 }
 
-void talus_roster_release(talus_roster *roster)
+void talus_draw_list_release(talus_draw_list *list)
 {
-    free(roster->drawn);
-    free(roster->owners.ids);
-    free(roster->touched.ids);
-    free(roster->changed.ids);
-    *roster = (talus_roster){0};
+    free(list->drawn);
+    free(list->owners.ids);
+    free(list->touched.ids);
+    free(list->changed.ids);
+    *list = (talus_draw_list){0};
 }
 
 /* False if clamping leaves it no area. */
@@ -57,26 +56,26 @@ static TALUS_INLINE bool triangle_of(const talus_boards *boards, talus_half_id i
     return true;
 }
 
-static TALUS_INLINE void foresee_touched(const talus_roster *roster, const talus_boards *boards,
+static TALUS_INLINE void foresee_touched(const talus_draw_list *list, const talus_boards *boards,
                                          size_t now)
 {
-    if (now + LOOKAHEAD >= roster->touched.count)
+    if (now + LOOKAHEAD >= list->touched.count)
         return;
-    const talus_half_id later = roster->touched.ids[now + LOOKAHEAD];
+    const talus_half_id later = list->touched.ids[now + LOOKAHEAD];
     __builtin_prefetch(talus_slot_of(boards, later));
     __builtin_prefetch(talus_board_of(boards, later / 2));
 }
 
 /* Leaves in `touched` the halves that need a slot, and in `changed` the slots that were given up.
  * Which it is cannot be predicted, so each is written to both lists, and kept by stepping past. */
-static void sort_out_touched(talus_roster *roster, const talus_boards *boards)
+static void sort_out_touched(talus_draw_list *list, const talus_boards *boards)
 {
-    talus_half_id *const halves = roster->touched.ids;
-    uint32_t *const holes = roster->changed.ids;
-    const size_t count = roster->touched.count;
+    talus_half_id *const halves = list->touched.ids;
+    uint32_t *const holes = list->changed.ids;
+    const size_t count = list->touched.count;
     size_t new_count = 0, hole_count = 0;
     for (size_t i = 0; i < count; i++) {
-        foresee_touched(roster, boards, i);
+        foresee_touched(list, boards, i);
         const talus_half_id id = halves[i];
         const talus_board *const board = talus_board_of(boards, id / 2);
         const talus_mask shown = board->sides[id % 2] & ~board->split & board->visible;
@@ -89,55 +88,55 @@ static void sort_out_touched(talus_roster *roster, const talus_boards *boards)
         /* Slot 0 stands for one that is promised, in case the half was touched twice. */
         *talus_slot_of(boards, id) = (slot & -has) | (needs - 1);
     }
-    roster->touched.count = new_count;
-    roster->changed.count = hole_count;
+    list->touched.count = new_count;
+    list->changed.count = hole_count;
 }
 
-static void fill_slot(talus_roster *roster, const talus_boards *boards, uint32_t slot,
+static void fill_slot(talus_draw_list *list, const talus_boards *boards, uint32_t slot,
                       talus_half_id id, talus_triangle triangle)
 {
-    roster->drawn[slot] = triangle;
-    roster->owners.ids[slot] = id;
+    list->drawn[slot] = triangle;
+    list->owners.ids[slot] = id;
     *talus_slot_of(boards, id) = slot;
 }
 
 /* New triangles take the holes in order, and then the end of the list. Returns their number. */
-static size_t place_new(talus_roster *roster, const talus_boards *boards)
+static size_t place_new(talus_draw_list *list, const talus_boards *boards)
 {
-    talus_id_list *const slots = &roster->changed;
+    talus_id_list *const slots = &list->changed;
     size_t placed = 0;
-    for (size_t i = 0; i < roster->touched.count; i++) {
+    for (size_t i = 0; i < list->touched.count; i++) {
         if (placed + LOOKAHEAD < slots->count) {
-            __builtin_prefetch(&roster->drawn[slots->ids[placed + LOOKAHEAD]]);
-            __builtin_prefetch(&roster->owners.ids[slots->ids[placed + LOOKAHEAD]]);
+            __builtin_prefetch(&list->drawn[slots->ids[placed + LOOKAHEAD]]);
+            __builtin_prefetch(&list->owners.ids[slots->ids[placed + LOOKAHEAD]]);
         }
-        foresee_touched(roster, boards, i);
-        const talus_half_id id = roster->touched.ids[i];
+        foresee_touched(list, boards, i);
+        const talus_half_id id = list->touched.ids[i];
         talus_triangle triangle;
         if (!triangle_of(boards, id, &triangle)) {
             *talus_slot_of(boards, id) = TALUS_NO_SLOT;
             continue;
         }
         if (placed == slots->count)
-            talus_id_list_push(slots, (uint32_t)roster->owners.count++);
-        fill_slot(roster, boards, slots->ids[placed++], id, triangle);
+            talus_id_list_push(slots, (uint32_t)list->owners.count++);
+        fill_slot(list, boards, slots->ids[placed++], id, triangle);
     }
-    roster->touched.count = 0;
+    list->touched.count = 0;
     return placed;
 }
 
 /* The last triangles move into the holes that are left, so that one call can draw the list. */
-static void close_holes(talus_roster *roster, const talus_boards *boards, size_t filled)
+static void close_holes(talus_draw_list *list, const talus_boards *boards, size_t filled)
 {
-    talus_id_list *const slots = &roster->changed;
-    talus_half_id *const owners = roster->owners.ids;
-    size_t last = roster->owners.count, kept = 0;
-    roster->owners.count -= slots->count - filled;
+    talus_id_list *const slots = &list->changed;
+    talus_half_id *const owners = list->owners.ids;
+    size_t last = list->owners.count, kept = 0;
+    list->owners.count -= slots->count - filled;
     for (size_t i = filled; i < slots->count; i++)
         owners[slots->ids[i]] = 0;
     for (size_t i = 0; i < slots->count; i++) {
         const uint32_t slot = slots->ids[i];
-        if (slot >= roster->owners.count)
+        if (slot >= list->owners.count)
             continue;
         slots->ids[kept++] = slot;
         if (i < filled)
@@ -145,26 +144,26 @@ static void close_holes(talus_roster *roster, const talus_boards *boards, size_t
         do
             last--;
         while (!owners[last]);
-        fill_slot(roster, boards, slot, owners[last], roster->drawn[last]);
+        fill_slot(list, boards, slot, owners[last], list->drawn[last]);
     }
     slots->count = kept;
 }
 
-bool talus_roster_patch(talus_roster *roster, const talus_boards *boards, size_t most,
-                        talus_error *error)
+bool talus_draw_list_patch(talus_draw_list *list, const talus_boards *boards, size_t most,
+                           talus_error *error)
 {
-    roster->changed.count = 0;
-    roster->all_changed = roster->owners.count == 0;
-    if (!talus_id_list_reserve(&roster->changed, roster->touched.count, error) ||
-        !reserve_slots(roster, most, error))
+    list->changed.count = 0;
+    list->all_changed = list->owners.count == 0;
+    if (!talus_id_list_reserve(&list->changed, list->touched.count, error) ||
+        !reserve_slots(list, most, error))
         return false;
-    sort_out_touched(roster, boards);
-    close_holes(roster, boards, place_new(roster, boards));
-    roster->scattered += roster->changed.count;
+    sort_out_touched(list, boards);
+    close_holes(list, boards, place_new(list, boards));
+    list->scattered += list->changed.count;
     return true;
 }
 
-static void relist(talus_roster *roster, const talus_boards *boards, talus_board_id id)
+static void relist(talus_draw_list *list, const talus_boards *boards, talus_board_id id)
 {
     const talus_board *const board = &boards->all[id];
     talus_mask lanes = talus_board_shown(board);
@@ -174,23 +173,23 @@ static void relist(talus_roster *roster, const talus_boards *boards, talus_board
             talus_triangle triangle;
             if (board->sides[half % 2] & talus_bit_of(diamond) &&
                 triangle_of(boards, half, &triangle))
-                fill_slot(roster, boards, (uint32_t)roster->owners.count++, half, triangle);
+                fill_slot(list, boards, (uint32_t)list->owners.count++, half, triangle);
         }
     }
 }
 
-void talus_roster_tidy(talus_roster *roster, const talus_boards *boards)
+void talus_draw_list_tidy(talus_draw_list *list, const talus_boards *boards)
 {
-    if (roster->scattered <= roster->owners.count / SCATTERED_SHARE)
+    if (list->scattered <= list->owners.count / SCATTERED_SHARE)
         return;
-    roster->scattered = roster->owners.count = 0;
-    roster->all_changed = true;
+    list->scattered = list->owners.count = 0;
+    list->all_changed = true;
     for (int level = 0; level <= boards->tree->shape.levels; level++)
         for (size_t i = 0; i < boards->tiers[level].count; i++)
-            relist(roster, boards, talus_tier_board(&boards->tiers[level], i));
+            relist(list, boards, talus_tier_board(&boards->tiers[level], i));
 }
 
-void talus_roster_culled(const talus_boards *boards, talus_triangle *culled)
+void talus_draw_list_culled(const talus_boards *boards, talus_triangle *culled)
 {
     for (talus_board_id id = 1; id < boards->count; id++) {
         const talus_board *const board = &boards->all[id];

@@ -120,11 +120,13 @@ static bool send_mesh(graphics *gfx, scene *ground, const picture *wanted, talus
         terrain_pass_sync_indices(&gfx->terrain, ground->mesh, &mesh);
         return true;
     }
-    if (!talus_morph_step(&ground->morph, ground->mesh, wanted->seconds, slide, error))
+    const bool stepped =
+        talus_morph_step(&ground->morph, ground->mesh, wanted->seconds, slide, error);
+    terrain_pass_move_vertices(&gfx->terrain, &ground->morph);
+    if (!stepped)
         return false;
     order_for_driver(gfx, &ground->morph.shown);
     const talus_mesh_info shown = talus_morph_describe(&ground->morph);
-    terrain_pass_move_vertices(&gfx->terrain, &ground->morph);
     terrain_pass_sync_indices(&gfx->terrain, &ground->morph, &shown);
     gfx->studied_revision = studied ? gfx->studied_revision : 0;
     return !studied || study(gfx, ground, wanted->tint, error);

@@ -107,6 +107,22 @@ static void the_ground_never_jumps(void **state)
     release_scene(&s);
 }
 
+static void a_step_of_no_time_does_not_stop_the_sliding(void **state)
+{
+    (void)state;
+    scene s = overhead_scene();
+    talus_morph morph = {0};
+    s.limits.variance = 1;
+    step(&morph, &s, 0, true);
+    s.limits.variance = 1e4;
+    step(&morph, &s, 0, true);
+    assert_true(talus_morph_describe(&morph).triangles > 2);
+    step(&morph, &s, TALUS_MORPH_SECONDS, true);
+    assert_int_equal(talus_morph_describe(&morph).triangles, 2);
+    talus_morph_release(&morph);
+    release_scene(&s);
+}
+
 static void tints_tell_level_error_and_change(void **state)
 {
     (void)state;
@@ -140,6 +156,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_is_sound_on_the_way_and_settles_on_the_mesh),
         cmocka_unit_test(the_ground_never_jumps),
+        cmocka_unit_test(a_step_of_no_time_does_not_stop_the_sliding),
         cmocka_unit_test(tints_tell_level_error_and_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -206,6 +206,29 @@ static void a_full_budget_goes_to_the_largest_errors(void **state)
     assert_int_equal(unfair, 0);
 }
 
+/* Splits then wait for the merges that pay for them, and lead to new boards late in the frame. */
+static void a_budget_that_just_suffices_survives_jumps(void **state)
+{
+    (void)state;
+    talus_random random = {7};
+    for (int trial = 0; trial < TRIALS; trial++) {
+        scene s = random_scene(&random, 100);
+        talus_mesh *const lasting = talus_mesh_create(s.tree, NULL);
+        for (int frame = 0; frame < 30; frame++) {
+            s.camera = random_camera(&random, s.terrain);
+            update_mesh(s.mesh, &s.camera, &s.limits);
+            talus_limits tight = s.limits;
+            tight.queue = TALUS_QUEUE_PRIORITY;
+            tight.max_count = talus_mesh_describe(s.mesh).triangles;
+            update_mesh(lasting, &s.camera, &tight);
+            assert_false(talus_mesh_describe(lasting).limited);
+            assert_same_listing(list_mesh(s.mesh, false), list_mesh(lasting, false));
+        }
+        talus_mesh_destroy(lasting);
+        release_scene(&s);
+    }
+}
+
 static void with_no_camera_a_count_gets_the_least_error(void **state)
 {
     (void)state;
@@ -254,6 +277,7 @@ int main(void)
         cmocka_unit_test(it_follows_the_fifo_over_distant_ground),
         cmocka_unit_test(rounding_never_parts_the_queues),
         cmocka_unit_test(a_full_budget_goes_to_the_largest_errors),
+        cmocka_unit_test(a_budget_that_just_suffices_survives_jumps),
         cmocka_unit_test(with_no_camera_a_count_gets_the_least_error),
         cmocka_unit_test(a_small_move_ranks_and_changes_little),
     };

@@ -149,13 +149,12 @@ static void close_holes(talus_draw_list *list, const talus_boards *boards, size_
     slots->count = kept;
 }
 
-bool talus_draw_list_patch(talus_draw_list *list, const talus_boards *boards, size_t most,
-                           talus_error *error)
+bool talus_draw_list_patch(talus_draw_list *list, const talus_boards *boards, talus_error *error)
 {
     list->changed.count = 0;
     list->all_changed = list->owners.count == 0;
     if (!talus_id_list_reserve(&list->changed, list->touched.count, error) ||
-        !reserve_slots(list, most, error))
+        !reserve_slots(list, list->owners.count + list->touched.count, error))
         return false;
     sort_out_touched(list, boards);
     close_holes(list, boards, place_new(list, boards));

@@ -168,7 +168,7 @@ int talus_lasting_children(const talus_lasting *mesh, talus_diamond_id id,
 bool talus_lasting_end(talus_lasting *mesh, talus_error *error)
 {
     if (!talus_lasting_hand_down(mesh, error) ||
-        !talus_draw_list_patch(&mesh->list, &mesh->boards, mesh->count, error))
+        !talus_draw_list_patch(&mesh->list, &mesh->boards, error))
         return false;
     while (mesh->orphans.count) {
         const talus_board_id id = mesh->orphans.ids[--mesh->orphans.count];

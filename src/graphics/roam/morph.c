@@ -96,10 +96,12 @@ static bool advance_board(const step *s, talus_board_id board_id)
         const talus_diamond_id id = talus_take_diamond(board_id, &lanes);
         const talus_mask bit = talus_bit_of(id);
         float *const growth = &history->growth[talus_lane_of(id)];
-        const float change = (visible & bit ? s->growth : 1) * (history->wanted & bit ? 1.0F : -1);
+        const bool wanted = history->wanted & bit;
+        const float change = (visible & bit ? s->growth : 1) * (wanted ? 1.0F : -1);
         *growth = talus_clampf((history->sliding & bit ? *growth : 1) + change, 0, 1);
-        const bool gone = *growth == 0 && !(history->wanted & bit) && !has_split_child(shown, id);
-        history->sliding = *growth < 1 && !gone ? history->sliding | bit : history->sliding & ~bit;
+        const bool gone = *growth == 0 && !wanted && !has_split_child(shown, id);
+        const bool at_rest = gone || (wanted && *growth == 1);
+        history->sliding = at_rest ? history->sliding & ~bit : history->sliding | bit;
         if (!gone)
             continue;
         history->merged |= bit;

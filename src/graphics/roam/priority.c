@@ -121,6 +121,18 @@ static bool survey(update *u, int level)
     return settle_doubts(u);
 }
 
+/* A split can add boards, on which more is split at once, and so on down. */
+static bool split_and_descend(update *u, talus_diamond_id id)
+{
+    talus_lasting *const mesh = &u->queue->mesh;
+    if (!talus_lasting_flip(mesh, id, u->error))
+        return false;
+    for (int level = talus_board_of(&mesh->boards, id)->level + 1; mesh->flipped.count; level++)
+        if (!talus_lasting_hand_down(mesh, u->error) || !survey(u, level))
+            return false;
+    return true;
+}
+
 /* Splits the worst diamonds, and merges better ones to pay for it. */
 static bool trade(update *u)
 {
@@ -130,9 +142,7 @@ static bool trade(update *u)
         const talus_heap_entry worst = talus_heap_top(to_split), best = talus_heap_top(to_merge);
         if (worst.diamond && can_afford(u, worst.diamond)) {
             talus_heap_pop(to_split);
-            if (!talus_lasting_flip(mesh, worst.diamond, u->error) ||
-                !talus_lasting_hand_down(mesh, u->error) ||
-                !survey(u, talus_board_of(&mesh->boards, worst.diamond)->level + 1))
+            if (!split_and_descend(u, worst.diamond))
                 return false;
         } else if (best.diamond && (-best.key < worst.key || mesh->count > u->rule->max_count)) {
             talus_heap_pop(to_merge);

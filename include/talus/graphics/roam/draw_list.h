@@ -18,9 +18,8 @@ typedef struct talus_draw_list {
 bool talus_draw_list_open(talus_draw_list *list, size_t room, talus_error *error);
 void talus_draw_list_release(talus_draw_list *list);
 
-/* Catches up with the touched halves. The mesh has no more than `most` triangles. */
-bool talus_draw_list_patch(talus_draw_list *list, const talus_boards *boards, size_t most,
-                           talus_error *error);
+/* Catches up with the touched halves. */
+bool talus_draw_list_patch(talus_draw_list *list, const talus_boards *boards, talus_error *error);
 
 /* Patching scatters neighbours through the list. Once much of it has been patched, this lists all
  * again in order. It goes after a patch, and before anyone reads the list. */

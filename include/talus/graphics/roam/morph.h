@@ -16,7 +16,7 @@ typedef struct talus_moved_vertex {
 /* What the diamonds of a board have been through lately. */
 typedef struct talus_history {
     talus_mask wanted;  /* the mesh has it split */
-    talus_mask sliding; /* it is split, and its vertex is not in place */
+    talus_mask sliding; /* it is split, and its vertex is on its way in or out */
     talus_mask sudden;  /* it was out of sight, so its splits need not slide */
     talus_mask merged;  /* its last change was its own merge, and not a parent's split */
     float growth[TALUS_BOARD_LANES]; /* of a sliding vertex: 0 on the hypotenuse, 1 in place */
@@ -41,8 +41,9 @@ typedef struct talus_morph {
     talus_number_map sliding;
 } talus_morph;
 
-/* Lets time pass. Without `slide` the shown mesh becomes the mesh at once. The shown mesh
- * keeps to the same `max_count`: new vertices wait for room. */
+/* Lets time pass. `moved` is to be applied even after a failure. Without `slide` the shown mesh
+ * becomes the mesh at once. The shown mesh keeps to the same `max_count`: new vertices wait for
+ * room. */
 bool talus_morph_step(talus_morph *morph, const talus_mesh *mesh, double seconds, bool slide,
                       talus_error *error);
 

@@ -183,7 +183,7 @@ static void a_full_budget_goes_to_the_largest_errors(void **state)
     (void)state;
     talus_random random = {2};
     int limited = 0, unfair = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
+    for (int trial = 0; trial < 80; trial++) {
         scene s = random_scene(&random, 100);
         s.limits.queue = TALUS_QUEUE_PRIORITY;
         s.limits.max_count = (size_t)exp(talus_random_real(&random, 1, 7));
@@ -202,7 +202,7 @@ static void a_full_budget_goes_to_the_largest_errors(void **state)
         }
         release_scene(&s);
     }
-    assert_true(limited > 6 * TRIALS);
+    assert_true(limited > 500);
     assert_int_equal(unfair, 0);
 }
 

@@ -145,7 +145,7 @@ static TALUS_INLINE void load(const talus_boards *boards, const talus_board *boa
         low = talus_minf(low, lanes->lows[lane]);
         high = talus_maxf(high, lanes->highs[lane]);
     }
-    talus_shelf *const shelf = &boards->tiers[board->level].shelves[board->place / TALUS_SHELF];
+    talus_shelf *const shelf = talus_shelf_of(boards, board);
     shelf->low[board->place % TALUS_SHELF] = low;
     shelf->high[board->place % TALUS_SHELF] = high;
     talus_board_unsettle(boards, board);
@@ -226,7 +226,7 @@ talus_board_id talus_boards_add(talus_boards *boards, int level, talus_point cen
     board->live = live_lanes(shape, board);
     boards->directory[talus_boards_entry(boards, level, centre)] = id;
 
-    talus_shelf *const shelf = &tier->shelves[board->place / TALUS_SHELF];
+    talus_shelf *const shelf = talus_shelf_of(boards, board);
     const size_t at = board->place % TALUS_SHELF;
     shelf->ids[at] = id;
     shelf->x[at] = (float)origin.x;
@@ -247,7 +247,7 @@ void talus_boards_remove(talus_boards *boards, talus_board_id id)
     talus_tier *const tier = &boards->tiers[board->level];
     tier->count--;
     const talus_shelf *const last = &tier->shelves[tier->count / TALUS_SHELF];
-    talus_shelf *const shelf = &tier->shelves[board->place / TALUS_SHELF];
+    talus_shelf *const shelf = talus_shelf_of(boards, board);
     const size_t from = tier->count % TALUS_SHELF, to = board->place % TALUS_SHELF;
     shelf->ids[to] = last->ids[from];
     shelf->x[to] = last->x[from];

@@ -151,17 +151,14 @@ bool talus_lasting_show(talus_lasting *mesh, talus_board_id id, talus_mask visib
 int talus_lasting_children(const talus_lasting *mesh, talus_diamond_id id,
                            talus_diamond_id children[TALUS_RING])
 {
-    const talus_boards *const boards = &mesh->boards;
-    const int level = talus_board_of(boards, id)->level + 1;
-    const talus_point centre = talus_centre_of(boards, id);
+    uint32_t entries[TALUS_RING];
+    talus_half_id halves[TALUS_RING];
+    find_heirs(mesh, id, entries, halves);
     int count = 0;
-    for (int k = 0; k < TALUS_RING; k++) {
-        const talus_point child = talus_child_centre(&boards->tiers[level], centre, k);
-        if (talus_diamond_is_live(&boards->tree->shape, level, child))
+    for (int k = 0; k < TALUS_RING; k++)
+        if (entries[k] != NO_HEIR)
             children[count++] =
-                boards->directory[talus_boards_entry(boards, level, child)] * TALUS_BOARD_LANES +
-                talus_lane_at(&boards->tiers[level], child);
-    }
+                mesh->boards.directory[entries[k]] * TALUS_BOARD_LANES + halves[k] / 2;
     return count;
 }
 

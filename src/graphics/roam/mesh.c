@@ -65,16 +65,14 @@ void talus_mesh_destroy(talus_mesh *mesh)
     free(mesh);
 }
 
-/* Whether the mesh was made for these, leaving aside where the camera is and where it looks. */
-static bool has_same_terms(const talus_mesh *mesh, const talus_camera *camera,
-                           const talus_limits *limits)
+static bool is_made_for(const talus_mesh *mesh, const talus_camera *camera,
+                        const talus_limits *limits)
 {
     const talus_limits *const old = &mesh->limits;
     return mesh->built && mesh->tree_revision == mesh->tree->revision &&
            mesh->rule.exaggeration == (float)mesh->tree->terrain->exaggeration &&
            mesh->rule.has_camera == (camera != NULL) &&
-           (!camera || (camera->fov == mesh->camera.fov && camera->width == mesh->camera.width &&
-                        camera->height == mesh->camera.height)) &&
+           (!camera || talus_camera_equal(camera, &mesh->camera)) &&
            old->variance == limits->variance && old->distance == limits->distance &&
            old->max_size == limits->max_size && old->pixel_error == limits->pixel_error &&
            old->min_size == limits->min_size && old->max_count == limits->max_count &&
@@ -92,8 +90,7 @@ bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus
     if (tree->revision != tree->terrain->changes.revision)
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "the terrain was edited: call talus_bintree_sync first");
-    const bool same_terms = has_same_terms(mesh, camera, &resolved);
-    if (same_terms && (!camera || talus_camera_equal(camera, &mesh->camera)))
+    if (is_made_for(mesh, camera, &resolved))
         return true;
 
     mesh->rule = talus_rule_make(tree, camera, &resolved);

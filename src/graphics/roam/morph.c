@@ -159,7 +159,7 @@ static bool sprout_board(step *s, talus_board_id board_id)
     talus_mask lanes = s->morph->histories[board_id].wanted & ~shown->boards.all[board_id].split;
     while (lanes && !s->full) {
         const talus_diamond_id id = talus_take_diamond(board_id, &lanes);
-        s->full = shown->count + talus_lasting_gain(shown, id) > s->rule->max_count;
+        s->full = !talus_lasting_affords(shown, s->rule, id);
         if (!s->full && !sprout(s, id))
             return false;
     }

@@ -40,12 +40,6 @@ static bool enqueue(talus_heap *heap, talus_heap_entry entry, talus_error *error
     return true;
 }
 
-static bool can_afford(const update *u, talus_diamond_id id)
-{
-    const talus_lasting *const mesh = &u->queue->mesh;
-    return mesh->count + talus_lasting_gain(mesh, id) <= u->rule->max_count;
-}
-
 static bool act(const update *u, talus_diamond_id id, int verdict, float priority)
 {
     talus_priority *const queue = u->queue;
@@ -61,7 +55,7 @@ static bool act(const update *u, talus_diamond_id id, int verdict, float priorit
     }
     if (!due)
         return true;
-    if (priority > u->band.high && can_afford(u, id))
+    if (priority > u->band.high && talus_lasting_affords(&queue->mesh, u->rule, id))
         return talus_lasting_flip(&queue->mesh, id, u->error);
     return enqueue(&queue->to_split, (talus_heap_entry){key, id}, u->error);
 }
@@ -140,7 +134,7 @@ static bool trade(update *u)
     talus_heap *const to_split = &u->queue->to_split, *const to_merge = &u->queue->to_merge;
     while (true) {
         const talus_heap_entry worst = talus_heap_top(to_split), best = talus_heap_top(to_merge);
-        if (worst.diamond && can_afford(u, worst.diamond)) {
+        if (worst.diamond && talus_lasting_affords(mesh, u->rule, worst.diamond)) {
             talus_heap_pop(to_split);
             if (!split_and_descend(u, worst.diamond))
                 return false;

@@ -122,7 +122,7 @@ typedef enum judgement { BY_HEIGHT, BY_PIXELS, RANKED } judgement;
 static TALUS_INLINE void judge(const talus_rule *restrict rule, talus_batch *restrict batch,
                                judgement how)
 {
-    const int count = talus_whole_vectors(batch->count);
+    const int count = (batch->count + TALUS_LANES - 1) & -TALUS_LANES; /* whole vectors */
     const float uncut = rule->culls ? 0 : INFINITY;
     for (int lane = 0; lane < count; lane++) {
         const talus_prism p = talus_prism_at(rule, batch->x[lane], batch->y[lane],

@@ -91,20 +91,6 @@ static inline talus_bounds talus_diamond_bounds(const talus_bintree *tree, int l
                                tree->records[talus_diamond_index(&tree->levels[level], centre)]);
 }
 
-/* Starts to fetch what talus_diamond_bounds will read, for a diamond with its centre on the data.
- */
-static inline void talus_diamond_foresee(const talus_bintree *tree, int level, talus_point centre)
-{
-    if (level < tree->shape.levels - 1) {
-        __builtin_prefetch(&tree->records[talus_diamond_index(&tree->levels[level], centre)]);
-        return;
-    }
-    for (int row = talus_maxi(centre.y - 1, 0); row <= talus_mini(centre.y + 1, tree->shape.last.y);
-         row++)
-        __builtin_prefetch(
-            &tree->terrain->heights[talus_sample_number(tree->terrain, centre.x, row)]);
-}
-
 /* Measures the diamonds whose records depend on any sample of the region. */
 void talus_bintree_measure(talus_bintree *tree, talus_region region);
 

@@ -101,11 +101,15 @@ static inline talus_mask talus_board_shown(const talus_board *board)
     return (board->sides[0] | board->sides[1]) & ~board->split & board->visible;
 }
 
+static inline talus_shelf *talus_shelf_of(const talus_boards *boards, const talus_board *board)
+{
+    return &boards->tiers[board->level].shelves[board->place / TALUS_SHELF];
+}
+
 /* To be called when a board's diamonds are split, merged, shown or hidden. */
 static inline void talus_board_unsettle(const talus_boards *boards, const talus_board *board)
 {
-    talus_shelf *const shelf = &boards->tiers[board->level].shelves[board->place / TALUS_SHELF];
-    shelf->whole_error[board->place % TALUS_SHELF] = INFINITY;
+    talus_shelf_of(boards, board)->whole_error[board->place % TALUS_SHELF] = INFINITY;
 }
 
 /* 1 for the lattice whose hypotenuses lie along rows, and otherwise 0. */

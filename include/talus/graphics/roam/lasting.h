@@ -56,4 +56,10 @@ static inline size_t talus_lasting_gain(const talus_lasting *mesh, talus_diamond
                                                       talus_centre_of(&mesh->boards, id));
 }
 
+static inline bool talus_lasting_affords(const talus_lasting *mesh, const talus_rule *rule,
+                                         talus_diamond_id id)
+{
+    return mesh->count + talus_lasting_gain(mesh, id) <= rule->max_count;
+}
+
 #endif

@@ -70,11 +70,6 @@ void talus_rule_judge(const talus_rule *rule, talus_batch *batch);
 /* Fills in the verdicts, TALUS_SETTLED apart, and the priorities. No child outranks a parent. */
 void talus_rule_rank(const talus_rule *rule, talus_batch *batch);
 
-static inline int talus_whole_vectors(int count)
-{
-    return (count + TALUS_LANES - 1) & -TALUS_LANES;
-}
-
 static TALUS_INLINE void talus_batch_set(talus_batch *batch, int lane, const talus_rule *rule,
                                          int level, talus_point centre, talus_bounds bounds)
 {

@@ -6,6 +6,7 @@
 #include "talus/util/error.h"
 #include "talus/util/file.h"
 #include "talus/util/memory.h"
+#include "talus/util/spreadsheet.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,13 +39,11 @@ static bool is_comma(char letter)
     return letter == ',' || letter == ';';
 }
 
-/* Such a cell must not pass for a comment, which could hide a whole row. */
 static bool is_spreadsheet_error(slice text)
 {
-    static const char *const ERRORS[] = {"#N/A", "#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!"};
-    for (size_t i = 0; i < TALUS_COUNT(ERRORS); i++)
-        if ((size_t)(text.end - text.start) >= strlen(ERRORS[i]) &&
-            memcmp(text.start, ERRORS[i], strlen(ERRORS[i])) == 0)
+    for (const char *const *cell = TALUS_FAILED_CELLS; *cell; cell++)
+        if ((size_t)(text.end - text.start) >= strlen(*cell) &&
+            memcmp(text.start, *cell, strlen(*cell)) == 0)
             return true;
     return false;
 }

@@ -3,6 +3,7 @@
 #include "talus/terrain/io/text.h"
 
 #include "talus/util/memory.h"
+#include "talus/util/spreadsheet.h"
 
 #include <math.h>
 #include <string.h>
@@ -39,13 +40,11 @@ static bool starts_with_any(const char *text, const char *const *starts)
 
 static bool is_comment(const char *line)
 {
-    static const char *const FAILED_CELLS[] = {"#DIV/0!", "#N/A",    "#NAME?", "#NUM!",
-                                               "#REF!",   "#VALUE!", NULL};
     if (*line >= '-' && *line <= '9' && *line != '/')
         return false;
     line += strspn(line, " \t,;|\"\x1a"); /* spreadsheets pad empty rows, and DOS ends with ^Z */
     return *line == '\0' || strncmp(line, "//", 2) == 0 ||
-           (strchr("#%!>", *line) && !starts_with_any(line, FAILED_CELLS));
+           (strchr("#%!>", *line) && !starts_with_any(line, TALUS_FAILED_CELLS));
 }
 
 static bool is_number(talus_field field)

@@ -25,7 +25,8 @@ static bool send(sprite_pass *pass, const device *gl, const scene *ground, talus
 {
     const sprite_set *const set = &ground->sprites;
     const talus_terrain *const terrain = ground->terrain;
-    for (int k = 0; k < set->kind_count; k++) {
+    /* An edit of the ground moves the sprites, and leaves their pictures as they are. */
+    for (int k = 0; k < set->kind_count && pass->revision != set->revision; k++) {
         device_bind_texture(&pass->textures[k], UNIT_SPRITE, GL_TEXTURE_2D);
         if (!send_picture(gl, &set->kinds[k].picture, error))
             return false;

@@ -14,6 +14,8 @@ add_compile_options(
     -ffp-contract=off
     # Nothing reads errno after sqrt or traps on floats, and both would stop loops vectorising.
     -fno-math-errno -fno-trapping-math
+    # Takes "omp simd" as a hint to vectorise. It brings no threads and no library.
+    -fopenmp-simd
     # Fast also inside a project that sets no build type.
     $<$<CONFIG:>:-O3>)
 

@@ -1,8 +1,7 @@
-#include "talus/game/game.h"
+#include "game/game.h"
+#include "platform/system.h"
 #include "talus/talus.h"
 
-#include <locale.h>
-#include <signal.h>
 #include <stdio.h>
 
 enum exit_status { SUCCEEDED, COMMAND_FAILED, WRONG_ARGUMENTS };
@@ -22,10 +21,8 @@ static enum exit_status play(options *wanted)
 
 int main(int count, char **arguments)
 {
-    setlocale(LC_CTYPE, "C.UTF-8");
+    talus_process_prepare();
     setvbuf(stdout, NULL, _IOLBF, 0);
-    /* A file that passes its size limit is then a failed write, which is cleaned up after. */
-    signal(SIGXFSZ, SIG_IGN);
 
     options wanted;
     talus_error error;

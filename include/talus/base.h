@@ -3,7 +3,10 @@
  * Conventions of the whole library:
  * - A function that can fail returns false or NULL and, if `error` is not NULL, fills it in.
  * - In a description struct, zero means the default. Pointers in it are read during the call only.
- * - Every `_destroy` accepts NULL.
+ * - The NULL that a failed call returns is safe to pass on. A function that can fail then does so
+ *   with TALUS_ERROR_ARGUMENT; any other does nothing, and returns zeros, false or NULL.
+ * - A struct keeps its layout for good. One that may grow starts with `size`, which you set to its
+ *   sizeof; members that your headers do not have yet count as zero.
  * - There is no global state. Any number of threads may use an object through a const pointer;
  *   a call that takes it by a plain pointer needs it alone.
  * - x is east, y is north and z is up, and the terrain's centre is at x = y = 0. */

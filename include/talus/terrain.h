@@ -32,6 +32,38 @@ typedef struct talus_terrain_info {
     const float *heights; /* lives as long as the terrain */
 } talus_terrain_info;
 
+/* A rectangle of samples, to be read where they lie in memory. */
+typedef struct talus_height_view {
+    talus_region region;  /* the samples that it holds */
+    size_t stride;        /* from a sample to the one south of it */
+    const float *samples; /* heights, from the region's north-west corner on; all finite */
+    /* Bit i % 8 of byte i / 8 is set if samples[i] had no data and was filled in. NULL if none. */
+    const uint8_t *voids;
+} talus_height_view;
+
+/* Where a sample of the view's region is in `samples`. */
+static inline size_t talus_height_index(const talus_height_view *view, int column, int row)
+{
+    return (size_t)(row - view->region.row) * view->stride + (size_t)(column - view->region.column);
+}
+
+static inline float talus_height_at(const talus_height_view *view, int column, int row)
+{
+    return view->samples[talus_height_index(view, column, row)];
+}
+
+/* The heights from that sample eastwards, to the region's edge. */
+static inline const float *talus_heights_from(const talus_height_view *view, int column, int row)
+{
+    return view->samples + talus_height_index(view, column, row);
+}
+
+static inline bool talus_height_is_void(const talus_height_view *view, int column, int row)
+{
+    const size_t index = talus_height_index(view, column, row);
+    return view->voids && (view->voids[index / 8] >> (index % 8) & 1);
+}
+
 /* Triangles over a terrain, as vertex and index arrays for any renderer. */
 typedef struct talus_arrays {
     size_t vertex_count, triangle_count;
@@ -47,6 +79,10 @@ TALUS_API talus_terrain *talus_terrain_create(const talus_terrain_desc *desc, ta
 TALUS_API void talus_terrain_destroy(talus_terrain *terrain);
 
 TALUS_API talus_terrain_info talus_terrain_describe(const talus_terrain *terrain);
+
+/* All its samples, so that an index is a sample's number. The view follows edits, and is good for
+ * as long as the terrain lives. */
+TALUS_API talus_height_view talus_terrain_heights(const talus_terrain *terrain);
 
 /* Scales the world's z. Fails with TALUS_ERROR_ARGUMENT outside the limits above. */
 TALUS_API bool talus_terrain_exaggerate(talus_terrain *terrain, double factor, talus_error *error);

@@ -1,7 +1,7 @@
 /* Tab completion of command names, their choices, and paths. */
-#include "talus/game/commands.h"
-#include "talus/game/console.h"
-#include "talus/util/file.h"
+#include "game/commands.h"
+#include "game/console.h"
+#include "util/file.h"
 
 #include <ctype.h>
 #include <stdio.h>

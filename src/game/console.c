@@ -1,9 +1,9 @@
-#include "talus/game/console.h"
+#include "game/console.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/clock.h"
-#include "talus/util/memory.h"
-#include "talus/util/wide_text.h"
+#include "math/scalar.h"
+#include "platform/system.h"
+#include "util/memory.h"
+#include "util/wide_text.h"
 
 #include <stdlib.h>
 #include <string.h>

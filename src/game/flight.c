@@ -1,10 +1,10 @@
-#include "talus/game/flight.h"
+#include "game/flight.h"
 
-#include "talus/graphics/voxel/tilemap.h"
-#include "talus/math/camera.h"
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/terrain/terrain.h"
+#include "graphics/voxel/tilemap.h"
+#include "math/camera.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "terrain/terrain.h"
 
 static const double EMPTY_WORLD = 400;
 static const double FAST = 5;

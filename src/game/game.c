@@ -1,9 +1,9 @@
 /* Making and unmaking the game, and what its commands have in common. */
-#include "talus/game/json.h"
-#include "talus/game/render.h"
-#include "talus/terrain/vantage.h"
-#include "talus/util/clock.h"
-#include "talus/util/memory.h"
+#include "game/json.h"
+#include "game/render.h"
+#include "platform/system.h"
+#include "terrain/vantage.h"
+#include "util/memory.h"
 
 #include <ctype.h>
 #include <stdarg.h>

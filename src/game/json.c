@@ -1,8 +1,8 @@
-#include "talus/game/json.h"
+#include "game/json.h"
 
-#include "talus/game/words.h"
-#include "talus/util/memory.h"
-#include "talus/util/wide_text.h"
+#include "game/words.h"
+#include "util/memory.h"
+#include "util/wide_text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

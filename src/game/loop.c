@@ -1,7 +1,7 @@
 /* The frames. */
-#include "talus/game/flight.h"
-#include "talus/game/render.h"
-#include "talus/util/clock.h"
+#include "game/flight.h"
+#include "game/render.h"
+#include "platform/system.h"
 
 /* Where the driver does not wait for the display, frames are still no shorter than this. */
 static const double SHORTEST_FRAME_MS = 4, HIDDEN_FRAME_MS = 50;

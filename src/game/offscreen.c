@@ -1,7 +1,7 @@
 /* OpenGL with no display: on a graphics card if there is one, or else on Mesa's software driver. */
-#include "talus/game/window.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "game/window.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>

@@ -1,7 +1,7 @@
-#include "talus/game/options.h"
+#include "game/options.h"
 
-#include "talus/math/camera.h"
-#include "talus/util/error.h"
+#include "math/camera.h"
+#include "util/error.h"
 
 #include <getopt.h>
 #include <string.h>

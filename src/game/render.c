@@ -1,7 +1,7 @@
-#include "talus/game/render.h"
+#include "game/render.h"
 
-#include "talus/game/flight.h"
-#include "talus/game/hud.h"
+#include "game/flight.h"
+#include "game/hud.h"
 
 talus_compute render_compute(const game *g)
 {

@@ -1,8 +1,8 @@
-#include "talus/game/script.h"
+#include "game/script.h"
 
-#include "talus/util/error.h"
-#include "talus/util/file.h"
-#include "talus/util/memory.h"
+#include "util/error.h"
+#include "util/file.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,7 +92,7 @@ bool script_include(script *queue, const char *path, talus_error *error)
 {
     static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
     const int depth = queue->sources ? queue->sources->depth + 1 : 1;
-    char *const real_path = realpath(path, NULL);
+    char *const real_path = talus_path_resolve(path);
     char *const text = may_run(queue, path, real_path, error) ? read_text(path, error) : NULL;
     source *const added = text ? insert(&queue->sources, text, error) : NULL;
     if (!added) {

@@ -1,7 +1,7 @@
-#include "talus/game/render.h"
-#include "talus/util/clock.h"
-#include "talus/util/file.h"
-#include "talus/util/memory.h"
+#include "game/render.h"
+#include "platform/system.h"
+#include "util/file.h"
+#include "util/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +21,7 @@ task *task_create(const game *g, talus_error *error)
     job->exaggeration = g->settings[SETTING_EXAGGERATE].number;
     job->bakes_surface = g->win != NULL;
     job->packs_voxels = g->win && wanted.view != VIEW_ROAM;
-    job->on_terminal = talus_errors_reach_a_terminal();
+    job->on_terminal = talus_stderr_is_terminal();
     job->started_ms = talus_now_ms();
     return job;
 }

@@ -1,7 +1,7 @@
-#include "talus/game/window.h"
+#include "game/window.h"
 
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <GLFW/glfw3.h>
 #include <stdlib.h>

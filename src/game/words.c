@@ -1,6 +1,6 @@
-#include "talus/game/words.h"
+#include "game/words.h"
 
-#include "talus/util/error.h"
+#include "util/error.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -31,7 +31,7 @@ static bool read_word(writer *out, const char **text, talus_error *error)
     const char *at = *text;
     bool quoted = *at == '"';
     at += quoted;
-    const char *const home = getenv("HOME");
+    const char *const home = talus_home_folder();
     if (home && at[0] == '~' && at[1] == '/' && !put(out, home, strlen(home), error))
         return false;
     for (at += home && at[0] == '~' && at[1] == '/'; !strchr(quoted ? LINE_ENDS : " \t\r\n;#", *at);

@@ -1,7 +1,7 @@
-#include "talus/graphics/canvas.h"
+#include "graphics/canvas.h"
 
-#include "talus/util/memory.h"
-#include "talus/util/wide_text.h"
+#include "util/memory.h"
+#include "util/wide_text.h"
 
 #include <string.h>
 

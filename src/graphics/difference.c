@@ -1,7 +1,7 @@
-#include "talus/graphics/difference.h"
+#include "graphics/difference.h"
 
-#include "talus/graphics/palette.h"
-#include "talus/math/scalar.h"
+#include "graphics/palette.h"
+#include "math/scalar.h"
 
 enum { SHADES = 255 };
 

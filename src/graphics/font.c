@@ -1,6 +1,6 @@
-#include "talus/graphics/font.h"
+#include "graphics/font.h"
 
-#include "talus/util/memory.h"
+#include "util/memory.h"
 
 #include <math.h>
 

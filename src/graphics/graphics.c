@@ -1,9 +1,9 @@
-#include "talus/graphics/graphics.h"
+#include "graphics/graphics.h"
 
-#include "talus/graphics/difference.h"
-#include "talus/graphics/gl/passes.h"
-#include "talus/util/clock.h"
-#include "talus/util/memory.h"
+#include "graphics/difference.h"
+#include "graphics/gl/passes.h"
+#include "platform/system.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-#include "talus/graphics/palette.h"
+#include "graphics/palette.h"
 
-#include "talus/math/scalar.h"
+#include "math/scalar.h"
 
 enum { STOPS = 7 };
 

@@ -1,8 +1,8 @@
-#include "talus/graphics/scene.h"
+#include "graphics/scene.h"
 
-#include "talus/graphics/surface/surface.h"
-#include "talus/util/clock.h"
-#include "talus/util/memory.h"
+#include "graphics/surface/surface.h"
+#include "platform/system.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
-#include "talus/graphics/shapes.h"
+#include "graphics/shapes.h"
 
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "util/memory.h"
 
 void shapes_begin(shape_set *shapes, talus_vec3 eye)
 {

@@ -1,12 +1,12 @@
-#include "talus/graphics/sprites.h"
+#include "graphics/sprites.h"
 
-#include "talus/graphics/surface/shading.h"
-#include "talus/graphics/surface/surface.h"
-#include "talus/math/random.h"
-#include "talus/math/scalar.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "graphics/surface/shading.h"
+#include "graphics/surface/surface.h"
+#include "math/random.h"
+#include "math/scalar.h"
+#include "terrain/terrain.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* GLFW names keys by their place on a US keyboard, whatever the layout. */
-#include "talus/input/input.h"
+#include "input/input.h"
 
 #include <GLFW/glfw3.h>
 

@@ -1,7 +1,7 @@
-#include "talus/input/input.h"
+#include "input/input.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "util/memory.h"
 
 #include <string.h>
 

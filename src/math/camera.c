@@ -1,8 +1,8 @@
-#include "talus/math/camera.h"
+#include "math/camera.h"
 
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/util/error.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "util/error.h"
 
 bool talus_camera_check(const talus_camera *camera, talus_error *error)
 {

@@ -1,9 +1,9 @@
 /* Insertion with edge flips (Lawson, 1977), in rounds from coarse to fine (Amenta, Choi and Rote,
  * "Incremental constructions con BRIO", 2003). */
-#include "talus/math/delaunay.h"
+#include "math/delaunay.h"
 
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 enum { CORNERS = 4, ROUND_RATIO = 8, REPORT_EVERY = 1 << 15 };
 

@@ -1,8 +1,8 @@
-#include "talus/math/points.h"
+#include "math/points.h"
 
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

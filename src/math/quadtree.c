@@ -1,8 +1,8 @@
-#include "talus/math/quadtree.h"
+#include "math/quadtree.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Natural-neighbour interpolation (Sibson, 1981): a site counts by the area that its Voronoi cell
  * would lose to a new site at the place asked about. That gives planes exactly, stays within the
  * neighbours' range, and has no creases between sites. */
-#include "talus/math/delaunay.h"
+#include "math/delaunay.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
-#include "talus/net/address.h"
+#include "net/address.h"
 
-#include "talus/net/net.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "net/net.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-#include "talus/net/arena.h"
+#include "net/arena.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/error.h"
+#include "math/scalar.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <string.h>

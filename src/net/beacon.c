@@ -1,7 +1,7 @@
-#include "talus/net/beacon.h"
+#include "net/beacon.h"
 
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
+#include "math/scalar.h"
+#include "math/vector.h"
 
 static const double SPREAD = 0.4;         /* of the terrain, either side of its centre */
 static const double LEAST_DISTANCE = 0.2; /* from the last one, in sides */

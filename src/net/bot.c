@@ -1,8 +1,8 @@
-#include "talus/net/bot.h"
+#include "net/bot.h"
 
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/net/beacon.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "net/beacon.h"
 
 enum { LOOKS_AHEAD = 6 };
 

@@ -1,12 +1,12 @@
-#include "talus/net/client.h"
+#include "net/client.h"
 
-#include "talus/math/scalar.h"
-#include "talus/net/address.h"
-#include "talus/net/bot.h"
-#include "talus/net/link.h"
-#include "talus/util/clock.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "net/address.h"
+#include "net/bot.h"
+#include "net/link.h"
+#include "platform/system.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

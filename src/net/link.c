@@ -1,8 +1,8 @@
-#include "talus/net/link.h"
+#include "net/link.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/clock.h"
-#include "talus/util/error.h"
+#include "math/scalar.h"
+#include "platform/system.h"
+#include "util/error.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "talus/net/match.h"
+#include "net/match.h"
 
-#include "talus/math/scalar.h"
-#include "talus/net/beacon.h"
+#include "math/scalar.h"
+#include "net/beacon.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
-#include "talus/net/net.h"
+#include "net/net.h"
 
-#include "talus/net/address.h"
-#include "talus/net/server.h"
-#include "talus/net/squadron.h"
-#include "talus/util/clock.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "net/address.h"
+#include "net/server.h"
+#include "net/squadron.h"
+#include "platform/system.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>

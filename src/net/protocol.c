@@ -1,6 +1,6 @@
-#include "talus/net/protocol.h"
+#include "net/protocol.h"
 
-#include "talus/math/scalar.h"
+#include "math/scalar.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* A step must fit two speed limits. The player's own clock is exact whatever the network does, so
  * its limit is tight enough to catch a small jump. But it can lie, so the server's clock has a
  * limit too, with the slack that late packets need. */
-#include "talus/net/referee.h"
+#include "net/referee.h"
 
-#include "talus/math/scalar.h"
+#include "math/scalar.h"
 
 /* In sides a millisecond. The limit leaves room for Shift with three keys held at once. */
 static const double SHIFT_SPEED = 0.25e-3;

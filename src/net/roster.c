@@ -1,6 +1,6 @@
-#include "talus/net/roster.h"
+#include "net/roster.h"
 
-#include "talus/net/beacon.h"
+#include "net/beacon.h"
 
 const talus_standing *talus_snapshot_find(const talus_snapshot *snapshot, int id)
 {

@@ -1,10 +1,10 @@
-#include "talus/net/server.h"
+#include "net/server.h"
 
-#include "talus/net/link.h"
-#include "talus/net/match.h"
-#include "talus/util/clock.h"
-#include "talus/util/job.h"
-#include "talus/util/memory.h"
+#include "net/link.h"
+#include "net/match.h"
+#include "platform/system.h"
+#include "util/job.h"
+#include "util/memory.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-#include "talus/net/squadron.h"
+#include "net/squadron.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/error.h"
+#include "math/scalar.h"
+#include "util/error.h"
 
 static bool is_listed(const talus_net_status *status, int id)
 {

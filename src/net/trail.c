@@ -1,8 +1,8 @@
-#include "talus/net/trail.h"
+#include "net/trail.h"
 
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/net/referee.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "net/referee.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "talus/math/scalar.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "terrain/terrain.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
-#include "talus/terrain/geometry.h"
+#include "terrain/geometry.h"
 
-#include "talus/terrain/terrain.h"
-#include "talus/util/memory.h"
+#include "terrain/terrain.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
-#include "talus/terrain/lattice.h"
+#include "terrain/lattice.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "util/memory.h"
 
 #include <float.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
-#include "talus/terrain/place.h"
+#include "terrain/place.h"
 
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/terrain/terrain.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "terrain/terrain.h"
 
 talus_xy talus_metres_a_degree(talus_ellipsoid planet, double latitude)
 {

@@ -1,9 +1,9 @@
-#include "talus/terrain/pyramid.h"
+#include "terrain/pyramid.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/compute.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "platform/parallel.h"
+#include "terrain/terrain.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

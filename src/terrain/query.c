@@ -1,7 +1,7 @@
 /* The ground at a point. */
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/terrain/facet.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "terrain/facet.h"
 
 typedef struct footing {
     talus_facet facet;

@@ -1,8 +1,8 @@
 /* Ray casting. The ray walks across the pyramid of lowest and highest ground, taking the largest
  * blocks that it passes clear above or below, and meets triangles only where it comes close. */
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/terrain/facet.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "terrain/facet.h"
 
 /* In grid coordinates, mirrored so that it runs east and south. */
 typedef struct ray {

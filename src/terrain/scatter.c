@@ -1,15 +1,15 @@
 /* A quadtree merges points that the grid cannot tell apart, and puts the rest in order for a
  * Delaunay triangulation, which gives each sample its natural neighbours. A ring of made-up sites
  * outside the grid, with heights from their nearest points, carries the surface to its edges. */
-#include "talus/terrain/scatter.h"
+#include "terrain/scatter.h"
 
-#include "talus/math/delaunay.h"
-#include "talus/math/quadtree.h"
-#include "talus/math/scalar.h"
-#include "talus/terrain/voids.h"
-#include "talus/util/compute.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "math/delaunay.h"
+#include "math/quadtree.h"
+#include "math/scalar.h"
+#include "platform/parallel.h"
+#include "terrain/voids.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
-#include "talus/terrain/terrain.h"
+#include "terrain/terrain.h"
 
 #include "talus/load.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -125,6 +125,14 @@ talus_terrain_info talus_terrain_describe(const talus_terrain *terrain)
         .voids = terrain->void_count,
         .heights = terrain->heights,
     };
+}
+
+talus_height_view talus_terrain_heights(const talus_terrain *terrain)
+{
+    if (!terrain)
+        return (talus_height_view){0};
+    return (talus_height_view){talus_terrain_whole(terrain), (size_t)terrain->width,
+                               terrain->heights, terrain->voids};
 }
 
 bool talus_terrain_exaggerate(talus_terrain *terrain, double factor, talus_error *error)

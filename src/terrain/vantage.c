@@ -1,8 +1,8 @@
-#include "talus/terrain/vantage.h"
+#include "terrain/vantage.h"
 
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/terrain/terrain.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "terrain/terrain.h"
 
 void talus_lap_place(talus_camera *camera, const talus_terrain *terrain, double frame)
 {

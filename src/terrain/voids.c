@@ -1,11 +1,11 @@
 /* Laplace's equation over the voids, by cascadic multigrid (Bornemann and Deuflhard, 1996): fill a
  * grid of half the size, start from that, and relax. */
-#include "talus/terrain/voids.h"
+#include "terrain/voids.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/compute.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "platform/parallel.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "talus/util/changes.h"
+#include "util/changes.h"
 
 void talus_changes_add(talus_changes *changes, talus_region region)
 {

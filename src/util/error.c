@@ -1,4 +1,4 @@
-#include "talus/util/error.h"
+#include "util/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,26 +1,25 @@
-#include "talus/util/job.h"
+#include "util/job.h"
 
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "util/error.h"
+#include "util/memory.h"
 
-#include <pthread.h>
+#include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct talus_job {
-    pthread_t thread;
+    talus_thread *thread;
     void (*work)(void *user);
     void *user;
     atomic_bool done;
 };
 
-static void *run(void *argument)
+static void run(void *argument)
 {
     talus_job *const job = argument;
     job->work(job->user);
     job->done = true;
-    return NULL;
 }
 
 talus_job *talus_job_start(void (*work)(void *user), void *user, talus_error *error)
@@ -30,9 +29,9 @@ talus_job *talus_job_start(void (*work)(void *user), void *user, talus_error *er
         return NULL;
     job->work = work;
     job->user = user;
-    const int failure = pthread_create(&job->thread, NULL, run, job);
-    if (failure) {
-        talus_error_set(error, TALUS_ERROR_MEMORY, "cannot start a thread: %s", strerror(failure));
+    job->thread = talus_thread_start(run, job);
+    if (!job->thread) {
+        talus_error_set(error, TALUS_ERROR_MEMORY, "cannot start a thread: %s", strerror(errno));
         free(job);
         return NULL;
     }
@@ -47,6 +46,6 @@ bool talus_job_is_done(const talus_job *job)
 void talus_job_join(talus_job *job)
 {
     if (job)
-        pthread_join(job->thread, NULL);
+        talus_thread_join(job->thread);
     free(job);
 }

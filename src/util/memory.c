@@ -1,15 +1,11 @@
-#include "talus/util/memory.h"
+#include "util/memory.h"
 
-#include "talus/load.h"
-#include "talus/util/error.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-enum { MEGABYTE = 1 << 20, HUGE_PAGE = 2 * MEGABYTE };
+enum { MEGABYTE = 1 << 20 };
 
 static void report_shortage(size_t count, size_t size, talus_error *error)
 {
@@ -17,24 +13,11 @@ static void report_shortage(size_t count, size_t size, talus_error *error)
                     (double)count * (double)size / MEGABYTE);
 }
 
-/* Grids are walked in two dimensions, which thrashes the TLB with small pages. */
-static void prefer_huge_pages(char *block, size_t bytes)
-{
-#ifdef MADV_HUGEPAGE
-    const size_t lead = (HUGE_PAGE - (uintptr_t)block % HUGE_PAGE) % HUGE_PAGE;
-    if (bytes >= lead + HUGE_PAGE)
-        madvise(block + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#else
-    (void)block;
-    (void)bytes;
-#endif
-}
-
 void *talus_allocate(size_t count, size_t size, talus_error *error)
 {
     char *const block = calloc(count ? count : 1, size);
     if (block)
-        prefer_huge_pages(block, count * size);
+        talus_prefer_huge_pages(block, count * size);
     else
         report_shortage(count, size, error);
     return block;
@@ -44,7 +27,8 @@ void *talus_allocate(size_t count, size_t size, talus_error *error)
  * slowly is used from there. */
 static void *resize(void *block, size_t bytes, bool huge_pages)
 {
-    const size_t alignment = huge_pages && bytes >= HUGE_PAGE ? HUGE_PAGE : TALUS_CACHE_LINE;
+    const size_t alignment =
+        huge_pages && bytes >= TALUS_HUGE_PAGE ? TALUS_HUGE_PAGE : TALUS_CACHE_LINE;
     return block ? realloc(block, bytes)
                  : aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
 }
@@ -63,7 +47,7 @@ static bool reserve(void *array, size_t *capacity, size_t count, size_t size, bo
         return false;
     }
     if (huge_pages)
-        prefer_huge_pages(block, roomy * size);
+        talus_prefer_huge_pages(block, roomy * size);
     memcpy(array, &block, sizeof block);
     *capacity = roomy;
     return true;
@@ -89,18 +73,9 @@ bool talus_image_allocate(talus_image *image, int width, int height, talus_error
     return pixels != NULL;
 }
 
-void talus_image_release(talus_image *image)
-{
-    free(image->pixels);
-    *image = (talus_image){0};
-}
-
 bool talus_memory_suffices(double bytes, talus_error *error)
 {
-    double most = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && (double)limit.rlim_cur < most)
-        most = (double)limit.rlim_cur;
+    const double most = talus_memory_limit();
     if (bytes > most)
         return talus_fail(error, TALUS_ERROR_MEMORY,
                           "needs %.0f MB of memory, and there is %.0f MB", bytes / MEGABYTE,

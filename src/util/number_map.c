@@ -1,6 +1,6 @@
-#include "talus/util/number_map.h"
+#include "util/number_map.h"
 
-#include "talus/util/memory.h"
+#include "util/memory.h"
 
 #include <string.h>
 

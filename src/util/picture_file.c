@@ -1,8 +1,8 @@
-#include "talus/util/picture_file.h"
+#include "util/picture_file.h"
 
-#include "talus/util/error.h"
-#include "talus/util/file.h"
-#include "talus/util/memory.h"
+#include "util/error.h"
+#include "util/file.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

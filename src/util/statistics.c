@@ -1,4 +1,4 @@
-#include "talus/util/statistics.h"
+#include "util/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>

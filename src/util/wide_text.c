@@ -1,4 +1,4 @@
-#include "talus/util/wide_text.h"
+#include "util/wide_text.h"
 
 #include <limits.h>
 

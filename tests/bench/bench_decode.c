@@ -1,7 +1,7 @@
 /* Prints the milliseconds that stb_image alone takes to decode a 16-bit PNG, at best.
  *
  *     bench_decode FILE */
-#include "talus/util/clock.h"
+#include "platform/system.h"
 
 #include <math.h>
 #include <stdio.h>

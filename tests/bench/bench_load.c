@@ -1,10 +1,10 @@
 /* Times the loading of points beside gdal_translate and gdal_grid, which must be on the path:
  *     bench_load [SCRATCH_FOLDER]
  * It writes about 400 MB there, and removes them. It fails if a target is missed. */
+#include "math/random.h"
+#include "math/scalar.h"
+#include "platform/system.h"
 #include "talus/load.h"
-#include "talus/math/random.h"
-#include "talus/math/scalar.h"
-#include "talus/util/clock.h"
 
 #include <spawn.h>
 #include <stdio.h>

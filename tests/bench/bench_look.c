@@ -1,11 +1,11 @@
 /* Times the generator and the surface: bench_look [HEIGHT_FILE]
  * Without a file it uses generated mountains of 2049 a side. It fails if a target is missed. */
+#include "math/random.h"
+#include "math/scalar.h"
+#include "platform/system.h"
 #include "talus/generate.h"
-#include "talus/math/random.h"
-#include "talus/math/scalar.h"
 #include "talus/surface.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/clock.h"
+#include "terrain/terrain.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,8 +5,8 @@
  * The server has the main thread to itself, and its time includes the system's. */
 #include "net/flyer.h"
 
-#include "talus/net/address.h"
-#include "talus/net/server.h"
+#include "net/address.h"
+#include "net/server.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

@@ -5,11 +5,11 @@
 #include "support/support.h"
 #include "terrain/stepping_ray.h"
 
-#include "talus/math/camera.h"
+#include "math/camera.h"
+#include "platform/system.h"
 #include "talus/surface.h"
-#include "talus/terrain/vantage.h"
-#include "talus/util/clock.h"
-#include "talus/util/statistics.h"
+#include "terrain/vantage.h"
+#include "util/statistics.h"
 
 #include <stdio.h>
 

@@ -4,10 +4,10 @@
  *     bench_scale FILE SIDE */
 #include "support/support.h"
 
+#include "platform/system.h"
 #include "talus/talus.h"
-#include "talus/terrain/vantage.h"
-#include "talus/util/clock.h"
-#include "talus/util/statistics.h"
+#include "terrain/vantage.h"
+#include "util/statistics.h"
 
 #include <stdio.h>
 #include <sys/resource.h>

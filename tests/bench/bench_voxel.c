@@ -3,12 +3,12 @@
  *     bench_voxel HEIGHTS [CELL_X CELL_Y [FRAMES]]
  *
  * The contestants take turns frame by frame, so a busy machine slows them alike. */
-#include "talus/graphics/voxel/voxels.h"
-#include "talus/math/camera.h"
-#include "talus/math/scalar.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/clock.h"
-#include "talus/util/memory.h"
+#include "graphics/voxel/voxels.h"
+#include "math/camera.h"
+#include "math/scalar.h"
+#include "platform/system.h"
+#include "terrain/terrain.h"
+#include "util/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #include "support/support.h"
 
 #include "talus/talus.h"
-#include "talus/terrain/export/solid.h"
-#include "talus/util/file.h"
+#include "terrain/export/solid.h"
+#include "util/file.h"
 
 #include <signal.h>
 #include <string.h>

@@ -2,8 +2,8 @@
  * options, so any real file with a byte added is a seed. */
 #include "fuzz/fuzz.h"
 
-#include "talus/terrain/io/picture.h"
-#include "talus/util/memory.h"
+#include "terrain/io/picture.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

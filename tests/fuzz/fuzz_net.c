@@ -2,9 +2,9 @@
  * run of packets, each after two bytes of length and one of delay. */
 #include "fuzz/fuzz.h"
 
+#include "net/match.h"
+#include "net/roster.h"
 #include "support/support.h"
-#include "talus/net/match.h"
-#include "talus/net/roster.h"
 
 #include <string.h>
 

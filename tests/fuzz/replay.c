@@ -1,7 +1,7 @@
 /* Stands in for libFuzzer in an ordinary build: gives a fuzz target each file that is named. */
 #include "fuzz/fuzz.h"
 
-#include "talus/util/file.h"
+#include "util/file.h"
 
 #include <stdlib.h>
 

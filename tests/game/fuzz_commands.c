@@ -1,7 +1,7 @@
 /* Runs any text as console commands over a small terrain, and types it into the console. */
 #include "fuzz/fuzz.h"
 
-#include "talus/game/game.h"
+#include "game/game.h"
 
 #include <locale.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "talus/game/console.h"
+#include "game/console.h"
 
 #include <locale.h>
 #include <sys/stat.h>

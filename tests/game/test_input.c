@@ -1,7 +1,7 @@
 #include "support/support.h"
 
-#include "talus/game/flight.h"
-#include "talus/graphics/voxel/tilemap.h"
+#include "game/flight.h"
+#include "graphics/voxel/tilemap.h"
 
 #include <GLFW/glfw3.h>
 

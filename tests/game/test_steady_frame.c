@@ -1,8 +1,8 @@
 /* The linker routes the engine's own allocations through the wrappers here. */
 #include "support/support.h"
 
-#include "talus/game/render.h"
-#include "talus/terrain/vantage.h"
+#include "game/render.h"
+#include "terrain/vantage.h"
 
 static atomic_int allocations;
 

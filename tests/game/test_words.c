@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "talus/game/commands.h"
+#include "game/commands.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 #include "support/support.h"
 
+#include "math/scalar.h"
 #include "talus/generate.h"
-#include "talus/math/scalar.h"
-#include "talus/terrain/generate/erosion.h"
-#include "talus/util/memory.h"
+#include "terrain/generate/erosion.h"
+#include "util/memory.h"
 
 static const talus_style STYLES[] = {TALUS_STYLE_MOUNTAINS, TALUS_STYLE_PLASMA, TALUS_STYLE_HILLS};
 

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "talus/terrain/generate/noise.h"
+#include "terrain/generate/noise.h"
 
 static void a_value_depends_only_on_where_it_lies(void **state)
 {

@@ -1,6 +1,6 @@
 #include "io/fixtures.h"
 
-#include "talus/util/file.h"
+#include "util/file.h"
 
 static void hear(void *user, bool warning, const char *text)
 {

@@ -5,7 +5,7 @@
 #include "support/support.h"
 
 #include "talus/load.h"
-#include "talus/util/memory.h"
+#include "util/memory.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* Scattered points and voids, and the geometry under them. */
 #include "io/fixtures.h"
 
-#include "talus/math/delaunay.h"
-#include "talus/math/quadtree.h"
-#include "talus/math/scalar.h"
-#include "talus/terrain/voids.h"
+#include "math/delaunay.h"
+#include "math/quadtree.h"
+#include "math/scalar.h"
+#include "terrain/voids.h"
 
 typedef enum pattern { RANDOM, TRACKS, TURNED_LATTICE, RING, CLUSTERS, PATTERNS } pattern;
 

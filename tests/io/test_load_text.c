@@ -1,7 +1,7 @@
 /* Points in text files: their spellings, their faults, and lattices. */
 #include "io/fixtures.h"
 
-#include "talus/terrain/io/text.h"
+#include "terrain/io/text.h"
 
 typedef struct lattice_desc {
     int width, height, decimals;

@@ -1,7 +1,7 @@
 #include "net/flyer.h"
 
-#include "talus/math/vector.h"
-#include "talus/net/arena.h"
+#include "math/vector.h"
+#include "net/arena.h"
 
 #include <stdio.h>
 #include <string.h>

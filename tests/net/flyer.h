@@ -4,8 +4,8 @@
 
 #include "support/support.h"
 
-#include "talus/net/net.h"
-#include "talus/util/clock.h"
+#include "net/net.h"
+#include "platform/system.h"
 
 /* Far more than anything takes, even on a busy machine. Tests wait this long only to fail. */
 #define PATIENCE_MS 30000.0

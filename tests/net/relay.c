@@ -1,7 +1,7 @@
 #include "net/relay.h"
 
+#include "net/address.h"
 #include "net/flyer.h"
-#include "talus/net/address.h"
 
 #include <stdatomic.h>
 

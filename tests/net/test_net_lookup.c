@@ -1,6 +1,6 @@
 /* Linked so that every look-up of a name comes here. */
+#include "net/address.h"
 #include "net/flyer.h"
-#include "talus/net/address.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

@@ -1,12 +1,12 @@
 /* The server's rules and the bots' flying, on a clock of the test's own. */
 #include "net/flyer.h"
 
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/net/beacon.h"
-#include "talus/net/bot.h"
-#include "talus/net/match.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "net/beacon.h"
+#include "net/bot.h"
+#include "net/match.h"
+#include "util/memory.h"
 
 /* A match with one player, whose counter is about to wrap. */
 typedef struct trial {

@@ -1,8 +1,8 @@
 #include "support/support.h"
 
-#include "talus/net/address.h"
-#include "talus/net/arena.h"
-#include "talus/util/memory.h"
+#include "net/address.h"
+#include "net/arena.h"
+#include "util/memory.h"
 
 #include <string.h>
 

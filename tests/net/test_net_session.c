@@ -1,7 +1,7 @@
 /* The facade, with several players in one process. */
+#include "math/vector.h"
 #include "net/flyer.h"
 #include "net/relay.h"
-#include "talus/math/vector.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* What a watcher sees of another player, on a clock of the test's own. */
 #include "net/flyer.h"
 
-#include "talus/math/scalar.h"
-#include "talus/net/roster.h"
+#include "math/scalar.h"
+#include "net/roster.h"
 
 enum { WATCHED_MS = 60000, WATCHERS_FRAME_MS = 16, SNAPSHOT_MS = 50, LONGEST_DELAY_MS = 200 };
 

@@ -1,6 +1,6 @@
 /* The real server and client, each facing a side that breaks the protocol. */
+#include "net/arena.h"
 #include "net/wire.h"
-#include "talus/net/arena.h"
 
 #include <stdio.h>
 

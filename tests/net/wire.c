@@ -1,7 +1,7 @@
 #include "net/wire.h"
 
-#include "talus/net/address.h"
-#include "talus/net/arena.h"
+#include "net/address.h"
+#include "net/arena.h"
 
 wire wire_open(void)
 {

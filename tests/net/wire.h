@@ -3,7 +3,7 @@
 #define TALUS_TESTS_NET_WIRE_H
 
 #include "net/flyer.h"
-#include "talus/net/link.h"
+#include "net/link.h"
 
 typedef struct wire {
     ENetHost *host;

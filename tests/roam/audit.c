@@ -1,6 +1,6 @@
 #include "roam/audit.h"
 
-#include "talus/math/scalar.h"
+#include "math/scalar.h"
 
 #include <string.h>
 

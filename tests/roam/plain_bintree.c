@@ -2,9 +2,9 @@
 
 #include "support/support.h"
 
-#include "talus/math/camera.h"
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
+#include "math/camera.h"
+#include "math/scalar.h"
+#include "math/vector.h"
 
 typedef struct point {
     int x, y;

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "talus/graphics/roam/bintree.h"
+#include "graphics/roam/bintree.h"
 
 static void assert_same_records(const talus_bintree *a, const talus_bintree *b)
 {

@@ -1,10 +1,10 @@
 #include "roam/audit.h"
 #include "roam/plain_bintree.h"
 
-#include "talus/math/camera.h"
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/terrain/vantage.h"
+#include "math/camera.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "terrain/vantage.h"
 
 static bool *vertices_of(const talus_terrain *terrain, const uint32_t *corners, size_t count)
 {

@@ -1,6 +1,6 @@
 #include "roam/audit.h"
 
-#include "talus/graphics/roam/study.h"
+#include "graphics/roam/study.h"
 
 static void step(talus_morph *morph, const scene *s, double seconds, bool slide)
 {

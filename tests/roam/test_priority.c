@@ -1,9 +1,9 @@
 #include "roam/audit.h"
 
-#include "talus/graphics/roam/mesh.h"
-#include "talus/graphics/roam/sieve.h"
-#include "talus/math/vector.h"
-#include "talus/terrain/vantage.h"
+#include "graphics/roam/mesh.h"
+#include "graphics/roam/sieve.h"
+#include "math/vector.h"
+#include "terrain/vantage.h"
 
 enum { TRIALS = 60 };
 

@@ -2,8 +2,8 @@
 #ifndef TALUS_TESTS_SUPPORT_H
 #define TALUS_TESTS_SUPPORT_H
 
-#include "talus/math/random.h"
-#include "talus/terrain/terrain.h"
+#include "math/random.h"
+#include "terrain/terrain.h"
 
 #include <math.h>
 #include <setjmp.h>

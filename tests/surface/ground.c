@@ -1,6 +1,6 @@
 #include "surface/ground.h"
 
-#include "talus/math/scalar.h"
+#include "math/scalar.h"
 
 talus_terrain *shaped_terrain(int width, int height, double (*shape)(double x, double y))
 {

@@ -4,7 +4,7 @@
 
 #include "support/support.h"
 
-#include "talus/graphics/surface/surface.h"
+#include "graphics/surface/surface.h"
 
 /* With cells of 10 by 12, and heights given by x and y in the world. */
 talus_terrain *shaped_terrain(int width, int height, double (*shape)(double x, double y));

@@ -1,7 +1,7 @@
 #include "surface/ground.h"
 
-#include "talus/graphics/surface/paint.h"
-#include "talus/util/memory.h"
+#include "graphics/surface/paint.h"
+#include "util/memory.h"
 
 static double peak(double x, double y)
 {

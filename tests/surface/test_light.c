@@ -1,8 +1,8 @@
 #include "surface/ground.h"
 
-#include "talus/graphics/surface/shading.h"
-#include "talus/math/scalar.h"
-#include "talus/util/memory.h"
+#include "graphics/surface/shading.h"
+#include "math/scalar.h"
+#include "util/memory.h"
 
 static double slope(double x, double y)
 {

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "talus/graphics/surface/shading.h"
+#include "graphics/surface/shading.h"
 
 static talus_rgba sky_towards(talus_image sky, double x, double y, double z)
 {

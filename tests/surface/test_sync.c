@@ -1,8 +1,8 @@
 #include "surface/ground.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/job.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "util/job.h"
+#include "util/memory.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "terrain/stepping_ray.h"
 
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/terrain/terrain.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "terrain/terrain.h"
 
 /* Möller and Trumbore's test. */
 static double meet_triangle(talus_vec3 origin, talus_vec3 direction, talus_vec3 a, talus_vec3 b,

@@ -1,8 +1,8 @@
 #include "support/support.h"
 #include "terrain/stepping_ray.h"
 
-#include "talus/math/camera.h"
-#include "talus/math/vector.h"
+#include "math/camera.h"
+#include "math/vector.h"
 
 static void assert_hits(const talus_terrain *terrain, talus_vec3 origin, talus_vec3 direction,
                         talus_vec3 expected)

@@ -1,7 +1,7 @@
 /* The tilemap reader. Whatever it accepts must keep every tile on the terrain. */
 #include "fuzz/fuzz.h"
 
-#include "talus/graphics/voxel/tilemap.h"
+#include "graphics/voxel/tilemap.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
 #ifndef TALUS_TESTS_VOXEL_SCENE_H
 #define TALUS_TESTS_VOXEL_SCENE_H
 
+#include "graphics/voxel/voxels.h"
+#include "math/camera.h"
 #include "support/support.h"
-#include "talus/graphics/voxel/voxels.h"
-#include "talus/math/camera.h"
 
 typedef struct scene {
     talus_terrain *terrain;

@@ -1,7 +1,7 @@
 #include "support/support.h"
 
-#include "talus/graphics/voxel/tilemap.h"
-#include "talus/util/memory.h"
+#include "graphics/voxel/tilemap.h"
+#include "util/memory.h"
 
 #include <string.h>
 

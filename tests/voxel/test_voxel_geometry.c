@@ -1,10 +1,10 @@
 /* Where the voxel pass puts the ground. */
 #include "scene.h"
 
-#include "talus/graphics/voxel/tilemap.h"
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/util/memory.h"
+#include "graphics/voxel/tilemap.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "util/memory.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 /* The voxel pass's colours, its packed data, and what a caller may rely on. */
 #include "scene.h"
 
-#include "talus/graphics/surface/shading.h"
-#include "talus/graphics/voxel/tilemap.h"
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/util/job.h"
-#include "talus/util/memory.h"
+#include "graphics/surface/shading.h"
+#include "graphics/voxel/tilemap.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "util/job.h"
+#include "util/memory.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Commands that save the picture. */
-#include "talus/game/render.h"
-#include "talus/util/file.h"
-#include "talus/util/memory.h"
-#include "talus/util/picture_file.h"
+#include "game/render.h"
+#include "util/file.h"
+#include "util/memory.h"
+#include "util/picture_file.h"
 
 #include <stdlib.h>
 

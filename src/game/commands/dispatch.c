@@ -1,5 +1,5 @@
 /* Finding and running a command, and the settings' common behaviour. */
-#include "talus/game/render.h"
+#include "game/render.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
-#include "talus/game/render.h"
-#include "talus/terrain/export/writers.h"
-#include "talus/util/file.h"
-#include "talus/util/memory.h"
+#include "game/render.h"
+#include "terrain/export/writers.h"
+#include "util/file.h"
+#include "util/memory.h"
 
 typedef struct request {
     bool view;

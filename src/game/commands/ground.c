@@ -1,8 +1,8 @@
 /* Commands that ask about the ground, reshape it, or place the camera over it. */
-#include "talus/game/flight.h"
-#include "talus/game/game.h"
-#include "talus/math/vector.h"
-#include "talus/terrain/vantage.h"
+#include "game/flight.h"
+#include "game/game.h"
+#include "math/vector.h"
+#include "terrain/vantage.h"
 
 static bool is_above_ground(const game *g)
 {

@@ -1,5 +1,5 @@
 /* Commands that replace the terrain. */
-#include "talus/game/game.h"
+#include "game/game.h"
 
 #include <float.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Commands that dress the scene: the drape, the sun, the tile map and sprites. */
-#include "talus/game/render.h"
-#include "talus/graphics/voxel/voxels.h"
+#include "game/render.h"
+#include "graphics/voxel/voxels.h"
 
 #include <stdio.h>
 #include <stdlib.h>

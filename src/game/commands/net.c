@@ -1,6 +1,6 @@
 /* Commands for flying together. */
-#include "talus/game/game.h"
-#include "talus/game/json.h"
+#include "game/game.h"
+#include "game/json.h"
 
 bool run_host(game *g, const words *line, talus_error *error)
 {

@@ -1,5 +1,5 @@
 /* Commands about commands. */
-#include "talus/game/render.h"
+#include "game/render.h"
 
 #include <stdio.h>
 

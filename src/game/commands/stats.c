@@ -1,10 +1,10 @@
 /* Commands that measure. */
-#include "talus/game/json.h"
-#include "talus/game/render.h"
-#include "talus/terrain/vantage.h"
-#include "talus/util/clock.h"
-#include "talus/util/memory.h"
-#include "talus/util/statistics.h"
+#include "game/json.h"
+#include "game/render.h"
+#include "platform/system.h"
+#include "terrain/vantage.h"
+#include "util/memory.h"
+#include "util/statistics.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "talus/game/commands.h"
+#include "game/commands.h"
 
 #include "talus/terrain.h"
 #include "talus/voxel.h"

@@ -1,6 +1,6 @@
 /* The console, and the passing notices that stand in for it while it is closed. */
-#include "talus/game/hud.h"
-#include "talus/util/clock.h"
+#include "game/hud.h"
+#include "platform/system.h"
 
 enum { MAX_NOTICES = 4 };
 

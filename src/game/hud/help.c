@@ -1,5 +1,5 @@
 /* The help screen, drawn from the table of bindings and the table of commands. */
-#include "talus/game/hud.h"
+#include "game/hud.h"
 
 enum { KEY_COLUMNS = 12, KEYS_WIDTH = 360, COMMANDS_WIDTH = 450, ROW = 16, INSET = 20 };
 

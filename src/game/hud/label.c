@@ -1,9 +1,9 @@
 /* Labels, and the small things that are made of them: legends and the progress bar. */
-#include "talus/game/hud.h"
-#include "talus/game/render.h"
-#include "talus/graphics/difference.h"
-#include "talus/util/memory.h"
-#include "talus/util/wide_text.h"
+#include "game/hud.h"
+#include "game/render.h"
+#include "graphics/difference.h"
+#include "util/memory.h"
+#include "util/wide_text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The statistics, in the top left corner. */
-#include "talus/game/hud.h"
-#include "talus/game/render.h"
+#include "game/hud.h"
+#include "game/render.h"
 
 #include <stdarg.h>
 #include <stdio.h>

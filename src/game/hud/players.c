@@ -1,7 +1,7 @@
 /* The other players and the beacon. */
-#include "talus/game/flight.h"
-#include "talus/game/hud.h"
-#include "talus/math/vector.h"
+#include "game/flight.h"
+#include "game/hud.h"
+#include "math/vector.h"
 
 static const talus_rgba GOLD = {255, 205, 40, 235};
 

@@ -1,7 +1,7 @@
-#include "talus/graphics/gl/device.h"
+#include "graphics/gl/device.h"
 
-#include "talus/graphics/gl/resources.h"
-#include "talus/util/error.h"
+#include "graphics/gl/resources.h"
+#include "util/error.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
-#include "talus/graphics/gl/frame.h"
+#include "graphics/gl/frame.h"
 
-#include "talus/graphics/surface/shading.h"
-#include "talus/graphics/surface/surface.h"
-#include "talus/util/error.h"
+#include "graphics/surface/shading.h"
+#include "graphics/surface/surface.h"
+#include "util/error.h"
 
 #include <cglm/cglm.h>
 

@@ -1,5 +1,5 @@
-#include "talus/graphics/gl/passes.h"
-#include "talus/graphics/surface/surface.h"
+#include "graphics/gl/passes.h"
+#include "graphics/surface/surface.h"
 
 /* Sends the texels under a region of samples, where texel = sample * scale + offset. */
 static void patch(const talus_image *image, talus_region samples, double scale_u, double offset_u,

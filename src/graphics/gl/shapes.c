@@ -1,6 +1,6 @@
 /* The origin grid, the frozen frustum, aircraft and the beacon. */
-#include "talus/graphics/gl/passes.h"
-#include "talus/graphics/gl/resources.h"
+#include "graphics/gl/passes.h"
+#include "graphics/gl/resources.h"
 
 static void draw_list(const shape_list *list, GLenum primitive)
 {

@@ -1,7 +1,7 @@
-#include "talus/graphics/gl/passes.h"
-#include "talus/graphics/gl/resources.h"
-#include "talus/graphics/surface/shading.h"
-#include "talus/graphics/surface/surface.h"
+#include "graphics/gl/passes.h"
+#include "graphics/gl/resources.h"
+#include "graphics/surface/shading.h"
+#include "graphics/surface/surface.h"
 
 bool sky_pass_draw(sky_pass *pass, const device *gl, const talus_surface *surface, talus_sun sun,
                    talus_error *error)

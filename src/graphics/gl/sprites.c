@@ -1,6 +1,6 @@
-#include "talus/graphics/gl/passes.h"
-#include "talus/graphics/gl/resources.h"
-#include "talus/util/memory.h"
+#include "graphics/gl/passes.h"
+#include "graphics/gl/resources.h"
+#include "util/memory.h"
 
 typedef struct instance {
     float column, row, height, size;

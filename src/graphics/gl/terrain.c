@@ -1,9 +1,9 @@
 /* The heights lie in one vertex buffer, a float a sample, and an index is a sample's number. So a
  * frame sends only indices, and no limit on the size of textures applies. */
-#include "talus/graphics/gl/passes.h"
-#include "talus/graphics/gl/resources.h"
-#include "talus/graphics/surface/shading.h"
-#include "talus/graphics/surface/surface.h"
+#include "graphics/gl/passes.h"
+#include "graphics/gl/resources.h"
+#include "graphics/surface/shading.h"
+#include "graphics/surface/surface.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
-#include "talus/graphics/font.h"
-#include "talus/graphics/gl/passes.h"
-#include "talus/graphics/gl/resources.h"
-#include "talus/util/memory.h"
+#include "graphics/font.h"
+#include "graphics/gl/passes.h"
+#include "graphics/gl/resources.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
-#include "talus/graphics/gl/passes.h"
-#include "talus/graphics/gl/resources.h"
+#include "graphics/gl/passes.h"
+#include "graphics/gl/resources.h"
 
 enum layer { COLOURS, DEPTHS };
 

@@ -1,7 +1,7 @@
-#include "talus/graphics/roam/bintree.h"
+#include "graphics/roam/bintree.h"
 
-#include "talus/math/random.h"
-#include "talus/util/memory.h"
+#include "math/random.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

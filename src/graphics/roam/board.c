@@ -1,7 +1,7 @@
-#include "talus/graphics/roam/board.h"
+#include "graphics/roam/board.h"
 
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

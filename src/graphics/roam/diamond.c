@@ -1,4 +1,4 @@
-#include "talus/graphics/roam/diamond.h"
+#include "graphics/roam/diamond.h"
 
 bool talus_triangle_clamp(const talus_shape *shape, talus_point a, talus_point b, talus_point apex,
                           talus_triangle *triangle)

@@ -1,4 +1,4 @@
-#include "talus/graphics/roam/draw_list.h"
+#include "graphics/roam/draw_list.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-#include "talus/graphics/roam/exact_error.h"
+#include "graphics/roam/exact_error.h"
 
-#include "talus/util/compute.h"
+#include "platform/simd.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* A level at a time. Serving a diamond looks at its four children: each is either to be split in
  * turn, or a leaf, whose half inside this diamond is a triangle of the mesh. A child has two
  * parents, which reach the same verdict on it, and the one to its west or north queues it. */
-#include "talus/graphics/roam/fifo.h"
+#include "graphics/roam/fifo.h"
 
-#include "talus/util/memory.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "talus/graphics/roam/lasting.h"
+#include "graphics/roam/lasting.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,8 @@
 /* Fills in the bintree's records, from the finest level up. A diamond's error is the exact error of
  * its two triangles, or a child's if that is more. */
-#include "talus/graphics/roam/bintree.h"
-#include "talus/graphics/roam/exact_error.h"
+#include "graphics/roam/bintree.h"
+#include "graphics/roam/exact_error.h"
+#include "platform/parallel.h"
 
 enum {
     LARGEST_SCANNED = 64,      /* larger diamonds are searched, which skips most of their samples */

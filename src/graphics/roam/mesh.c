@@ -1,8 +1,8 @@
-#include "talus/graphics/roam/mesh.h"
+#include "graphics/roam/mesh.h"
 
-#include "talus/graphics/roam/exact_error.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "graphics/roam/exact_error.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

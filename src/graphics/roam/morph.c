@@ -1,6 +1,6 @@
-#include "talus/graphics/roam/morph.h"
+#include "graphics/roam/morph.h"
 
-#include "talus/graphics/roam/sight.h"
+#include "graphics/roam/sight.h"
 
 #include <stdlib.h>
 

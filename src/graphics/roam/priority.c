@@ -3,10 +3,10 @@
  *
  * The queues matter only when the budget is spent, and then only near the priority at which it runs
  * out. So they hold the diamonds within a band round that priority, and no others. */
-#include "talus/graphics/roam/priority.h"
+#include "graphics/roam/priority.h"
 
-#include "talus/graphics/roam/sieve.h"
-#include "talus/graphics/roam/sight.h"
+#include "graphics/roam/sieve.h"
+#include "graphics/roam/sight.h"
 
 #include <float.h>
 #include <stdlib.h>

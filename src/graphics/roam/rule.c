@@ -1,7 +1,7 @@
-#include "talus/graphics/roam/rule.h"
+#include "graphics/roam/rule.h"
 
-#include "talus/graphics/roam/prism.h"
-#include "talus/math/vector.h"
+#include "graphics/roam/prism.h"
+#include "math/vector.h"
 
 #include <float.h>
 

@@ -1,4 +1,4 @@
-#include "talus/graphics/roam/sieve.h"
+#include "graphics/roam/sieve.h"
 
 enum { LOOKAHEAD = 6 }; /* boards between asking for their errors and reading them */
 

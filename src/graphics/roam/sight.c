@@ -1,4 +1,4 @@
-#include "talus/graphics/roam/sight.h"
+#include "graphics/roam/sight.h"
 
 /* The end of each prism that lies further along a plane's normal. */
 static TALUS_INLINE const float *ends_facing(const talus_lanes *lanes, talus_rule_plane plane)

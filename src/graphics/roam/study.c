@@ -1,4 +1,4 @@
-#include "talus/graphics/roam/study.h"
+#include "graphics/roam/study.h"
 
 static uint8_t tint_of(const talus_morph *morph, talus_tint tint, talus_diamond_id id, float pixels)
 {

@@ -1,7 +1,7 @@
-#include "talus/graphics/surface/climate.h"
+#include "graphics/surface/climate.h"
 
-#include "talus/graphics/surface/paint.h"
-#include "talus/terrain/terrain.h"
+#include "graphics/surface/paint.h"
+#include "terrain/terrain.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* What covers the ground, from its height, steepness, hollowness and aspect. Noise enters before
  * each threshold, so that edges are broken and follow gullies and crests. */
-#include "talus/graphics/surface/bake.h"
+#include "graphics/surface/bake.h"
 
-#include "talus/graphics/surface/paint.h"
+#include "graphics/surface/paint.h"
 
 /* One texel, with its figures scaled so that the rules hold for any terrain. */
 typedef struct spot {

@@ -1,9 +1,9 @@
 /* The grain of the ground from close by. Each kind is a small relief, lit from the south-west. */
-#include "talus/graphics/surface/shading.h"
+#include "graphics/surface/shading.h"
 
-#include "talus/graphics/surface/paint.h"
-#include "talus/terrain/generate/noise.h"
-#include "talus/util/memory.h"
+#include "graphics/surface/paint.h"
+#include "terrain/generate/noise.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,11 @@
 /* A picture as the albedo. */
-#include "talus/graphics/surface/bake.h"
+#include "graphics/surface/bake.h"
 
-#include "talus/graphics/surface/paint.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "graphics/surface/paint.h"
+#include "platform/parallel.h"
+#include "terrain/terrain.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 /* Along one axis, sample s lies `s * scale + offset` pixels from the picture's edge. */
 typedef struct placement {

@@ -1,11 +1,12 @@
 /* All that follows from the shape of the ground nearby, a tile at a time: the sun's cosine,
  * ambient occlusion and the colours. */
-#include "talus/graphics/surface/bake.h"
+#include "graphics/surface/bake.h"
 
-#include "talus/graphics/surface/paint.h"
-#include "talus/graphics/surface/shading.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/memory.h"
+#include "graphics/surface/paint.h"
+#include "graphics/surface/shading.h"
+#include "platform/parallel.h"
+#include "terrain/terrain.h"
+#include "util/memory.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "talus/graphics/surface/shading.h"
+#include "graphics/surface/shading.h"
 
-#include "talus/graphics/surface/paint.h"
-#include "talus/terrain/terrain.h"
+#include "graphics/surface/paint.h"
+#include "terrain/terrain.h"
 
 /* The share of light that the haze scatters over the terrain's size, as an optical depth. */
 static const double HAZE_DEPTH = 0.55;

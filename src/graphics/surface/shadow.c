@@ -1,10 +1,11 @@
 /* Cast shadows. Parallel lines are swept away from the sun, each carrying the height of the shadow
  * cast so far by the sun's upper limb and by its lower; between the two lies the penumbra. Lines do
  * not depend on each other, so after an edit only those that cross it are swept again. */
-#include "talus/graphics/surface/bake.h"
+#include "graphics/surface/bake.h"
 
-#include "talus/graphics/surface/paint.h"
-#include "talus/terrain/terrain.h"
+#include "graphics/surface/paint.h"
+#include "platform/parallel.h"
+#include "terrain/terrain.h"
 
 enum {
     LINES = 64, /* swept together */

@@ -1,10 +1,11 @@
 /* The sky: a gradient, the sun with its glow, and a layer of clouds lit from the sun's side. */
-#include "talus/graphics/surface/shading.h"
+#include "graphics/surface/shading.h"
 
-#include "talus/graphics/surface/paint.h"
-#include "talus/terrain/generate/noise.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "graphics/surface/paint.h"
+#include "platform/parallel.h"
+#include "terrain/generate/noise.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

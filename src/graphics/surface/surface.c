@@ -1,10 +1,10 @@
-#include "talus/graphics/surface/bake.h"
+#include "graphics/surface/bake.h"
 
-#include "talus/graphics/surface/shading.h"
-#include "talus/math/scalar.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "graphics/surface/shading.h"
+#include "math/scalar.h"
+#include "terrain/terrain.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* A spruce, painted from the back to the front as sprays of needles on drooping boughs. */
-#include "talus/graphics/surface/shading.h"
+#include "graphics/surface/shading.h"
 
-#include "talus/graphics/surface/paint.h"
-#include "talus/math/random.h"
-#include "talus/util/memory.h"
+#include "graphics/surface/paint.h"
+#include "math/random.h"
+#include "util/memory.h"
 
 enum { WIDTH = 128, HEIGHT = 256, CROWN_TOP = 6, CROWN_FOOT = 206, BOUGHS = 260 };
 

@@ -1,11 +1,12 @@
 /* Drawing a picture: checks, working memory, and sharing the bundles among threads. */
-#include "talus/graphics/voxel/kernel.h"
+#include "graphics/voxel/kernel.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/compute.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "platform/parallel.h"
+#include "platform/simd.h"
+#include "terrain/terrain.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <omp.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
-#include "talus/graphics/voxel/fan.h"
+#include "graphics/voxel/fan.h"
 
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/terrain/terrain.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "terrain/terrain.h"
 
 /* A level camera's rays are parallel on the picture. They are taken to meet very far below it. */
 static const double LEAST_TILT = 1e-9;

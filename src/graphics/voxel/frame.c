@@ -1,9 +1,9 @@
 /* Planning a picture: where the eye is on the map, how far rays go, and in what steps. */
-#include "talus/graphics/voxel/frame.h"
+#include "graphics/voxel/frame.h"
 
-#include "talus/graphics/surface/shading.h"
-#include "talus/math/scalar.h"
-#include "talus/terrain/terrain.h"
+#include "graphics/surface/shading.h"
+#include "math/scalar.h"
+#include "terrain/terrain.h"
 
 static const double PLACES_A_CELL = 1 << TALUS_CELL_BITS;
 static const double MOST_WRAPPED_CELLS = 32000;  /* so that a place stays within 31 bits */

@@ -1,8 +1,8 @@
 /* The detail picture, packed so that one fetch feeds a bilinear filter. */
-#include "talus/graphics/voxel/voxels.h"
+#include "graphics/voxel/voxels.h"
 
-#include "talus/graphics/surface/shading.h"
-#include "talus/util/memory.h"
+#include "graphics/surface/shading.h"
+#include "util/memory.h"
 
 static talus_grain_texel halve(talus_grain_texel west, talus_grain_texel east)
 {

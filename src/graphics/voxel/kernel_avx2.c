@@ -1,11 +1,11 @@
 /* The kernel, eight rays at a time. */
-#include "talus/graphics/voxel/kernel.h"
-#include "talus/util/compute.h"
+#include "graphics/voxel/kernel.h"
+#include "platform/simd.h"
 
 #if TALUS_HAS_AVX2
-#include "talus/graphics/voxel/lanes_avx2.h"
+#include "graphics/voxel/lanes_avx2.h"
 
-#include "talus/graphics/voxel/paint.h"
+#include "graphics/voxel/paint.h"
 
 void talus_cast_avx2(const talus_cast *cast)
 {

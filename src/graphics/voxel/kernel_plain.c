@@ -1,7 +1,7 @@
 /* The kernel, one ray at a time. */
-#include "talus/graphics/voxel/lanes_plain.h"
+#include "graphics/voxel/lanes_plain.h"
 
-#include "talus/graphics/voxel/paint.h"
+#include "graphics/voxel/paint.h"
 
 void talus_cast_plain(const talus_cast *cast)
 {

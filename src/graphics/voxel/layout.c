@@ -1,6 +1,6 @@
-#include "talus/graphics/voxel/tilemap.h"
-#include "talus/math/scalar.h"
-#include "talus/terrain/terrain.h"
+#include "graphics/voxel/tilemap.h"
+#include "math/scalar.h"
+#include "terrain/terrain.h"
 
 /* From cells off the world's centre to cells from its edge. */
 static double from_edge(double cells, int across, bool wrap)

@@ -1,9 +1,10 @@
 /* Coarser levels of a grid, by a 1-2-1 filter along both axes. */
-#include "talus/graphics/voxel/voxels.h"
+#include "graphics/voxel/voxels.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/compute.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "platform/parallel.h"
+#include "platform/simd.h"
+#include "util/memory.h"
 
 enum { TEXEL_BYTES = 4, TEXELS_WORTH_THREADS = 1 << 14 };
 

@@ -1,9 +1,10 @@
 /* The finest colours: the albedo times the light, as shading.h defines them. */
-#include "talus/graphics/voxel/voxels.h"
+#include "graphics/voxel/voxels.h"
 
-#include "talus/graphics/surface/shading.h"
-#include "talus/math/scalar.h"
-#include "talus/util/compute.h"
+#include "graphics/surface/shading.h"
+#include "math/scalar.h"
+#include "platform/parallel.h"
+#include "platform/simd.h"
 
 enum { RUN = 256, TEXELS_WORTH_THREADS = 1 << 14 };
 

@@ -1,12 +1,12 @@
 /* Reading a tilemap: a tile size, and then rows of tile numbers. */
-#include "talus/graphics/voxel/tilemap.h"
+#include "graphics/voxel/tilemap.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/error.h"
-#include "talus/util/file.h"
-#include "talus/util/memory.h"
-#include "talus/util/spreadsheet.h"
+#include "math/scalar.h"
+#include "terrain/terrain.h"
+#include "util/error.h"
+#include "util/file.h"
+#include "util/memory.h"
+#include "util/spreadsheet.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* Making voxels from a surface, and keeping them in step with it. */
-#include "talus/graphics/voxel/voxels.h"
+#include "graphics/voxel/voxels.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "terrain/terrain.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

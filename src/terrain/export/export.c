@@ -1,8 +1,8 @@
-#include "talus/terrain/export/solid.h"
-#include "talus/terrain/export/writers.h"
-#include "talus/util/error.h"
-#include "talus/util/file.h"
-#include "talus/util/memory.h"
+#include "terrain/export/solid.h"
+#include "terrain/export/writers.h"
+#include "util/error.h"
+#include "util/file.h"
+#include "util/memory.h"
 
 talus_mesh_writer *talus_mesh_writer_for(const char *path, talus_error *error)
 {

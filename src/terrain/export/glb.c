@@ -1,12 +1,12 @@
 /* Binary glTF 2.0: a JSON chunk, and a buffer of vertices, indices and the texture's PNG. */
-#include "talus/math/scalar.h"
-#include "talus/math/vector.h"
-#include "talus/terrain/export/writers.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/error.h"
-#include "talus/util/number_map.h"
-#include "talus/util/picture_file.h"
-#include "talus/util/plain_print.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "platform/system.h"
+#include "terrain/export/writers.h"
+#include "terrain/terrain.h"
+#include "util/error.h"
+#include "util/number_map.h"
+#include "util/picture_file.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Wavefront OBJ. */
-#include "talus/terrain/export/writers.h"
-#include "talus/util/plain_print.h"
+#include "platform/system.h"
+#include "terrain/export/writers.h"
 
 #include <inttypes.h>
 

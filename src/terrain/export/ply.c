@@ -1,5 +1,5 @@
 /* Binary PLY. */
-#include "talus/terrain/export/writers.h"
+#include "terrain/export/writers.h"
 
 #include <string.h>
 

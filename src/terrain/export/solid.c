@@ -1,8 +1,8 @@
-#include "talus/terrain/export/solid.h"
+#include "terrain/export/solid.h"
 
-#include "talus/terrain/terrain.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "terrain/terrain.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <math.h>
 #include <stdlib.h>

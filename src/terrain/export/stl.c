@@ -1,6 +1,6 @@
 /* Binary STL: a title, a count, and 50 bytes for each triangle. */
-#include "talus/math/vector.h"
-#include "talus/terrain/export/writers.h"
+#include "math/vector.h"
+#include "terrain/export/writers.h"
 
 #include <string.h>
 

@@ -2,13 +2,13 @@
  * and erosion balance, a stream's gradient falls as its catchment grows; each round moves every
  * point part of the way to that balance. Water picks among the ways down at random, round by round,
  * which hides the grid's eight directions. */
-#include "talus/terrain/generate/erosion.h"
+#include "terrain/generate/erosion.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/generate/noise.h"
-#include "talus/util/compute.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "platform/parallel.h"
+#include "terrain/generate/noise.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

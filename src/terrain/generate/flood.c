@@ -1,10 +1,10 @@
 /* Priority-flood (Barnes, Lehman and Mulla, 2014): the flood rises from the edge, and lifts each
  * point that it reaches above the point that it came from. Buckets stand in for the priority queue.
  */
-#include "talus/terrain/generate/erosion.h"
+#include "terrain/generate/erosion.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

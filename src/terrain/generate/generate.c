@@ -1,9 +1,9 @@
-#include "talus/terrain/generate/styles.h"
+#include "terrain/generate/styles.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/generate/noise.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/error.h"
+#include "math/scalar.h"
+#include "terrain/generate/noise.h"
+#include "terrain/terrain.h"
+#include "util/error.h"
 
 enum { DEFAULT_SIDE = 1025 };
 

@@ -1,10 +1,11 @@
-#include "talus/terrain/generate/grid.h"
+#include "terrain/generate/grid.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/generate/noise.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/compute.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "platform/parallel.h"
+#include "platform/simd.h"
+#include "terrain/generate/noise.h"
+#include "terrain/terrain.h"
+#include "util/memory.h"
 
 #include <string.h>
 

@@ -1,13 +1,13 @@
 /* Mountains, from coarse to fine. A map of uplift lays out the ranges and the great valleys. Each
  * level doubles the last, roughens its slopes and erodes it, which adds ever smaller branches. */
-#include "talus/terrain/generate/styles.h"
+#include "terrain/generate/styles.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/generate/erosion.h"
-#include "talus/terrain/generate/noise.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/error.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "terrain/generate/erosion.h"
+#include "terrain/generate/noise.h"
+#include "terrain/terrain.h"
+#include "util/error.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,10 @@
 /* Each octave is added to the sum of the coarser ones, which is doubled in size by Chaikin's corner
  * cutting. Any number of octaves so costs about 4/3 of a random number a point. */
-#include "talus/terrain/generate/noise.h"
+#include "terrain/generate/noise.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/compute.h"
+#include "math/scalar.h"
+#include "platform/parallel.h"
+#include "platform/simd.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 /* Midpoint displacement by diamonds and squares (Fournier, Fussell and Carpenter, 1982). */
-#include "talus/terrain/generate/styles.h"
+#include "terrain/generate/styles.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/generate/grid.h"
-#include "talus/terrain/generate/noise.h"
-#include "talus/terrain/terrain.h"
-#include "talus/util/compute.h"
-#include "talus/util/error.h"
+#include "math/scalar.h"
+#include "platform/parallel.h"
+#include "terrain/generate/grid.h"
+#include "terrain/generate/noise.h"
+#include "terrain/terrain.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Rivers, painted where erosion found that the water runs. */
-#include "talus/terrain/generate/erosion.h"
+#include "terrain/generate/erosion.h"
 
-#include "talus/math/scalar.h"
+#include "math/scalar.h"
 
 static const float LEAST_CATCHMENT = 6e5F;  /* square metres */
 static const float RADIUS_A_SPAN = 0.0028F; /* a river widens as the root of its catchment */

@@ -1,9 +1,9 @@
 /* Pictures as pictures: by themselves, or laid over a terrain. */
 #include "talus/load.h"
 
-#include "talus/terrain/io/picture.h"
-#include "talus/terrain/io/raster.h"
-#include "talus/util/file.h"
+#include "terrain/io/picture.h"
+#include "terrain/io/raster.h"
+#include "util/file.h"
 
 #include <stdlib.h>
 
@@ -40,6 +40,14 @@ bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain 
         talus_error_prefix(error, path);
     }
     return loaded;
+}
+
+void talus_image_release(talus_image *image)
+{
+    if (!image)
+        return;
+    free(image->pixels);
+    *image = (talus_image){0};
 }
 
 bool talus_image_load(talus_image *image, const char *path, talus_error *error)

@@ -1,7 +1,7 @@
-#include "talus/terrain/io/formats.h"
+#include "terrain/io/formats.h"
 
-#include "talus/util/file.h"
-#include "talus/util/memory.h"
+#include "util/file.h"
+#include "util/memory.h"
 
 #include <string.h>
 #include <strings.h>

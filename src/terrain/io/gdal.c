@@ -1,9 +1,9 @@
 /* Loading GDAL, and keeping it quiet and off the network. */
-#include "talus/terrain/io/gdal.h"
+#include "terrain/io/gdal.h"
 
-#include "talus/terrain/io/raster.h"
-#include "talus/util/library.h"
-#include "talus/util/memory.h"
+#include "platform/system.h"
+#include "terrain/io/raster.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +61,7 @@ static void CPL_STDCALL hear_complaint(CPLErr severity, CPLErrorNum number, cons
     /* A TIFF that has lost its last tags only earns a warning. */
     if (severity < CE_Failure && !(severity == CE_Warning && strstr(message, "IO error")))
         return;
-    void *const library = talus_library_open(TALUS_GDAL_SONAME, NULL);
+    void *const library = talus_library_open(TALUS_GDAL_SONAME, &(const char *){NULL});
     talus_gdal *const gdal =
         ((void *(*)(void))talus_library_function(library, "CPLGetErrorHandlerUserData"))();
     if (!gdal->complaint[0])
@@ -80,11 +80,11 @@ static talus_function find(void *library, const char *name, const char **missing
 bool talus_gdal_enter(talus_gdal *gdal, talus_reading *reading)
 {
     *gdal = (talus_gdal){.reading = reading};
-    void *const library = talus_library_open(TALUS_GDAL_SONAME, reading->error);
-    if (!library) {
-        talus_error_prefix(reading->error, "needs GDAL, which is not installed or would not load");
-        return false;
-    }
+    const char *cause = NULL;
+    void *const library = talus_library_open(TALUS_GDAL_SONAME, &cause);
+    if (!library)
+        return talus_fail(reading->error, TALUS_ERROR_UNSUPPORTED,
+                          "needs GDAL, which is not installed or would not load: %s", cause);
     talus_gdal_api *const api = &gdal->api;
     const char *missing = NULL;
 #define BIND(name) api->name = (__typeof__(name) *)find(library, #name, &missing);
@@ -131,5 +131,5 @@ bool talus_gdal_is_content(const talus_gdal *gdal)
 bool talus_raster_takes(talus_format format)
 {
     return (format == TALUS_FORMAT_PNG || format == TALUS_FORMAT_JPEG) &&
-           talus_library_open(TALUS_GDAL_SONAME, NULL) != NULL;
+           talus_library_open(TALUS_GDAL_SONAME, &(const char *){NULL}) != NULL;
 }

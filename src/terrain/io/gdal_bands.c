@@ -1,8 +1,8 @@
 /* A raster's samples, a strip at a time, so that GDAL's cache never holds a second copy. */
-#include "talus/terrain/io/gdal.h"
+#include "terrain/io/gdal.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 /* A georeferenced picture over a georeferenced terrain. Only the part that falls on the terrain is
  * read. If their grids are parallel it keeps its pixels, and otherwise it is resampled. */
-#include "talus/terrain/io/gdal.h"
+#include "terrain/io/gdal.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/io/raster.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "terrain/io/raster.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

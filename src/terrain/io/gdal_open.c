@@ -1,7 +1,7 @@
 /* Finding the raster in a file, which may be an archive or hold several. */
-#include "talus/terrain/io/gdal.h"
+#include "terrain/io/gdal.h"
 
-#include "talus/util/file.h"
+#include "util/file.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* A raster's coordinate system: which way up it is, its cells in metres, and where it lies. */
-#include "talus/terrain/io/gdal.h"
+#include "terrain/io/gdal.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/io/units.h"
+#include "math/scalar.h"
+#include "terrain/io/units.h"
 
 #include <string.h>
 

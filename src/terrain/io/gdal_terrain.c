@@ -1,8 +1,8 @@
 /* Terrain from GeoTIFF, SRTM, Esri grids and the other rasters. */
-#include "talus/terrain/io/gdal.h"
+#include "terrain/io/gdal.h"
 
-#include "talus/terrain/io/raster.h"
-#include "talus/util/memory.h"
+#include "terrain/io/raster.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* stb_image 2.27 writes past a Huffman table of more than 256 codes, and returns stale memory for a
  * JPEG with no scan. So the markers are checked before it sees them. */
-#include "talus/terrain/io/picture.h"
+#include "terrain/io/picture.h"
 
 enum {
     MARK = 0xff,
@@ -35,7 +35,7 @@ static bool tables_fit(FILE *stream, int length)
             codes += head[i];
         if (codes > MOST_CODES)
             return false;
-        fseek(stream, codes, SEEK_CUR);
+        talus_stream_seek(stream, codes, SEEK_CUR);
         length -= (int)sizeof head + codes;
     }
     return length == 0;
@@ -59,7 +59,7 @@ bool talus_jpeg_check(const talus_reading *reading)
             sound = tables_fit(stream, length);
         else if (length < 0)
             sound = false;
-        else if (fseek(stream, length, SEEK_CUR) != 0)
+        else if (!talus_stream_seek(stream, length, SEEK_CUR))
             return talus_reading_cut_off(reading);
     }
     return (sound && scanned) ||

@@ -1,11 +1,11 @@
 /* What happens to every file: it is read, its voids are filled, and it gets its scale. */
 #include "talus/load.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/io/picture.h"
-#include "talus/terrain/io/raster.h"
-#include "talus/terrain/voids.h"
-#include "talus/util/file.h"
+#include "math/scalar.h"
+#include "terrain/io/picture.h"
+#include "terrain/io/raster.h"
+#include "terrain/voids.h"
+#include "util/file.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* The netCDF library reads zeros from beyond the end of a classic file, so its header is walked
  * here to learn how long it should be. */
-#include "talus/terrain/io/formats.h"
+#include "terrain/io/formats.h"
 
-#include "talus/util/memory.h"
+#include "util/memory.h"
 
 #include <string.h>
 
@@ -29,7 +29,7 @@ static uint64_t take(header *at, int size)
 static void skip_items(header *at, uint64_t item_size)
 {
     const uint64_t bytes = (take(at, at->count_size) & UINT32_MAX) * item_size;
-    fseeko(at->stream, (off_t)((bytes + WORD - 1) / WORD * WORD), SEEK_CUR);
+    talus_stream_seek(at->stream, (int64_t)((bytes + WORD - 1) / WORD * WORD), SEEK_CUR);
 }
 
 static uint64_t begin_list(header *at)

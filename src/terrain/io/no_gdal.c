@@ -1,5 +1,5 @@
 /* What becomes of rasters in a build without GDAL. */
-#include "talus/terrain/io/raster.h"
+#include "terrain/io/raster.h"
 
 static bool refuse(const talus_reading *reading)
 {

@@ -1,5 +1,5 @@
 /* ZSoft PCX with 8 bits a plane: one plane and a palette, or three planes of colour. */
-#include "talus/terrain/io/picture.h"
+#include "terrain/io/picture.h"
 
 enum {
     HEADER_SIZE = 128,
@@ -59,9 +59,9 @@ static bool unpack(const talus_reading *reading, bool packed, int row_bytes, tal
 static bool read_palette(const talus_reading *reading, talus_picture *picture)
 {
     uint8_t tail[1 + 3 * TALUS_PALETTE_SIZE];
-    if ((size_t)ftello(reading->stream) + sizeof tail > reading->size)
+    if ((size_t)talus_stream_position(reading->stream) + sizeof tail > reading->size)
         return talus_reading_cut_off(reading);
-    fseek(reading->stream, -(long)sizeof tail, SEEK_END);
+    talus_stream_seek(reading->stream, -(long)sizeof tail, SEEK_END);
     if (!talus_reading_bytes(reading, tail, sizeof tail))
         return false;
     if (tail[0] != PALETTE_MARK)

@@ -1,8 +1,8 @@
 /* From pixels to heights and colours. */
-#include "talus/terrain/io/picture.h"
+#include "terrain/io/picture.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* PNG. stb_image hides the indices of a paletted picture, so it is shown one as grey. */
-#include "talus/terrain/io/picture.h"
+#include "terrain/io/picture.h"
 
-#include "talus/util/memory.h"
+#include "util/memory.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Netpbm's PGM and PPM, binary and plain. stb_image swaps the bytes of the 16-bit ones, and does
  * not read the plain ones. */
-#include "talus/terrain/io/picture.h"
+#include "terrain/io/picture.h"
 
 enum { LARGEST_NUMBER = 100000000 };
 
@@ -34,8 +34,8 @@ static bool read_number(const talus_reading *reading, bool last, int *number)
     if (c == EOF)
         talus_reading_warn(reading, "its last line has no line end: is the file cut off?");
     return c == EOF || is_space(c) ||
-           talus_fail(reading->error, TALUS_ERROR_FORMAT, "is damaged: no number at byte %ld",
-                      ftell(reading->stream));
+           talus_fail(reading->error, TALUS_ERROR_FORMAT, "is damaged: no number at byte %lld",
+                      (long long)talus_stream_position(reading->stream));
 }
 
 static bool read_plain(const talus_reading *reading, const talus_picture *picture, size_t first,

@@ -1,10 +1,10 @@
 /* RAW: samples and nothing else, so the layout is worked out, and then checked against how smooth
  * the ground comes out. */
-#include "talus/terrain/io/formats.h"
+#include "terrain/io/formats.h"
 
-#include "talus/math/scalar.h"
-#include "talus/util/file.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "util/file.h"
+#include "util/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -182,7 +182,7 @@ static bool probe(const talus_reading *reading, sample_type type, uint8_t *buffe
     const size_t size = reading->size < PROBE ? reading->size : PROBE;
     if (size / type.bytes < FEWEST_TO_JUDGE)
         return true;
-    fseeko(reading->stream, (off_t)((reading->size - size) / 8 * 4), SEEK_SET);
+    talus_stream_seek(reading->stream, (int64_t)((reading->size - size) / 8 * 4), SEEK_SET);
     if (!talus_reading_bytes(reading, buffer, size))
         return false;
     suggest_better_type(reading, type, buffer, size, reading->terrain->heights);

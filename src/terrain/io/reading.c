@@ -1,8 +1,8 @@
-#include "talus/terrain/io/reading.h"
+#include "terrain/io/reading.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/voids.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "terrain/voids.h"
+#include "util/memory.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -71,7 +71,7 @@ bool talus_reading_bytes(const talus_reading *reading, void *bytes, size_t size)
 
 bool talus_reading_ends_with_line_end(const talus_reading *reading)
 {
-    fseek(reading->stream, -1, SEEK_END);
+    talus_stream_seek(reading->stream, -1, SEEK_END);
     const int last = getc(reading->stream);
     return last == '\n' || last == '\r';
 }

@@ -1,6 +1,6 @@
 /* Pictures through stb_image, whose code is private to this file so that a program may carry
  * another copy. */
-#include "talus/terrain/io/picture.h"
+#include "terrain/io/picture.h"
 
 #include <stdlib.h>
 
@@ -52,7 +52,7 @@ static void skip_bytes(void *user, int count)
     source *const from = user;
     from->position += (size_t)count;
     from->starved |= from->position > from->reading->size;
-    fseek(from->reading->stream, count, SEEK_CUR);
+    talus_stream_seek(from->reading->stream, count, SEEK_CUR);
 }
 
 static int is_at_end(void *user)

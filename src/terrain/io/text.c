@@ -1,9 +1,9 @@
 /* Points from text. The first line of numbers sets the separator and the columns, with any header
  * above it. Every later line has to agree with it, or be a comment or the header again. */
-#include "talus/terrain/io/text.h"
+#include "terrain/io/text.h"
 
-#include "talus/util/memory.h"
-#include "talus/util/spreadsheet.h"
+#include "util/memory.h"
+#include "util/spreadsheet.h"
 
 #include <math.h>
 #include <string.h>

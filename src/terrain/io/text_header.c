@@ -1,7 +1,7 @@
 /* Which columns a header names as x, y and z. */
-#include "talus/terrain/io/text.h"
+#include "terrain/io/text.h"
 
-#include "talus/util/memory.h"
+#include "util/memory.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "talus/terrain/io/text.h"
+#include "terrain/io/text.h"
 
-#include "talus/util/memory.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "talus/terrain/io/units.h"
+#include "terrain/io/units.h"
 
 #include <math.h>
 

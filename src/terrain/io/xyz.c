@@ -1,13 +1,13 @@
 /* Terrain from a text file of points, which either lie on a lattice or are scattered. */
-#include "talus/terrain/io/formats.h"
+#include "terrain/io/formats.h"
 
-#include "talus/math/scalar.h"
-#include "talus/terrain/io/text.h"
-#include "talus/terrain/io/units.h"
-#include "talus/terrain/lattice.h"
-#include "talus/terrain/scatter.h"
-#include "talus/terrain/voids.h"
-#include "talus/util/memory.h"
+#include "math/scalar.h"
+#include "terrain/io/text.h"
+#include "terrain/io/units.h"
+#include "terrain/lattice.h"
+#include "terrain/scatter.h"
+#include "terrain/voids.h"
+#include "util/memory.h"
 
 enum { FEWEST_ALONG = 257, MOST_ALONG = 8193, CELLS_A_SPACING = 2 };
 

@@ -1,0 +1,57 @@
+/* The console's state: the line being typed, earlier lines, and what has been said. */
+#ifndef TALUS_GAME_CONSOLE_H
+#define TALUS_GAME_CONSOLE_H
+
+#include "input/input.h"
+
+enum { CONSOLE_LINE = 2048, CONSOLE_HISTORY = 100, CONSOLE_SCROLLBACK = 1000 };
+
+typedef enum voice { VOICE_REPLY, VOICE_TYPED, VOICE_WARNING, VOICE_ERROR } voice;
+
+typedef struct console_entry {
+    wchar_t *text;
+    voice tone;
+    double said_ms;
+    bool seen; /* the console was open */
+} console_entry;
+
+/* All zeros is a closed, empty console. */
+typedef struct console {
+    bool open;
+    wchar_t line[CONSOLE_LINE];
+    int length, cursor;
+    bool overflowed; /* some of the line was lost, so it must not be run */
+
+    wchar_t *history[CONSOLE_HISTORY]; /* the newest first */
+    int history_count;
+    int recalled;                /* how far back the line is from; 0 for a new one */
+    wchar_t draft[CONSOLE_LINE]; /* the new line, while an old one shows */
+
+    console_entry entries[CONSOLE_SCROLLBACK]; /* a ring */
+    int entry_count;                           /* ever */
+    int scroll;                                /* entries back from the newest */
+} console;
+
+void console_release(console *con);
+void console_print(console *con, voice tone, const char *text);
+
+/* The entry that many back from the newest, or NULL. */
+const console_entry *console_entry_at(const console *con, int back);
+
+void console_type(console *con, wchar_t character);
+
+/* Line ends and tabs become spaces, so that pasted text cannot run anything. */
+void console_paste(console *con, const char *text);
+void console_edit(console *con, line_edit edit);
+void console_scroll(console *con, int entries);
+
+/* The line up to `end`, as bytes. False if they do not fit. */
+bool console_line_text(const console *con, int end, char *text, size_t size);
+
+/* Files the line in the history and starts a new one. */
+void console_new_line(console *con);
+
+/* Completes the command, choice or path before the cursor, or lists what it could be. */
+void console_complete(console *con);
+
+#endif

@@ -1,0 +1,37 @@
+/* A queue of text that is waiting to be run, one command at a time. */
+#ifndef TALUS_GAME_SCRIPT_H
+#define TALUS_GAME_SCRIPT_H
+
+#include "game/words.h"
+
+/* All zeros is an empty script. */
+typedef struct script {
+    struct script_source *sources;
+    long frames_to_wait;
+    bool failed;
+} script;
+
+/* Adds to the end. With a `verb`, the text is not parsed: it is that command's one argument. */
+bool script_append(script *queue, const char *verb, const char *text, talus_error *error);
+
+/* Likewise, to the start. */
+bool script_prepend(script *queue, const char *verb, const char *text, talus_error *error);
+
+/* Puts a file's commands before the rest. Refuses a file that is being run already. */
+bool script_include(script *queue, const char *path, talus_error *error);
+
+static inline bool script_is_empty(const script *queue)
+{
+    return !queue->sources;
+}
+
+/* Takes the next command, which may have no words. The script must not be empty. */
+bool script_next(script *queue, words *command, talus_error *error);
+
+/* After a command has failed: puts its file and line before the message, and drops what came in the
+ * same piece of text, the files that it runs included. */
+void script_abort(script *queue, talus_error *error);
+
+void script_clear(script *queue);
+
+#endif

@@ -1,0 +1,36 @@
+/* The window subsystem: an OpenGL 3.3 context, on screen through GLFW or off screen through EGL. */
+#ifndef TALUS_GAME_WINDOW_H
+#define TALUS_GAME_WINDOW_H
+
+#include "graphics/graphics.h"
+#include "input/input.h"
+
+typedef struct window window;
+typedef struct offscreen offscreen;
+
+typedef struct window_state {
+    int width, height; /* in pixels; 0 while it is minimised */
+    float scale;       /* pixels to a point */
+    bool closing;
+    const char *dropped; /* a file dropped on it, until the next poll; or NULL */
+} window_state;
+
+/* Its events go to `in`. */
+window *window_open(int width, int height, input *in, talus_error *error);
+void window_close(window *win);
+gl_function window_loader(const char *name);
+
+window_state window_poll(window *win);
+void window_swap(window *win);
+void window_set_title(window *win, const char *title);
+void window_take_pointer(window *win, bool taken);
+bool window_has_pointer(const window *win);
+
+/* Good until the next call. */
+const char *window_clipboard(window *win);
+
+offscreen *offscreen_open(talus_error *error);
+void offscreen_close(offscreen *context);
+gl_function offscreen_loader(const char *name);
+
+#endif

@@ -1,0 +1,24 @@
+/* The built-in font, baked into one picture at one size. */
+#ifndef TALUS_GRAPHICS_FONT_H
+#define TALUS_GRAPHICS_FONT_H
+
+#include "graphics/canvas.h"
+
+enum { FONT_GLYPHS = 0x460 }; /* Latin, Greek and Cyrillic */
+
+typedef struct glyph {
+    canvas_box box;     /* in pixels from the top left of the character's box */
+    canvas_box texture; /* as shares of the picture */
+} glyph;
+
+typedef struct font {
+    float scale;
+    int side;
+    glyph glyphs[FONT_GLYPHS];
+    uint8_t coverage[];
+} font;
+
+/* To be given to free(). */
+font *font_bake(const unsigned char *truetype, float scale, talus_error *error);
+
+#endif

@@ -1,0 +1,34 @@
+/* Where a frame is drawn, and the uniforms that all its passes share. */
+#ifndef TALUS_GRAPHICS_GL_FRAME_H
+#define TALUS_GRAPHICS_GL_FRAME_H
+
+#include "graphics/gl/device.h"
+#include "graphics/picture.h"
+#include "graphics/scene.h"
+
+typedef struct render_target {
+    GLuint framebuffer, renderbuffers[2];
+    int width, height;
+} render_target;
+
+typedef struct frame {
+    render_target plain, multisampled;
+    bool antialiased;
+    GLuint uniforms;
+    float near; /* the depth buffer holds near / depth */
+} frame;
+
+/* Binds and clears the target, and sets the uniforms. */
+bool frame_begin(frame *target, const device *gl, const scene *ground, const picture *wanted,
+                 bool antialiased, talus_error *error);
+
+/* Leaves the picture in the plain target. */
+void frame_resolve(const frame *target);
+
+void frame_present(const frame *target);
+void frame_read_colours(const frame *target, talus_rgba *colours);
+void frame_read_depths(const frame *target, float *depths);
+void frame_wait(void);
+void frame_release(frame *target);
+
+#endif

@@ -1,0 +1,88 @@
+/* The passes of a frame, a source file each. All zeros is a pass that has not been used. */
+#ifndef TALUS_GRAPHICS_GL_PASSES_H
+#define TALUS_GRAPHICS_GL_PASSES_H
+
+#include "graphics/canvas.h"
+#include "graphics/gl/frame.h"
+
+/* The surface's maps, as textures. */
+typedef struct surface_maps {
+    GLuint light, albedo, detail;
+    uint64_t seen;
+    int albedo_width, albedo_height;
+} surface_maps;
+
+void surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface *surface);
+void surface_maps_release(surface_maps *maps);
+
+enum { TERRAIN_VARIANTS = 32 };
+
+typedef struct terrain_pass {
+    GLuint programs[TERRAIN_VARIANTS];
+    GLuint array, heights, indices, tints, tint_texture, palette_texture;
+    bool filled;
+    uint64_t edits_seen;
+    const void *source; /* of the indices that are there */
+    uint64_t revision;
+    size_t drawn, capacity;
+} terrain_pass;
+
+bool terrain_pass_sync_heights(terrain_pass *pass, const talus_terrain *terrain,
+                               talus_error *error);
+void terrain_pass_move_vertices(terrain_pass *pass, const talus_morph *morph);
+
+/* Sends only what has changed, if `source` is the same as last time. */
+void terrain_pass_sync_indices(terrain_pass *pass, const void *source, const talus_mesh_info *mesh);
+void terrain_pass_set_tints(terrain_pass *pass, const uint8_t *values, palette scale);
+
+/* With `blank`, only depths are drawn. */
+bool terrain_pass_draw(terrain_pass *pass, const scene *ground, const picture *wanted, bool blank,
+                       talus_error *error);
+void terrain_pass_release(terrain_pass *pass);
+
+typedef struct sky_pass {
+    GLuint program, texture;
+    talus_sun sun;
+} sky_pass;
+
+/* Fills what the terrain left. With no surface it bakes a sky of its own. */
+bool sky_pass_draw(sky_pass *pass, const device *gl, const talus_surface *surface, talus_sun sun,
+                   talus_error *error);
+void sky_pass_release(sky_pass *pass);
+
+typedef struct voxel_pass {
+    GLuint programs[2], textures[2];
+    int widths[2], heights[2];
+} voxel_pass;
+
+/* Shows a picture from the processor, from `first_column` on. `depths` may be NULL. */
+bool voxel_pass_draw(voxel_pass *pass, const device *gl, const talus_image *colours,
+                     const float *depths, int first_column, talus_error *error);
+void voxel_pass_release(voxel_pass *pass);
+
+typedef struct sprite_pass {
+    GLuint program, array, buffer, textures[MAX_SPRITE_PICTURES];
+    uint64_t revision, edits_seen;
+} sprite_pass;
+
+bool sprite_pass_draw(sprite_pass *pass, const device *gl, const scene *ground, talus_error *error);
+void sprite_pass_release(sprite_pass *pass);
+
+typedef struct shape_pass {
+    GLuint program, array, buffer;
+} shape_pass;
+
+bool shape_pass_draw(shape_pass *pass, const shape_set *shapes, talus_error *error);
+void shape_pass_release(shape_pass *pass);
+
+typedef struct text_pass {
+    GLuint program, array, buffer, texture;
+    struct font *font;
+    struct text_corner *corners;
+    size_t capacity;
+} text_pass;
+
+bool text_pass_draw(text_pass *pass, const canvas *sheet, talus_error *error);
+void text_pass_release(text_pass *pass);
+
+#endif

@@ -1,0 +1,39 @@
+/* Everything that decides how a scene is drawn. */
+#ifndef TALUS_GRAPHICS_PICTURE_H
+#define TALUS_GRAPHICS_PICTURE_H
+
+#include "graphics/palette.h"
+#include "graphics/roam/study.h"
+#include "graphics/shapes.h"
+#include "talus/voxel.h"
+
+typedef enum view_mode { VIEW_ROAM, VIEW_VOXEL, VIEW_SPLIT, VIEW_DIFF } view_mode;
+typedef enum render_mode { RENDER_FILL, RENDER_WIRE, RENDER_POINT } render_mode;
+typedef enum antialias_mode { ANTIALIAS_AUTO, ANTIALIAS_ON, ANTIALIAS_OFF } antialias_mode;
+
+typedef struct picture {
+    talus_camera camera;
+    float scale; /* pixels to a point */
+    view_mode view;
+    double wipe; /* where the split view changes over, as a share of the width */
+    render_mode render;
+    bool flat;
+    antialias_mode antialias;
+    talus_look look;
+    talus_sun sun;
+    talus_tint tint;
+    bool study; /* find the worst error in pixels */
+    bool morph;
+    double seconds; /* since the last picture */
+    talus_cast_settings cast;
+    const shape_set *shapes;
+} picture;
+
+static inline palette tint_palette(talus_tint tint)
+{
+    if (tint == TALUS_TINT_LEVEL)
+        return PALETTE_RAINBOW;
+    return tint == TALUS_TINT_ERROR ? PALETTE_HEAT : PALETTE_DIVERGING;
+}
+
+#endif

@@ -1,0 +1,35 @@
+/* A terrain, and all that is made from it for drawing. No OpenGL is involved. */
+#ifndef TALUS_GRAPHICS_SCENE_H
+#define TALUS_GRAPHICS_SCENE_H
+
+#include "graphics/roam/morph.h"
+#include "graphics/sprites.h"
+#include "talus/voxel.h"
+
+typedef struct scene {
+    talus_terrain *terrain;
+    talus_bintree *tree;
+    talus_mesh *mesh;
+    talus_morph morph;
+    talus_surface *surface; /* NULL until a picture needs it */
+    talus_voxels *voxels;   /* likewise */
+    talus_tilemap *tilemap;
+    sprite_set sprites;
+    double prepare_ms, mesh_ms;
+} scene;
+
+/* Takes the terrain over, also when it fails. */
+scene *scene_create(talus_terrain *terrain, talus_compute compute, talus_error *error);
+void scene_destroy(scene *ground);
+
+/* Sets `mesh_ms` if there was work to do. */
+bool scene_update_mesh(scene *ground, const talus_camera *camera, const talus_limits *limits,
+                       talus_error *error);
+
+/* Bakes the surface, or brings it up to date. */
+bool scene_update_surface(scene *ground, talus_sun sun, talus_compute compute, talus_error *error);
+
+/* Likewise for the voxels. The surface must be up to date. */
+bool scene_update_voxels(scene *ground, const talus_voxels_desc *desc, talus_error *error);
+
+#endif

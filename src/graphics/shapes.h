@@ -1,0 +1,37 @@
+/* Coloured lines and triangles in the world, gathered anew for each frame. */
+#ifndef TALUS_GRAPHICS_SHAPES_H
+#define TALUS_GRAPHICS_SHAPES_H
+
+#include "math/camera.h"
+
+enum { MAX_SHAPE_CORNERS = 6000 };
+
+typedef struct shape_corner {
+    float position[3]; /* from the eye */
+    talus_rgba colour;
+} shape_corner;
+
+typedef struct shape_list {
+    shape_corner corners[MAX_SHAPE_CORNERS];
+    int count;
+} shape_list;
+
+typedef struct shape_set {
+    talus_vec3 eye;
+    shape_list lines, triangles;
+    shape_list buried_lines; /* these show only where something covers them */
+} shape_set;
+
+void shapes_begin(shape_set *shapes, talus_vec3 eye);
+
+/* The plane z = 0 about the origin, and the three axes. */
+void shapes_grid(shape_set *shapes, double spacing);
+
+void shapes_frustum(shape_set *shapes, const talus_camera *camera, double length);
+void shapes_aircraft(shape_set *shapes, const talus_camera *pose, double size, talus_rgba colour);
+
+/* A gem that turns with `seconds`, on a beam that stands on the ground. */
+void shapes_beacon(shape_set *shapes, talus_vec3 centre, double radius, double half_height,
+                   double ground, double seconds);
+
+#endif

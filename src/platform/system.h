@@ -1,0 +1,97 @@
+/* All that Talus asks of the operating system beyond ISO C. Each system has one source file that
+ * defines these. Unless it says otherwise, a function that fails leaves the cause in errno. */
+#ifndef TALUS_PLATFORM_SYSTEM_H
+#define TALUS_PLATFORM_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#define TALUS_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* The process */
+
+/* For a program's main(): text is UTF-8, and a file that passes the size limit is a failed write,
+ * which can be cleaned up after, and not a fatal signal. */
+void talus_process_prepare(void);
+
+long talus_process_id(void);
+
+bool talus_stderr_is_terminal(void);
+
+/* snprintf with a decimal point, whatever locale the program that uses the library has set. */
+void talus_plain_print(char *text, size_t size, const char *format, ...) TALUS_PRINTF(3);
+
+/* The clock */
+
+/* Milliseconds on a clock that never runs backwards. */
+double talus_now_ms(void);
+
+void talus_sleep_ms(double milliseconds);
+
+/* Memory */
+
+enum { TALUS_CACHE_LINE = 64, TALUS_HUGE_PAGE = 2 << 20 };
+
+/* The most bytes that this process can have. */
+double talus_memory_limit(void);
+
+/* Asks for huge pages under as much of the block as they can cover. It may have no effect. */
+void talus_prefer_huge_pages(void *block, size_t bytes);
+
+/* Files */
+
+typedef enum talus_file_kind {
+    TALUS_FILE_REGULAR,
+    TALUS_FILE_FOLDER,
+    TALUS_FILE_SPECIAL /* a pipe, a socket or a device */
+} talus_file_kind;
+
+typedef struct talus_file_status {
+    talus_file_kind kind;
+    uint64_t size;
+} talus_file_status;
+
+/* Follows symbolic links. */
+bool talus_path_status(const char *path, talus_file_status *status);
+
+/* The absolute path of an existing file, free of symbolic links, to be given to free(). */
+char *talus_path_resolve(const char *path);
+
+/* Calls `visit` with each name in the folder, in order. A folder's name has a slash after it. */
+void talus_folder_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
+
+/* NULL if the user has none. */
+const char *talus_home_folder(void);
+
+/* fopen, remove and rename, for paths in UTF-8. Renaming replaces `to` in one step. */
+FILE *talus_stream_open(const char *path, const char *mode);
+bool talus_path_remove(const char *path);
+bool talus_path_rename(const char *from, const char *to);
+
+/* fseek and ftell, for files of any size. */
+bool talus_stream_seek(FILE *stream, int64_t offset, int origin);
+int64_t talus_stream_position(FILE *stream);
+
+/* Threads. Loops use platform/parallel.h instead. */
+
+typedef struct talus_thread talus_thread;
+
+talus_thread *talus_thread_start(void (*work)(void *user), void *user);
+
+/* Waits for the work to end, and frees the thread. */
+void talus_thread_join(talus_thread *thread);
+
+/* Shared libraries that are loaded only when they are needed */
+
+typedef void (*talus_function)(void);
+
+/* The library stays loaded for good, and opening it again is cheap. On failure, `*cause` is the
+ * system's message, which is good until this thread's next call. */
+void *talus_library_open(const char *name, const char **cause);
+
+/* NULL if the library has none of that name. Cast it to its true type. */
+talus_function talus_library_function(void *library, const char *name);
+
+#endif

@@ -1,0 +1,32 @@
+/* The two triangles that the finest mesh lays in a cell. */
+#ifndef TALUS_TERRAIN_FACET_H
+#define TALUS_TERRAIN_FACET_H
+
+#include "terrain/terrain.h"
+
+/* A triangle's plane: height = base + east * u + south * v, at (u, v) from the cell's north-west
+ * corner. */
+typedef struct talus_facet {
+    double base, east, south;
+} talus_facet;
+
+/* Which side of the cell's diagonal (u, v) lies on: positive for the triangle on the north edge.
+ * Diagonals alternate like a chequerboard, as the bintree leaves them. */
+static inline double talus_facet_side(int column, int row, double u, double v)
+{
+    return (column + row) % 2 == 0 ? u - v : 1 - u - v;
+}
+
+static inline talus_facet talus_facet_of(const talus_terrain *terrain, int column, int row,
+                                         bool northern)
+{
+    const float *const corner = terrain->heights + talus_sample_number(terrain, column, row);
+    const double nw = corner[0], ne = corner[1];
+    const double sw = corner[terrain->width], se = corner[terrain->width + 1];
+    if ((column + row) % 2 == 0)
+        return northern ? (talus_facet){nw, ne - nw, se - ne} : (talus_facet){nw, se - sw, sw - nw};
+    return northern ? (talus_facet){nw, ne - nw, sw - nw}
+                    : (talus_facet){sw - (se - ne), se - sw, se - ne};
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* The readers, and which of them a file belongs to. */
+#ifndef TALUS_TERRAIN_IO_FORMATS_H
+#define TALUS_TERRAIN_IO_FORMATS_H
+
+#include "terrain/io/reading.h"
+
+typedef enum talus_format {
+    TALUS_FORMAT_RAW,
+    TALUS_FORMAT_POINTS,
+    TALUS_FORMAT_RASTER, /* anything else, which is left to GDAL */
+    TALUS_FORMAT_PNG,
+    TALUS_FORMAT_JPEG,
+    TALUS_FORMAT_PCX,
+    TALUS_FORMAT_PNM,
+    TALUS_FORMAT_STB /* the other pictures that stb_image decodes */
+} talus_format;
+
+/* Goes by the file's first bytes and its name, and leaves the stream at its start. */
+talus_format talus_format_of(const talus_reading *reading);
+
+/* Whether a file such as map.pgw, map.pngw or map.wld lies beside map.png. */
+bool talus_has_world_file(const char *path);
+
+/* Whether GDAL has left its notes beside the file, in one named like map.png.aux.xml. */
+bool talus_has_gdal_notes(const char *path);
+
+/* False for any file that is not classic netCDF. */
+bool talus_netcdf_is_cut_off(const talus_reading *reading);
+
+bool talus_raw_read(talus_reading *reading);
+bool talus_xyz_read(talus_reading *reading);
+
+#endif

@@ -1,0 +1,82 @@
+/* A local file opened with GDAL. The library is loaded here and not linked, because linking it
+ * would slow every start. */
+#ifndef TALUS_TERRAIN_IO_GDAL_H
+#define TALUS_TERRAIN_IO_GDAL_H
+
+#include "terrain/io/picture.h"
+
+#include <cpl_conv.h>
+#include <cpl_string.h>
+#include <gdal.h>
+#include <ogr_srs_api.h>
+
+/* clang-format off */
+#define TALUS_GDAL_FUNCTIONS(X)                                                                    \
+    X(CPLGetThreadLocalConfigOption) X(CPLSetThreadLocalConfigOption)                              \
+    X(CPLGetErrorHandlerUserData) X(CPLPopErrorHandler) X(CPLPushErrorHandlerEx) X(CSLDestroy)     \
+    X(GDALClose) X(GDALComputeRasterMinMax) X(GDALFlushRasterCache) X(GDALGetBlockSize)            \
+    X(GDALGetColorEntry) X(GDALGetColorEntryCount) X(GDALGetDatasetDriver)                         \
+    X(GDALGetDataTypeSizeBytes) X(GDALGetDescription) X(GDALGetGeoTransform) X(GDALGetMaskBand)    \
+    X(GDALGetMaskFlags) X(GDALGetMetadataItem) X(GDALGetRasterBand)                                \
+    X(GDALGetRasterColorInterpretation) X(GDALGetRasterColorTable) X(GDALGetRasterCount)           \
+    X(GDALGetRasterDataType) X(GDALGetRasterNoDataValue) X(GDALGetRasterOffset)                    \
+    X(GDALGetRasterScale) X(GDALGetRasterUnitType) X(GDALGetRasterXSize) X(GDALGetRasterYSize)     \
+    X(GDALGetSpatialRef) X(GDALOpenEx) X(GDALRasterIO) X(GDALGetProjectionRef)                     \
+    X(OCTDestroyCoordinateTransformation) X(OCTNewCoordinateTransformation) X(OCTTransformEx)      \
+    X(OSRCloneGeogCS) X(OSRDestroySpatialReference) X(OSRExportToProj4) X(OSRGetAngularUnits)      \
+    X(OSRGetInvFlattening) X(OSRGetLinearUnits) X(OSRGetSemiMajor) X(OSRIsGeographic)              \
+    X(OSRIsProjected) X(OSRIsSame) X(OSRNewSpatialReference) X(OSRSetAxisMappingStrategy)          \
+    X(OSRSetWellKnownGeogCS) X(VSIFree) X(VSIReadDirRecursive) X(CSLFetchNameValue)                \
+    X(GDALGetMetadata)
+/* clang-format on */
+
+#define TALUS_GDAL_MEMBER(name) __typeof__(name) *(name);
+
+typedef struct talus_gdal_api {
+    TALUS_GDAL_FUNCTIONS(TALUS_GDAL_MEMBER)
+} talus_gdal_api;
+
+enum { TALUS_GDAL_SETTINGS = 8 };
+
+typedef struct talus_gdal {
+    talus_gdal_api api;
+    talus_reading *reading;
+    GDALDatasetH dataset;
+    int width, height;
+    char complaint[400]; /* the first failure that GDAL reported, or empty */
+    bool entered;
+    char *earlier_settings[TALUS_GDAL_SETTINGS];
+} talus_gdal;
+
+/* Opens the reading's file, or the best raster inside it. Until it is closed, which it must be also
+ * after a failure, GDAL is silent and off the network on this thread. */
+bool talus_gdal_open(talus_gdal *gdal, talus_reading *reading);
+void talus_gdal_close(talus_gdal *gdal);
+
+/* The two halves of talus_gdal_open. */
+bool talus_gdal_enter(talus_gdal *gdal, talus_reading *reading);
+GDALDatasetH talus_gdal_open_name(const talus_gdal *gdal, const char *name);
+
+/* Fails with GDAL's complaint, if it has made one. */
+bool talus_gdal_is_content(const talus_gdal *gdal);
+
+/* The first band, with NaN wherever it is masked. */
+bool talus_gdal_read_values(talus_gdal *gdal, float *values);
+
+/* A part of the raster as a picture of 8 bits a channel. Other depths are stretched to fit. */
+bool talus_gdal_read_picture(talus_gdal *gdal, talus_region window, talus_picture *picture);
+
+bool talus_gdal_is_rgb(const talus_gdal *gdal);
+
+/* From a pixel's centre to the file's coordinates. Returns false if it has none. */
+bool talus_gdal_frame(const talus_gdal *gdal, talus_affine *frame);
+
+/* Converts coordinates in place, east before north, and leaves NaN in those that it cannot.
+ * Returns false if there is no way between the two systems. */
+bool talus_gdal_convert(const talus_gdal *gdal, OGRSpatialReferenceH from, OGRSpatialReferenceH to,
+                        talus_xy *places, size_t count);
+
+/* Turns the reading's terrain north up, and gives it its cells and its place. */
+bool talus_gdal_place(talus_gdal *gdal);
+
+#endif

@@ -4,6 +4,7 @@ project(talus VERSION 0.1.0 DESCRIPTION "A terrain engine: ROAM meshes and a vox
 option(TALUS_PROGRAM "Build the talus program, which needs GLFW, EGL and glad" ${PROJECT_IS_TOP_LEVEL})
 option(TALUS_TESTS "Build the tests and benchmarks, if cmocka is there" ${PROJECT_IS_TOP_LEVEL})
 option(TALUS_INSTALL "Make the install and package targets" ${PROJECT_IS_TOP_LEVEL})
+option(TALUS_STATIC "Build libtalus as a static library" OFF)
 option(TALUS_WERROR "Treat warnings as errors" OFF)
 option(TALUS_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 

@@ -11,6 +11,11 @@ install(FILES ${PROJECT_BINARY_DIR}/talusConfigVersion.cmake DESTINATION ${packa
 
 # Relative to the file itself, so that it holds under any prefix and in an unpacked tarball.
 file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(TALUS_STATIC)
+    get_target_property(pc_libraries talus LINK_LIBRARIES)
+    list(TRANSFORM pc_libraries PREPEND -l REGEX "^[a-z]")
+    list(JOIN pc_libraries " " pc_libraries)
+endif()
 configure_file(${CMAKE_CURRENT_LIST_DIR}/talus.pc.in talus.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/talus.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
@@ -19,6 +24,8 @@ install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY doc DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN talus.1 EXCLUDE)
 
 if(TALUS_PROGRAM)
+    file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(talus_program PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
     install(TARGETS talus_program)
     install(FILES doc/talus.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
     install(DIRECTORY resources/ DESTINATION ${CMAKE_INSTALL_DATADIR}/talus PATTERN shaders EXCLUDE)

@@ -1,34 +1,51 @@
 find_package(OpenMP COMPONENTS C)
 find_package(Threads REQUIRED)
-find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
-# The objects of libtalus. The tests link them directly, to see inside.
-add_library(talus_core OBJECT
+# math/, util/ and platform/: all that the library and the program have in common. Each has a copy.
+add_library(talus_base OBJECT
     math/camera.c
     platform/parallel.c platform/posix.c
     util/changes.c util/error.c util/file.c util/job.c util/memory.c
-    util/number_map.c util/picture_file.c util/statistics.c util/wide_text.c
-    version.c)
-set_source_files_properties(version.c PROPERTIES COMPILE_DEFINITIONS TALUS_VERSION="${PROJECT_VERSION}")
-target_include_directories(talus_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(talus_core SYSTEM PUBLIC ${CGLM_INCLUDE_DIR} ${STB_INCLUDE_DIR})
-target_link_libraries(talus_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
+    util/number_map.c util/picture_file.c util/statistics.c util/wide_text.c)
+target_include_directories(talus_base PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(talus_base SYSTEM PUBLIC ${STB_INCLUDE_DIR})
+target_link_libraries(talus_base PUBLIC ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
 if(OpenMP_C_FOUND)
-    target_link_libraries(talus_core PUBLIC OpenMP::OpenMP_C)
+    set_source_files_properties(platform/parallel.c PROPERTIES COMPILE_FLAGS "${OpenMP_C_FLAGS}")
+    target_link_libraries(talus_base PUBLIC ${OpenMP_C_LIBRARIES})
+else()
+    message(STATUS "Building without OpenMP: everything will run on one thread")
 endif()
 
+# The rest of libtalus. The tests link these objects directly, to see inside.
+add_library(talus_core OBJECT version.c)
+set_source_files_properties(version.c PROPERTIES COMPILE_DEFINITIONS TALUS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(talus_core PUBLIC talus_base)
+target_compile_options(talus_core PRIVATE ${OpenMP_C_FLAGS})
 add_subdirectory(terrain)
 add_subdirectory(graphics/roam)
 add_subdirectory(graphics/surface)
 add_subdirectory(graphics/voxel)
 
-add_library(talus SHARED)
+# What libtalus links. These must be files or flags and not imported targets, as the installed
+# package of a static build lists them.
+get_target_property(base_libraries talus_base LINK_LIBRARIES)
+get_target_property(core_libraries talus_core LINK_LIBRARIES)
+list(REMOVE_ITEM core_libraries talus_base)
+
+if(TALUS_STATIC)
+    add_library(talus STATIC)
+else()
+    add_library(talus SHARED)
+endif()
 add_library(talus::talus ALIAS talus)
-target_link_libraries(talus PRIVATE talus_core)
+target_sources(talus PRIVATE $<TARGET_OBJECTS:talus_core> $<TARGET_OBJECTS:talus_base>)
+target_link_libraries(talus PRIVATE ${core_libraries} ${base_libraries})
+target_link_options(talus PRIVATE $<TARGET_PROPERTY:talus_core,INTERFACE_LINK_OPTIONS>)
 target_include_directories(talus INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(talus PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(TALUS_PROGRAM)
     add_subdirectory(net)

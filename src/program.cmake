@@ -1,5 +1,6 @@
 # The talus program. All of it but main() is a library, so that tests can reach inside.
 find_package(glfw3 3.3 REQUIRED)
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_path(EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
 find_library(EGL_LIBRARY EGL REQUIRED)
 find_program(GLAD_PROGRAM glad REQUIRED)
@@ -42,8 +43,8 @@ add_library(talus_game STATIC
     graphics/gl/voxel.c
     input/bindings.c input/input.c)
 target_compile_definitions(talus_game PUBLIC GLFW_INCLUDE_NONE)
-target_include_directories(talus_game SYSTEM PRIVATE ${EGL_INCLUDE_DIR})
-target_link_libraries(talus_game PUBLIC talus_net talus_core talus_generated glfw ${EGL_LIBRARY})
+target_include_directories(talus_game SYSTEM PUBLIC ${CGLM_INCLUDE_DIR} PRIVATE ${EGL_INCLUDE_DIR})
+target_link_libraries(talus_game PUBLIC talus_net talus_core talus_base talus_generated glfw ${EGL_LIBRARY})
 # Rows of the command table name only the members that they need.
 set_source_files_properties(game/commands/table.c PROPERTIES COMPILE_OPTIONS -Wno-missing-field-initializers)
 

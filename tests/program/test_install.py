@@ -1,6 +1,8 @@
 """Builds a copy of the source, installs and packages it, removes the copy, and uses what is left."""
+import json
 import os
 import pathlib
+import re
 import shutil
 import subprocess
 import tempfile
@@ -30,6 +32,14 @@ int main() {
     file.path = "dem.tif";
     talus_error error;
     std::puts(talus_terrain_load(&file, &error) ? "loaded" : error.message);
+}
+"""
+MANUAL = """#include <talus/talus.h>
+#include <stdio.h>
+#define draw(positions, vertices, indices, triangles) printf("%zu triangles", triangles)
+int main(int count, char **arguments) {
+    const char *path = arguments[1];
+    EXAMPLE
 }
 """
 
@@ -100,6 +110,32 @@ class Install(unittest.TestCase):
     def test_fetch_content_builds_the_library_alone(self):
         pathlib.Path("CMakeLists.txt").write_text(FETCHING.format(url=pathlib.Path("talus.git").absolute().as_uri()))
         pathlib.Path("dem.tif").write_bytes(b"II*\0" + bytes(99))
-        build(".", "fetched", "-DTALUS_GDAL=OFF", "-DCMAKE_BUILD_TYPE=Debug")
+        build(".", "fetched", "-DTALUS_GDAL=OFF", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
         self.assertRegex(run("fetched/user"), "^3 dem.tif.*GDAL")
-        self.assertNotRegex(pathlib.Path("fetched/CMakeCache.txt").read_text(), "glfw3|GLAD|EGL_|OPENGL|PYTHON|Python")
+        self.assertNotRegex(pathlib.Path("fetched/CMakeCache.txt").read_text(), "glfw3|GLAD|CGLM|EGL_|OPENGL|PYTHON|Python")
+        commands = json.loads(pathlib.Path("fetched/compile_commands.json").read_text())
+        user = next(entry["command"] for entry in commands if entry["file"].endswith("user.cpp"))
+        (headers,) = re.findall(r"-I(\S+)", user)
+        self.assertEqual(sorted(path.name for path in pathlib.Path(headers).rglob("*")),
+                         sorted(path.name for path in (self.prefix / "include").rglob("*")))
+
+    def test_the_static_library_links_by_cmake_and_by_pkg_config(self):
+        prefix = pathlib.Path("static").absolute()
+        run("git", "clone", "talus.git", "clone")
+        build("clone", "built-static", "-DTALUS_STATIC=ON", "-DTALUS_PROGRAM=OFF", "-DTALUS_TESTS=OFF", "-DCMAKE_BUILD_TYPE=Debug")
+        run("cmake", "--install", "built-static", "--prefix", prefix)
+        shutil.rmtree("built-static")
+        build(prefix / "share/doc/talus/doc/examples", "static-examples", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.assertRegex(run("static-examples/survey"), r"survey.stl has \d{3,} triangles")
+        self.assertNotIn("libtalus", run("objdump", "-p", "static-examples/survey"))
+        flags = run("pkg-config", "--cflags", "--libs", "talus", env=NO_DISPLAY | {"PKG_CONFIG_PATH": str(next(prefix.rglob("pkgconfig")))})
+        run("c++", "user.cpp", "-o", "static-user", *flags.split())
+        self.assertRegex(run("./static-user"), "^3 dem.tif")
+
+    def test_the_manuals_example_meshes_a_file_and_names_a_missing_one(self):
+        example = re.search(r"```c\n#include <talus/talus.h>\n(.*?)```", (ROOT / "doc/library.md").read_text(), re.S)[1]
+        pathlib.Path("manual.c").write_text(MANUAL.replace("EXAMPLE", example.replace('"dem.tif"', "path")))
+        run("cc", "manual.c", "-o", "manual", f"-I{self.prefix}/include", self.library, f"-Wl,-rpath,{self.library.parent}")
+        self.assertRegex(run("./manual", self.prefix / "share/talus/valley.raw"), r"^\d{3,} triangles")
+        failed = subprocess.run(["./manual", "missing.tif"], capture_output=True, text=True)
+        self.assertEqual((failed.returncode, failed.stderr), (1, "missing.tif: No such file or directory\n"))

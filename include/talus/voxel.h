@@ -16,6 +16,8 @@ typedef struct talus_caster talus_caster;
 /* A world laid out from square tiles of a terrain. */
 typedef struct talus_tilemap talus_tilemap;
 
+struct talus_daylight;
+
 typedef struct talus_voxels_desc {
     talus_look look;
     talus_compute compute; /* for packing, now and at every sync */
@@ -26,10 +28,18 @@ typedef struct talus_voxels_desc {
 TALUS_API talus_voxels *talus_voxels_create(const talus_surface *surface,
                                             const talus_voxels_desc *desc, talus_error *error);
 
+/* talus_voxels_create under a daylight that was baked for the surface, which has yet to adopt it.
+ * It only reads both, so another thread can run it while frames are drawn with the old sun. If the
+ * adoption is the surface's only change before the next talus_voxels_sync, that has nothing to
+ * pack; otherwise it packs the colours anew. Fails as talus_voxels_create does. */
+TALUS_API talus_voxels *talus_voxels_create_lit(const talus_surface *surface,
+                                                const struct talus_daylight *daylight,
+                                                const talus_voxels_desc *desc, talus_error *error);
+
 TALUS_API void talus_voxels_destroy(talus_voxels *voxels);
 
 /* Catches up with the surface and with `look`, packing only what has changed. Sync the surface
- * first. Fails with TALUS_ERROR_MEMORY, changing nothing. */
+ * first. Fails with TALUS_ERROR_ARGUMENT or TALUS_ERROR_MEMORY, changing nothing. */
 TALUS_API bool talus_voxels_sync(talus_voxels *voxels, talus_look look, talus_error *error);
 
 typedef enum talus_columns {
@@ -68,5 +78,11 @@ TALUS_API talus_tilemap *talus_tilemap_load(const char *path, const talus_terrai
                                             talus_error *error);
 
 TALUS_API void talus_tilemap_destroy(talus_tilemap *tilemap);
+
+/* talus_terrain_height in the world that the settings' `wrap` and `tilemap` lay out, to keep a
+ * camera or a player on the ground that is drawn. -INFINITY where that world has no ground, and
+ * everywhere if the tile map is for a terrain of another size. `settings` may be NULL. */
+TALUS_API double talus_voxel_world_height(const talus_terrain *terrain,
+                                          const talus_cast_settings *settings, double x, double y);
 
 #endif

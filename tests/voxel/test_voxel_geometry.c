@@ -221,14 +221,35 @@ static void a_tilemap_lays_out_its_tiles(void **state)
                                              .width = 1,
                                              .height = 1};
                 picture drawn = draw(&world, camera, settings);
-                if (settings.wrap || (row >= 0 && row < 2 && column >= 0 && column < 4))
-                    assert_near(drawn.depths[0], 100 - 10 * TILES[row & 1][column & 3], 0.01);
-                else
-                    assert_true(isinf(drawn.depths[0]));
+                const double ground = talus_voxel_world_height(
+                    world.terrain, &settings, camera.position.x, camera.position.y);
+                if (settings.wrap || (row >= 0 && row < 2 && column >= 0 && column < 4)) {
+                    assert_near(ground, 10 * TILES[row & 1][column & 3], 1e-9);
+                    assert_near(drawn.depths[0], 100 - ground, 0.01);
+                } else {
+                    assert_true(ground == -INFINITY && isinf(drawn.depths[0]));
+                }
                 picture_release(&drawn);
             }
     talus_tilemap_destroy(tilemap);
     scene_release(&world);
+}
+
+static void the_world_has_a_height_only_where_it_has_ground(void **state)
+{
+    (void)state;
+    talus_terrain *const terrain = shaped_terrain(65, 33, egg_box);
+    talus_tilemap *const foreign = talus_tilemap_parse("4\n0", 3, 64, 64, NULL);
+    const talus_cast_settings wrapped = {.wrap = true}, unsuited = {.tilemap = foreign};
+    const double height = talus_terrain_height(terrain, 33, -71);
+    assert_near(talus_voxel_world_height(terrain, NULL, 33, -71), height, 1e-9);
+    assert_near(talus_voxel_world_height(terrain, &wrapped, 33 - 7 * 640, -71 + 320), height, 1e-9);
+    assert_true(talus_voxel_world_height(terrain, NULL, 321, 0) == -INFINITY);
+    assert_true(talus_voxel_world_height(terrain, &unsuited, 0, 0) == -INFINITY);
+    assert_true(talus_voxel_world_height(terrain, &wrapped, NAN, 0) == -INFINITY);
+    assert_true(talus_voxel_world_height(terrain, &wrapped, 0, INFINITY) == -INFINITY);
+    talus_tilemap_destroy(foreign);
+    talus_terrain_destroy(terrain);
 }
 
 /* The ground repeats, so the same view from near the origin is the right answer. */
@@ -260,6 +281,7 @@ int main(void)
         cmocka_unit_test(cheaper_settings_cost_some_accuracy),
         cmocka_unit_test(wrap_is_like_a_larger_terrain),
         cmocka_unit_test(a_tilemap_lays_out_its_tiles),
+        cmocka_unit_test(the_world_has_a_height_only_where_it_has_ground),
         cmocka_unit_test(the_far_end_of_a_long_map_is_as_steady_as_the_near),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -232,16 +232,62 @@ static void syncing_is_like_packing_afresh(void **state)
 static void the_next_sun_can_be_packed_ahead(void **state)
 {
     (void)state;
+    enum { ADOPTED, ADOPTED_AND_EDITED, DROPPED, DROPPED_AND_EDITED, CASES };
+    talus_random random = {8};
     scene world = scene_of(shaped_terrain(90, 70, hills), 0);
-    talus_daylight daylight;
-    assert_true(talus_daylight_bake(&daylight, world.surface, (talus_sun){80, 10}, NULL));
-    talus_voxels *const next = talus_voxels_pack(world.surface, &daylight, NULL, NULL);
-    require(next, "no voxels");
-    talus_surface_adopt(world.surface, &daylight);
-    talus_voxels_mark_synced(next);
-    assert_int_equal(next->seen, world.surface->changes.revision);
-    assert_packed_afresh(next);
-    talus_voxels_destroy(next);
+    for (int outcome = 0; outcome < CASES; outcome++) {
+        talus_daylight daylight;
+        const talus_sun sun = {80 + 50 * outcome, 10};
+        assert_true(talus_daylight_bake(&daylight, world.surface, sun, NULL));
+        talus_voxels *const next = talus_voxels_create_lit(world.surface, &daylight, NULL, NULL);
+        require(next, "no voxels");
+        if (outcome < DROPPED)
+            talus_surface_adopt(world.surface, &daylight);
+        else
+            talus_daylight_release(&daylight);
+        if (outcome == ADOPTED_AND_EDITED || outcome == DROPPED_AND_EDITED)
+            edit_somewhere(&random, &world);
+        /* A spoilt texel survives only if the sync packs nothing. */
+        uint32_t *const texel = next->colours.texels;
+        *texel ^= outcome == ADOPTED;
+        assert_true(talus_voxels_sync(next, (talus_look){0}, NULL));
+        *texel ^= outcome == ADOPTED;
+        assert_packed_afresh(next);
+        talus_voxels_destroy(next);
+    }
+    scene_release(&world);
+}
+
+static void assert_refused(bool result, talus_error *error)
+{
+    assert_false(result);
+    assert_int_equal(error->code, TALUS_ERROR_ARGUMENT);
+    error->code = TALUS_OK;
+}
+
+static void null_handles_are_refused(void **state)
+{
+    (void)state;
+    scene world = scene_of(shaped_terrain(9, 9, hills), 0);
+    const talus_camera camera = {.width = 1, .height = 1};
+    talus_rgba pixel;
+    talus_error error = {0};
+    assert_refused(talus_voxels_create(NULL, NULL, &error), &error);
+    assert_refused(talus_voxels_create_lit(NULL, &world.surface->daylight, NULL, &error), &error);
+    assert_refused(talus_voxels_create_lit(world.surface, NULL, NULL, &error), &error);
+    assert_refused(talus_voxels_sync(NULL, (talus_look){0}, &error), &error);
+    assert_refused(talus_caster_render(NULL, world.voxels, &camera, NULL, &pixel, NULL, &error),
+                   &error);
+    assert_refused(talus_caster_render(world.caster, NULL, &camera, NULL, &pixel, NULL, &error),
+                   &error);
+    assert_refused(
+        talus_caster_render(world.caster, world.voxels, NULL, NULL, &pixel, NULL, &error), &error);
+    assert_refused(talus_tilemap_load("world.txt", NULL, &error), &error);
+    assert_refused(talus_tilemap_load(NULL, world.terrain, &error), &error);
+    assert_true(talus_voxel_world_height(NULL, NULL, 0, 0) == 0);
+    talus_voxels_destroy(NULL);
+    talus_caster_destroy(NULL);
+    talus_tilemap_destroy(NULL);
     scene_release(&world);
 }
 
@@ -291,7 +337,6 @@ static void wrong_arguments_are_refused(void **state)
     camera.pitch = 91;
     assert_false(
         talus_caster_render(world.caster, world.voxels, &camera, NULL, &pixel, NULL, NULL));
-    assert_null(talus_voxels_create(NULL, NULL, NULL));
     talus_tilemap_destroy(foreign);
     scene_release(&world);
 }
@@ -335,6 +380,7 @@ int main(void)
         cmocka_unit_test(syncing_is_like_packing_afresh),
         cmocka_unit_test(the_next_sun_can_be_packed_ahead),
         cmocka_unit_test(two_casters_share_one_terrain),
+        cmocka_unit_test(null_handles_are_refused),
         cmocka_unit_test(wrong_arguments_are_refused),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
     };

@@ -46,8 +46,7 @@ static bool check_settings(const talus_cast_settings *settings, const talus_terr
     if ((unsigned)settings->columns > TALUS_COLUMNS_INTERLEAVED)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "columns are full, half or interleaved");
     const talus_tilemap *const tilemap = settings->tilemap;
-    if (tilemap &&
-        (tilemap->terrain_width != terrain->width || tilemap->terrain_height != terrain->height))
+    if (tilemap && !talus_tilemap_suits(tilemap, terrain->width, terrain->height))
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "the tilemap was read for a %dx%d terrain, and this one is %dx%d",
                           tilemap->terrain_width, tilemap->terrain_height, terrain->width,

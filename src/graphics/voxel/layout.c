@@ -9,14 +9,20 @@ static double from_edge(double cells, int across, bool wrap)
     return wrap ? talus_clamp(cells - floor(cells / across) * across, 0, across) : cells;
 }
 
-double talus_laid_out_height(const talus_terrain *terrain, const talus_cast_settings *layout,
-                             double x, double y)
+double talus_voxel_world_height(const talus_terrain *terrain, const talus_cast_settings *settings,
+                                double x, double y)
 {
-    const talus_tilemap *const tiles = layout->tilemap;
+    if (!terrain)
+        return 0;
+    const talus_tilemap *const tiles = settings ? settings->tilemap : NULL;
+    const bool wrap = settings && settings->wrap;
+    if (!isfinite(x) || !isfinite(y) ||
+        (tiles && !talus_tilemap_suits(tiles, terrain->width, terrain->height)))
+        return -INFINITY;
     const int across = tiles ? tiles->columns * tiles->tile_size : terrain->width - 1;
     const int down = tiles ? tiles->rows * tiles->tile_size : terrain->height - 1;
-    talus_vec3 at = {from_edge(x / terrain->cell_x, across, layout->wrap),
-                     from_edge(-y / terrain->cell_y, down, layout->wrap), 0};
+    talus_vec3 at = {from_edge(x / terrain->cell_x, across, wrap),
+                     from_edge(-y / terrain->cell_y, down, wrap), 0};
     if (at.x < 0 || at.x > across || at.y < 0 || at.y > down)
         return -INFINITY;
     if (tiles) {

@@ -17,9 +17,12 @@ struct talus_tilemap {
 talus_tilemap *talus_tilemap_parse(const char *text, size_t size, int terrain_width,
                                    int terrain_height, talus_error *error);
 
-/* The ground's z in the world that wrap and the tilemap, which may be NULL, lay out from a terrain.
- * Minus infinity off that world. */
-double talus_laid_out_height(const talus_terrain *terrain, const talus_cast_settings *layout,
-                             double x, double y);
+static inline bool talus_tilemap_suits(const talus_tilemap *tilemap, int terrain_width,
+                                       int terrain_height)
+{
+    return tilemap->terrain_width == terrain_width && tilemap->terrain_height == terrain_height;
+}
+
+#define talus_laid_out_height talus_voxel_world_height
 
 #endif

@@ -70,8 +70,8 @@ static void pack_colours(talus_voxels *voxels, const talus_daylight *daylight, t
     talus_levels_blur_colours(&voxels->colours, texels, voxels->compute);
 }
 
-talus_voxels *talus_voxels_pack(const talus_surface *surface, const talus_daylight *daylight,
-                                const talus_voxels_desc *desc, talus_error *error)
+static talus_voxels *pack(const talus_surface *surface, const talus_daylight *daylight,
+                          const talus_voxels_desc *desc, talus_error *error)
 {
     talus_voxels *const voxels = talus_allocate(1, sizeof *voxels, error);
     if (!voxels)
@@ -92,7 +92,7 @@ talus_voxels *talus_voxels_pack(const talus_surface *surface, const talus_daylig
     const talus_region whole = talus_terrain_whole(terrain);
     talus_levels_blur_heights(&voxels->heights, terrain->heights, whole, voxels->compute);
     pack_colours(voxels, daylight, whole);
-    talus_voxels_mark_synced(voxels);
+    voxels->seen = surface->changes.revision;
     return voxels;
 }
 
@@ -103,7 +103,25 @@ talus_voxels *talus_voxels_create(const talus_surface *surface, const talus_voxe
         talus_error_set(error, TALUS_ERROR_ARGUMENT, "voxels need a surface");
         return NULL;
     }
-    return talus_voxels_pack(surface, &surface->daylight, desc, error);
+    return pack(surface, &surface->daylight, desc, error);
+}
+
+talus_voxels *talus_voxels_create_lit(const talus_surface *surface, const talus_daylight *daylight,
+                                      const talus_voxels_desc *desc, talus_error *error)
+{
+    if (!talus_given(surface, error) || !talus_given(daylight, error))
+        return NULL;
+    const talus_image *const light = &daylight->light, *const present = &surface->daylight.light;
+    if (light->width != present->width || light->height != present->height) {
+        talus_error_set(error, TALUS_ERROR_ARGUMENT, "the daylight was baked for another surface");
+        return NULL;
+    }
+    talus_voxels *const voxels = pack(surface, daylight, desc, error);
+    if (voxels) {
+        voxels->awaited.light = (uintptr_t)light->pixels;
+        voxels->awaited.sun = daylight->sun;
+    }
+    return voxels;
 }
 
 void talus_voxels_destroy(talus_voxels *voxels)
@@ -116,9 +134,14 @@ void talus_voxels_destroy(talus_voxels *voxels)
     free(voxels);
 }
 
-void talus_voxels_mark_synced(talus_voxels *voxels)
+/* Whether the surface's one change since the packing was to adopt the awaited daylight. */
+static bool has_only_adopted(const talus_voxels *voxels)
 {
-    voxels->seen = voxels->surface->changes.revision;
+    const talus_daylight *const present = &voxels->surface->daylight;
+    return voxels->surface->changes.revision == voxels->seen + 1 &&
+           (uintptr_t)present->light.pixels == voxels->awaited.light &&
+           present->sun.azimuth == voxels->awaited.sun.azimuth &&
+           present->sun.elevation == voxels->awaited.sun.elevation;
 }
 
 /* The fog and the sky are not packed. */
@@ -130,6 +153,8 @@ static bool packs_alike(talus_look a, talus_look b)
 
 bool talus_voxels_sync(talus_voxels *voxels, talus_look look, talus_error *error)
 {
+    if (!talus_given(voxels, error))
+        return false;
     const talus_surface *const surface = voxels->surface;
     const talus_region whole = talus_terrain_whole(surface->terrain);
     bool all_colours;
@@ -137,6 +162,13 @@ bool talus_voxels_sync(talus_voxels *voxels, talus_look look, talus_error *error
         return false;
     all_colours |= !packs_alike(look, voxels->look);
     voxels->look = look;
+    if (voxels->awaited.light) {
+        if (has_only_adopted(voxels))
+            voxels->seen++;
+        else
+            all_colours = true;
+        voxels->awaited.light = 0;
+    }
     talus_region region;
     while (talus_changes_next(&surface->changes, &voxels->seen, whole, &region)) {
         talus_levels_blur_heights(&voxels->heights, surface->terrain->heights, region,

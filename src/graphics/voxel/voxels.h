@@ -37,15 +37,15 @@ struct talus_voxels {
     talus_levels colours; /* albedo times light, with the ground type for alpha */
     int scale_x, scale_y; /* colours lie 2^scale samples apart; negative under a fine drape */
     talus_grain grain;
+    /* The daylight given to talus_voxels_create_lit, to know it again at the first sync. */
+    struct {
+        uintptr_t light; /* the address of its light map; 0: none is awaited */
+        talus_sun sun;
+    } awaited;
 };
 
-/* talus_voxels_create under a daylight that the surface has yet to adopt. It only reads the
- * surface, so it can run beside the frames. */
-talus_voxels *talus_voxels_pack(const talus_surface *surface, const talus_daylight *daylight,
-                                const talus_voxels_desc *desc, talus_error *error);
-
-/* Call it after the surface has adopted that daylight, or the next sync packs everything again. */
-void talus_voxels_mark_synced(talus_voxels *voxels);
+#define talus_voxels_pack talus_voxels_create_lit
+#define talus_voxels_mark_synced(voxels) (void)(voxels)
 
 /* The texels along a side of a level, given those of level 0. */
 static inline int talus_level_side(int side, int level)

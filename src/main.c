@@ -6,10 +6,10 @@
 
 enum exit_status { SUCCEEDED, COMMAND_FAILED, WRONG_ARGUMENTS };
 
-static enum exit_status play(options *wanted)
+static enum exit_status play(options *given)
 {
     talus_error error;
-    game *const g = game_create(wanted, &error);
+    game *const g = game_create(given, &error);
     if (!g) {
         fprintf(stderr, "talus: %s\n", error.message);
         return COMMAND_FAILED;
@@ -24,20 +24,20 @@ int main(int count, char **arguments)
     talus_process_prepare();
     setvbuf(stdout, NULL, _IOLBF, 0);
 
-    options wanted;
+    options given;
     talus_error error;
     enum exit_status status = SUCCEEDED;
-    if (!options_parse(&wanted, count, arguments, &error)) {
+    if (!options_parse(&given, count, arguments, &error)) {
         fprintf(stderr, "talus: %s\nTry talus --help.\n", error.message);
         status = WRONG_ARGUMENTS;
-    } else if (wanted.help) {
+    } else if (given.help) {
         fputs(USAGE, stdout);
-    } else if (wanted.version) {
+    } else if (given.version) {
         printf("talus %s\n", talus_version());
     } else {
-        status = play(&wanted);
+        status = play(&given);
     }
-    script_clear(&wanted.start);
+    script_clear(&given.start);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fputs("talus: cannot write to standard output\n", stderr);
         return COMMAND_FAILED;

@@ -39,7 +39,7 @@ add_library(talus_game STATIC
     graphics/canvas.c graphics/difference.c graphics/font.c graphics/graphics.c graphics/palette.c
     graphics/scene.c graphics/shapes.c graphics/sprites.c
     graphics/gl/device.c graphics/gl/frame.c graphics/gl/maps.c graphics/gl/shapes.c
-    graphics/gl/sky.c graphics/gl/sprites.c graphics/gl/terrain.c graphics/gl/text.c
+    graphics/gl/sky.c graphics/gl/sprites.c graphics/gl/terrain.c graphics/gl/canvas.c
     graphics/gl/voxel.c
     input/bindings.c input/input.c)
 target_compile_definitions(talus_game PUBLIC GLFW_INCLUDE_NONE)

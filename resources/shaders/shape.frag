@@ -1,7 +1,7 @@
-in vec4 paint;
+in vec4 vertex_colour;
 out vec4 colour;
 
 void main()
 {
-    colour = paint;
+    colour = vertex_colour;
 }

@@ -1,9 +1,9 @@
-layout(location = 0) in vec3 corner;
-layout(location = 1) in vec4 corner_colour;
-out vec4 paint;
+layout(location = 0) in vec3 vertex;
+layout(location = 1) in vec4 in_colour;
+out vec4 vertex_colour;
 
 void main()
 {
-    paint = corner_colour;
-    gl_Position = to_clip * vec4(corner, 1);
+    vertex_colour = in_colour;
+    gl_Position = to_clip * vec4(vertex, 1);
 }

@@ -1,4 +1,4 @@
-// The picture that the processor cast. With DEEP, what is drawn after it hides behind its hills.
+// Copies the voxel renderer's image. With WRITE_DEPTH, its depths occlude the later passes.
 uniform sampler2D colours, depths;
 out vec4 colour;
 
@@ -6,7 +6,7 @@ void main()
 {
     ivec2 pixel = ivec2(gl_FragCoord.x, screen.y - gl_FragCoord.y);
     colour = texelFetch(colours, pixel, 0);
-#ifdef DEEP
+#ifdef WRITE_DEPTH
     gl_FragDepth = forward.w / texelFetch(depths, pixel, 0).r;
 #endif
 }

@@ -16,7 +16,7 @@ enum command_flags {
     NEEDS_TERRAIN = 1,
     TAKES_FILE = 2,
     TAKES_COMMAND = 4,
-    SHAPES_MESH = 8 /* typed in the console, it answers with the new count */
+    AFFECTS_MESH = 8 /* typed in the console, it answers with the new count */
 };
 
 typedef struct command {

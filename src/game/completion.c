@@ -11,7 +11,7 @@
 enum { LISTED_BYTES = 1500 };
 
 typedef struct completion {
-    const char *stem; /* what a candidate must start with */
+    const char *prefix; /* what a candidate must start with */
     int count;
     char common[MAX_COMMAND_BYTES]; /* what all of them start with */
     char listed[LISTED_BYTES];
@@ -34,22 +34,22 @@ static void offer(completion *c, const char *candidate)
 
 static void offer_word(completion *c, const char *word)
 {
-    if (strncasecmp(word, c->stem, strlen(c->stem)) == 0)
+    if (strncasecmp(word, c->prefix, strlen(c->prefix)) == 0)
         offer(c, word);
 }
 
 static void offer_entry(void *user, const char *name)
 {
     completion *const c = user;
-    if (strncmp(name, c->stem, strlen(c->stem)) == 0 && (name[0] != '.' || c->stem[0] == '.'))
+    if (strncmp(name, c->prefix, strlen(c->prefix)) == 0 && (name[0] != '.' || c->prefix[0] == '.'))
         offer(c, name);
 }
 
 static void offer_choices(completion *c, const char *arguments)
 {
     char choice[64];
-    for (int place = 0; choice_at(arguments + (*arguments == '['), place, choice, sizeof choice);
-         place++) {
+    for (int index = 0; choice_at(arguments + (*arguments == '['), index, choice, sizeof choice);
+         index++) {
         choice[strcspn(choice, " ]")] = 0;
         if (islower((unsigned char)choice[0]))
             offer_word(c, choice);
@@ -107,23 +107,24 @@ void console_complete(console *con)
     words line;
     if (!words_read(&line, &(const char *){closed}, NULL))
         return;
-    const int place = line.count - (*typed != 0);
-    const command *const row = place > 0 ? command_find(line.at[0], NULL) : NULL;
-    completion c = {.stem = *typed && place >= 0 ? line.at[place] : ""};
+    const int index = line.count - (*typed != 0);
+    const command *const row = index > 0 ? command_find(line.at[0], NULL) : NULL;
+    completion c = {.prefix = *typed && index >= 0 ? line.at[index] : ""};
     char folder[MAX_COMMAND_BYTES] = "";
-    if (place == 0 || (row && (row->flags & TAKES_COMMAND) && place == 1))
+    if (index == 0 || (row && (row->flags & TAKES_COMMAND) && index == 1))
         for (const command *other = COMMANDS; other->name; other++)
             offer_word(&c, other->name);
-    else if (row && place == 1 && !strchr(c.stem, '/') && (*c.stem || !(row->flags & TAKES_FILE)))
+    else if (row && index == 1 && !strchr(c.prefix, '/') &&
+             (*c.prefix || !(row->flags & TAKES_FILE)))
         offer_choices(&c, row->arguments);
     if (row && (row->flags & TAKES_FILE)) {
-        const char *const slash = strrchr(c.stem, '/');
-        snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash + 1 - c.stem) : 0, c.stem);
-        c.stem = slash ? slash + 1 : c.stem;
+        const char *const slash = strrchr(c.prefix, '/');
+        snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash + 1 - c.prefix) : 0, c.prefix);
+        c.prefix = slash ? slash + 1 : c.prefix;
         talus_folder_list(*folder ? folder : "./", offer_entry, &c);
     }
     if (c.count > 1)
-        console_print(con, VOICE_REPLY, c.listed);
+        console_print(con, MESSAGE_REPLY, c.listed);
     if (c.count > 0)
         replace_word(con, typed, folder, &c);
 }

@@ -17,7 +17,7 @@ void console_release(console *con)
         free(con->history[i]);
 }
 
-void console_print(console *con, voice tone, const char *text)
+void console_print(console *con, message_kind kind, const char *text)
 {
     const size_t capacity = strlen(text) + 1;
     wchar_t *const wide = talus_allocate(capacity, sizeof *wide, NULL);
@@ -26,7 +26,7 @@ void console_print(console *con, voice tone, const char *text)
     talus_widen(wide, capacity, text);
     console_entry *const entry = &con->entries[con->entry_count++ % CONSOLE_SCROLLBACK];
     free(entry->text);
-    *entry = (console_entry){wide, tone, talus_now_ms(), con->open};
+    *entry = (console_entry){wide, kind, talus_now_ms(), con->open};
     /* Someone reading further up keeps their place. */
     console_scroll(con, con->scroll > 0);
 }
@@ -78,14 +78,14 @@ static void cut(console *con, int from, int to)
 }
 
 /* Over any spaces, and then over the word beyond them. `way` is -1 or 1. */
-static int past_word(const console *con, int way)
+static int past_word(const console *con, int direction)
 {
-    const int end = way < 0 ? 0 : con->length, ahead = way < 0 ? -1 : 0;
+    const int end = direction < 0 ? 0 : con->length, ahead = direction < 0 ? -1 : 0;
     int at = con->cursor;
     while (at != end && con->line[at + ahead] == L' ')
-        at += way;
+        at += direction;
     while (at != end && con->line[at + ahead] != L' ')
-        at += way;
+        at += direction;
     return at;
 }
 
@@ -104,7 +104,7 @@ void console_edit(console *con, line_edit edit)
 {
     const int left = talus_maxi(con->cursor - 1, 0),
               right = talus_mini(con->cursor + 1, con->length);
-    const int places[] = {
+    const int targets[] = {
         [EDIT_LEFT] = left,
         [EDIT_RIGHT] = right,
         [EDIT_WORD_LEFT] = past_word(con, -1),
@@ -120,9 +120,9 @@ void console_edit(console *con, line_edit edit)
     if (edit == EDIT_OLDER || edit == EDIT_NEWER)
         recall(con, con->recalled + (edit == EDIT_OLDER ? 1 : -1));
     else if (edit >= EDIT_BACKSPACE)
-        cut(con, talus_mini(con->cursor, places[edit]), talus_maxi(con->cursor, places[edit]));
+        cut(con, talus_mini(con->cursor, targets[edit]), talus_maxi(con->cursor, targets[edit]));
     else
-        con->cursor = places[edit];
+        con->cursor = targets[edit];
 }
 
 bool console_line_text(const console *con, int end, char *text, size_t size)
@@ -134,9 +134,9 @@ bool console_line_text(const console *con, int end, char *text, size_t size)
 
 void console_new_line(console *con)
 {
-    const bool news = con->length > 0 && !con->overflowed &&
-                      (con->history_count == 0 || wcscmp(con->line, con->history[0]) != 0);
-    wchar_t *const copy = news ? wcsdup(con->line) : NULL;
+    const bool is_new = con->length > 0 && !con->overflowed &&
+                        (con->history_count == 0 || wcscmp(con->line, con->history[0]) != 0);
+    wchar_t *const copy = is_new ? wcsdup(con->line) : NULL;
     if (copy) {
         if (con->history_count == CONSOLE_HISTORY)
             free(con->history[--con->history_count]);

@@ -6,12 +6,17 @@
 
 enum { CONSOLE_LINE = 2048, CONSOLE_HISTORY = 100, CONSOLE_SCROLLBACK = 1000 };
 
-typedef enum voice { VOICE_REPLY, VOICE_TYPED, VOICE_WARNING, VOICE_ERROR } voice;
+typedef enum message_kind {
+    MESSAGE_REPLY,
+    MESSAGE_TYPED,
+    MESSAGE_WARNING,
+    MESSAGE_ERROR
+} message_kind;
 
 typedef struct console_entry {
     wchar_t *text;
-    voice tone;
-    double said_ms;
+    message_kind kind;
+    double printed_ms;
     bool seen; /* the console was open */
 } console_entry;
 
@@ -33,7 +38,7 @@ typedef struct console {
 } console;
 
 void console_release(console *con);
-void console_print(console *con, voice tone, const char *text);
+void console_print(console *con, message_kind kind, const char *text);
 
 /* The entry that many back from the newest, or NULL. */
 const console_entry *console_entry_at(const console *con, int back);

@@ -8,7 +8,7 @@
 
 static const double EMPTY_WORLD = 400;
 static const double FAST = 5;
-static const double DEGREES_A_SECOND = 70, DEGREES_A_PIXEL = 0.12;
+static const double DEGREES_PER_SECOND = 70, DEGREES_PER_PIXEL = 0.12;
 
 double flight_world_size(const talus_terrain *terrain)
 {
@@ -27,7 +27,7 @@ static void keep_above(talus_vec3 *at, const talus_terrain *terrain,
 }
 
 /* Slower near the ground, so that it streams past at about the same rate from any height. */
-static double suited_speed(const talus_camera *camera, const talus_terrain *terrain)
+static double automatic_speed(const talus_camera *camera, const talus_terrain *terrain)
 {
     const double fastest = flight_world_size(terrain) / 20;
     if (!terrain)
@@ -37,12 +37,12 @@ static double suited_speed(const talus_camera *camera, const talus_terrain *terr
     return talus_clamp(at.z - talus_terrain_height(terrain, at.x, at.y), slowest, fastest);
 }
 
-static double balance(const steering *steer, control more, control less)
+static double net_seconds(const steering *steer, control more, control less)
 {
     return steer->seconds[more] - steer->seconds[less];
 }
 
-static double within_reach(double coordinate)
+static double clamp_coordinate(double coordinate)
 {
     return talus_clamp(coordinate, -TALUS_MAX_COORDINATE, TALUS_MAX_COORDINATE);
 }
@@ -50,32 +50,36 @@ static double within_reach(double coordinate)
 void flight_steer(talus_camera *camera, const talus_terrain *terrain, const steering *steer,
                   flight_settings settings)
 {
-    const double per_pixel = DEGREES_A_PIXEL * settings.sensitivity;
-    const double turn = DEGREES_A_SECOND * balance(steer, CONTROL_TURN_RIGHT, CONTROL_TURN_LEFT) +
-                        per_pixel * steer->mouse_x;
-    const double tilt = DEGREES_A_SECOND * balance(steer, CONTROL_LOOK_UP, CONTROL_LOOK_DOWN) +
-                        per_pixel * (settings.reverse ? steer->mouse_y : -steer->mouse_y);
+    const double per_pixel = DEGREES_PER_PIXEL * settings.sensitivity;
+    const double turn =
+        DEGREES_PER_SECOND * net_seconds(steer, CONTROL_TURN_RIGHT, CONTROL_TURN_LEFT) +
+        per_pixel * steer->mouse_x;
+    const double tilt =
+        DEGREES_PER_SECOND * net_seconds(steer, CONTROL_LOOK_UP, CONTROL_LOOK_DOWN) +
+        per_pixel * (settings.reverse ? steer->mouse_y : -steer->mouse_y);
     if (turn != 0)
         camera->heading = 180 + remainder(camera->heading + turn - 180, 360);
     camera->pitch = talus_clamp(camera->pitch + tilt, -90, 90);
 
-    const talus_vec3 seconds = {balance(steer, CONTROL_RIGHT, CONTROL_LEFT),
-                                balance(steer, CONTROL_FORWARD, CONTROL_BACK),
-                                balance(steer, CONTROL_UP, CONTROL_DOWN)};
+    const talus_vec3 seconds = {net_seconds(steer, CONTROL_RIGHT, CONTROL_LEFT),
+                                net_seconds(steer, CONTROL_FORWARD, CONTROL_BACK),
+                                net_seconds(steer, CONTROL_UP, CONTROL_DOWN)};
     const talus_view view = talus_view_of(camera);
-    const talus_vec3 way =
+    const talus_vec3 direction =
         talus_vec3_along(talus_vec3_along((talus_vec3){0, 0, seconds.z}, view.right, seconds.x),
                          view.forward, seconds.y);
-    if (talus_vec3_length(way) == 0)
+    if (talus_vec3_length(direction) == 0)
         return;
     /* Two keys at once are no faster than one. */
     const double time =
-        talus_min(talus_vec3_length(way),
+        talus_min(talus_vec3_length(direction),
                   talus_max(fabs(seconds.x), talus_max(fabs(seconds.y), fabs(seconds.z))));
-    const double speed = (settings.speed > 0 ? settings.speed : suited_speed(camera, terrain)) *
+    const double speed = (settings.speed > 0 ? settings.speed : automatic_speed(camera, terrain)) *
                          (steer->seconds[CONTROL_FAST] > 0 ? FAST : 1);
-    const talus_vec3 to = talus_vec3_along(camera->position, talus_vec3_unit(way), speed * time);
-    camera->position = (talus_vec3){within_reach(to.x), within_reach(to.y), within_reach(to.z)};
+    const talus_vec3 to =
+        talus_vec3_along(camera->position, talus_vec3_unit(direction), speed * time);
+    camera->position =
+        (talus_vec3){clamp_coordinate(to.x), clamp_coordinate(to.y), clamp_coordinate(to.z)};
     if (terrain)
         keep_above(&camera->position, terrain, &settings.layout);
 }

@@ -11,7 +11,7 @@
 #include "net/net.h"
 #include "util/error.h"
 
-enum { FRAMES_REMEMBERED = 120, HEADLESS_FRAME_RATE = 60 };
+enum { FRAME_HISTORY = 120, HEADLESS_FRAME_RATE = 60 };
 
 struct game {
     window *win;          /* NULL when headless */
@@ -23,31 +23,31 @@ struct game {
     console con;
     script start, typed;
     script *running; /* whose command is under way, or is being waited for; NULL for a key's */
-    task *job;
+    background_task *task;
     bool connecting, help_shown, drawing_fails, done;
 
     setting settings[SETTING_COUNT];
     talus_sun sun;
     char texture_path[MAX_COMMAND_BYTES], tilemap_path[MAX_COMMAND_BYTES];
 
-    scene *ground; /* NULL in the empty scene */
+    terrain_scene *scene; /* NULL in the empty scene */
     talus_camera camera, frozen_camera;
     bool frozen;
-    bool camera_placed; /* it has jumped since the network last heard of it */
-    float scale;        /* pixels to a point */
+    bool camera_teleported; /* it has jumped since the network last heard of it */
+    float scale;            /* pixels to a point */
 
     double frame_started_ms;
     double undrawn_seconds; /* since the last picture */
-    float frame_times[FRAMES_REMEMBERED];
+    float frame_times[FRAME_HISTORY];
     unsigned frame_count;
     frame_report report;
     uint64_t drawn_revision; /* of the mesh, in the picture before this one */
     shape_set shapes;
-    canvas sheet;
+    canvas_2d canvas;
 };
 
 /* Takes over the options' script. */
-game *game_create(options *wanted, talus_error *error);
+game *game_create(options *given, talus_error *error);
 void game_destroy(game *g);
 
 /* Until it is told to exit, or when headless until its commands end. False if one of those from the
@@ -55,10 +55,10 @@ void game_destroy(game *g);
 bool game_run(game *g);
 
 /* One line to the console and to standard output, or for warnings and errors to standard error. */
-void game_say(game *g, voice tone, const char *format, ...) TALUS_PRINTF(3);
+void game_print(game *g, message_kind kind, const char *format, ...) TALUS_PRINTF(3);
 
 /* Replaces the scene, with NULL for the empty one, and moves the camera to a first view. */
-void game_set_scene(game *g, scene *ground, const char *name);
+void game_set_scene(game *g, terrain_scene *scene, const char *name);
 
 void game_poll_net(game *g);
 talus_net_frame game_net_frame(const game *g);

@@ -20,7 +20,7 @@ void hud_legends(game *g);
 void hud_progress(game *g);
 void hud_players(game *g);
 void hud_console(game *g);
-float hud_console_height(const canvas *sheet);
+float hud_console_height(const canvas_2d *canvas);
 void hud_notices(game *g);
 void hud_help(game *g);
 
@@ -29,7 +29,7 @@ void hud_player_shapes(game *g);
 talus_rgba hud_player_colour(int id);
 
 /* One line on a panel of its own. `anchor` is the share of its width that lies left of `at`. */
-void hud_label(canvas *sheet, canvas_point at, float anchor, talus_rgba colour, const char *format,
-               ...) TALUS_PRINTF(5);
+void hud_label(canvas_2d *canvas, canvas_point at, float anchor, talus_rgba colour,
+               const char *format, ...) TALUS_PRINTF(5);
 
 #endif

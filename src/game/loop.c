@@ -16,8 +16,8 @@ static void fail(game *g, talus_error *error)
         g->running->failed |= !error || error->code != TALUS_ERROR_CANCELLED;
     }
     if (error)
-        game_say(g, error->code == TALUS_ERROR_CANCELLED ? VOICE_REPLY : VOICE_ERROR, "%s",
-                 error->message);
+        game_print(g, error->code == TALUS_ERROR_CANCELLED ? MESSAGE_REPLY : MESSAGE_ERROR, "%s",
+                   error->message);
     g->done |= !g->win;
 }
 
@@ -25,7 +25,7 @@ static void fail(game *g, talus_error *error)
 static bool is_busy(game *g)
 {
     talus_error error;
-    if (g->job && talus_job_is_done(g->job->thread) && !task_end(g, &error))
+    if (g->task && talus_job_is_done(g->task->thread) && !task_end(g, &error))
         fail(g, &error);
     const talus_net_status *const net = talus_net_status_of(g->net);
     if (g->connecting && !net->pending) {
@@ -33,7 +33,7 @@ static bool is_busy(game *g)
         if (net->state == TALUS_NET_OFFLINE && net->failure[0])
             fail(g, NULL);
     }
-    return g->job || net->pending;
+    return g->task || net->pending;
 }
 
 static void run_script(game *g, script *queue)
@@ -58,7 +58,7 @@ static void count_frame(game *g, double milliseconds)
     g->start.frames_to_wait -= g->start.frames_to_wait > 0;
     g->typed.frames_to_wait -= g->typed.frames_to_wait > 0;
     g->undrawn_seconds += milliseconds / 1000;
-    g->frame_times[g->frame_count++ % FRAMES_REMEMBERED] = (float)milliseconds;
+    g->frame_times[g->frame_count++ % FRAME_HISTORY] = (float)milliseconds;
 }
 
 /* A key does not queue behind a script. */
@@ -77,7 +77,7 @@ static void queue_typed(game *g, const char *verb, const char *text)
 {
     talus_error error;
     if (!script_append(&g->typed, verb, text, &error))
-        game_say(g, VOICE_ERROR, "%s", error.message);
+        game_print(g, MESSAGE_ERROR, "%s", error.message);
     run_scripts(g);
 }
 
@@ -88,10 +88,10 @@ static void submit(game *g)
         !g->con.overflowed && console_line_text(&g->con, g->con.length, text, sizeof text);
     console_new_line(&g->con);
     if (!whole) {
-        game_say(g, VOICE_ERROR, "a typed line has at most %d characters", CONSOLE_LINE - 1);
+        game_print(g, MESSAGE_ERROR, "a typed line has at most %d characters", CONSOLE_LINE - 1);
         return;
     }
-    console_print(&g->con, VOICE_TYPED, text);
+    console_print(&g->con, MESSAGE_TYPED, text);
     queue_typed(g, NULL, text);
 }
 
@@ -99,13 +99,13 @@ static void stop_waiting(game *g)
 {
     script_clear(&g->typed);
     g->typed.frames_to_wait = 0;
-    game_say(g, VOICE_REPLY, "wait: cancelled");
+    game_print(g, MESSAGE_REPLY, "wait: cancelled");
 }
 
 static void escape(game *g)
 {
-    if (g->job && !g->job->cancelled)
-        g->job->cancelled = true;
+    if (g->task && !g->task->cancelled)
+        g->task->cancelled = true;
     else if (g->typed.frames_to_wait > 0)
         stop_waiting(g);
     else if (g->con.open || g->help_shown)
@@ -165,10 +165,10 @@ static void act(game *g, action what)
 static void fly(game *g, double seconds)
 {
     const steering steer = input_take_steering(&g->in, talus_min(seconds, LONGEST_FLIGHT_SECONDS));
-    flight_steer(&g->camera, g->ground ? g->ground->terrain : NULL, &steer,
+    flight_steer(&g->camera, g->scene ? g->scene->terrain : NULL, &steer,
                  (flight_settings){g->settings[SETTING_SPEED].number,
                                    g->settings[SETTING_SENSITIVITY].number,
-                                   game_is_on(g, SETTING_REVERSE), render_cast(g)});
+                                   game_is_on(g, SETTING_REVERSE), game_cast_settings(g)});
 }
 
 static void take_input(game *g, double seconds)
@@ -192,14 +192,14 @@ static void draw(game *g)
         graphics_present(g->gfx);
         window_swap(g->win);
     } else if (!g->drawing_fails) {
-        game_say(g, VOICE_ERROR, "%s", error.message);
+        game_print(g, MESSAGE_ERROR, "%s", error.message);
     }
     g->drawing_fails = !drawn;
 }
 
 static void run_window(game *g)
 {
-    console_print(&g->con, VOICE_REPLY,
+    console_print(&g->con, MESSAGE_REPLY,
                   "W A S D to fly, click to look around, H for help, ` for the console");
     for (g->frame_started_ms = talus_now_ms(); !g->done;) {
         const window_state state = window_poll(g->win);
@@ -221,9 +221,9 @@ static void run_window(game *g)
         if (visible && !g->done)
             draw(g);
         /* While work goes on in the background, leave it most of the processor. */
-        const double shortest = !visible ? HIDDEN_FRAME_MS
-                                : g->job ? 1000.0 / HEADLESS_FRAME_RATE
-                                         : SHORTEST_FRAME_MS;
+        const double shortest = !visible  ? HIDDEN_FRAME_MS
+                                : g->task ? 1000.0 / HEADLESS_FRAME_RATE
+                                          : SHORTEST_FRAME_MS;
         talus_sleep_ms(now + shortest - talus_now_ms());
     }
 }

@@ -3,7 +3,7 @@
 #include "game/flight.h"
 #include "game/hud.h"
 
-talus_compute render_compute(const game *g)
+talus_compute game_compute(const game *g)
 {
     return (talus_compute){(int)g->settings[SETTING_THREADS].number, !game_is_on(g, SETTING_SIMD)};
 }
@@ -16,7 +16,7 @@ static double limit_of(const game *g, setting_id id)
     return talus_max(value->number, TALUS_EXACT);
 }
 
-talus_limits render_limits(const game *g)
+talus_limits game_limits(const game *g)
 {
     const setting *const count = &g->settings[SETTING_MAXCOUNT];
     return (talus_limits){
@@ -28,11 +28,11 @@ talus_limits render_limits(const game *g)
         .max_count = count->word[0] ? TALUS_UNLIMITED : (size_t)count->number,
         .no_cull = !game_is_on(g, SETTING_CULL),
         .queue = (talus_queue)g->settings[SETTING_QUEUE].place,
-        .compute = render_compute(g),
+        .compute = game_compute(g),
     };
 }
 
-talus_cast_settings render_cast(const game *g)
+talus_cast_settings game_cast_settings(const game *g)
 {
     const setting *const s = g->settings;
     /* The triangles cannot wrap or tile, so a comparison leaves that out. */
@@ -43,15 +43,15 @@ talus_cast_settings render_cast(const game *g)
         .step = s[SETTING_VOXELSTEP].number,
         .columns = (talus_columns)s[SETTING_VOXELCOLUMNS].place,
         .wrap = voxels_alone && game_is_on(g, SETTING_VOXELWRAP),
-        .tilemap = voxels_alone && g->ground ? g->ground->tilemap : NULL,
-        .compute = render_compute(g),
+        .tilemap = voxels_alone && g->scene ? g->scene->tilemap : NULL,
+        .compute = game_compute(g),
     };
 }
 
-picture render_picture(const game *g)
+render_settings game_render_settings(const game *g)
 {
     const setting *const s = g->settings;
-    return (picture){
+    return (render_settings){
         .camera = g->camera,
         .scale = g->scale,
         .view = (view_mode)s[SETTING_VIEW].place,
@@ -69,16 +69,16 @@ picture render_picture(const game *g)
         .study = game_is_on(g, SETTING_OVERLAY),
         .morph = g->win && game_is_on(g, SETTING_MORPH),
         .seconds = g->undrawn_seconds,
-        .cast = render_cast(g),
+        .cast = game_cast_settings(g),
         .shapes = &g->shapes,
     };
 }
 
-bool render_update_mesh(game *g, talus_error *error)
+bool game_update_mesh(game *g, talus_error *error)
 {
-    const talus_limits limits = render_limits(g);
-    return !g->ground ||
-           scene_update_mesh(g->ground, g->frozen ? &g->frozen_camera : &g->camera, &limits, error);
+    const talus_limits limits = game_limits(g);
+    return !g->scene ||
+           scene_update_mesh(g->scene, g->frozen ? &g->frozen_camera : &g->camera, &limits, error);
 }
 
 bool render_start_graphics(game *g, talus_error *error)
@@ -92,12 +92,12 @@ bool render_start_graphics(game *g, talus_error *error)
 
 static void gather_shapes(game *g)
 {
-    const double size = flight_world_size(g->ground ? g->ground->terrain : NULL);
+    const double size = flight_world_size(g->scene ? g->scene->terrain : NULL);
     shapes_begin(&g->shapes, g->camera.position);
     if (game_is_on(g, SETTING_GRID))
         shapes_grid(&g->shapes, pow(10, round(log10(size / 30))));
     hud_player_shapes(g);
-    if (g->frozen && g->ground)
+    if (g->frozen && g->scene)
         shapes_frustum(&g->shapes, &g->frozen_camera, 0.4 * size);
 }
 
@@ -108,7 +108,7 @@ static void gather_hud(game *g, bool notices)
     const float to_fit = g->help_shown
                              ? talus_minf((float)width / HELP_WIDTH, (float)height / HELP_HEIGHT)
                              : talus_minf((float)width / HUD_WIDTH, (float)height / HUD_HEIGHT);
-    canvas_begin(&g->sheet, width, height, talus_clampf(to_fit, 0.25F, g->scale));
+    canvas_begin(&g->canvas, width, height, talus_clampf(to_fit, 0.25F, g->scale));
     if (g->help_shown) {
         hud_help(g);
         return;
@@ -121,21 +121,21 @@ static void gather_hud(game *g, bool notices)
         hud_console(g);
     else if (notices)
         hud_notices(g);
-    if (g->job)
+    if (g->task)
         hud_progress(g);
 }
 
 bool render_frame(game *g, bool notices, talus_error *error)
 {
-    const picture wanted = render_picture(g);
+    const render_settings settings = game_render_settings(g);
     if (!render_start_graphics(g, error) ||
-        (wanted.view != VIEW_VOXEL && !render_update_mesh(g, error)))
+        (settings.view != VIEW_VOXEL && !game_update_mesh(g, error)))
         return false;
     gather_shapes(g);
-    if (!graphics_draw(g->gfx, g->ground, &wanted, &g->report, error))
+    if (!graphics_draw(g->gfx, g->scene, &settings, &g->report, error))
         return false;
     g->undrawn_seconds = 0;
     gather_hud(g, notices);
-    g->drawn_revision = g->ground ? g->ground->mesh->revision : 0;
-    return graphics_compose(g->gfx, &g->sheet, error);
+    g->drawn_revision = g->scene ? g->scene->mesh->revision : 0;
+    return graphics_compose(g->gfx, &g->canvas, error);
 }

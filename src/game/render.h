@@ -4,13 +4,13 @@
 
 #include "game/game.h"
 
-talus_compute render_compute(const game *g);
-talus_limits render_limits(const game *g);
-talus_cast_settings render_cast(const game *g);
-picture render_picture(const game *g);
+talus_compute game_compute(const game *g);
+talus_limits game_limits(const game *g);
+talus_cast_settings game_cast_settings(const game *g);
+render_settings game_render_settings(const game *g);
 
 /* For the camera, or the frozen one. Does nothing in the empty scene. */
-bool render_update_mesh(game *g, talus_error *error);
+bool game_update_mesh(game *g, talus_error *error);
 
 /* When headless, OpenGL starts here. */
 bool render_start_graphics(game *g, talus_error *error);

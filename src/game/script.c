@@ -31,7 +31,7 @@ static void drop_first(script *queue)
 }
 
 /* Takes `text` over. */
-static source *insert(source **place, char *text, talus_error *error)
+static source *insert(source **link, char *text, talus_error *error)
 {
     source *const added = text ? talus_allocate(1, sizeof *added, error) : NULL;
     if (!added) {
@@ -39,13 +39,13 @@ static source *insert(source **place, char *text, talus_error *error)
         free(text);
         return NULL;
     }
-    *added = (source){.next = *place, .text = text, .at = text, .next_line = 1};
-    return *place = added;
+    *added = (source){.next = *link, .text = text, .at = text, .next_line = 1};
+    return *link = added;
 }
 
-static bool insert_text(source **place, const char *verb, const char *text, talus_error *error)
+static bool insert_text(source **link, const char *verb, const char *text, talus_error *error)
 {
-    source *const added = insert(place, strdup(text), error);
+    source *const added = insert(link, strdup(text), error);
     if (added)
         added->verb = verb;
     return added != NULL;
@@ -58,10 +58,10 @@ bool script_prepend(script *queue, const char *verb, const char *text, talus_err
 
 bool script_append(script *queue, const char *verb, const char *text, talus_error *error)
 {
-    source **place = &queue->sources;
-    while (*place)
-        place = &(*place)->next;
-    return insert_text(place, verb, text, error);
+    source **link = &queue->sources;
+    while (*link)
+        link = &(*link)->next;
+    return insert_text(link, verb, text, error);
 }
 
 static bool may_run(const script *queue, const char *path, const char *real_path,
@@ -134,10 +134,10 @@ bool script_next(script *queue, words *command, talus_error *error)
 void script_abort(script *queue, talus_error *error)
 {
     if (queue->sources && queue->sources->path) {
-        char place[600];
-        snprintf(place, sizeof place, "%.480s, line %d", queue->sources->path,
+        char location[600];
+        snprintf(location, sizeof location, "%.480s, line %d", queue->sources->path,
                  queue->sources->line);
-        talus_error_prefix(error, place);
+        talus_error_prefix(error, location);
     }
     for (bool outermost = false; queue->sources && !outermost; drop_first(queue))
         outermost = queue->sources->depth == 0;

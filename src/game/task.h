@@ -13,12 +13,12 @@
 enum { MAX_NOTES = 12 };
 
 typedef struct game game;
-typedef struct task task;
+typedef struct background_task background_task;
 
-struct task {
+struct background_task {
     /* `work` may run on another thread. It sees only the task, and only reads `lit`. */
-    bool (*work)(task *job);
-    void (*finish)(game *g, task *job);
+    bool (*work)(background_task *task);
+    void (*finish)(game *g, background_task *task);
     char label[300];
 
     char path[MAX_COMMAND_BYTES];
@@ -31,7 +31,7 @@ struct task {
     talus_look look;
     const talus_surface *lit;
 
-    scene *ground;
+    terrain_scene *scene;
     talus_daylight daylight;
     talus_voxels *voxels;
     struct {
@@ -49,10 +49,10 @@ struct task {
 };
 
 /* A task that knows the game's settings. To be given to task_start. */
-task *task_create(const game *g, talus_error *error);
+background_task *task_create(const game *g, talus_error *error);
 
 /* With no window, the task is over when this returns. */
-bool task_start(game *g, task *job, talus_error *error);
+bool task_start(game *g, background_task *task, talus_error *error);
 
 /* Waits for the game's task, finishes it unless it failed or was cancelled, and frees it. */
 bool task_end(game *g, talus_error *error);

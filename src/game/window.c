@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINES_A_NOTCH = 3 };
+enum { LINES_PER_NOTCH = 3 };
 
 struct window {
     GLFWwindow *handle;
@@ -45,7 +45,7 @@ static void on_button(GLFWwindow *handle, int button, int what, int modifiers)
 static void on_scroll(GLFWwindow *handle, double across, double up)
 {
     (void)across;
-    input_push(owner(handle)->in, (input_event){EVENT_SCROLL, (int)(up * LINES_A_NOTCH), 0});
+    input_push(owner(handle)->in, (input_event){EVENT_SCROLL, (int)(up * LINES_PER_NOTCH), 0});
 }
 
 static void on_focus(GLFWwindow *handle, int focused)

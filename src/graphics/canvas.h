@@ -24,19 +24,19 @@ typedef struct canvas_item {
 } canvas_item;
 
 /* All zeros is an empty canvas. Free `items` when done. */
-typedef struct canvas {
+typedef struct canvas_2d {
     float scale, width, height;
     canvas_item *items;
     size_t count, capacity;
-} canvas;
+} canvas_2d;
 
-void canvas_begin(canvas *sheet, int width_pixels, int height_pixels, float scale);
-void canvas_fill(canvas *sheet, canvas_box box, talus_rgba colour);
-void canvas_quad(canvas *sheet, const canvas_point corners[4], talus_rgba colour);
-void canvas_glyphs(canvas *sheet, canvas_point at, talus_rgba colour, const wchar_t *text,
+void canvas_begin(canvas_2d *canvas, int width_pixels, int height_pixels, float scale);
+void canvas_fill(canvas_2d *canvas, canvas_box box, talus_rgba colour);
+void canvas_quad(canvas_2d *canvas, const canvas_point corners[4], talus_rgba colour);
+void canvas_glyphs(canvas_2d *canvas, canvas_point at, talus_rgba colour, const wchar_t *text,
                    size_t length);
 
 /* Gives the x at which the text ends. */
-float canvas_text(canvas *sheet, canvas_point at, talus_rgba colour, const char *text);
+float canvas_text(canvas_2d *canvas, canvas_point at, talus_rgba colour, const char *text);
 
 #endif

@@ -28,16 +28,16 @@ font *font_bake(const unsigned char *truetype, float scale, talus_error *error)
     stbtt_GetCodepointHMetrics(&info, 'M', &advance, NULL);
     const float height =
         CANVAS_COLUMN * scale / ((float)advance * stbtt_ScaleForPixelHeight(&info, 1));
-    stbtt_bakedchar places[FONT_GLYPHS] = {0};
+    stbtt_bakedchar packed[FONT_GLYPHS] = {0};
     stbtt_BakeFontBitmap(truetype, 0, height, baked->coverage, side, side, FIRST_GLYPH,
-                         FONT_GLYPHS - FIRST_GLYPH, places + FIRST_GLYPH);
+                         FONT_GLYPHS - FIRST_GLYPH, packed + FIRST_GLYPH);
     for (int i = 0; i < FONT_GLYPHS; i++) {
-        const stbtt_bakedchar at = places[i];
-        const float across = (float)(at.x1 - at.x0), down = (float)(at.y1 - at.y0),
+        const stbtt_bakedchar at = packed[i];
+        const float width = (float)(at.x1 - at.x0), rows = (float)(at.y1 - at.y0),
                     per_texel = 1 / (float)side;
-        baked->glyphs[i] = (glyph){{at.xoff, at.yoff + roundf(BASELINE * scale), across, down},
+        baked->glyphs[i] = (glyph){{at.xoff, at.yoff + roundf(BASELINE * scale), width, rows},
                                    {(float)at.x0 * per_texel, (float)at.y0 * per_texel,
-                                    across * per_texel, down * per_texel}};
+                                    width * per_texel, rows * per_texel}};
     }
     return baked;
 }

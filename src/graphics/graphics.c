@@ -19,7 +19,7 @@ struct graphics {
     voxel_pass voxel;
     sprite_pass sprites;
     shape_pass shapes;
-    text_pass text;
+    canvas_pass canvas;
 
     talus_caster *caster;
     talus_rgba *colours;
@@ -59,7 +59,7 @@ void graphics_destroy(graphics *gfx)
     if (!gfx)
         return;
     graphics_forget_scene(gfx);
-    text_pass_release(&gfx->text);
+    canvas_pass_release(&gfx->canvas);
     shape_pass_release(&gfx->shapes);
     voxel_pass_release(&gfx->voxel);
     sky_pass_release(&gfx->sky);
@@ -77,15 +77,15 @@ const char *graphics_renderer_name(const graphics *gfx)
     return gfx->gl.name;
 }
 
-static bool study(graphics *gfx, const scene *ground, talus_tint tint, talus_error *error)
+static bool study(graphics *gfx, const terrain_scene *scene, talus_tint tint, talus_error *error)
 {
-    const talus_mesh_info shown = talus_morph_describe(&ground->morph);
+    const talus_mesh_info shown = talus_morph_describe(&scene->morph);
     if (shown.revision == gfx->studied_revision && tint == gfx->studied_tint &&
         tint != TALUS_TINT_CHANGE)
         return true;
     if (!talus_reserve(&gfx->tints, &gfx->tint_capacity, shown.drawn + 1, 1, error))
         return false;
-    gfx->worst_pixels = talus_study(&ground->morph, &ground->mesh->rule, tint, gfx->tints);
+    gfx->worst_pixels = talus_study(&scene->morph, &scene->mesh->rule, tint, gfx->tints);
     gfx->studied_revision = shown.revision;
     gfx->studied_tint = tint;
     if (tint != TALUS_TINT_OFF)
@@ -101,63 +101,64 @@ static void order_for_driver(const graphics *gfx, talus_lasting *mesh)
 }
 
 /* Sends OpenGL the mesh itself or, when it must slide or be studied, the morph that trails it. */
-static bool send_mesh(graphics *gfx, scene *ground, const picture *wanted, talus_error *error)
+static bool send_mesh(graphics *gfx, terrain_scene *scene, const render_settings *settings,
+                      talus_error *error)
 {
-    if (!terrain_pass_sync_heights(&gfx->terrain, ground->terrain, error))
+    if (!terrain_pass_sync_heights(&gfx->terrain, scene->terrain, error))
         return false;
-    const bool modest = talus_mesh_describe(ground->mesh).triangles <= MAX_MORPHED_TRIANGLES;
-    const bool studied = (wanted->study && modest) || wanted->tint != TALUS_TINT_OFF;
-    const bool slide = wanted->morph && modest;
+    const bool modest = talus_mesh_describe(scene->mesh).triangles <= MAX_MORPHED_TRIANGLES;
+    const bool studied = (settings->study && modest) || settings->tint != TALUS_TINT_OFF;
+    const bool slide = settings->morph && modest;
     gfx->worst_pixels = studied ? gfx->worst_pixels : NAN;
     if (!slide && !studied) {
-        talus_morph_restore(&ground->morph, ground->terrain);
-        terrain_pass_move_vertices(&gfx->terrain, &ground->morph);
-        talus_morph_release(&ground->morph);
+        talus_morph_restore(&scene->morph, scene->terrain);
+        terrain_pass_move_vertices(&gfx->terrain, &scene->morph);
+        talus_morph_release(&scene->morph);
         gfx->studied_revision = 0;
-        if (ground->mesh->by_priority)
-            order_for_driver(gfx, &ground->mesh->priority.mesh);
-        const talus_mesh_info mesh = talus_mesh_describe(ground->mesh);
-        terrain_pass_sync_indices(&gfx->terrain, ground->mesh, &mesh);
+        if (scene->mesh->by_priority)
+            order_for_driver(gfx, &scene->mesh->priority.mesh);
+        const talus_mesh_info mesh = talus_mesh_describe(scene->mesh);
+        terrain_pass_sync_indices(&gfx->terrain, scene->mesh, &mesh);
         return true;
     }
     const bool stepped =
-        talus_morph_step(&ground->morph, ground->mesh, wanted->seconds, slide, error);
-    terrain_pass_move_vertices(&gfx->terrain, &ground->morph);
+        talus_morph_step(&scene->morph, scene->mesh, settings->seconds, slide, error);
+    terrain_pass_move_vertices(&gfx->terrain, &scene->morph);
     if (!stepped)
         return false;
-    order_for_driver(gfx, &ground->morph.shown);
-    const talus_mesh_info shown = talus_morph_describe(&ground->morph);
-    terrain_pass_sync_indices(&gfx->terrain, &ground->morph, &shown);
+    order_for_driver(gfx, &scene->morph.shown);
+    const talus_mesh_info shown = talus_morph_describe(&scene->morph);
+    terrain_pass_sync_indices(&gfx->terrain, &scene->morph, &shown);
     gfx->studied_revision = studied ? gfx->studied_revision : 0;
-    return !studied || study(gfx, ground, wanted->tint, error);
+    return !studied || study(gfx, scene, settings->tint, error);
 }
 
-static bool draw_triangles(graphics *gfx, scene *ground, const picture *wanted, bool depths_only,
-                           talus_error *error)
+static bool draw_triangles(graphics *gfx, terrain_scene *scene, const render_settings *settings,
+                           bool depth_only, talus_error *error)
 {
-    if (ground && !(send_mesh(gfx, ground, wanted, error) &&
-                    terrain_pass_draw(&gfx->terrain, ground, wanted, depths_only, error)))
+    if (scene && !(send_mesh(gfx, scene, settings, error) &&
+                   terrain_pass_draw(&gfx->terrain, scene, settings, depth_only, error)))
         return false;
-    return depths_only || wanted->look.no_sky ||
-           sky_pass_draw(&gfx->sky, &gfx->gl, ground ? ground->surface : NULL, wanted->sun, error);
+    return depth_only || settings->look.no_sky ||
+           sky_pass_draw(&gfx->sky, &gfx->gl, scene ? scene->surface : NULL, settings->sun, error);
 }
 
-static bool draw_voxels(graphics *gfx, scene *ground, const picture *wanted, frame_report *report,
-                        talus_error *error)
+static bool draw_voxels(graphics *gfx, terrain_scene *scene, const render_settings *settings,
+                        frame_report *report, talus_error *error)
 {
-    const int width = wanted->camera.width, height = wanted->camera.height;
+    const int width = settings->camera.width, height = settings->camera.height;
     const size_t pixels = (size_t)width * (size_t)height;
-    const bool diff = wanted->view == VIEW_DIFF;
-    const bool deep = diff || wanted->view == VIEW_SPLIT || ground->sprites.count ||
-                      wanted->shapes->lines.count || wanted->shapes->triangles.count;
-    if (!scene_update_voxels(ground, &(talus_voxels_desc){wanted->look, wanted->cast.compute},
+    const bool diff = settings->view == VIEW_DIFF;
+    const bool needs_depths = diff || settings->view == VIEW_SPLIT || scene->sprites.count ||
+                              settings->shapes->lines.count || settings->shapes->triangles.count;
+    if (!scene_update_voxels(scene, &(talus_voxels_desc){settings->look, settings->cast.compute},
                              error) ||
         !talus_reserve(&gfx->colours, &gfx->colour_capacity, pixels, sizeof *gfx->colours, error) ||
         !talus_reserve(&gfx->depths, &gfx->depth_capacity, 2 * pixels, sizeof *gfx->depths, error))
         return false;
-    float *const depths = deep ? gfx->depths : NULL;
+    float *const depths = needs_depths ? gfx->depths : NULL;
     const double start = talus_now_ms();
-    if (!talus_caster_render(gfx->caster, ground->voxels, &wanted->camera, &wanted->cast,
+    if (!talus_caster_render(gfx->caster, scene->voxels, &settings->camera, &settings->cast,
                              gfx->colours, depths, error))
         return false;
     report->voxel_ms = talus_now_ms() - start;
@@ -165,46 +166,47 @@ static bool draw_voxels(graphics *gfx, scene *ground, const picture *wanted, fra
         frame_read_depths(&gfx->target, gfx->depths + pixels);
         report->agreement = difference_paint(gfx->colours, depths, gfx->depths + pixels, pixels);
     }
-    const int first_column = wanted->view == VIEW_SPLIT ? (int)(wanted->wipe * width) : 0;
+    const int first_column = settings->view == VIEW_SPLIT ? (int)(settings->wipe * width) : 0;
     return voxel_pass_draw(&gfx->voxel, &gfx->gl, &(talus_image){width, height, gfx->colours},
                            depths, first_column, error);
 }
 
-static bool is_antialiased(const graphics *gfx, const picture *wanted)
+static bool is_antialiased(const graphics *gfx, const render_settings *settings)
 {
-    if (wanted->view == VIEW_DIFF || wanted->view == VIEW_VOXEL)
+    if (settings->view == VIEW_DIFF || settings->view == VIEW_VOXEL)
         return false;
-    return wanted->antialias == ANTIALIAS_AUTO ? !gfx->gl.software
-                                               : wanted->antialias == ANTIALIAS_ON;
+    return settings->antialias == ANTIALIAS_AUTO ? !gfx->gl.software
+                                                 : settings->antialias == ANTIALIAS_ON;
 }
 
-bool graphics_draw(graphics *gfx, scene *ground, const picture *wanted, frame_report *report,
-                   talus_error *error)
+bool graphics_draw(graphics *gfx, terrain_scene *scene, const render_settings *settings,
+                   frame_report *report, talus_error *error)
 {
     *report = (frame_report){0};
-    const view_mode view = ground ? wanted->view : VIEW_ROAM;
-    if (ground && !scene_update_surface(ground, wanted->sun, wanted->cast.compute, error))
+    const view_mode view = scene ? settings->view : VIEW_ROAM;
+    if (scene && !scene_update_surface(scene, settings->sun, settings->cast.compute, error))
         return false;
-    if (ground && (view != VIEW_VOXEL || ground->sprites.count))
-        surface_maps_sync(&gfx->maps, &gfx->gl, ground->surface);
+    if (scene && (view != VIEW_VOXEL || scene->sprites.count))
+        surface_maps_sync(&gfx->maps, &gfx->gl, scene->surface);
     const double start = talus_now_ms();
-    if (!frame_begin(&gfx->target, &gfx->gl, ground, wanted, is_antialiased(gfx, wanted), error) ||
-        (view != VIEW_VOXEL && !draw_triangles(gfx, ground, wanted, view == VIEW_DIFF, error)))
+    if (!frame_begin(&gfx->target, &gfx->gl, scene, settings, is_antialiased(gfx, settings),
+                     error) ||
+        (view != VIEW_VOXEL && !draw_triangles(gfx, scene, settings, view == VIEW_DIFF, error)))
         return false;
     report->worst_pixels = gfx->worst_pixels;
     if (view == VIEW_SPLIT) {
         frame_wait();
-        report->roam_ms = ground->mesh_ms + talus_now_ms() - start;
+        report->roam_ms = scene->mesh_ms + talus_now_ms() - start;
     }
-    return (view == VIEW_ROAM || draw_voxels(gfx, ground, wanted, report, error)) &&
-           (!ground || view == VIEW_DIFF ||
-            sprite_pass_draw(&gfx->sprites, &gfx->gl, ground, error)) &&
-           shape_pass_draw(&gfx->shapes, wanted->shapes, error);
+    return (view == VIEW_ROAM || draw_voxels(gfx, scene, settings, report, error)) &&
+           (!scene || view == VIEW_DIFF ||
+            sprite_pass_draw(&gfx->sprites, &gfx->gl, scene, error)) &&
+           shape_pass_draw(&gfx->shapes, settings->shapes, error);
 }
 
-bool graphics_compose(graphics *gfx, const canvas *sheet, talus_error *error)
+bool graphics_compose(graphics *gfx, const canvas_2d *canvas, talus_error *error)
 {
-    if (!text_pass_draw(&gfx->text, sheet, error))
+    if (!canvas_pass_draw(&gfx->canvas, canvas, error))
         return false;
     frame_resolve(&gfx->target);
     return device_check("drawing", error);
@@ -225,12 +227,12 @@ void graphics_read_colours(graphics *gfx, talus_rgba *colours)
     frame_read_colours(&gfx->target, colours);
 }
 
-bool graphics_measure_depths(graphics *gfx, scene *ground, const picture *wanted, float *depths,
-                             talus_error *error)
+bool graphics_measure_depths(graphics *gfx, terrain_scene *scene, const render_settings *settings,
+                             float *depths, talus_error *error)
 {
-    const picture bare = {.camera = wanted->camera, .scale = 1};
-    if (!frame_begin(&gfx->target, &gfx->gl, ground, &bare, false, error) ||
-        !draw_triangles(gfx, ground, &bare, true, error))
+    const render_settings bare = {.camera = settings->camera, .scale = 1};
+    if (!frame_begin(&gfx->target, &gfx->gl, scene, &bare, false, error) ||
+        !draw_triangles(gfx, scene, &bare, true, error))
         return false;
     frame_read_depths(&gfx->target, depths);
     return device_check("measuring depths", error);

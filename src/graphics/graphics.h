@@ -3,7 +3,7 @@
 #define TALUS_GRAPHICS_GRAPHICS_H
 
 #include "graphics/canvas.h"
-#include "graphics/picture.h"
+#include "graphics/render_settings.h"
 #include "graphics/scene.h"
 
 typedef struct graphics graphics;
@@ -29,11 +29,11 @@ const char *graphics_renderer_name(const graphics *gfx);
 void graphics_forget_scene(graphics *gfx);
 
 /* `ground` may be NULL. Its mesh must be up to date, unless the view is the voxels'. */
-bool graphics_draw(graphics *gfx, scene *ground, const picture *wanted, frame_report *report,
-                   talus_error *error);
+bool graphics_draw(graphics *gfx, terrain_scene *scene, const render_settings *settings,
+                   frame_report *report, talus_error *error);
 
 /* Lays the canvas over what was drawn, which completes the picture. */
-bool graphics_compose(graphics *gfx, const canvas *sheet, talus_error *error);
+bool graphics_compose(graphics *gfx, const canvas_2d *canvas, talus_error *error);
 
 void graphics_wait(void);
 void graphics_present(graphics *gfx);
@@ -42,7 +42,7 @@ void graphics_present(graphics *gfx);
 void graphics_read_colours(graphics *gfx, talus_rgba *colours);
 
 /* Draws the settled mesh alone and gives its distances along the view axis, top row first. */
-bool graphics_measure_depths(graphics *gfx, scene *ground, const picture *wanted, float *depths,
-                             talus_error *error);
+bool graphics_measure_depths(graphics *gfx, terrain_scene *scene, const render_settings *settings,
+                             float *depths, talus_error *error);
 
 #endif

@@ -30,11 +30,11 @@ static const uint8_t SCALES[][STOPS][3] = {
 
 talus_rgba palette_colour(palette scale, double share)
 {
-    const double place = talus_clamp(share, 0, 1) * (STOPS - 1);
-    const int stop = talus_mini((int)place, STOPS - 2);
+    const double position = talus_clamp(share, 0, 1) * (STOPS - 1);
+    const int stop = talus_mini((int)position, STOPS - 2);
     uint8_t mixed[3];
     for (int k = 0; k < 3; k++)
         mixed[k] = (uint8_t)talus_mixf(SCALES[scale][stop][k], SCALES[scale][stop + 1][k],
-                                       (float)(place - stop));
+                                       (float)(position - stop));
     return (talus_rgba){mixed[0], mixed[1], mixed[2], 255};
 }

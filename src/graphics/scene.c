@@ -6,66 +6,67 @@
 
 #include <stdlib.h>
 
-scene *scene_create(talus_terrain *terrain, talus_compute compute, talus_error *error)
+terrain_scene *scene_create(talus_terrain *terrain, talus_compute compute, talus_error *error)
 {
-    scene *const ground = talus_allocate(1, sizeof *ground, error);
-    if (!ground) {
+    terrain_scene *const scene = talus_allocate(1, sizeof *scene, error);
+    if (!scene) {
         talus_terrain_destroy(terrain);
         return NULL;
     }
-    ground->terrain = terrain;
+    scene->terrain = terrain;
     const double start = talus_now_ms();
-    ground->tree = talus_bintree_create(terrain, &compute, error);
-    ground->prepare_ms = talus_now_ms() - start;
-    ground->mesh = ground->tree ? talus_mesh_create(ground->tree, error) : NULL;
-    if (!ground->mesh) {
-        scene_destroy(ground);
+    scene->tree = talus_bintree_create(terrain, &compute, error);
+    scene->prepare_ms = talus_now_ms() - start;
+    scene->mesh = scene->tree ? talus_mesh_create(scene->tree, error) : NULL;
+    if (!scene->mesh) {
+        scene_destroy(scene);
         return NULL;
     }
-    return ground;
+    return scene;
 }
 
-void scene_destroy(scene *ground)
+void scene_destroy(terrain_scene *scene)
 {
-    if (!ground)
+    if (!scene)
         return;
-    sprites_clear(&ground->sprites);
-    talus_tilemap_destroy(ground->tilemap);
-    talus_voxels_destroy(ground->voxels);
-    talus_surface_destroy(ground->surface);
-    talus_morph_release(&ground->morph);
-    talus_mesh_destroy(ground->mesh);
-    talus_bintree_destroy(ground->tree);
-    talus_terrain_destroy(ground->terrain);
-    free(ground);
+    sprites_clear(&scene->sprites);
+    talus_tilemap_destroy(scene->tilemap);
+    talus_voxels_destroy(scene->voxels);
+    talus_surface_destroy(scene->surface);
+    talus_morph_release(&scene->morph);
+    talus_mesh_destroy(scene->mesh);
+    talus_bintree_destroy(scene->tree);
+    talus_terrain_destroy(scene->terrain);
+    free(scene);
 }
 
-bool scene_update_mesh(scene *ground, const talus_camera *camera, const talus_limits *limits,
+bool scene_update_mesh(terrain_scene *scene, const talus_camera *camera, const talus_limits *limits,
                        talus_error *error)
 {
-    talus_bintree_sync(ground->tree);
-    const uint64_t revision = ground->mesh->revision;
+    talus_bintree_sync(scene->tree);
+    const uint64_t revision = scene->mesh->revision;
     const double start = talus_now_ms();
-    const bool updated = talus_mesh_update(ground->mesh, camera, limits, error);
-    if (ground->mesh->revision != revision)
-        ground->mesh_ms = talus_now_ms() - start;
+    const bool updated = talus_mesh_update(scene->mesh, camera, limits, error);
+    if (scene->mesh->revision != revision)
+        scene->mesh_ms = talus_now_ms() - start;
     return updated;
 }
 
-bool scene_update_surface(scene *ground, talus_sun sun, talus_compute compute, talus_error *error)
+bool scene_update_surface(terrain_scene *scene, talus_sun sun, talus_compute compute,
+                          talus_error *error)
 {
-    if (!ground->surface)
-        ground->surface = talus_surface_create(
-            ground->terrain, &(talus_surface_desc){.sun = &sun, .compute = compute}, error);
+    if (!scene->surface)
+        scene->surface = talus_surface_create(
+            scene->terrain, &(talus_surface_desc){.sun = &sun, .compute = compute}, error);
     else
-        talus_surface_sync(ground->surface);
-    return ground->surface != NULL;
+        talus_surface_sync(scene->surface);
+    return scene->surface != NULL;
 }
 
-bool scene_update_voxels(scene *ground, const talus_voxels_desc *desc, talus_error *error)
+bool scene_update_voxels(terrain_scene *scene, const talus_voxels_desc *desc, talus_error *error)
 {
-    if (ground->voxels)
-        return talus_voxels_sync(ground->voxels, desc->look, error);
-    ground->voxels = talus_voxels_create(ground->surface, desc, error);
-    return ground->voxels != NULL;
+    if (scene->voxels)
+        return talus_voxels_sync(scene->voxels, desc->look, error);
+    scene->voxels = talus_voxels_create(scene->surface, desc, error);
+    return scene->voxels != NULL;
 }

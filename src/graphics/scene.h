@@ -6,7 +6,7 @@
 #include "graphics/sprites.h"
 #include "talus/voxel.h"
 
-typedef struct scene {
+typedef struct terrain_scene {
     talus_terrain *terrain;
     talus_bintree *tree;
     talus_mesh *mesh;
@@ -16,20 +16,21 @@ typedef struct scene {
     talus_tilemap *tilemap;
     sprite_set sprites;
     double prepare_ms, mesh_ms;
-} scene;
+} terrain_scene;
 
 /* Takes the terrain over, also when it fails. */
-scene *scene_create(talus_terrain *terrain, talus_compute compute, talus_error *error);
-void scene_destroy(scene *ground);
+terrain_scene *scene_create(talus_terrain *terrain, talus_compute compute, talus_error *error);
+void scene_destroy(terrain_scene *scene);
 
 /* Sets `mesh_ms` if there was work to do. */
-bool scene_update_mesh(scene *ground, const talus_camera *camera, const talus_limits *limits,
+bool scene_update_mesh(terrain_scene *scene, const talus_camera *camera, const talus_limits *limits,
                        talus_error *error);
 
 /* Bakes the surface, or brings it up to date. */
-bool scene_update_surface(scene *ground, talus_sun sun, talus_compute compute, talus_error *error);
+bool scene_update_surface(terrain_scene *scene, talus_sun sun, talus_compute compute,
+                          talus_error *error);
 
 /* Likewise for the voxels. The surface must be up to date. */
-bool scene_update_voxels(scene *ground, const talus_voxels_desc *desc, talus_error *error);
+bool scene_update_voxels(terrain_scene *scene, const talus_voxels_desc *desc, talus_error *error);
 
 #endif

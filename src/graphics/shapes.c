@@ -7,26 +7,26 @@
 void shapes_begin(shape_set *shapes, talus_vec3 eye)
 {
     shapes->eye = eye;
-    shapes->lines.count = shapes->triangles.count = shapes->buried_lines.count = 0;
+    shapes->lines.count = shapes->triangles.count = shapes->occluded_lines.count = 0;
 }
 
-static void add_corner(const shape_set *shapes, shape_list *list, talus_vec3 at, talus_rgba colour)
+static void add_vertex(const shape_set *shapes, shape_list *list, talus_vec3 at, talus_rgba colour)
 {
     at = talus_vec3_sub(at, shapes->eye);
-    if (list->count < MAX_SHAPE_CORNERS)
-        list->corners[list->count++] =
-            (shape_corner){{(float)at.x, (float)at.y, (float)at.z}, colour};
+    if (list->count < MAX_SHAPE_VERTICES)
+        list->vertices[list->count++] =
+            (shape_vertex){{(float)at.x, (float)at.y, (float)at.z}, colour};
 }
 
 static void add_line(shape_set *shapes, talus_vec3 from, talus_vec3 to, talus_rgba colour)
 {
-    add_corner(shapes, &shapes->lines, from, colour);
-    add_corner(shapes, &shapes->lines, to, colour);
+    add_vertex(shapes, &shapes->lines, from, colour);
+    add_vertex(shapes, &shapes->lines, to, colour);
 }
 
 /* Lit from either side by a fixed lamp, so that a marker reads the same under any sun. */
-static void add_facet(shape_set *shapes, talus_vec3 a, talus_vec3 b, talus_vec3 c,
-                      talus_rgba colour)
+static void add_triangle(shape_set *shapes, talus_vec3 a, talus_vec3 b, talus_vec3 c,
+                         talus_rgba colour)
 {
     const talus_vec3 normal =
         talus_vec3_unit(talus_vec3_cross(talus_vec3_sub(b, a), talus_vec3_sub(c, a)));
@@ -35,9 +35,9 @@ static void add_facet(shape_set *shapes, talus_vec3 a, talus_vec3 b, talus_vec3 
         0.45 * talus_clamp(fabs(talus_vec3_dot(normal, (talus_vec3){0.48, 0.36, 0.8})), 0, 1);
     colour = (talus_rgba){(uint8_t)(colour.r * light), (uint8_t)(colour.g * light),
                           (uint8_t)(colour.b * light), colour.a};
-    add_corner(shapes, &shapes->triangles, a, colour);
-    add_corner(shapes, &shapes->triangles, b, colour);
-    add_corner(shapes, &shapes->triangles, c, colour);
+    add_vertex(shapes, &shapes->triangles, a, colour);
+    add_vertex(shapes, &shapes->triangles, b, colour);
+    add_vertex(shapes, &shapes->triangles, c, colour);
 }
 
 void shapes_grid(shape_set *shapes, double spacing)
@@ -58,10 +58,10 @@ void shapes_grid(shape_set *shapes, double spacing)
     add_line(shapes, origin, (talus_vec3){0, 0, end / 2}, (talus_rgba){30, 80, 230, 255});
     /* Most ground lies above the grid, which would otherwise be out of sight. */
     for (int i = first; i < shapes->lines.count; i++) {
-        shape_corner corner = shapes->lines.corners[i];
-        corner.colour = corner.colour.a == 255 ? corner.colour
-                                               : (talus_rgba){255, 255, 255, corner.colour.a / 2};
-        shapes->buried_lines.corners[shapes->buried_lines.count++] = corner;
+        shape_vertex vertex = shapes->lines.vertices[i];
+        vertex.colour = vertex.colour.a == 255 ? vertex.colour
+                                               : (talus_rgba){255, 255, 255, vertex.colour.a / 2};
+        shapes->occluded_lines.vertices[shapes->occluded_lines.count++] = vertex;
     }
 }
 
@@ -81,7 +81,7 @@ void shapes_frustum(shape_set *shapes, const talus_camera *camera, double length
     for (int k = 0; k < 4; k++) {
         add_line(shapes, view.eye, ends[k], edge);
         add_line(shapes, ends[k], ends[(k + 1) % 4], edge);
-        add_facet(shapes, view.eye, ends[k], ends[(k + 1) % 4], side);
+        add_triangle(shapes, view.eye, ends[k], ends[(k + 1) % 4], side);
     }
 }
 
@@ -109,13 +109,13 @@ void shapes_aircraft(shape_set *shapes, const talus_camera *pose, double size, t
             at[k] =
                 talus_vec3_along(talus_vec3_along(at[k], axes.forward, step.y), axes.up, step.z);
         }
-        add_facet(shapes, at[0], at[1], at[2],
-                  FACETS[i / 2].painted ? colour : (talus_rgba){245, 245, 250, 255});
+        add_triangle(shapes, at[0], at[1], at[2],
+                     FACETS[i / 2].painted ? colour : (talus_rgba){245, 245, 250, 255});
     }
 }
 
 void shapes_beacon(shape_set *shapes, talus_vec3 centre, double radius, double half_height,
-                   double ground, double seconds)
+                   double ground_z, double seconds)
 {
     enum { SIDES = 6 };
     const talus_rgba gold = {255, 205, 40, 190};
@@ -127,8 +127,8 @@ void shapes_beacon(shape_set *shapes, talus_vec3 centre, double radius, double h
         waist[k] = talus_vec3_along(centre, (talus_vec3){cos(angle), sin(angle), 0}, 0.7 * radius);
     }
     for (int k = 0; k < SIDES; k++) {
-        add_facet(shapes, waist[k], waist[k + 1], top, gold);
-        add_facet(shapes, waist[k], waist[k + 1], bottom, gold);
+        add_triangle(shapes, waist[k], waist[k + 1], top, gold);
+        add_triangle(shapes, waist[k], waist[k + 1], bottom, gold);
     }
-    add_line(shapes, (talus_vec3){centre.x, centre.y, ground}, bottom, gold);
+    add_line(shapes, (talus_vec3){centre.x, centre.y, ground_z}, bottom, gold);
 }

@@ -4,22 +4,22 @@
 
 #include "math/camera.h"
 
-enum { MAX_SHAPE_CORNERS = 6000 };
+enum { MAX_SHAPE_VERTICES = 6000 };
 
-typedef struct shape_corner {
+typedef struct shape_vertex {
     float position[3]; /* from the eye */
     talus_rgba colour;
-} shape_corner;
+} shape_vertex;
 
 typedef struct shape_list {
-    shape_corner corners[MAX_SHAPE_CORNERS];
+    shape_vertex vertices[MAX_SHAPE_VERTICES];
     int count;
 } shape_list;
 
 typedef struct shape_set {
     talus_vec3 eye;
     shape_list lines, triangles;
-    shape_list buried_lines; /* these show only where something covers them */
+    shape_list occluded_lines; /* these show only where something covers them */
 } shape_set;
 
 void shapes_begin(shape_set *shapes, talus_vec3 eye);
@@ -32,6 +32,6 @@ void shapes_aircraft(shape_set *shapes, const talus_camera *pose, double size, t
 
 /* A gem that turns with `seconds`, on a beam that stands on the ground. */
 void shapes_beacon(shape_set *shapes, talus_vec3 centre, double radius, double half_height,
-                   double ground, double seconds);
+                   double ground_z, double seconds);
 
 #endif

@@ -14,7 +14,7 @@
 static const double TREE_CELLS = 2;
 static const double GENTLE_COSINE = 0.92; /* 23 degrees */
 
-static bool is_same_picture(const talus_image *a, const talus_image *b)
+static bool is_same_image(const talus_image *a, const talus_image *b)
 {
     return a->width == b->width && a->height == b->height &&
            memcmp(a->pixels, b->pixels, (size_t)a->width * (size_t)a->height * sizeof *a->pixels) ==
@@ -32,18 +32,18 @@ static sprite_kind *kind_for(sprite_set *set, const char *path, size_t more, tal
     if (!(path ? talus_image_load(&image, path, error) : talus_tree_bake(&image, error)))
         return NULL;
     int index = 0;
-    while (index < set->kind_count && !is_same_picture(&set->kinds[index].picture, &image))
+    while (index < set->kind_count && !is_same_image(&set->kinds[index].image, &image))
         index++;
-    if (index == MAX_SPRITE_PICTURES || talus_maxi(image.width, image.height) > MAX_SPRITE_SIDE) {
+    if (index == MAX_SPRITE_IMAGES || talus_maxi(image.width, image.height) > MAX_SPRITE_SIDE) {
         talus_error_set(error, TALUS_ERROR_LIMIT,
                         "%s: sprites can have %d pictures, of at most %d pixels a side",
-                        path ? path : "the tree", MAX_SPRITE_PICTURES, MAX_SPRITE_SIDE);
+                        path ? path : "the tree", MAX_SPRITE_IMAGES, MAX_SPRITE_SIDE);
         talus_image_release(&image);
         return NULL;
     }
     sprite_kind *const kind = &set->kinds[index];
     if (index == set->kind_count) {
-        kind->picture = image;
+        kind->image = image;
         set->kind_count++;
     } else {
         talus_image_release(&image);
@@ -78,7 +78,7 @@ bool sprites_add(sprite_set *set, const talus_terrain *terrain, sprite where, co
 }
 
 /* Going by its colour: never water or a void, and with `only_green` neither snow nor bare rock. */
-static bool is_fertile(const talus_surface *surface, double x, double y, bool only_green)
+static bool can_grow_trees(const talus_surface *surface, double x, double y, bool only_green)
 {
     const talus_vec3 grid = talus_world_to_grid(surface->terrain, (talus_vec3){x, y, 0});
     const talus_image *const albedo = &surface->albedo;
@@ -111,7 +111,7 @@ bool sprites_scatter(sprite_set *set, const talus_surface *surface, size_t count
     for (size_t tried = 0; tried < tries && set->count < goal; tried++) {
         const double x = extent.x * talus_random_real(&random, -0.5, 0.5);
         const double y = extent.y * talus_random_real(&random, -0.5, 0.5);
-        if (is_fertile(surface, x, y, tried < tries / 2) &&
+        if (can_grow_trees(surface, x, y, tried < tries / 2) &&
             talus_terrain_normal(terrain, x, y).z >= GENTLE_COSINE)
             plant(set, kind,
                   (sprite){x, y, tree_size(terrain) * talus_random_real(&random, 0.7, 1.3)});
@@ -122,7 +122,7 @@ bool sprites_scatter(sprite_set *set, const talus_surface *surface, size_t count
 void sprites_clear(sprite_set *set)
 {
     for (int i = 0; i < set->kind_count; i++) {
-        talus_image_release(&set->kinds[i].picture);
+        talus_image_release(&set->kinds[i].image);
         free(set->kinds[i].items);
     }
     *set = (sprite_set){.revision = set->revision + 1};

@@ -4,7 +4,7 @@
 
 #include "talus/surface.h"
 
-enum { MAX_SPRITES = 1000000, MAX_SPRITE_PICTURES = 64, MAX_SPRITE_SIDE = 4096 };
+enum { MAX_SPRITES = 1000000, MAX_SPRITE_IMAGES = 64, MAX_SPRITE_SIDE = 4096 };
 
 typedef struct sprite {
     double x, y, size;
@@ -12,14 +12,14 @@ typedef struct sprite {
 
 /* The sprites that share a picture. */
 typedef struct sprite_kind {
-    talus_image picture;
+    talus_image image;
     sprite *items;
     size_t count, capacity;
 } sprite_kind;
 
 /* All zeros is none. */
 typedef struct sprite_set {
-    sprite_kind kinds[MAX_SPRITE_PICTURES];
+    sprite_kind kinds[MAX_SPRITE_IMAGES];
     int kind_count;
     size_t count;
     uint64_t revision;

@@ -55,7 +55,7 @@ static void history_and_scrollback_keep_the_newest(void **state)
     for (int i = 0; i < CONSOLE_SCROLLBACK + 5; i++) {
         console_paste(con, i % 2 ? "odd" : "even");
         console_new_line(con);
-        console_print(con, VOICE_REPLY, i % 2 ? "odd" : "even");
+        console_print(con, MESSAGE_REPLY, i % 2 ? "odd" : "even");
     }
     console_paste(con, "draft");
     console_edit(con, EDIT_OLDER);

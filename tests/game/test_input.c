@@ -95,7 +95,7 @@ static void a_laid_out_world_has_ground_too(void **state)
     talus_tilemap *const tiles = talus_tilemap_parse("1\n1 1 0 1\n", 10, 3, 2, NULL);
     const struct {
         talus_cast_settings layout;
-        double x, ground;
+        double x, scene;
     } cases[] = {{{.wrap = true}, 8.5, 20},
                  {{.tilemap = tiles}, 0.5, 5},
                  {{.tilemap = tiles}, -1.5, 20},
@@ -105,7 +105,7 @@ static void a_laid_out_world_has_ground_too(void **state)
         talus_camera camera = {.position = {cases[i].x, 0, 0}};
         flight_steer(&camera, terrain, &(steering){.seconds[CONTROL_DOWN] = 1},
                      (flight_settings){.speed = 100, .layout = cases[i].layout});
-        assert_near(camera.position.z, cases[i].ground, 0.03);
+        assert_near(camera.position.z, cases[i].scene, 0.03);
     }
     talus_tilemap_destroy(tiles);
     talus_terrain_destroy(terrain);

@@ -21,25 +21,25 @@ WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
 
 static void fly_laps(const char *commands)
 {
-    options wanted = {.headless = true, .width = 96, .height = 64};
+    options given = {.headless = true, .width = 96, .height = 64};
     assert_true(
-        script_append(&wanted.start, NULL, "generate 129; sprite scatter 20; grid on", NULL));
-    assert_true(script_append(&wanted.start, NULL, commands, NULL));
-    game *const g = game_create(&wanted, NULL);
+        script_append(&given.start, NULL, "generate 129; sprite scatter 20; grid on", NULL));
+    assert_true(script_append(&given.start, NULL, commands, NULL));
+    game *const g = game_create(&given, NULL);
     require(g && game_run(g), "the commands failed");
     for (int lap = 0; lap < 3; lap++) {
         assert_true(lap > 0 || allocations > 0);
         allocations = 0;
         for (int frame = 0; frame < TALUS_LAP_FRAMES; frame += 40) {
-            talus_lap_place(&g->camera, g->ground->terrain, frame);
+            talus_lap_place(&g->camera, g->scene->terrain, frame);
             talus_error error;
             require(render_frame(g, true, &error), "%s", error.message);
         }
     }
     assert_int_equal(allocations, 0);
-    const uint64_t revision = g->ground->mesh->revision;
+    const uint64_t revision = g->scene->mesh->revision;
     assert_true(render_frame(g, true, NULL));
-    assert_int_equal(g->ground->mesh->revision, revision);
+    assert_int_equal(g->scene->mesh->revision, revision);
     game_destroy(g);
 }
 

@@ -31,22 +31,23 @@ bool run_screenshot(game *g, const words *line, talus_error *error)
     const bool saved = talus_png_write(path, &image, error);
     talus_image_release(&image);
     if (saved)
-        game_say(g, VOICE_REPLY, "saved %s", path);
+        game_print(g, MESSAGE_REPLY, "saved %s", path);
     return saved;
 }
 
 /* This needs no OpenGL. */
-static bool cast_depths(scene *ground, const picture *wanted, float *depths, talus_error *error)
+static bool cast_depths(terrain_scene *scene, const render_settings *settings, float *depths,
+                        talus_error *error)
 {
     talus_image colours = {0};
     talus_caster *const caster = talus_caster_create(error);
     const bool cast =
-        caster && scene_update_surface(ground, wanted->sun, wanted->cast.compute, error) &&
-        scene_update_voxels(ground, &(talus_voxels_desc){wanted->look, wanted->cast.compute},
+        caster && scene_update_surface(scene, settings->sun, settings->cast.compute, error) &&
+        scene_update_voxels(scene, &(talus_voxels_desc){settings->look, settings->cast.compute},
                             error) &&
-        talus_image_allocate(&colours, wanted->camera.width, wanted->camera.height, error) &&
-        talus_caster_render(caster, ground->voxels, &wanted->camera, &wanted->cast, colours.pixels,
-                            depths, error);
+        talus_image_allocate(&colours, settings->camera.width, settings->camera.height, error) &&
+        talus_caster_render(caster, scene->voxels, &settings->camera, &settings->cast,
+                            colours.pixels, depths, error);
     talus_image_release(&colours);
     talus_caster_destroy(caster);
     return cast;
@@ -54,14 +55,14 @@ static bool cast_depths(scene *ground, const picture *wanted, float *depths, tal
 
 static bool find_depths(game *g, float *depths, talus_error *error)
 {
-    const picture wanted = render_picture(g);
-    if (g->ground && wanted.view == VIEW_VOXEL)
-        return cast_depths(g->ground, &wanted, depths, error);
-    if (g->ground && wanted.view != VIEW_ROAM)
+    const render_settings settings = game_render_settings(g);
+    if (g->scene && settings.view == VIEW_VOXEL)
+        return cast_depths(g->scene, &settings, depths, error);
+    if (g->scene && settings.view != VIEW_ROAM)
         return talus_fail(error, TALUS_ERROR_UNSUPPORTED,
                           "this view has two depths for a pixel; choose view roam or view voxel");
-    return render_start_graphics(g, error) && render_update_mesh(g, error) &&
-           graphics_measure_depths(g->gfx, g->ground, &wanted, depths, error);
+    return render_start_graphics(g, error) && game_update_mesh(g, error) &&
+           graphics_measure_depths(g->gfx, g->scene, &settings, depths, error);
 }
 
 bool run_depth(game *g, const words *line, talus_error *error)
@@ -75,6 +76,6 @@ bool run_depth(game *g, const words *line, talus_error *error)
                        talus_pfm_write(path, depths, width, height, error);
     free(depths);
     if (saved)
-        game_say(g, VOICE_REPLY, "saved %s", path);
+        game_print(g, MESSAGE_REPLY, "saved %s", path);
     return saved;
 }

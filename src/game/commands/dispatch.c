@@ -9,7 +9,7 @@
 enum { LONGEST_NAME = 24 };
 
 /* Levenshtein's distance, ignoring case, over the start of a long word. */
-static int edits_between(const char *word, const char *name)
+static int edit_distance(const char *word, const char *name)
 {
     const int length = (int)strnlen(word, LONGEST_NAME);
     int costs[LONGEST_NAME + 1];
@@ -34,7 +34,7 @@ const command *command_find(const char *name, talus_error *error)
         if (strcasecmp(name, row->name) == 0)
             return row;
         const int edits =
-            strncasecmp(name, row->name, strlen(name)) == 0 ? 1 : edits_between(name, row->name);
+            strncasecmp(name, row->name, strlen(name)) == 0 ? 1 : edit_distance(name, row->name);
         nearest = edits < fewest ? row : nearest;
         fewest = talus_mini(edits, fewest);
     }
@@ -66,13 +66,13 @@ bool setting_parse(setting *value, const command *row, const char *word, talus_e
 
 static bool answer_with_count(game *g, const command *row, talus_error *error)
 {
-    if (!render_update_mesh(g, error))
+    if (!game_update_mesh(g, error))
         return false;
     char value[64];
     command_show(g, row, value, sizeof value);
-    const talus_mesh_info mesh = talus_mesh_describe(g->ground->mesh);
-    game_say(g, VOICE_REPLY, "%s %s: %zu triangles%s", row->name, value, mesh.triangles,
-             mesh.limited ? ", held back by maxcount" : "");
+    const talus_mesh_info mesh = talus_mesh_describe(g->scene->mesh);
+    game_print(g, MESSAGE_REPLY, "%s %s: %zu triangles%s", row->name, value, mesh.triangles,
+               mesh.limited ? ", held back by maxcount" : "");
     return true;
 }
 
@@ -84,7 +84,7 @@ bool setting_change(game *g, const command *row, const char *word, talus_error *
     const setting before = g->settings[row->setting];
     value.typed = true;
     g->settings[row->setting] = value;
-    const bool answers = (row->flags & SHAPES_MESH) && g->ground && g->running == &g->typed;
+    const bool answers = (row->flags & AFFECTS_MESH) && g->scene && g->running == &g->typed;
     if ((row->apply && !row->apply(g, error)) || (answers && !answer_with_count(g, row, error))) {
         g->settings[row->setting] = before;
         return false;
@@ -94,8 +94,8 @@ bool setting_change(game *g, const command *row, const char *word, talus_error *
 
 bool check_terrain(const game *g, talus_error *error)
 {
-    return g->ground || talus_fail(error, TALUS_ERROR_UNSUPPORTED,
-                                   "there is no terrain; load or generate one first");
+    return g->scene || talus_fail(error, TALUS_ERROR_UNSUPPORTED,
+                                  "there is no terrain; load or generate one first");
 }
 
 static bool run_row(game *g, const command *row, const words *line, talus_error *error)
@@ -104,7 +104,7 @@ static bool run_row(game *g, const command *row, const words *line, talus_error 
     if (given == 0 && (row->show || !row->run)) {
         char value[MAX_COMMAND_BYTES];
         command_show(g, row, value, sizeof value);
-        game_say(g, VOICE_REPLY, "%s", value);
+        game_print(g, MESSAGE_REPLY, "%s", value);
         return true;
     }
     if (given < row->least || given > row->most)

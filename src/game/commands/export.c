@@ -42,9 +42,9 @@ static bool read_request(request *asked, const words *line, talus_error *error)
 static bool mesh_whole_terrain(const game *g, const request *asked, talus_mesh *mesh,
                                talus_error *error)
 {
-    talus_limits limits = {.variance = render_limits(g).variance,
+    talus_limits limits = {.variance = game_limits(g).variance,
                            .max_count = TALUS_UNLIMITED,
-                           .compute = render_compute(g)};
+                           .compute = game_compute(g)};
     if (asked->error >= 0 || asked->triangles >= 0)
         limits.variance = talus_max(asked->error, TALUS_EXACT);
     if (limits.variance == TALUS_OFF)
@@ -60,12 +60,12 @@ static bool mesh_whole_terrain(const game *g, const request *asked, talus_mesh *
 static bool write_mesh(game *g, const char *path, double base, talus_mesh *mesh, talus_error *error)
 {
     talus_export_desc desc = {
-        .path = path, .terrain = g->ground->terrain, .base = talus_max(base, 0)};
+        .path = path, .terrain = g->scene->terrain, .base = talus_max(base, 0)};
     talus_drape colours;
     if (talus_path_ends_with(path, ".glb")) {
-        if (!scene_update_surface(g->ground, g->sun, render_compute(g), error))
+        if (!scene_update_surface(g->scene, g->sun, game_compute(g), error))
             return false;
-        colours = talus_surface_colours(g->ground->surface);
+        colours = talus_surface_colours(g->scene->surface);
         desc.texture = &colours;
     }
     size_t written;
@@ -73,9 +73,9 @@ static bool write_mesh(game *g, const char *path, double base, talus_mesh *mesh,
         !talus_export(&desc, &written, error))
         return false;
     const bool bounded = !mesh->rule.has_camera && !talus_mesh_describe(mesh).limited;
-    game_say(g, VOICE_REPLY, "saved %s: %zu triangles, error %.9g", path, written,
-             talus_arrays_error_within(&desc.arrays, desc.terrain,
-                                       bounded ? mesh->rule.variance : INFINITY));
+    game_print(g, MESSAGE_REPLY, "saved %s: %zu triangles, error %.9g", path, written,
+               talus_arrays_error_within(&desc.arrays, desc.terrain,
+                                         bounded ? mesh->rule.variance : INFINITY));
     return true;
 }
 
@@ -86,10 +86,9 @@ bool run_export(game *g, const words *line, talus_error *error)
     if (!talus_mesh_writer_for(path, error) || !read_request(&asked, line, error))
         return false;
     if (asked.view)
-        return render_update_mesh(g, error) &&
-               write_mesh(g, path, asked.base, g->ground->mesh, error);
-    talus_bintree_sync(g->ground->tree);
-    talus_mesh *const mesh = talus_mesh_create(g->ground->tree, error);
+        return game_update_mesh(g, error) && write_mesh(g, path, asked.base, g->scene->mesh, error);
+    talus_bintree_sync(g->scene->tree);
+    talus_mesh *const mesh = talus_mesh_create(g->scene->tree, error);
     const bool saved = mesh && mesh_whole_terrain(g, &asked, mesh, error) &&
                        write_mesh(g, path, asked.base, mesh, error);
     talus_mesh_destroy(mesh);

@@ -7,14 +7,14 @@
 static bool is_above_ground(const game *g)
 {
     const talus_vec3 eye = g->camera.position;
-    return eye.z >= talus_terrain_height(g->ground->terrain, eye.x, eye.y);
+    return eye.z >= talus_terrain_height(g->scene->terrain, eye.x, eye.y);
 }
 
 bool apply_exaggerate(game *g, talus_error *error)
 {
-    if (!g->ground)
+    if (!g->scene)
         return true;
-    talus_terrain *const terrain = g->ground->terrain;
+    talus_terrain *const terrain = g->scene->terrain;
     talus_camera first_view = g->camera;
     talus_first_view(&first_view, terrain);
     const bool unmoved = talus_camera_equal(&first_view, &g->camera);
@@ -27,7 +27,7 @@ bool apply_exaggerate(game *g, talus_error *error)
     else if (g->win && was_above && !is_above_ground(g))
         g->camera.position.z =
             terrain->max * terrain->exaggeration + 0.01 * flight_world_size(terrain);
-    g->camera_placed = true;
+    g->camera_teleported = true;
     return true;
 }
 
@@ -53,10 +53,10 @@ static bool dig(game *g, double x, double y, double radius, double depth, talus_
     if (game_is_online(g))
         return talus_fail(error, TALUS_ERROR_UNSUPPORTED,
                           "everyone must have the same terrain; disconnect first");
-    if (g->job)
+    if (g->task)
         return talus_fail(error, TALUS_ERROR_UNSUPPORTED, "not while this goes on: %s",
-                          g->job->label);
-    return talus_terrain_crater(g->ground->terrain, x, y, radius, depth, error);
+                          g->task->label);
+    return talus_terrain_crater(g->scene->terrain, x, y, radius, depth, error);
 }
 
 bool run_crater(game *g, const words *line, talus_error *error)
@@ -72,7 +72,7 @@ bool run_crater(game *g, const words *line, talus_error *error)
 bool run_dig(game *g, const words *line, talus_error *error)
 {
     (void)line;
-    const talus_terrain *const terrain = g->ground->terrain;
+    const talus_terrain *const terrain = g->scene->terrain;
     const talus_view view = talus_view_of(&g->camera);
     talus_vec3 hit;
     if (!talus_terrain_ray(terrain, view.eye, view.forward, &hit))
@@ -84,7 +84,7 @@ bool run_dig(game *g, const words *line, talus_error *error)
         talus_clamp(0.1 * talus_vec3_length(talus_vec3_sub(hit, view.eye)), 3 * cell, 64 * cell);
     if (!dig(g, hit.x, hit.y, radius, 0.45 * radius, error))
         return false;
-    game_say(g, VOICE_REPLY, "crater %.7g %.7g %.5g %.5g", hit.x, hit.y, radius, 0.45 * radius);
+    game_print(g, MESSAGE_REPLY, "crater %.7g %.7g %.5g %.5g", hit.x, hit.y, radius, 0.45 * radius);
     return true;
 }
 
@@ -102,9 +102,9 @@ bool run_height(game *g, const words *line, talus_error *error)
 {
     double at[2];
     if (!read_coordinates(line, 1, 2, at, error) ||
-        !check_on_terrain(g->ground->terrain, at[0], at[1], error))
+        !check_on_terrain(g->scene->terrain, at[0], at[1], error))
         return false;
-    game_say(g, VOICE_REPLY, "%.10g", talus_terrain_height(g->ground->terrain, at[0], at[1]));
+    game_print(g, MESSAGE_REPLY, "%.10g", talus_terrain_height(g->scene->terrain, at[0], at[1]));
     return true;
 }
 
@@ -118,10 +118,10 @@ bool run_ray(game *g, const words *line, talus_error *error)
     if (direction.x == 0 && direction.y == 0 && direction.z == 0)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "0 0 0 is no direction");
     talus_vec3 hit;
-    if (talus_terrain_ray(g->ground->terrain, origin, direction, &hit))
-        game_say(g, VOICE_REPLY, "%.10g %.10g %.10g", hit.x, hit.y, hit.z);
+    if (talus_terrain_ray(g->scene->terrain, origin, direction, &hit))
+        game_print(g, MESSAGE_REPLY, "%.10g %.10g %.10g", hit.x, hit.y, hit.z);
     else
-        game_say(g, VOICE_REPLY, "miss");
+        game_print(g, MESSAGE_REPLY, "miss");
     return true;
 }
 
@@ -129,8 +129,8 @@ bool run_camera(game *g, const words *line, talus_error *error)
 {
     talus_camera *const camera = &g->camera;
     if (line->count == 1) {
-        game_say(g, VOICE_REPLY, "%.10g %.10g %.10g %.10g %.10g", camera->position.x,
-                 camera->position.y, camera->position.z, camera->heading, camera->pitch);
+        game_print(g, MESSAGE_REPLY, "%.10g %.10g %.10g %.10g %.10g", camera->position.x,
+                   camera->position.y, camera->position.z, camera->heading, camera->pitch);
         return true;
     }
     if (line->count < 6)
@@ -142,7 +142,7 @@ bool run_camera(game *g, const words *line, talus_error *error)
     camera->position = (talus_vec3){numbers[0], numbers[1], numbers[2]};
     camera->heading = numbers[3];
     camera->pitch = pitch;
-    g->camera_placed = true;
+    g->camera_teleported = true;
     return true;
 }
 
@@ -150,10 +150,10 @@ bool run_centre(game *g, const words *line, talus_error *error)
 {
     (void)line;
     (void)error;
-    const talus_terrain *const terrain = g->ground ? g->ground->terrain : NULL;
+    const talus_terrain *const terrain = g->scene ? g->scene->terrain : NULL;
     const double lowest =
         (terrain ? talus_terrain_height(terrain, 0, 0) : 0) + 0.02 * flight_world_size(terrain);
     g->camera.position = (talus_vec3){0, 0, talus_max(g->camera.position.z, lowest)};
-    g->camera_placed = true;
+    g->camera_teleported = true;
     return true;
 }

@@ -14,66 +14,68 @@ static bool report_reading(void *user, double fraction)
 
 static void keep_note(void *user, bool warning, const char *text)
 {
-    task *const job = user;
-    if (job->note_count == MAX_NOTES)
+    background_task *const task = user;
+    if (task->note_count == MAX_NOTES)
         return;
-    job->notes[job->note_count].warning = warning;
-    snprintf(job->notes[job->note_count++].text, sizeof job->notes->text, "%s", text);
+    task->notes[task->note_count].warning = warning;
+    snprintf(task->notes[task->note_count++].text, sizeof task->notes->text, "%s", text);
 }
 
-static bool make_scene(task *job)
+static bool make_scene(background_task *task)
 {
-    talus_error *const error = &job->error;
-    const talus_progress progress = {task_report, job};
-    talus_terrain *const terrain = job->load.path ? talus_terrain_load(&job->load, error)
-                                                  : talus_terrain_generate(&job->generate, error);
+    talus_error *const error = &task->error;
+    const talus_progress progress = {task_report, task};
+    talus_terrain *const terrain = task->load.path ? talus_terrain_load(&task->load, error)
+                                                   : talus_terrain_generate(&task->generate, error);
     if (!terrain)
         return false;
-    talus_terrain_exaggerate(terrain, job->exaggeration, NULL);
-    job->ground = scene_create(terrain, job->compute, error);
-    return job->ground && talus_progress_report(progress, 0.85, error) &&
-           (!job->bakes_surface ||
-            scene_update_surface(job->ground, job->sun, job->compute, error)) &&
+    talus_terrain_exaggerate(terrain, task->exaggeration, NULL);
+    task->scene = scene_create(terrain, task->compute, error);
+    return task->scene && talus_progress_report(progress, 0.85, error) &&
+           (!task->bakes_surface ||
+            scene_update_surface(task->scene, task->sun, task->compute, error)) &&
            talus_progress_report(progress, 0.95, error) &&
-           (!job->packs_voxels ||
-            scene_update_voxels(job->ground, &(talus_voxels_desc){job->look, job->compute}, error));
+           (!task->packs_voxels ||
+            scene_update_voxels(task->scene, &(talus_voxels_desc){task->look, task->compute},
+                                error));
 }
 
-static void show_scene(game *g, task *job)
+static void show_scene(game *g, background_task *task)
 {
-    const talus_terrain *const terrain = job->ground->terrain;
-    game_say(g, VOICE_REPLY, "%s: %dx%d samples, cells of %.6g by %.6g, heights from %.7g to %.7g",
-             job->path, terrain->width, terrain->height, terrain->cell_x, terrain->cell_y,
-             terrain->min, terrain->max);
+    const talus_terrain *const terrain = task->scene->terrain;
+    game_print(g, MESSAGE_REPLY,
+               "%s: %dx%d samples, cells of %.6g by %.6g, heights from %.7g to %.7g", task->path,
+               terrain->width, terrain->height, terrain->cell_x, terrain->cell_y, terrain->min,
+               terrain->max);
 
-    const char *const slash = strrchr(job->path, '/');
-    game_set_scene(g, job->ground, slash ? slash + 1 : job->path);
-    job->ground = NULL;
+    const char *const slash = strrchr(task->path, '/');
+    game_set_scene(g, task->scene, slash ? slash + 1 : task->path);
+    task->scene = NULL;
 }
 
 static bool start(game *g, const talus_load_desc *load, const talus_generate_desc *generate,
                   const char *name, talus_error *error)
 {
-    task *const job = task_create(g, error);
-    if (!job)
+    background_task *const task = task_create(g, error);
+    if (!task)
         return false;
-    job->work = make_scene;
-    job->finish = show_scene;
-    snprintf(job->path, sizeof job->path, "%s", name);
-    snprintf(job->label, sizeof job->label, "%s %.200s", load ? "Loading" : "Generating", name);
-    const talus_progress progress = {report_reading, job};
+    task->work = make_scene;
+    task->finish = show_scene;
+    snprintf(task->path, sizeof task->path, "%s", name);
+    snprintf(task->label, sizeof task->label, "%s %.200s", load ? "Loading" : "Generating", name);
+    const talus_progress progress = {report_reading, task};
     if (load) {
-        job->load = *load;
-        job->load.path = job->path;
-        job->load.compute = job->compute;
-        job->load.progress = progress;
-        job->load.notes = (talus_notes){keep_note, job};
+        task->load = *load;
+        task->load.path = task->path;
+        task->load.compute = task->compute;
+        task->load.progress = progress;
+        task->load.notes = (talus_notes){keep_note, task};
     } else {
-        job->generate = *generate;
-        job->generate.compute = job->compute;
-        job->generate.progress = progress;
+        task->generate = *generate;
+        task->generate.compute = task->compute;
+        task->generate.progress = progress;
     }
-    return task_start(g, job, error);
+    return task_start(g, task, error);
 }
 
 static bool read_size(const char *word, int *width, int *height, talus_error *error)

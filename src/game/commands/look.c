@@ -19,9 +19,9 @@ bool run_texture(game *g, const words *line, talus_error *error)
         return false;
     talus_drape drape = {0};
     const bool draped =
-        (automatic || talus_drape_load(&drape, line->at[1], g->ground->terrain, error)) &&
-        scene_update_surface(g->ground, g->sun, render_compute(g), error) &&
-        talus_surface_drape(g->ground->surface, automatic ? NULL : &drape, error);
+        (automatic || talus_drape_load(&drape, line->at[1], g->scene->terrain, error)) &&
+        scene_update_surface(g->scene, g->sun, game_compute(g), error) &&
+        talus_surface_drape(g->scene->surface, automatic ? NULL : &drape, error);
     talus_image_release(&drape.image);
     if (draped)
         snprintf(g->texture_path, sizeof g->texture_path, "%s", automatic ? "" : line->at[1]);
@@ -33,28 +33,28 @@ void show_sun(const game *g, char *text, size_t size)
     snprintf(text, size, "%.15g %.15g", g->sun.azimuth, g->sun.elevation);
 }
 
-static bool bake_daylight(task *job)
+static bool bake_daylight(background_task *task)
 {
-    if (!talus_daylight_bake(&job->daylight, job->lit, job->sun, &job->error))
+    if (!talus_daylight_bake(&task->daylight, task->lit, task->sun, &task->error))
         return false;
-    if (!job->packs_voxels)
+    if (!task->packs_voxels)
         return true;
-    job->voxels = talus_voxels_pack(job->lit, &job->daylight,
-                                    &(talus_voxels_desc){job->look, job->compute}, &job->error);
-    return job->voxels != NULL;
+    task->voxels = talus_voxels_pack(task->lit, &task->daylight,
+                                     &(talus_voxels_desc){task->look, task->compute}, &task->error);
+    return task->voxels != NULL;
 }
 
-static void adopt_daylight(game *g, task *job)
+static void adopt_daylight(game *g, background_task *task)
 {
-    g->sun = job->sun;
-    talus_surface_adopt(g->ground->surface, &job->daylight);
-    job->daylight = (talus_daylight){0};
-    if (!job->voxels)
+    g->sun = task->sun;
+    talus_surface_adopt(g->scene->surface, &task->daylight);
+    task->daylight = (talus_daylight){0};
+    if (!task->voxels)
         return;
-    talus_voxels_destroy(g->ground->voxels);
-    talus_voxels_mark_synced(job->voxels);
-    g->ground->voxels = job->voxels;
-    job->voxels = NULL;
+    talus_voxels_destroy(g->scene->voxels);
+    talus_voxels_mark_synced(task->voxels);
+    g->scene->voxels = task->voxels;
+    task->voxels = NULL;
 }
 
 bool run_sun(game *g, const words *line, talus_error *error)
@@ -63,34 +63,34 @@ bool run_sun(game *g, const words *line, talus_error *error)
     if (!word_to_number(line->at[1], (number_range){-360, 720, false}, &sun.azimuth, error) ||
         !word_to_number(line->at[2], (number_range){-90, 90, false}, &sun.elevation, error))
         return false;
-    if (!g->ground || !g->ground->surface) {
+    if (!g->scene || !g->scene->surface) {
         g->sun = sun;
         return true;
     }
-    task *const job = task_create(g, error);
-    if (!job)
+    background_task *const task = task_create(g, error);
+    if (!task)
         return false;
-    talus_surface_sync(g->ground->surface);
-    job->work = bake_daylight;
-    job->finish = adopt_daylight;
-    job->sun = sun;
-    job->lit = g->ground->surface;
-    snprintf(job->label, sizeof job->label, "Moving the sun");
-    return task_start(g, job, error);
+    talus_surface_sync(g->scene->surface);
+    task->work = bake_daylight;
+    task->finish = adopt_daylight;
+    task->sun = sun;
+    task->lit = g->scene->surface;
+    snprintf(task->label, sizeof task->label, "Moving the sun");
+    return task_start(g, task, error);
 }
 
-static void point_to_voxel_view(game *g, const char *name)
+static void suggest_voxel_view(game *g, const char *name)
 {
     if (!setting_is(&g->settings[SETTING_VIEW], "voxel"))
-        game_say(g, VOICE_REPLY, "%s shows only in the voxel view; type view voxel to see it",
-                 name);
+        game_print(g, MESSAGE_REPLY, "%s shows only in the voxel view; type view voxel to see it",
+                   name);
 }
 
 bool apply_voxelwrap(game *g, talus_error *error)
 {
     (void)error;
     if (game_is_on(g, SETTING_VOXELWRAP))
-        point_to_voxel_view(g, "voxelwrap");
+        suggest_voxel_view(g, "voxelwrap");
     return true;
 }
 
@@ -107,14 +107,14 @@ bool run_tilemap(game *g, const words *line, talus_error *error)
     if (!check_terrain(g, error))
         return false;
     talus_tilemap *const tilemap =
-        off ? NULL : talus_tilemap_load(line->at[1], g->ground->terrain, error);
+        off ? NULL : talus_tilemap_load(line->at[1], g->scene->terrain, error);
     if (!off && !tilemap)
         return false;
-    talus_tilemap_destroy(g->ground->tilemap);
-    g->ground->tilemap = tilemap;
+    talus_tilemap_destroy(g->scene->tilemap);
+    g->scene->tilemap = tilemap;
     snprintf(g->tilemap_path, sizeof g->tilemap_path, "%s", off ? "" : line->at[1]);
     if (!off)
-        point_to_voxel_view(g, "tilemap");
+        suggest_voxel_view(g, "tilemap");
     return true;
 }
 
@@ -122,7 +122,7 @@ static bool add_sprite(game *g, const words *line, talus_error *error)
 {
     double at[2], size = 0;
     if (!read_coordinates(line, 2, 2, at, error) ||
-        !check_on_terrain(g->ground->terrain, at[0], at[1], error))
+        !check_on_terrain(g->scene->terrain, at[0], at[1], error))
         return false;
     /* A lone word after the place is the size if it reads as a number. */
     const char *const last = line->at[line->count - 1];
@@ -132,22 +132,22 @@ static bool add_sprite(game *g, const words *line, talus_error *error)
     if (sized && !word_to_number(last, (number_range){1e-6, 1e9, false}, &size, error))
         return false;
     const char *const path = line->count - sized == 5 ? line->at[4] : NULL;
-    return sprites_add(&g->ground->sprites, g->ground->terrain, (sprite){at[0], at[1], size}, path,
+    return sprites_add(&g->scene->sprites, g->scene->terrain, (sprite){at[0], at[1], size}, path,
                        error);
 }
 
 static bool scatter_sprites(game *g, const char *word, talus_error *error)
 {
-    sprite_set *const set = &g->ground->sprites;
+    sprite_set *const set = &g->scene->sprites;
     const size_t before = set->count;
     double count;
     if (!word_to_number(word, (number_range){0, MAX_SPRITES, true}, &count, error) ||
-        !scene_update_surface(g->ground, g->sun, render_compute(g), error) ||
-        !sprites_scatter(set, g->ground->surface, (size_t)count, error))
+        !scene_update_surface(g->scene, g->sun, game_compute(g), error) ||
+        !sprites_scatter(set, g->scene->surface, (size_t)count, error))
         return false;
-    game_say(g, VOICE_REPLY, "planted %zu trees%s", set->count - before,
-             set->count - before < (size_t)count ? "; there is too little gentle ground for more"
-                                                 : "");
+    game_print(g, MESSAGE_REPLY, "planted %zu trees%s", set->count - before,
+               set->count - before < (size_t)count ? "; there is too little gentle ground for more"
+                                                   : "");
     return true;
 }
 
@@ -160,8 +160,8 @@ bool run_sprite(game *g, const words *line, talus_error *error)
     if (verb == ADD ? line->count < 4 : line->count != (verb == SCATTER ? 3 : 2))
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "wrong number of arguments");
     if (verb == CLEAR) {
-        if (g->ground)
-            sprites_clear(&g->ground->sprites);
+        if (g->scene)
+            sprites_clear(&g->scene->sprites);
         return true;
     }
     return check_terrain(g, error) &&

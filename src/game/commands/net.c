@@ -14,10 +14,10 @@ bool run_host(game *g, const words *line, talus_error *error)
                         line->count > 1 + has_port ? line->at[line->count - 1] : NULL, error))
         return false;
     const talus_net_status *const status = talus_net_status_of(g->net);
-    game_say(g, VOICE_REPLY, "listening on %s:%d, %s", status->host, status->port,
-             status->loopback
-                 ? "loopback: only this machine can join; give an ADDRESS to let others"
-                 : "open to anyone who can reach it, with no login");
+    game_print(g, MESSAGE_REPLY, "listening on %s:%d, %s", status->host, status->port,
+               status->loopback
+                   ? "loopback: only this machine can join; give an ADDRESS to let others"
+                   : "open to anyone who can reach it, with no login");
     return true;
 }
 
@@ -34,7 +34,7 @@ bool run_disconnect(game *g, const words *line, talus_error *error)
 {
     (void)line;
     (void)error;
-    game_say(g, VOICE_REPLY, game_is_online(g) ? "disconnected" : "not connected");
+    game_print(g, MESSAGE_REPLY, game_is_online(g) ? "disconnected" : "not connected");
     talus_net_disconnect(g->net);
     return true;
 }
@@ -57,7 +57,7 @@ bool run_bot(game *g, const words *line, talus_error *error)
     return true;
 }
 
-static void say_players_json(game *g, const talus_net_status *status)
+static void print_players_json(game *g, const talus_net_status *status)
 {
     json line = {0};
     for (int i = 0; i < status->player_count; i++) {
@@ -76,7 +76,7 @@ static void say_players_json(game *g, const talus_net_status *status)
                  "\"radius\": %.10g}",
                  status->own_id, beacon->position.x, beacon->position.y, beacon->position.z,
                  beacon->radius);
-    game_say(g, VOICE_REPLY, "{\"players\": [%s}", line.text);
+    game_print(g, MESSAGE_REPLY, "{\"players\": [%s}", line.text);
 }
 
 bool run_players(game *g, const words *line, talus_error *error)
@@ -87,16 +87,16 @@ bool run_players(game *g, const words *line, talus_error *error)
     game_poll_net(g);
     const talus_net_status *const status = talus_net_status_of(g->net);
     if (line->count > 1) {
-        say_players_json(g, status);
+        print_players_json(g, status);
         return true;
     }
     if (status->player_count == 0)
-        game_say(g, VOICE_REPLY, "not connected; host or connect first");
+        game_print(g, MESSAGE_REPLY, "not connected; host or connect first");
     for (int i = 0; i < status->player_count; i++) {
         const talus_net_player *const p = &status->players[i];
-        game_say(g, VOICE_REPLY, "%-6s %3d  score %3d  round trip %3d ms  at %.6g %.6g %.6g%s",
-                 p->bot ? "bot" : "player", p->id, p->score, p->round_trip_ms, p->position.x,
-                 p->position.y, p->position.z, p->id == status->own_id ? "  (you)" : "");
+        game_print(g, MESSAGE_REPLY, "%-6s %3d  score %3d  round trip %3d ms  at %.6g %.6g %.6g%s",
+                   p->bot ? "bot" : "player", p->id, p->score, p->round_trip_ms, p->position.x,
+                   p->position.y, p->position.z, p->id == status->own_id ? "  (you)" : "");
     }
     return true;
 }

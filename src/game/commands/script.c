@@ -14,11 +14,11 @@ bool run_wait(game *g, const words *line, talus_error *error)
         return true;
     }
     /* Nothing moves in these frames, so one does the work of all. */
-    if (!render_update_mesh(g, error))
+    if (!game_update_mesh(g, error))
         return false;
-    const bool tinted = g->ground && !setting_is(&g->settings[SETTING_TINT], "off");
+    const bool tinted = g->scene && !setting_is(&g->settings[SETTING_TINT], "off");
     if (tinted &&
-        !talus_morph_step(&g->ground->morph, g->ground->mesh, g->undrawn_seconds, false, error))
+        !talus_morph_step(&g->scene->morph, g->scene->mesh, g->undrawn_seconds, false, error))
         return false;
     g->undrawn_seconds = frames / HEADLESS_FRAME_RATE;
     return true;
@@ -29,11 +29,11 @@ bool run_exec(game *g, const words *line, talus_error *error)
     return script_include(g->running, line->at[1], error);
 }
 
-static bool change_and_tell(game *g, const command *row, const char *word, talus_error *error)
+static bool change_and_print(game *g, const command *row, const char *word, talus_error *error)
 {
     if (!setting_change(g, row, word, error))
         return false;
-    game_say(g, VOICE_REPLY, "%s %s", row->name, word);
+    game_print(g, MESSAGE_REPLY, "%s %s", row->name, word);
     return true;
 }
 
@@ -47,7 +47,7 @@ bool run_cycle(game *g, const words *line, talus_error *error)
     char word[sizeof g->settings->word];
     if (!choice_at(row->arguments, g->settings[row->setting].place + 1, word, sizeof word))
         choice_at(row->arguments, 0, word, sizeof word);
-    return change_and_tell(g, row, word, error);
+    return change_and_print(g, row, word, error);
 }
 
 bool run_scale(game *g, const words *line, talus_error *error)
@@ -62,7 +62,7 @@ bool run_scale(game *g, const words *line, talus_error *error)
         talus_clamp(g->settings[row->setting].number * factor, row->range.least, row->range.most);
     char word[32];
     snprintf(word, sizeof word, "%.10g", row->range.whole ? round(scaled) : scaled);
-    return change_and_tell(g, row, word, error);
+    return change_and_print(g, row, word, error);
 }
 
 bool run_reverse(game *g, const words *line, talus_error *error)
@@ -70,18 +70,18 @@ bool run_reverse(game *g, const words *line, talus_error *error)
     const char *const opposite = game_is_on(g, SETTING_REVERSE) ? "off" : "on";
     const command *const row = command_find("reverse", error);
     return line->count > 1 ? setting_change(g, row, line->at[1], error)
-                           : change_and_tell(g, row, opposite, error);
+                           : change_and_print(g, row, opposite, error);
 }
 
 static void explain(game *g, const command *row)
 {
-    game_say(g, VOICE_REPLY, "%s %s", row->name, row->arguments);
-    game_say(g, VOICE_REPLY, "  %s", row->help);
+    game_print(g, MESSAGE_REPLY, "%s %s", row->name, row->arguments);
+    game_print(g, MESSAGE_REPLY, "  %s", row->help);
     if (row->range.most > row->range.least)
-        game_say(g, VOICE_REPLY, "  A number from %.10g to %.10g", row->range.least,
-                 row->range.most);
+        game_print(g, MESSAGE_REPLY, "  A number from %.10g to %.10g", row->range.least,
+                   row->range.most);
     if (row->initial)
-        game_say(g, VOICE_REPLY, "  Default: %s", row->initial);
+        game_print(g, MESSAGE_REPLY, "  Default: %s", row->initial);
 }
 
 bool run_help(game *g, const words *line, talus_error *error)
@@ -94,12 +94,12 @@ bool run_help(game *g, const words *line, talus_error *error)
     }
     for (const command *row = COMMANDS; row->name; row++) {
         if (row->heading)
-            game_say(g, VOICE_REPLY, "%s", row->heading);
+            game_print(g, MESSAGE_REPLY, "%s", row->heading);
         /* Its first sentence; `help COMMAND` has the rest. */
         const char *const stop = strstr(row->help, ". ");
-        game_say(g, VOICE_REPLY, "  %s %-*s %.*s", row->name, 36 - (int)strlen(row->name),
-                 row->arguments, stop ? (int)(stop - row->help) : (int)strlen(row->help),
-                 row->help);
+        game_print(g, MESSAGE_REPLY, "  %s %-*s %.*s", row->name, 36 - (int)strlen(row->name),
+                   row->arguments, stop ? (int)(stop - row->help) : (int)strlen(row->help),
+                   row->help);
     }
     return true;
 }

@@ -31,7 +31,7 @@ static void add_settings(const game *g, json *line)
     }
 }
 
-static void say_json(game *g, const figures *f)
+static void print_json(game *g, const figures *f)
 {
     const talus_camera *const camera = &g->camera;
     json line = {0};
@@ -49,39 +49,40 @@ static void say_json(game *g, const figures *f)
              camera->position.x, camera->position.y, camera->position.z, camera->heading,
              camera->pitch);
     add_settings(g, &line);
-    game_say(g, VOICE_REPLY, "%s}}", line.text);
+    game_print(g, MESSAGE_REPLY, "%s}}", line.text);
 }
 
-static void say_text(game *g, const figures *f)
+static void print_text(game *g, const figures *f)
 {
     const talus_camera *const camera = &g->camera;
-    game_say(g, VOICE_REPLY,
-             "terrain: %dx%d samples, cells of %.6g by %.6g, heights from %.7g to %.7g, %zu voids, "
-             "prepared in %.1f ms",
-             f->terrain.width, f->terrain.height, f->terrain.cell_x, f->terrain.cell_y,
-             f->terrain.min, f->terrain.max, f->terrain.voids, f->prepare_ms);
-    game_say(g, VOICE_REPLY, "mesh: %zu triangles%s, %zu drawn, updated in %.2f ms",
-             f->mesh.triangles, f->mesh.limited ? " (held back by maxcount)" : "", f->mesh.drawn,
-             f->mesh_ms);
-    game_say(g, VOICE_REPLY, "camera: %.7g %.7g %.7g, heading %.1f, pitch %.1f", camera->position.x,
-             camera->position.y, camera->position.z, camera->heading, camera->pitch);
+    game_print(
+        g, MESSAGE_REPLY,
+        "terrain: %dx%d samples, cells of %.6g by %.6g, heights from %.7g to %.7g, %zu voids, "
+        "prepared in %.1f ms",
+        f->terrain.width, f->terrain.height, f->terrain.cell_x, f->terrain.cell_y, f->terrain.min,
+        f->terrain.max, f->terrain.voids, f->prepare_ms);
+    game_print(g, MESSAGE_REPLY, "mesh: %zu triangles%s, %zu drawn, updated in %.2f ms",
+               f->mesh.triangles, f->mesh.limited ? " (held back by maxcount)" : "", f->mesh.drawn,
+               f->mesh_ms);
+    game_print(g, MESSAGE_REPLY, "camera: %.7g %.7g %.7g, heading %.1f, pitch %.1f",
+               camera->position.x, camera->position.y, camera->position.z, camera->heading,
+               camera->pitch);
 }
 
 bool run_stats(game *g, const words *line, talus_error *error)
 {
     int place;
     if ((line->count > 1 && !word_to_choice(line->at[1], "json", &place, error)) ||
-        !render_update_mesh(g, error))
+        !game_update_mesh(g, error))
         return false;
     figures f = {0};
-    if (g->ground)
-        f = (figures){talus_terrain_describe(g->ground->terrain),
-                      talus_mesh_describe(g->ground->mesh), g->ground->prepare_ms,
-                      g->ground->mesh_ms};
+    if (g->scene)
+        f = (figures){talus_terrain_describe(g->scene->terrain),
+                      talus_mesh_describe(g->scene->mesh), g->scene->prepare_ms, g->scene->mesh_ms};
     if (line->count > 1)
-        say_json(g, &f);
+        print_json(g, &f);
     else
-        say_text(g, &f);
+        print_text(g, &f);
     return true;
 }
 
@@ -91,9 +92,9 @@ enum series { TRIANGLES, DRAWN, MESH_MS, VOXEL_MS, FRAME_MS, SERIES };
 static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_error *error)
 {
     for (int frame = -1; frame < frames; frame++) {
-        talus_lap_place(&g->camera, g->ground->terrain, frame < 0 ? TALUS_LAP_FRAMES - 1 : frame);
+        talus_lap_place(&g->camera, g->scene->terrain, frame < 0 ? TALUS_LAP_FRAMES - 1 : frame);
         g->undrawn_seconds = 1.0 / HEADLESS_FRAME_RATE;
-        const uint64_t revision = g->ground->mesh->revision;
+        const uint64_t revision = g->scene->mesh->revision;
         const double start = talus_now_ms();
         if (!render_frame(g, false, error))
             return false;
@@ -102,10 +103,10 @@ static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_err
         series[FRAME_MS][at] = talus_now_ms() - start;
         const bool meshed = !setting_is(&g->settings[SETTING_VIEW], "voxel");
         const talus_mesh_info mesh =
-            meshed ? talus_mesh_describe(g->ground->mesh) : (talus_mesh_info){.revision = revision};
+            meshed ? talus_mesh_describe(g->scene->mesh) : (talus_mesh_info){.revision = revision};
         series[TRIANGLES][at] = (double)mesh.triangles;
         series[DRAWN][at] = (double)mesh.drawn;
-        series[MESH_MS][at] = mesh.revision == revision ? 0 : g->ground->mesh_ms;
+        series[MESH_MS][at] = mesh.revision == revision ? 0 : g->scene->mesh_ms;
         series[VOXEL_MS][at] = g->report.voxel_ms;
         if (g->win) {
             graphics_present(g->gfx);
@@ -117,7 +118,7 @@ static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_err
     return true;
 }
 
-static void say_lap(game *g, size_t frames, double *const series[SERIES])
+static void print_lap(game *g, size_t frames, double *const series[SERIES])
 {
     static const struct {
         const char *name;
@@ -134,7 +135,7 @@ static void say_lap(game *g, size_t frames, double *const series[SERIES])
                  talus_quantile(series[FIGURES[i].of], frames, FIGURES[i].share));
     json_add(&line, ", \"renderer\": ");
     json_add_string(&line, graphics_renderer_name(g->gfx));
-    game_say(g, VOICE_REPLY, "%s}", line.text);
+    game_print(g, MESSAGE_REPLY, "%s}", line.text);
 }
 
 bool run_bench(game *g, const words *line, talus_error *error)
@@ -153,7 +154,7 @@ bool run_bench(game *g, const words *line, talus_error *error)
     const bool flown = fly_lap(g, (int)frames, series, error);
     g->camera = before;
     if (flown)
-        say_lap(g, (size_t)frames, series);
+        print_lap(g, (size_t)frames, series);
     free(values);
     return flown;
 }

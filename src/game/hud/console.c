@@ -4,20 +4,20 @@
 
 enum { MAX_NOTICES = 4 };
 
-static const double NOTICE_MS = 5000, BAD_NEWS_MS = 12000;
+static const double NOTICE_MS = 5000, WARNING_NOTICE_MS = 12000;
 
-static talus_rgba colour_of(voice tone)
+static talus_rgba colour_of(message_kind kind)
 {
-    const talus_rgba colours[] = {[VOICE_REPLY] = HUD_TEXT,
-                                  [VOICE_TYPED] = HUD_ACCENT,
-                                  [VOICE_WARNING] = HUD_WARNING,
-                                  [VOICE_ERROR] = HUD_ERROR};
-    return colours[tone];
+    const talus_rgba colours[] = {[MESSAGE_REPLY] = HUD_TEXT,
+                                  [MESSAGE_TYPED] = HUD_ACCENT,
+                                  [MESSAGE_WARNING] = HUD_WARNING,
+                                  [MESSAGE_ERROR] = HUD_ERROR};
+    return colours[kind];
 }
 
-static int columns_of(const canvas *sheet)
+static int columns_of(const canvas_2d *canvas)
 {
-    return talus_maxi((int)(sheet->width - 2 * (HUD_MARGIN + HUD_PADDING)) / CANVAS_COLUMN, 8);
+    return talus_maxi((int)(canvas->width - 2 * (HUD_MARGIN + HUD_PADDING)) / CANVAS_COLUMN, 8);
 }
 
 /* How much of the text goes on one row: up to a space, if there is one in its second half. */
@@ -31,58 +31,58 @@ static size_t row_length(const wchar_t *text, size_t columns)
 }
 
 /* Draws an entry so that it ends at `bottom`, and gives its top. */
-static float draw_entry(canvas *sheet, const console_entry *entry, float bottom, bool on_panels)
+static float draw_entry(canvas_2d *canvas, const console_entry *entry, float bottom, bool on_panels)
 {
-    const size_t columns = (size_t)columns_of(sheet);
+    const size_t columns = (size_t)columns_of(canvas);
     float top = bottom;
     for (const wchar_t *at = entry->text; *at; at += row_length(at, columns))
         top -= CANVAS_LINE;
     canvas_point pen = {HUD_MARGIN + HUD_PADDING, top};
-    if (entry->tone == VOICE_TYPED && top < bottom)
-        canvas_text(sheet, (canvas_point){pen.x - 1.5F * CANVAS_COLUMN, top}, HUD_DIM, ">");
+    if (entry->kind == MESSAGE_TYPED && top < bottom)
+        canvas_text(canvas, (canvas_point){pen.x - 1.5F * CANVAS_COLUMN, top}, HUD_DIM, ">");
     for (const wchar_t *at = entry->text; *at; pen.y += CANVAS_LINE) {
         const size_t length = row_length(at, columns);
         if (on_panels)
-            canvas_fill(sheet,
+            canvas_fill(canvas,
                         (canvas_box){HUD_MARGIN, pen.y,
                                      (float)(length * CANVAS_COLUMN + HUD_PADDING + HUD_PADDING),
                                      CANVAS_LINE},
                         HUD_PANEL);
-        canvas_glyphs(sheet, pen, colour_of(entry->tone), at, length);
+        canvas_glyphs(canvas, pen, colour_of(entry->kind), at, length);
         at += length;
     }
     return top;
 }
 
-float hud_console_height(const canvas *sheet)
+float hud_console_height(const canvas_2d *canvas)
 {
-    return floorf(talus_maxf(0.45F * sheet->height, 3 * CANVAS_LINE));
+    return floorf(talus_maxf(0.45F * canvas->height, 3 * CANVAS_LINE));
 }
 
 void hud_console(game *g)
 {
-    canvas *const sheet = &g->sheet;
+    canvas_2d *const canvas = &g->canvas;
     const console *const con = &g->con;
-    const float height = hud_console_height(sheet), prompt = height - CANVAS_LINE - 5;
-    canvas_fill(sheet, (canvas_box){0, 0, sheet->width, height}, (talus_rgba){12, 15, 22, 228});
-    canvas_fill(sheet, (canvas_box){0, prompt - 4, sheet->width, CANVAS_LINE + 9},
+    const float height = hud_console_height(canvas), prompt = height - CANVAS_LINE - 5;
+    canvas_fill(canvas, (canvas_box){0, 0, canvas->width, height}, (talus_rgba){12, 15, 22, 228});
+    canvas_fill(canvas, (canvas_box){0, prompt - 4, canvas->width, CANVAS_LINE + 9},
                 (talus_rgba){255, 255, 255, 16});
-    canvas_fill(sheet, (canvas_box){0, height, sheet->width, 1}, HUD_ACCENT);
+    canvas_fill(canvas, (canvas_box){0, height, canvas->width, 1}, HUD_ACCENT);
 
     float bottom = prompt - 8;
     for (int back = con->scroll; bottom > 0 && console_entry_at(con, back); back++)
-        bottom = draw_entry(sheet, console_entry_at(con, back), bottom, false);
+        bottom = draw_entry(canvas, console_entry_at(con, back), bottom, false);
     if (con->scroll > 0)
-        hud_label(sheet, (canvas_point){sheet->width - HUD_MARGIN, prompt - 30}, 1, HUD_WARNING,
+        hud_label(canvas, (canvas_point){canvas->width - HUD_MARGIN, prompt - 30}, 1, HUD_WARNING,
                   "%d more below", con->scroll);
 
     /* A long line slides, to keep the cursor in sight. */
-    const int columns = columns_of(sheet), first = talus_maxi(con->cursor + 1 - columns, 0);
+    const int columns = columns_of(canvas), first = talus_maxi(con->cursor + 1 - columns, 0);
     const canvas_point pen = {HUD_MARGIN + HUD_PADDING, prompt};
-    canvas_text(sheet, (canvas_point){pen.x - 1.5F * CANVAS_COLUMN, prompt}, HUD_ACCENT, ">");
-    canvas_glyphs(sheet, pen, HUD_TEXT, con->line + first,
+    canvas_text(canvas, (canvas_point){pen.x - 1.5F * CANVAS_COLUMN, prompt}, HUD_ACCENT, ">");
+    canvas_glyphs(canvas, pen, HUD_TEXT, con->line + first,
                   (size_t)talus_mini(con->length - first, columns));
-    canvas_fill(sheet,
+    canvas_fill(canvas,
                 (canvas_box){pen.x + (float)((con->cursor - first) * CANVAS_COLUMN), prompt + 1, 2,
                              CANVAS_LINE - 2},
                 HUD_ACCENT);
@@ -91,12 +91,12 @@ void hud_console(game *g)
 void hud_notices(game *g)
 {
     const double now = talus_now_ms();
-    float bottom = g->sheet.height - HUD_MARGIN;
+    float bottom = g->canvas.height - HUD_MARGIN;
     for (int back = 0; back < MAX_NOTICES && console_entry_at(&g->con, back); back++) {
         const console_entry *const entry = console_entry_at(&g->con, back);
         /* What was said while the console was open has been seen. */
-        if (!entry->seen &&
-            now - entry->said_ms < (entry->tone >= VOICE_WARNING ? BAD_NEWS_MS : NOTICE_MS))
-            bottom = draw_entry(&g->sheet, entry, bottom, true);
+        if (!entry->seen && now - entry->printed_ms <
+                                (entry->kind >= MESSAGE_WARNING ? WARNING_NOTICE_MS : NOTICE_MS))
+            bottom = draw_entry(&g->canvas, entry, bottom, true);
     }
 }

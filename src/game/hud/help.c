@@ -3,25 +3,25 @@
 
 enum { KEY_COLUMNS = 12, KEYS_WIDTH = 360, COMMANDS_WIDTH = 450, ROW = 16, INSET = 20 };
 
-static void keys(canvas *sheet, canvas_point pen)
+static void keys(canvas_2d *canvas, canvas_point pen)
 {
-    canvas_text(sheet, pen, HUD_WARNING, "Keys");
+    canvas_text(canvas, pen, HUD_WARNING, "Keys");
     for (const binding *key = FLYING_BINDINGS; key->key; key++) {
         if (!key->label)
             continue;
         pen.y += CANVAS_LINE + 2;
-        canvas_text(sheet, pen, HUD_ACCENT, key->label);
-        canvas_text(sheet, (canvas_point){pen.x + KEY_COLUMNS * CANVAS_COLUMN, pen.y}, HUD_TEXT,
+        canvas_text(canvas, pen, HUD_ACCENT, key->label);
+        canvas_text(canvas, (canvas_point){pen.x + KEY_COLUMNS * CANVAS_COLUMN, pen.y}, HUD_TEXT,
                     key->help);
     }
     static const char *const CONSOLE[] = {
         "Tab completes commands and paths.", "Up and Down recall earlier lines.",
         "Ctrl+V pastes; Page Up scrolls.", "help COMMAND explains a command."};
     pen.y += 2 * CANVAS_LINE;
-    canvas_text(sheet, pen, HUD_WARNING, "In the console");
+    canvas_text(canvas, pen, HUD_WARNING, "In the console");
     for (size_t i = 0; i < sizeof CONSOLE / sizeof *CONSOLE; i++) {
         pen.y += CANVAS_LINE + 2;
-        canvas_text(sheet, pen, HUD_TEXT, CONSOLE[i]);
+        canvas_text(canvas, pen, HUD_TEXT, CONSOLE[i]);
     }
 }
 
@@ -34,7 +34,7 @@ static int group_rows(const command *first)
     return rows;
 }
 
-static void commands(canvas *sheet, canvas_point start)
+static void commands(canvas_2d *canvas, canvas_point start)
 {
     canvas_point pen = start;
     for (const command *row = COMMANDS; row->name; row++, pen.y += ROW) {
@@ -42,21 +42,21 @@ static void commands(canvas *sheet, canvas_point start)
             pen.y += row == COMMANDS ? 0 : ROW / 2.0F;
             if (pen.y + (float)(group_rows(row) * ROW) > start.y + HELP_HEIGHT - 2 * INSET)
                 pen = (canvas_point){pen.x + COMMANDS_WIDTH, start.y};
-            canvas_text(sheet, pen, HUD_WARNING, row->heading);
+            canvas_text(canvas, pen, HUD_WARNING, row->heading);
             pen.y += ROW;
         }
-        const float end = canvas_text(sheet, pen, HUD_ACCENT, row->name);
-        canvas_text(sheet, (canvas_point){end + CANVAS_COLUMN, pen.y}, HUD_TEXT, row->arguments);
+        const float end = canvas_text(canvas, pen, HUD_ACCENT, row->name);
+        canvas_text(canvas, (canvas_point){end + CANVAS_COLUMN, pen.y}, HUD_TEXT, row->arguments);
     }
 }
 
 void hud_help(game *g)
 {
-    canvas *const sheet = &g->sheet;
-    const canvas_point start = {floorf((sheet->width - HELP_WIDTH) / 2) + INSET,
-                                floorf((sheet->height - HELP_HEIGHT) / 2) + INSET};
-    canvas_fill(sheet, (canvas_box){0, 0, sheet->width, sheet->height},
+    canvas_2d *const canvas = &g->canvas;
+    const canvas_point start = {floorf((canvas->width - HELP_WIDTH) / 2) + INSET,
+                                floorf((canvas->height - HELP_HEIGHT) / 2) + INSET};
+    canvas_fill(canvas, (canvas_box){0, 0, canvas->width, canvas->height},
                 (talus_rgba){12, 15, 22, 222});
-    keys(sheet, start);
-    commands(sheet, (canvas_point){start.x + KEYS_WIDTH, start.y});
+    keys(canvas, start);
+    commands(canvas, (canvas_point){start.x + KEYS_WIDTH, start.y});
 }

@@ -10,8 +10,8 @@
 
 enum { BAR_WIDTH = 360, BAR_HEIGHT = 10, LEGEND_STEPS = 72 };
 
-void hud_label(canvas *sheet, canvas_point at, float anchor, talus_rgba colour, const char *format,
-               ...)
+void hud_label(canvas_2d *canvas, canvas_point at, float anchor, talus_rgba colour,
+               const char *format, ...)
 {
     char text[512];
     va_list arguments;
@@ -22,25 +22,25 @@ void hud_label(canvas *sheet, canvas_point at, float anchor, talus_rgba colour, 
     const size_t length = talus_widen(wide, TALUS_COUNT(wide), text);
     const float width = (float)(length * CANVAS_COLUMN + HUD_PADDING + HUD_PADDING);
     at.x -= anchor * width;
-    canvas_fill(sheet, (canvas_box){at.x, at.y, width, CANVAS_LINE + 4}, HUD_PANEL);
-    canvas_glyphs(sheet, (canvas_point){at.x + HUD_PADDING, at.y + 2}, colour, wide, length);
+    canvas_fill(canvas, (canvas_box){at.x, at.y, width, CANVAS_LINE + 4}, HUD_PANEL);
+    canvas_glyphs(canvas, (canvas_point){at.x + HUD_PADDING, at.y + 2}, colour, wide, length);
 }
 
 /* A colour scale in the bottom right corner, with words under its ends and its middle. */
-static canvas_point legend(canvas *sheet, palette scale, const char *title,
+static canvas_point legend(canvas_2d *canvas, palette scale, const char *title,
                            const char *const ticks[3])
 {
-    const canvas_box panel = {sheet->width - BAR_WIDTH - 2 * HUD_PADDING - HUD_MARGIN,
-                              sheet->height - 68 - HUD_MARGIN, BAR_WIDTH + 2 * HUD_PADDING, 68};
+    const canvas_box panel = {canvas->width - BAR_WIDTH - 2 * HUD_PADDING - HUD_MARGIN,
+                              canvas->height - 68 - HUD_MARGIN, BAR_WIDTH + 2 * HUD_PADDING, 68};
     const float left = panel.x + HUD_PADDING, step = (float)BAR_WIDTH / LEGEND_STEPS;
-    canvas_fill(sheet, panel, HUD_PANEL);
-    canvas_text(sheet, (canvas_point){left, panel.y + 6}, HUD_TEXT, title);
+    canvas_fill(canvas, panel, HUD_PANEL);
+    canvas_text(canvas, (canvas_point){left, panel.y + 6}, HUD_TEXT, title);
     for (int i = 0; i < LEGEND_STEPS; i++)
-        canvas_fill(sheet, (canvas_box){left + (float)i * step, panel.y + 29, step, BAR_HEIGHT},
+        canvas_fill(canvas, (canvas_box){left + (float)i * step, panel.y + 29, step, BAR_HEIGHT},
                     palette_colour(scale, i / (LEGEND_STEPS - 1.0)));
     for (int i = 0; i < 3; i++) {
         const float room = BAR_WIDTH - (float)(strlen(ticks[i]) * CANVAS_COLUMN);
-        canvas_text(sheet, (canvas_point){left + room * (float)i / 2, panel.y + 44}, HUD_DIM,
+        canvas_text(canvas, (canvas_point){left + room * (float)i / 2, panel.y + 44}, HUD_DIM,
                     ticks[i]);
     }
     return (canvas_point){panel.x + panel.width, panel.y};
@@ -49,8 +49,8 @@ static canvas_point legend(canvas *sheet, palette scale, const char *title,
 static void tint_legend(game *g, talus_tint tint)
 {
     char middle[16], last[24];
-    snprintf(middle, sizeof middle, "%d", g->ground->tree->shape.levels / 2);
-    snprintf(last, sizeof last, "%d: cells", g->ground->tree->shape.levels);
+    snprintf(middle, sizeof middle, "%d", g->scene->tree->shape.levels / 2);
+    snprintf(last, sizeof last, "%d: cells", g->scene->tree->shape.levels);
     const struct {
         const char *title, *ticks[3];
     } legends[] = {
@@ -58,7 +58,7 @@ static void tint_legend(game *g, talus_tint tint)
         [TALUS_TINT_ERROR] = {"Bound on the error on screen", {"1/8 px", "1 px", "8 px"}},
         [TALUS_TINT_CHANGE] = {"Recent changes", {"merged", "unchanged", "split"}},
     };
-    legend(&g->sheet, tint_palette(tint), legends[tint].title, legends[tint].ticks);
+    legend(&g->canvas, tint_palette(tint), legends[tint].title, legends[tint].ticks);
 }
 
 static void difference_legend(game *g)
@@ -69,48 +69,48 @@ static void difference_legend(game *g)
     snprintf(nearer, sizeof nearer, "%.0f%% nearer", 100 * DIFFERENCE_FULL_SCALE);
     snprintf(further, sizeof further, "%.0f%% further", 100 * DIFFERENCE_FULL_SCALE);
     canvas_point corner =
-        legend(&g->sheet, PALETTE_DIVERGING, title, (const char *[]){nearer, "same", further});
+        legend(&g->canvas, PALETTE_DIVERGING, title, (const char *[]){nearer, "same", further});
     corner.y -= CANVAS_LINE + 8;
-    hud_label(&g->sheet, corner, 1, DIFFERENCE_ONE_SIDED, "yellow: ground in one of them only");
+    hud_label(&g->canvas, corner, 1, DIFFERENCE_ONE_SIDED, "yellow: ground in one of them only");
 }
 
 void hud_legends(game *g)
 {
-    if (!g->ground)
+    if (!g->scene)
         return;
-    const picture shown = render_picture(g);
-    canvas *const sheet = &g->sheet;
+    const render_settings shown = game_render_settings(g);
+    canvas_2d *const canvas = &g->canvas;
     if (shown.view == VIEW_DIFF)
         difference_legend(g);
     else if (shown.view != VIEW_VOXEL && shown.tint != TALUS_TINT_OFF)
         tint_legend(g, shown.tint);
     if (shown.view == VIEW_SPLIT) {
-        const float wipe = floorf((float)shown.wipe * sheet->width);
-        canvas_fill(sheet, (canvas_box){wipe - 0.5F, 0, 1, sheet->height},
+        const float wipe = floorf((float)shown.wipe * canvas->width);
+        canvas_fill(canvas, (canvas_box){wipe - 0.5F, 0, 1, canvas->height},
                     (talus_rgba){255, 255, 255, 110});
-        hud_label(sheet, (canvas_point){wipe - 4, HUD_MARGIN}, 1, HUD_TEXT, "ROAM %5.1f ms",
+        hud_label(canvas, (canvas_point){wipe - 4, HUD_MARGIN}, 1, HUD_TEXT, "ROAM %5.1f ms",
                   g->report.roam_ms);
-        hud_label(sheet, (canvas_point){wipe + 4, HUD_MARGIN}, 0, HUD_TEXT, "voxels %5.1f ms",
+        hud_label(canvas, (canvas_point){wipe + 4, HUD_MARGIN}, 0, HUD_TEXT, "voxels %5.1f ms",
                   g->report.voxel_ms);
     }
-    if (shown.view != VIEW_VOXEL && (game_is_on(g, SETTING_VOXELWRAP) || g->ground->tilemap) &&
+    if (shown.view != VIEW_VOXEL && (game_is_on(g, SETTING_VOXELWRAP) || g->scene->tilemap) &&
         g->win)
-        hud_label(sheet, (canvas_point){sheet->width / 2, HUD_MARGIN + 28}, 0.5F, HUD_WARNING,
+        hud_label(canvas, (canvas_point){canvas->width / 2, HUD_MARGIN + 28}, 0.5F, HUD_WARNING,
                   "voxelwrap and tilemap show only in the voxel view");
 }
 
 void hud_progress(game *g)
 {
-    canvas *const sheet = &g->sheet;
-    const canvas_box track = {(sheet->width - BAR_WIDTH) / 2, sheet->height * 0.72F, BAR_WIDTH,
+    canvas_2d *const canvas = &g->canvas;
+    const canvas_box track = {(canvas->width - BAR_WIDTH) / 2, canvas->height * 0.72F, BAR_WIDTH,
                               BAR_HEIGHT};
-    hud_label(sheet, (canvas_point){sheet->width / 2, track.y - CANVAS_LINE - 10}, 0.5F, HUD_TEXT,
-              "%.100s: %s", g->job->label, g->job->cancelled ? "stopping" : "Esc cancels");
-    if (g->job->progress == 0)
+    hud_label(canvas, (canvas_point){canvas->width / 2, track.y - CANVAS_LINE - 10}, 0.5F, HUD_TEXT,
+              "%.100s: %s", g->task->label, g->task->cancelled ? "stopping" : "Esc cancels");
+    if (g->task->progress == 0)
         return;
-    canvas_fill(sheet, track, HUD_PANEL);
-    canvas_fill(sheet,
-                (canvas_box){track.x + 2, track.y + 2, (BAR_WIDTH - 4) * (float)g->job->progress,
+    canvas_fill(canvas, track, HUD_PANEL);
+    canvas_fill(canvas,
+                (canvas_box){track.x + 2, track.y + 2, (BAR_WIDTH - 4) * (float)g->task->progress,
                              BAR_HEIGHT - 4},
                 HUD_ACCENT);
 }

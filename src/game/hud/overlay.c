@@ -6,14 +6,14 @@
 #include <stdio.h>
 
 enum {
-    WIDTH = 3 * FRAMES_REMEMBERED + 2 * HUD_PADDING,
+    WIDTH = 3 * FRAME_HISTORY + 2 * HUD_PADDING,
     NAME_COLUMNS = 11,
     GRAPH_HEIGHT = 40,
     MAX_SCORES = 8
 };
 
 typedef struct panel {
-    canvas *sheet;
+    canvas_2d *canvas;
     canvas_point at;
 } panel;
 
@@ -25,8 +25,8 @@ static TALUS_PRINTF(4) void row(panel *p, const char *name, talus_rgba colour, c
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    canvas_text(p->sheet, p->at, HUD_DIM, name);
-    canvas_text(p->sheet, (canvas_point){p->at.x + NAME_COLUMNS * CANVAS_COLUMN, p->at.y}, colour,
+    canvas_text(p->canvas, p->at, HUD_DIM, name);
+    canvas_text(p->canvas, (canvas_point){p->at.x + NAME_COLUMNS * CANVAS_COLUMN, p->at.y}, colour,
                 text);
     p->at.y += CANVAS_LINE;
 }
@@ -34,10 +34,10 @@ static TALUS_PRINTF(4) void row(panel *p, const char *name, talus_rgba colour, c
 static void frame_times(const game *g, panel *p)
 {
     enum { AVERAGED = 20 };
-    const unsigned count = g->frame_count < FRAMES_REMEMBERED ? g->frame_count : FRAMES_REMEMBERED;
-    float times[FRAMES_REMEMBERED], longest = 20, recent = 0; /* the newest first */
+    const unsigned count = g->frame_count < FRAME_HISTORY ? g->frame_count : FRAME_HISTORY;
+    float times[FRAME_HISTORY], longest = 20, recent = 0; /* the newest first */
     for (unsigned i = 0; i < count; i++) {
-        times[i] = g->frame_times[(g->frame_count - 1 - i) % FRAMES_REMEMBERED];
+        times[i] = g->frame_times[(g->frame_count - 1 - i) % FRAME_HISTORY];
         longest = talus_maxf(longest, times[i]);
         recent += i < AVERAGED ? times[i] / (float)(count < AVERAGED ? count : AVERAGED) : 0;
     }
@@ -46,18 +46,18 @@ static void frame_times(const game *g, panel *p)
         return;
     }
     row(p, "frame", HUD_TEXT, "%.0f a second, %.1f ms", 1000 / recent, recent);
-    const canvas_box graph = {p->at.x, p->at.y + 3, 3 * FRAMES_REMEMBERED, GRAPH_HEIGHT};
-    canvas_fill(p->sheet, graph, (talus_rgba){255, 255, 255, 18});
+    const canvas_box graph = {p->at.x, p->at.y + 3, 3 * FRAME_HISTORY, GRAPH_HEIGHT};
+    canvas_fill(p->canvas, graph, (talus_rgba){255, 255, 255, 18});
     for (unsigned i = 0; i < count; i++) {
         const float height = GRAPH_HEIGHT * times[i] / longest;
-        canvas_fill(p->sheet,
+        canvas_fill(p->canvas,
                     (canvas_box){graph.x + graph.width - 3 * (float)(i + 1),
                                  graph.y + GRAPH_HEIGHT - height, 2, height},
                     times[i] > 2 * recent ? HUD_WARNING : (talus_rgba){125, 205, 255, 150});
     }
     char top[16];
     snprintf(top, sizeof top, "%.0f ms", longest);
-    canvas_text(p->sheet, (canvas_point){graph.x + 3, graph.y}, HUD_TEXT, top);
+    canvas_text(p->canvas, (canvas_point){graph.x + 3, graph.y}, HUD_TEXT, top);
     p->at.y += GRAPH_HEIGHT + 8;
 }
 
@@ -72,9 +72,9 @@ static void limit(const game *g, panel *p, const char *name, setting_id id, doub
 
 static void mesh(const game *g, panel *p)
 {
-    const talus_mesh_info info = talus_mesh_describe(g->ground->mesh);
-    const talus_limits *const limits = &g->ground->mesh->limits;
-    row(p, "mesh", HUD_TEXT, "%.2f ms, %s%s%s", g->ground->mesh_ms, g->settings[SETTING_QUEUE].word,
+    const talus_mesh_info info = talus_mesh_describe(g->scene->mesh);
+    const talus_limits *const limits = &g->scene->mesh->limits;
+    row(p, "mesh", HUD_TEXT, "%.2f ms, %s%s%s", g->scene->mesh_ms, g->settings[SETTING_QUEUE].word,
         limits->no_cull ? ", no cull" : "", g->frozen ? ", frozen" : "");
     const bool still = info.revision == g->drawn_revision;
     row(p, "changes", HUD_TEXT, "%zu splits, %zu merges", still ? 0 : info.splits,
@@ -101,13 +101,13 @@ static void camera(const game *g, panel *p)
     const talus_vec3 eye = g->camera.position;
     row(p, "camera", HUD_TEXT, "%.7g %.7g %.6g", eye.x, eye.y, eye.z);
     row(p, "", HUD_TEXT, "heading %.1f, pitch %.1f", g->camera.heading, g->camera.pitch);
-    if (!g->ground)
+    if (!g->scene)
         return;
-    if (talus_terrain_contains(g->ground->terrain, eye.x, eye.y))
+    if (talus_terrain_contains(g->scene->terrain, eye.x, eye.y))
         row(p, "", HUD_TEXT, "%.5g above the ground",
-            eye.z - talus_terrain_height(g->ground->terrain, eye.x, eye.y));
+            eye.z - talus_terrain_height(g->scene->terrain, eye.x, eye.y));
     double latitude, longitude;
-    if (talus_terrain_latitude_longitude(g->ground->terrain, eye.x, eye.y, &latitude, &longitude))
+    if (talus_terrain_latitude_longitude(g->scene->terrain, eye.x, eye.y, &latitude, &longitude))
         row(p, "", HUD_TEXT, "%.5f° %c, %.5f° %c", fabs(latitude), latitude < 0 ? 'S' : 'N',
             fabs(longitude), longitude < 0 ? 'W' : 'E');
 }
@@ -143,20 +143,20 @@ static void scores(const game *g, panel *p)
 void hud_overlay(game *g)
 {
     /* Under the console, when that is open. */
-    const float top = HUD_MARGIN + (g->con.open ? hud_console_height(&g->sheet) : 0);
-    panel p = {&g->sheet, {HUD_MARGIN + HUD_PADDING, top + HUD_PADDING}};
-    const size_t background = g->sheet.count;
-    canvas_fill(&g->sheet, (canvas_box){HUD_MARGIN, top, WIDTH, 0}, HUD_PANEL);
+    const float top = HUD_MARGIN + (g->con.open ? hud_console_height(&g->canvas) : 0);
+    panel p = {&g->canvas, {HUD_MARGIN + HUD_PADDING, top + HUD_PADDING}};
+    const size_t background = g->canvas.count;
+    canvas_fill(&g->canvas, (canvas_box){HUD_MARGIN, top, WIDTH, 0}, HUD_PANEL);
     frame_times(g, &p);
-    if (g->ground && !setting_is(&g->settings[SETTING_VIEW], "voxel"))
+    if (g->scene && !setting_is(&g->settings[SETTING_VIEW], "voxel"))
         mesh(g, &p);
-    if (g->ground && !setting_is(&g->settings[SETTING_VIEW], "roam"))
+    if (g->scene && !setting_is(&g->settings[SETTING_VIEW], "roam"))
         row(&p, "voxels", HUD_TEXT, "%.2f ms, step %g, %s", g->report.voxel_ms,
             g->settings[SETTING_VOXELSTEP].number, g->settings[SETTING_VOXELCOLUMNS].word);
     camera(g, &p);
     scores(g, &p);
     /* Only now is its height known. */
-    if (background < g->sheet.count)
-        g->sheet.items[background].corners[2].y = g->sheet.items[background].corners[3].y =
+    if (background < g->canvas.count)
+        g->canvas.items[background].corners[2].y = g->canvas.items[background].corners[3].y =
             p.at.y + HUD_PADDING;
 }

@@ -20,7 +20,7 @@ static double distance_from_eye(const game *g, talus_vec3 position)
 static double aircraft_size(const game *g, const talus_net_player *player)
 {
     const double distance = distance_from_eye(g, player->position);
-    return talus_clamp(0.006 * flight_world_size(g->ground->terrain), 0.03 * distance,
+    return talus_clamp(0.006 * flight_world_size(g->scene->terrain), 0.03 * distance,
                        0.25 * distance);
 }
 
@@ -39,7 +39,7 @@ void hud_player_shapes(game *g)
                             aircraft_size(g, player), hud_player_colour(player->id));
     const talus_vec3 at = net->beacon.position;
     shapes_beacon(&g->shapes, at, net->beacon.radius, net->beacon.half_height,
-                  talus_terrain_height(g->ground->terrain, at.x, at.y), g->frame_started_ms / 1000);
+                  talus_terrain_height(g->scene->terrain, at.x, at.y), g->frame_started_ms / 1000);
 }
 
 static void name_tag(game *g, const talus_view *view, const talus_net_player *player)
@@ -48,13 +48,13 @@ static void name_tag(game *g, const talus_view *view, const talus_net_player *pl
         talus_vec3_along(player->position, view->up, 0.35 * aircraft_size(g, player));
     const talus_vec3 pixel = talus_view_project(view, above);
     talus_vec3 hill;
-    const bool hidden = talus_terrain_ray(g->ground->terrain, view->eye,
+    const bool hidden = talus_terrain_ray(g->scene->terrain, view->eye,
                                           talus_vec3_sub(player->position, view->eye), &hill) &&
                         distance_from_eye(g, hill) < distance_from_eye(g, player->position);
     if (pixel.z > 0 && !hidden)
-        hud_label(&g->sheet,
-                  (canvas_point){(float)pixel.x / g->sheet.scale,
-                                 (float)pixel.y / g->sheet.scale - CANVAS_LINE - 6},
+        hud_label(&g->canvas,
+                  (canvas_point){(float)pixel.x / g->canvas.scale,
+                                 (float)pixel.y / g->canvas.scale - CANVAS_LINE - 6},
                   0.5F, hud_player_colour(player->id), "%d", player->id);
 }
 
@@ -62,9 +62,9 @@ static void name_tag(game *g, const talus_view *view, const talus_net_player *pl
 static void beacon_arrow(game *g, talus_vec3 beacon, bool barred)
 {
     static const canvas_point OUTLINE[] = {{0, 8}, {-13, 17}, {0, -20}, {13, 17}};
-    const talus_vec3 way = talus_vec3_sub(beacon, g->camera.position);
-    const double bearing = atan2(way.x, way.y) - talus_radians(g->camera.heading);
-    const canvas_point centre = {g->sheet.width / 2, g->sheet.height - 66};
+    const talus_vec3 offset = talus_vec3_sub(beacon, g->camera.position);
+    const double bearing = atan2(offset.x, offset.y) - talus_radians(g->camera.heading);
+    const canvas_point centre = {g->canvas.width / 2, g->canvas.height - 66};
     for (int shadow = 1; shadow >= 0; shadow--) {
         const float size = shadow ? 1.2F : 1, cosine = size * (float)cos(bearing),
                     sine = size * (float)sin(bearing);
@@ -72,11 +72,11 @@ static void beacon_arrow(game *g, talus_vec3 beacon, bool barred)
         for (int k = 0; k < 4; k++)
             corners[k] = (canvas_point){centre.x + OUTLINE[k].x * cosine - OUTLINE[k].y * sine,
                                         centre.y + OUTLINE[k].x * sine + OUTLINE[k].y * cosine};
-        canvas_quad(&g->sheet, corners, shadow ? HUD_PANEL : GOLD);
+        canvas_quad(&g->canvas, corners, shadow ? HUD_PANEL : GOLD);
     }
-    hud_label(&g->sheet, (canvas_point){centre.x, centre.y + 32}, 0.5F, GOLD,
-              "beacon %.0f away, %.0f %s%s", hypot(way.x, way.y), fabs(way.z),
-              way.z < 0 ? "down" : "up", barred ? "; no scoring just after a jump" : "");
+    hud_label(&g->canvas, (canvas_point){centre.x, centre.y + 32}, 0.5F, GOLD,
+              "beacon %.0f away, %.0f %s%s", hypot(offset.x, offset.y), fabs(offset.z),
+              offset.z < 0 ? "down" : "up", barred ? "; no scoring just after a jump" : "");
 }
 
 void hud_players(game *g)

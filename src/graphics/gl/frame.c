@@ -13,8 +13,8 @@ typedef struct frame_uniforms {
     mat4 to_clip;
     vec4 right, up, forward;
     vec4 eye_cell, eye_height, to_world;
-    vec4 light_place, albedo_place;
-    vec4 to_sun, sun_light, sky_light, haze, plain;
+    vec4 light_uv, albedo_uv;
+    vec4 to_sun, sun_light, sky_light, haze, untextured;
     vec4 screen;
 } frame_uniforms;
 
@@ -24,7 +24,7 @@ static void set(vec4 out, double x, double y, double z, double w)
 }
 
 /* A perspective with no far plane, in which the depth buffer gets near / depth. */
-static void place_camera(frame_uniforms *u, const talus_view *view, float near, bool clip_control)
+static void set_camera(frame_uniforms *u, const talus_view *view, float near, bool clip_control)
 {
     set(u->right, view->right.x, view->right.y, view->right.z, view->tan_x);
     set(u->up, view->up.x, view->up.y, view->up.z, view->tan_y);
@@ -39,9 +39,9 @@ static void place_camera(frame_uniforms *u, const talus_view *view, float near, 
     glm_mat4_mul(projection, to_view, u->to_clip);
 }
 
-static void place_ground(frame_uniforms *u, const scene *ground, talus_vec3 world_eye)
+static void set_terrain(frame_uniforms *u, const terrain_scene *scene, talus_vec3 world_eye)
 {
-    const talus_terrain *const terrain = ground->terrain;
+    const talus_terrain *const terrain = scene->terrain;
     const talus_vec3 eye = talus_world_to_grid(terrain, world_eye);
     /* On a repeat of the detail picture, so that it lies still as this anchor moves. */
     const double x =
@@ -51,40 +51,40 @@ static void place_ground(frame_uniforms *u, const scene *ground, talus_vec3 worl
     set(u->eye_cell, x, y, eye.x - x, eye.y - y);
     set(u->eye_height, eye.z, eye.z - (float)eye.z, terrain->width, 0);
     set(u->to_world, terrain->cell_x, -terrain->cell_y, terrain->exaggeration, 0);
-    const talus_surface *const s = ground->surface;
+    const talus_surface *const s = scene->surface;
     if (!s)
         return;
     const talus_image *const light = &s->daylight.light, *const albedo = &s->albedo;
-    set(u->light_place, 1.0 / s->step_x / light->width, 1.0 / s->step_y / light->height,
+    set(u->light_uv, 1.0 / s->step_x / light->width, 1.0 / s->step_y / light->height,
         (x / s->step_x + 0.5) / light->width, (y / s->step_y + 0.5) / light->height);
-    set(u->albedo_place, s->scale_u / albedo->width, s->scale_v / albedo->height,
+    set(u->albedo_uv, s->scale_u / albedo->width, s->scale_v / albedo->height,
         (x * s->scale_u + s->offset_u) / albedo->width,
         (y * s->scale_v + s->offset_v) / albedo->height);
 }
 
-static void set_uniforms(frame *target, const device *gl, const scene *ground,
-                         const picture *wanted)
+static void set_uniforms(frame *target, const device *gl, const terrain_scene *scene,
+                         const render_settings *settings)
 {
-    const talus_terrain *const terrain = ground ? ground->terrain : NULL;
-    const talus_view view = talus_view_of(&wanted->camera);
+    const talus_terrain *const terrain = scene ? scene->terrain : NULL;
+    const talus_view view = talus_view_of(&settings->camera);
     /* A float buffer that runs backwards is as exact at the horizon however near this is. */
     const double cell = terrain ? talus_min(terrain->cell_x, terrain->cell_y) : 1;
     target->near = (float)(cell * (gl->clip_control ? 1e-4 : 0.02));
 
     frame_uniforms u = {0};
-    place_camera(&u, &view, target->near, gl->clip_control);
-    if (ground)
-        place_ground(&u, ground, view.eye);
+    set_camera(&u, &view, target->near, gl->clip_control);
+    if (scene)
+        set_terrain(&u, scene, view.eye);
     /* While a new sun is being baked, the old one still shines. */
-    const talus_sun sun = ground && ground->surface ? ground->surface->daylight.sun : wanted->sun;
-    talus_shading shading = talus_shading_for(terrain, sun, wanted->look);
-    glm_vec4(shading.to_sun, wanted->look.no_shadows ? 0 : 1, u.to_sun);
+    const talus_sun sun = scene && scene->surface ? scene->surface->daylight.sun : settings->sun;
+    talus_shading shading = talus_shading_for(terrain, sun, settings->look);
+    glm_vec4(shading.to_sun, settings->look.no_shadows ? 0 : 1, u.to_sun);
     glm_vec4(shading.sun_light, 0, u.sun_light);
     glm_vec4(shading.sky_light, 0, u.sky_light);
     glm_vec4(shading.haze, terrain ? talus_fog_seen_from(&shading, terrain, view.eye.z) : 0,
              u.haze);
-    glm_vec4(shading.plain, wanted->look.no_lighting ? 0 : 1, u.plain);
-    set(u.screen, view.width, view.height, gl->clip_control ? 0 : -1, wanted->scale);
+    glm_vec4(shading.plain, settings->look.no_lighting ? 0 : 1, u.untextured);
+    set(u.screen, view.width, view.height, gl->clip_control ? 0 : -1, settings->scale);
 
     if (!target->uniforms)
         glGenBuffers(1, &target->uniforms);
@@ -96,7 +96,7 @@ static void set_uniforms(frame *target, const device *gl, const scene *ground,
 static void bind_target(render_target *target, int width, int height, int samples)
 {
     static const GLenum FORMATS[] = {GL_RGBA8, GL_DEPTH_COMPONENT32F};
-    static const GLenum PLACES[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
+    static const GLenum ATTACHMENTS[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
     if (!target->framebuffer) {
         glGenFramebuffers(1, &target->framebuffer);
         glGenRenderbuffers(2, target->renderbuffers);
@@ -105,17 +105,17 @@ static void bind_target(render_target *target, int width, int height, int sample
     for (int i = 0; i < 2 && (target->width != width || target->height != height); i++) {
         glBindRenderbuffer(GL_RENDERBUFFER, target->renderbuffers[i]);
         glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, FORMATS[i], width, height);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, PLACES[i], GL_RENDERBUFFER,
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, ATTACHMENTS[i], GL_RENDERBUFFER,
                                   target->renderbuffers[i]);
     }
     target->width = width;
     target->height = height;
 }
 
-bool frame_begin(frame *target, const device *gl, const scene *ground, const picture *wanted,
-                 bool antialiased, talus_error *error)
+bool frame_begin(frame *target, const device *gl, const terrain_scene *scene,
+                 const render_settings *settings, bool antialiased, talus_error *error)
 {
-    const int width = wanted->camera.width, height = wanted->camera.height;
+    const int width = settings->camera.width, height = settings->camera.height;
     if (width > gl->max_side || height > gl->max_side)
         return talus_fail(error, TALUS_ERROR_LIMIT, "the driver draws at most %d pixels a side",
                           gl->max_side);
@@ -123,7 +123,7 @@ bool frame_begin(frame *target, const device *gl, const scene *ground, const pic
     if (antialiased)
         bind_target(&target->multisampled, width, height, SAMPLES);
     target->antialiased = antialiased;
-    set_uniforms(target, gl, ground, wanted);
+    set_uniforms(target, gl, scene, settings);
     glViewport(0, 0, width, height);
     glEnable(GL_DEPTH_TEST);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);

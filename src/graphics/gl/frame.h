@@ -3,7 +3,7 @@
 #define TALUS_GRAPHICS_GL_FRAME_H
 
 #include "graphics/gl/device.h"
-#include "graphics/picture.h"
+#include "graphics/render_settings.h"
 #include "graphics/scene.h"
 
 typedef struct render_target {
@@ -19,8 +19,8 @@ typedef struct frame {
 } frame;
 
 /* Binds and clears the target, and sets the uniforms. */
-bool frame_begin(frame *target, const device *gl, const scene *ground, const picture *wanted,
-                 bool antialiased, talus_error *error);
+bool frame_begin(frame *target, const device *gl, const terrain_scene *scene,
+                 const render_settings *settings, bool antialiased, talus_error *error);
 
 /* Leaves the picture in the plain target. */
 void frame_resolve(const frame *target);

@@ -36,8 +36,8 @@ void terrain_pass_sync_indices(terrain_pass *pass, const void *source, const tal
 void terrain_pass_set_tints(terrain_pass *pass, const uint8_t *values, palette scale);
 
 /* With `blank`, only depths are drawn. */
-bool terrain_pass_draw(terrain_pass *pass, const scene *ground, const picture *wanted, bool blank,
-                       talus_error *error);
+bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
+                       const render_settings *settings, bool depth_only, talus_error *error);
 void terrain_pass_release(terrain_pass *pass);
 
 typedef struct sky_pass {
@@ -61,11 +61,12 @@ bool voxel_pass_draw(voxel_pass *pass, const device *gl, const talus_image *colo
 void voxel_pass_release(voxel_pass *pass);
 
 typedef struct sprite_pass {
-    GLuint program, array, buffer, textures[MAX_SPRITE_PICTURES];
+    GLuint program, array, buffer, textures[MAX_SPRITE_IMAGES];
     uint64_t revision, edits_seen;
 } sprite_pass;
 
-bool sprite_pass_draw(sprite_pass *pass, const device *gl, const scene *ground, talus_error *error);
+bool sprite_pass_draw(sprite_pass *pass, const device *gl, const terrain_scene *scene,
+                      talus_error *error);
 void sprite_pass_release(sprite_pass *pass);
 
 typedef struct shape_pass {
@@ -75,14 +76,14 @@ typedef struct shape_pass {
 bool shape_pass_draw(shape_pass *pass, const shape_set *shapes, talus_error *error);
 void shape_pass_release(shape_pass *pass);
 
-typedef struct text_pass {
+typedef struct canvas_pass {
     GLuint program, array, buffer, texture;
     struct font *font;
-    struct text_corner *corners;
+    struct canvas_vertex *vertices;
     size_t capacity;
-} text_pass;
+} canvas_pass;
 
-bool text_pass_draw(text_pass *pass, const canvas *sheet, talus_error *error);
-void text_pass_release(text_pass *pass);
+bool canvas_pass_draw(canvas_pass *pass, const canvas_2d *canvas, talus_error *error);
+void canvas_pass_release(canvas_pass *pass);
 
 #endif

@@ -4,7 +4,7 @@
 
 static void draw_list(const shape_list *list, GLenum primitive)
 {
-    glBufferData(GL_ARRAY_BUFFER, list->count * (GLsizeiptr)sizeof *list->corners, list->corners,
+    glBufferData(GL_ARRAY_BUFFER, list->count * (GLsizeiptr)sizeof *list->vertices, list->vertices,
                  GL_STREAM_DRAW);
     glDrawArrays(primitive, 0, list->count);
 }
@@ -20,7 +20,7 @@ bool shape_pass_draw(shape_pass *pass, const shape_set *shapes, talus_error *err
     glEnable(GL_BLEND);
     glDepthFunc(GL_LESS);
     glDepthMask(GL_FALSE);
-    draw_list(&shapes->buried_lines, GL_LINES);
+    draw_list(&shapes->occluded_lines, GL_LINES);
     glDepthMask(GL_TRUE);
     glDepthFunc(GL_GEQUAL);
     draw_list(&shapes->lines, GL_LINES);

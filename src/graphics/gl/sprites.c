@@ -6,7 +6,7 @@ typedef struct instance {
     float column, row, height, size;
 } instance;
 
-static bool send_picture(const device *gl, const talus_image *straight, talus_error *error)
+static bool upload_premultiplied(const device *gl, const talus_image *straight, talus_error *error)
 {
     talus_image image;
     if (!talus_image_allocate(&image, straight->width, straight->height, error))
@@ -21,14 +21,15 @@ static bool send_picture(const device *gl, const talus_image *straight, talus_er
     return true;
 }
 
-static bool send(sprite_pass *pass, const device *gl, const scene *ground, talus_error *error)
+static bool send(sprite_pass *pass, const device *gl, const terrain_scene *scene,
+                 talus_error *error)
 {
-    const sprite_set *const set = &ground->sprites;
-    const talus_terrain *const terrain = ground->terrain;
+    const sprite_set *const set = &scene->sprites;
+    const talus_terrain *const terrain = scene->terrain;
     /* An edit of the ground moves the sprites, and leaves their pictures as they are. */
     for (int k = 0; k < set->kind_count && pass->revision != set->revision; k++) {
         device_bind_texture(&pass->textures[k], UNIT_SPRITE, GL_TEXTURE_2D);
-        if (!send_picture(gl, &set->kinds[k].picture, error))
+        if (!upload_premultiplied(gl, &set->kinds[k].image, error))
             return false;
     }
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(set->count * sizeof(instance)), NULL,
@@ -49,20 +50,21 @@ static bool send(sprite_pass *pass, const device *gl, const scene *ground, talus
     return true;
 }
 
-bool sprite_pass_draw(sprite_pass *pass, const device *gl, const scene *ground, talus_error *error)
+bool sprite_pass_draw(sprite_pass *pass, const device *gl, const terrain_scene *scene,
+                      talus_error *error)
 {
-    const sprite_set *const set = &ground->sprites;
+    const sprite_set *const set = &scene->sprites;
     if (set->count == 0)
         return true;
     device_bind_vertices(&pass->array, &pass->buffer);
     const bool stale =
-        pass->revision != set->revision || pass->edits_seen != ground->terrain->changes.revision;
-    if ((stale && !send(pass, gl, ground, error)) ||
+        pass->revision != set->revision || pass->edits_seen != scene->terrain->changes.revision;
+    if ((stale && !send(pass, gl, scene, error)) ||
         !device_use_program(&pass->program, RESOURCE_sprite_vert, RESOURCE_sprite_frag, "", error))
         return false;
     size_t first = 0;
     for (int k = 0; k < set->kind_count; first += set->kinds[k++].count) {
-        const talus_image *const image = &set->kinds[k].picture;
+        const talus_image *const image = &set->kinds[k].image;
         device_bind_texture(&pass->textures[k], UNIT_SPRITE, GL_TEXTURE_2D);
         glUniform1f(glGetUniformLocation(pass->program, "aspect"),
                     (float)image->width / (float)image->height);
@@ -77,6 +79,6 @@ void sprite_pass_release(sprite_pass *pass)
     glDeleteProgram(pass->program);
     glDeleteVertexArrays(1, &pass->array);
     glDeleteBuffers(1, &pass->buffer);
-    glDeleteTextures(MAX_SPRITE_PICTURES, pass->textures);
+    glDeleteTextures(MAX_SPRITE_IMAGES, pass->textures);
     *pass = (sprite_pass){0};
 }

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum variant { TEXTURED = 1, FRAYED = 2, FLAT = 4, TINTED = 8, BLANK = 16 };
+enum variant { TEXTURED = 1, JITTERED = 2, FLAT = 4, TINTED = 8, DEPTH_ONLY = 16 };
 
 static const GLsizeiptr TRIANGLE_BYTES = sizeof(talus_triangle);
 
@@ -96,15 +96,17 @@ static bool draw(terrain_pass *pass, int variant, GLenum mode, talus_error *erro
     char defines[160];
     snprintf(defines, sizeof defines, "#define DETAIL_CELLS %d.0\n%s%s%s%s%s", TALUS_DETAIL_CELLS,
              variant & TEXTURED ? "#define TEXTURED\n" : "",
-             variant & FRAYED ? "#define FRAYED\n" : "", variant & FLAT ? "#define FLAT\n" : "",
-             variant & TINTED ? "#define TINTED\n" : "", variant & BLANK ? "#define BLANK\n" : "");
+             variant & JITTERED ? "#define JITTERED\n" : "", variant & FLAT ? "#define FLAT\n" : "",
+             variant & TINTED ? "#define TINTED\n" : "",
+             variant & DEPTH_ONLY ? "#define DEPTH_ONLY\n" : "");
     GLuint *const program = &pass->programs[variant];
     if (!device_use_program(program, RESOURCE_terrain_vert, RESOURCE_terrain_frag, defines, error))
         return false;
-    glUniform1f(glGetUniformLocation(*program, "strength"),
+    glUniform1f(glGetUniformLocation(*program, "brightness"),
                 mode == GL_FILL || variant & TINTED ? 1 : 0.55F);
     /* Points as a polygon mode would also appear where the picture's edge cuts a triangle. */
-    glUniform1i(glGetUniformLocation(*program, "primitives_a_triangle"), mode == GL_POINT ? 3 : 1);
+    glUniform1i(glGetUniformLocation(*program, "primitives_per_triangle"),
+                mode == GL_POINT ? 3 : 1);
     glPolygonMode(GL_FRONT_AND_BACK, mode);
     glDrawElements(mode == GL_POINT ? GL_POINTS : GL_TRIANGLES, (GLsizei)(3 * pass->drawn),
                    GL_UNSIGNED_INT, NULL);
@@ -113,47 +115,48 @@ static bool draw(terrain_pass *pass, int variant, GLenum mode, talus_error *erro
 }
 
 /* From over the terrain, a face that is turned away always lies behind one that is not. */
-static bool hides_its_underside(const talus_terrain *terrain, talus_vec3 eye)
+static bool can_cull_back_faces(const talus_terrain *terrain, talus_vec3 eye)
 {
     return talus_terrain_contains(terrain, eye.x, eye.y) &&
            eye.z > talus_terrain_height(terrain, eye.x, eye.y);
 }
 
-static int variant_for(const scene *ground, const picture *wanted)
+static int variant_for(const terrain_scene *scene, const render_settings *settings)
 {
-    const int shade = wanted->flat && wanted->render == RENDER_FILL ? FLAT : 0;
-    if (wanted->tint != TALUS_TINT_OFF)
+    const int shade = settings->flat && settings->render == RENDER_FILL ? FLAT : 0;
+    if (settings->tint != TALUS_TINT_OFF)
         return shade | TINTED;
-    if (wanted->look.no_texturing)
+    if (settings->look.no_texturing)
         return shade;
     /* The voxels do not fray their colours, and the two must meet at the wipe. */
-    return shade | TEXTURED | (ground->surface->draped || wanted->view == VIEW_SPLIT ? 0 : FRAYED);
+    return shade | TEXTURED |
+           (scene->surface->draped || settings->view == VIEW_SPLIT ? 0 : JITTERED);
 }
 
-bool terrain_pass_draw(terrain_pass *pass, const scene *ground, const picture *wanted, bool blank,
-                       talus_error *error)
+bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
+                       const render_settings *settings, bool depth_only, talus_error *error)
 {
     if (pass->drawn == 0)
         return true;
     glBindVertexArray(pass->array);
-    if (hides_its_underside(ground->terrain, wanted->camera.position))
+    if (can_cull_back_faces(scene->terrain, settings->camera.position))
         glEnable(GL_CULL_FACE);
     bool drawn = true;
-    if (blank || wanted->render != RENDER_FILL) {
+    if (depth_only || settings->render != RENDER_FILL) {
         /* Lines and points hide behind hills, as faces would: the faces go first, unseen, and set
          * back a little. */
         glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
         glEnable(GL_POLYGON_OFFSET_FILL);
-        glPolygonOffset(blank ? 0 : -2 * wanted->scale, blank ? 0 : -16);
-        drawn = draw(pass, BLANK, GL_FILL, error);
+        glPolygonOffset(depth_only ? 0 : -2 * settings->scale, depth_only ? 0 : -16);
+        drawn = draw(pass, DEPTH_ONLY, GL_FILL, error);
         glDisable(GL_POLYGON_OFFSET_FILL);
         glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     }
     static const GLenum MODES[] = {
         [RENDER_FILL] = GL_FILL, [RENDER_WIRE] = GL_LINE, [RENDER_POINT] = GL_POINT};
-    glPointSize(2 * wanted->scale);
-    drawn =
-        drawn && (blank || draw(pass, variant_for(ground, wanted), MODES[wanted->render], error));
+    glPointSize(2 * settings->scale);
+    drawn = drawn && (depth_only ||
+                      draw(pass, variant_for(scene, settings), MODES[settings->render], error));
     glDisable(GL_CULL_FACE);
     return drawn;
 }

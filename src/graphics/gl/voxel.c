@@ -23,7 +23,7 @@ bool voxel_pass_draw(voxel_pass *pass, const device *gl, const talus_image *colo
                      const float *depths, int first_column, talus_error *error)
 {
     if (!device_use_program(&pass->programs[depths != NULL], RESOURCE_screen_vert,
-                            RESOURCE_voxel_frag, depths ? "#define DEEP\n" : "", error))
+                            RESOURCE_voxel_frag, depths ? "#define WRITE_DEPTH\n" : "", error))
         return false;
     send(pass, COLOURS, colours->width, colours->height, colours->pixels);
     if (depths)

@@ -5,14 +5,14 @@
 
 #include <stdlib.h>
 
-enum { CORNERS_AN_ITEM = 6 };
+enum { VERTICES_PER_ITEM = 6 };
 
-typedef struct text_corner {
+typedef struct canvas_vertex {
     canvas_point at, texture;
     talus_rgba colour;
-} text_corner;
+} canvas_vertex;
 
-static bool load_font(text_pass *pass, float scale, talus_error *error)
+static bool load_font(canvas_pass *pass, float scale, talus_error *error)
 {
     if (pass->font && pass->font->scale == scale)
         return true;
@@ -33,36 +33,36 @@ static canvas_point corner_of(canvas_box box, int k)
                           box.y + (k >= 2 ? box.height : 0)};
 }
 
-static text_corner place(const font *face, const canvas_item *item, int k)
+static canvas_vertex vertex_of(const font *face, const canvas_item *item, int k)
 {
     if (!item->glyph)
-        return (text_corner){{item->corners[k].x * face->scale, item->corners[k].y * face->scale},
-                             {-1, -1},
-                             item->colour};
+        return (canvas_vertex){{item->corners[k].x * face->scale, item->corners[k].y * face->scale},
+                               {-1, -1},
+                               item->colour};
     const glyph *const shape = &face->glyphs[item->glyph < FONT_GLYPHS ? item->glyph : L'?'];
     /* On whole pixels, where it is sharp. */
     canvas_box box = shape->box;
     box.x += roundf(item->corners[0].x * face->scale);
     box.y += roundf(item->corners[0].y * face->scale);
-    return (text_corner){corner_of(box, k), corner_of(shape->texture, k), item->colour};
+    return (canvas_vertex){corner_of(box, k), corner_of(shape->texture, k), item->colour};
 }
 
-bool text_pass_draw(text_pass *pass, const canvas *sheet, talus_error *error)
+bool canvas_pass_draw(canvas_pass *pass, const canvas_2d *canvas, talus_error *error)
 {
-    static const int ORDER[CORNERS_AN_ITEM] = {0, 1, 2, 0, 2, 3};
-    const size_t count = sheet->count * CORNERS_AN_ITEM;
+    static const int ORDER[VERTICES_PER_ITEM] = {0, 1, 2, 0, 2, 3};
+    const size_t count = canvas->count * VERTICES_PER_ITEM;
     if (count == 0)
         return true;
-    if (!load_font(pass, sheet->scale, error) ||
-        !talus_reserve(&pass->corners, &pass->capacity, count, sizeof *pass->corners, error) ||
+    if (!load_font(pass, canvas->scale, error) ||
+        !talus_reserve(&pass->vertices, &pass->capacity, count, sizeof *pass->vertices, error) ||
         !device_use_program(&pass->program, RESOURCE_canvas_vert, RESOURCE_canvas_frag, "", error))
         return false;
     for (size_t i = 0; i < count; i++)
-        pass->corners[i] =
-            place(pass->font, &sheet->items[i / CORNERS_AN_ITEM], ORDER[i % CORNERS_AN_ITEM]);
+        pass->vertices[i] = vertex_of(pass->font, &canvas->items[i / VERTICES_PER_ITEM],
+                                      ORDER[i % VERTICES_PER_ITEM]);
     device_bind_vertices(&pass->array, &pass->buffer);
     device_coloured_layout(4);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *pass->corners), pass->corners,
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *pass->vertices), pass->vertices,
                  GL_STREAM_DRAW);
     glDisable(GL_DEPTH_TEST);
     glEnable(GL_BLEND);
@@ -71,12 +71,12 @@ bool text_pass_draw(text_pass *pass, const canvas *sheet, talus_error *error)
     return true;
 }
 
-void text_pass_release(text_pass *pass)
+void canvas_pass_release(canvas_pass *pass)
 {
     glDeleteProgram(pass->program);
     glDeleteVertexArrays(1, &pass->array);
     glDeleteBuffers(1, &pass->buffer);
     glDeleteTextures(1, &pass->texture);
     free(pass->font);
-    free(pass->corners);
+    free(pass->vertices);
 }

@@ -1,6 +1,6 @@
 /* Everything that decides how a scene is drawn. */
-#ifndef TALUS_GRAPHICS_PICTURE_H
-#define TALUS_GRAPHICS_PICTURE_H
+#ifndef TALUS_GRAPHICS_RENDER_SETTINGS_H
+#define TALUS_GRAPHICS_RENDER_SETTINGS_H
 
 #include "graphics/palette.h"
 #include "graphics/roam/study.h"
@@ -11,7 +11,7 @@ typedef enum view_mode { VIEW_ROAM, VIEW_VOXEL, VIEW_SPLIT, VIEW_DIFF } view_mod
 typedef enum render_mode { RENDER_FILL, RENDER_WIRE, RENDER_POINT } render_mode;
 typedef enum antialias_mode { ANTIALIAS_AUTO, ANTIALIAS_ON, ANTIALIAS_OFF } antialias_mode;
 
-typedef struct picture {
+typedef struct render_settings {
     talus_camera camera;
     float scale; /* pixels to a point */
     view_mode view;
@@ -27,7 +27,7 @@ typedef struct picture {
     double seconds; /* since the last picture */
     talus_cast_settings cast;
     const shape_set *shapes;
-} picture;
+} render_settings;
 
 static inline palette tint_palette(talus_tint tint)
 {

@@ -59,6 +59,10 @@ TALUS_API void talus_bintree_destroy(talus_bintree *tree);
 /* Catches up with the terrain's edits. Meshes follow at their next update. */
 TALUS_API void talus_bintree_sync(talus_bintree *tree);
 
+/* How many splits lead from a root triangle to half a cell: 2 * log2 of the longer side in cells,
+ * rounded up to a power of two. */
+TALUS_API int talus_bintree_levels(const talus_bintree *tree);
+
 /* `limits`, or NULL for all defaults, with each default replaced by the value it stands for. */
 TALUS_API talus_limits talus_limits_resolve(const talus_bintree *tree, const talus_limits *limits);
 
@@ -77,10 +81,23 @@ TALUS_API bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera,
 /* Its pointers are good until the next update. */
 TALUS_API talus_mesh_info talus_mesh_describe(const talus_mesh *mesh);
 
+/* The limits of the last update, resolved. All zeros before the first. */
+TALUS_API talus_limits talus_mesh_limits(const talus_mesh *mesh);
+
+/* The priority queue puts new triangles wherever old ones left room, so that few have to be sent.
+ * In time that scatters neighbours through `corners`, which slows a software rasteriser. Once a
+ * quarter of the list has been rewritten, this puts it back in order, as a new revision. Otherwise
+ * it does nothing, so it can follow every update. */
+TALUS_API void talus_mesh_reorder(talus_mesh *mesh);
+
 /* The drawn triangles, or with `whole` all of them, as arrays that are good until the next call
  * of this function on this mesh. Fails with TALUS_ERROR_MEMORY. */
 TALUS_API bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays,
                                  talus_error *error);
+
+/* The furthest that any sample lies above or below the whole mesh, in heights. It is measured, not
+ * a bound, on the threads that the last update's limits allow. */
+TALUS_API double talus_mesh_error(const talus_mesh *mesh);
 
 /* The furthest that any sample lies above or below these triangles, in heights. */
 TALUS_API double talus_arrays_error(const talus_arrays *arrays, const talus_terrain *terrain);

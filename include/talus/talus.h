@@ -6,6 +6,7 @@
 #include "talus/generate.h"
 #include "talus/load.h"
 #include "talus/mesh.h"
+#include "talus/morph.h"
 #include "talus/surface.h"
 #include "talus/terrain.h"
 #include "talus/voxel.h"

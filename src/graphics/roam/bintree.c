@@ -1,6 +1,7 @@
 #include "graphics/roam/bintree.h"
 
 #include "math/random.h"
+#include "util/error.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -116,7 +117,8 @@ static double suit_variance(const talus_bintree *tree)
 talus_bintree *talus_bintree_create(const talus_terrain *terrain, const talus_compute *compute,
                                     talus_error *error)
 {
-    talus_bintree *const tree = talus_allocate(1, sizeof *tree, error);
+    talus_bintree *const tree =
+        talus_given(terrain, error) ? talus_allocate(1, sizeof *tree, error) : NULL;
     if (!tree)
         return NULL;
     tree->terrain = terrain;
@@ -142,11 +144,16 @@ void talus_bintree_destroy(talus_bintree *tree)
     free(tree);
 }
 
+int talus_bintree_levels(const talus_bintree *tree)
+{
+    return tree ? tree->shape.levels : 0;
+}
+
 void talus_bintree_sync(talus_bintree *tree)
 {
-    const talus_changes *const changes = &tree->terrain->changes;
-    if (tree->revision == changes->revision)
+    if (!tree || tree->revision == tree->terrain->changes.revision)
         return;
+    const talus_changes *const changes = &tree->terrain->changes;
     const talus_region whole = talus_terrain_whole(tree->terrain);
     if (choose_steps(tree)) {
         talus_bintree_measure(tree, whole);

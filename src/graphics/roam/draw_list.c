@@ -177,26 +177,33 @@ static void relist(talus_draw_list *list, const talus_boards *boards, talus_boar
     }
 }
 
-void talus_draw_list_tidy(talus_draw_list *list, const talus_boards *boards)
+bool talus_draw_list_tidy(talus_draw_list *list, const talus_boards *boards)
 {
     if (list->scattered <= list->owners.count / SCATTERED_SHARE)
-        return;
+        return false;
     list->scattered = list->owners.count = 0;
     list->all_changed = true;
     for (int level = 0; level <= boards->tree->shape.levels; level++)
         for (size_t i = 0; i < boards->tiers[level].count; i++)
             relist(list, boards, talus_tier_board(&boards->tiers[level], i));
+    return true;
+}
+
+size_t talus_board_culled(const talus_boards *boards, talus_board_id id, talus_triangle *culled)
+{
+    const talus_board *const board = &boards->all[id];
+    size_t count = 0;
+    for (uint32_t side = 0; side < 2; side++)
+        for (talus_mask lanes = board->sides[side] & ~board->split & ~board->visible; lanes;) {
+            talus_triangle triangle;
+            if (triangle_of(boards, 2 * talus_take_diamond(id, &lanes) + side, &triangle))
+                culled[count++] = triangle;
+        }
+    return count;
 }
 
 void talus_draw_list_culled(const talus_boards *boards, talus_triangle *culled)
 {
-    for (talus_board_id id = 1; id < boards->count; id++) {
-        const talus_board *const board = &boards->all[id];
-        for (uint32_t side = 0; side < 2; side++)
-            for (talus_mask lanes = board->sides[side] & ~board->split & ~board->visible; lanes;) {
-                talus_triangle triangle;
-                if (triangle_of(boards, 2 * talus_take_diamond(id, &lanes) + side, &triangle))
-                    *culled++ = triangle;
-            }
-    }
+    for (talus_board_id id = 1; id < boards->count; id++)
+        culled += talus_board_culled(boards, id, culled);
 }

@@ -23,10 +23,13 @@ bool talus_draw_list_patch(talus_draw_list *list, const talus_boards *boards, ta
 
 /* Patching scatters neighbours through the list. Once much of it has been patched, this lists all
  * again in order. It goes after a patch, and before anyone reads the list. */
-void talus_draw_list_tidy(talus_draw_list *list, const talus_boards *boards);
+bool talus_draw_list_tidy(talus_draw_list *list, const talus_boards *boards);
 
 /* Writes the mesh's triangles that are not drawn. */
 void talus_draw_list_culled(const talus_boards *boards, talus_triangle *culled);
+
+/* The same for one board. Returns how many it wrote: at most two for each diamond. */
+size_t talus_board_culled(const talus_boards *boards, talus_board_id id, talus_triangle *culled);
 
 /* Notes a half as touched if its lane is among `lanes`, with no branch. There must be room. */
 static TALUS_INLINE void talus_draw_list_touch_if(talus_draw_list *list, talus_half_id id,

@@ -1,6 +1,5 @@
 #include "graphics/roam/mesh.h"
 
-#include "graphics/roam/exact_error.h"
 #include "util/error.h"
 #include "util/memory.h"
 
@@ -10,6 +9,8 @@ enum { SUITED_DISTANCE_CELLS = 6 };
 
 talus_limits talus_limits_resolve(const talus_bintree *tree, const talus_limits *limits)
 {
+    if (!tree)
+        return (talus_limits){0};
     talus_limits resolved = limits ? *limits : (talus_limits){0};
     if (resolved.variance == 0)
         resolved.variance = tree->suited_variance;
@@ -43,7 +44,8 @@ static bool check_limits(const talus_limits *limits, talus_error *error)
 
 talus_mesh *talus_mesh_create(const talus_bintree *tree, talus_error *error)
 {
-    talus_mesh *const mesh = talus_allocate(1, sizeof *mesh, error);
+    talus_mesh *const mesh =
+        talus_given(tree, error) ? talus_allocate(1, sizeof *mesh, error) : NULL;
     if (mesh)
         mesh->tree = tree;
     return mesh;
@@ -83,6 +85,8 @@ static bool is_made_for(const talus_mesh *mesh, const talus_camera *camera,
 bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus_limits *limits,
                        talus_error *error)
 {
+    if (!talus_given(mesh, error))
+        return false;
     const talus_bintree *const tree = mesh->tree;
     const talus_limits resolved = talus_limits_resolve(tree, limits);
     if (!check_limits(&resolved, error) || (camera && !talus_camera_check(camera, error)))
@@ -112,6 +116,8 @@ bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus
 
 talus_mesh_info talus_mesh_describe(const talus_mesh *mesh)
 {
+    if (!mesh)
+        return (talus_mesh_info){0};
     const talus_fifo *const fifo = &mesh->fifo;
     talus_mesh_info info = {
         .triangles = fifo->count,
@@ -127,6 +133,18 @@ talus_mesh_info talus_mesh_describe(const talus_mesh *mesh)
     }
     info.revision = mesh->revision;
     return info;
+}
+
+talus_limits talus_mesh_limits(const talus_mesh *mesh)
+{
+    return mesh ? mesh->limits : (talus_limits){0};
+}
+
+void talus_mesh_reorder(talus_mesh *mesh)
+{
+    if (mesh && mesh->by_priority &&
+        talus_draw_list_tidy(&mesh->priority.mesh.list, &mesh->priority.mesh.boards))
+        mesh->revision++;
 }
 
 void talus_mesh_visit_splits(const talus_mesh *mesh, void (*visit)(void *user, talus_point centre),
@@ -148,6 +166,8 @@ size_t talus_mesh_split_count(const talus_mesh *mesh)
 
 bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays, talus_error *error)
 {
+    if (!talus_given(mesh, error) || !talus_given(arrays, error))
+        return false;
     const talus_mesh_info info = talus_mesh_describe(mesh);
     const size_t culled = whole ? info.triangles - info.drawn : 0;
     talus_triangles *const spare = &mesh->fifo.culled;
@@ -165,27 +185,4 @@ bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays, talus
                        culled);
     *arrays = talus_geometry_arrays(&mesh->geometry);
     return true;
-}
-
-double talus_arrays_error_within(const talus_arrays *arrays, const talus_terrain *terrain,
-                                 double bound)
-{
-    const bool avx2 = talus_use_avx2((talus_compute){0});
-    double worst = 0;
-#pragma omp parallel for reduction(max : worst) schedule(dynamic, 4096)
-    for (size_t i = 0; i < arrays->triangle_count; i++) {
-        if (worst >= bound)
-            continue;
-        const uint32_t *const index = arrays->indices + 3 * i;
-        const talus_triangle triangle = {
-            {arrays->samples[index[0]], arrays->samples[index[1]], arrays->samples[index[2]]}};
-        /* OpenMP starts each thread's `worst` at the lowest double. */
-        worst = talus_triangle_error(terrain, triangle, talus_max(worst, 0), avx2);
-    }
-    return worst;
-}
-
-double talus_arrays_error(const talus_arrays *arrays, const talus_terrain *terrain)
-{
-    return talus_arrays_error_within(arrays, terrain, INFINITY);
 }

@@ -1,6 +1,7 @@
 #include "graphics/roam/morph.h"
 
 #include "graphics/roam/sight.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 
@@ -210,7 +211,7 @@ static void slide_vertex(talus_morph *morph, int level, talus_point centre, floa
         (talus_number_entry){sample, (uint32_t)morph->moved_count};
     const float eased = growth * growth * (3 - 2 * growth);
     morph->moved[morph->moved_count++] =
-        (talus_moved_vertex){sample, talus_mixf(start, tree->terrain->heights[sample], eased)};
+        (talus_height_change){sample, talus_mixf(start, tree->terrain->heights[sample], eased)};
 }
 
 /* Coarse levels first: the ends of a hypotenuse may be sliding themselves. */
@@ -243,7 +244,7 @@ void talus_morph_restore(talus_morph *morph, const talus_terrain *terrain)
     const size_t count = morph->moved_count - morph->restored_count;
     for (size_t i = 0; i < count; i++) {
         const uint32_t sample = morph->moved[morph->restored_count + i].sample;
-        morph->moved[i] = (talus_moved_vertex){sample, terrain->heights[sample]};
+        morph->moved[i] = (talus_height_change){sample, terrain->heights[sample]};
     }
     morph->moved_count = morph->restored_count = count;
 }
@@ -287,6 +288,8 @@ bool talus_morph_step(talus_morph *morph, const talus_mesh *mesh, double seconds
 
 talus_mesh_info talus_morph_describe(const talus_morph *morph)
 {
+    if (!morph)
+        return (talus_mesh_info){0};
     talus_mesh_info info = talus_lasting_describe(&morph->shown);
     info.revision = morph->revision;
     return info;
@@ -301,4 +304,62 @@ void talus_morph_release(talus_morph *morph)
     free(morph->wanted_entries.ids);
     free(morph->sliding.entries);
     *morph = (talus_morph){0};
+}
+
+talus_morph *talus_morph_create(const talus_mesh *mesh, talus_error *error)
+{
+    talus_morph *const morph =
+        talus_given(mesh, error) ? talus_allocate(1, sizeof *morph, error) : NULL;
+    if (morph)
+        morph->mesh = mesh;
+    return morph;
+}
+
+void talus_morph_destroy(talus_morph *morph)
+{
+    if (morph)
+        talus_morph_release(morph);
+    free(morph);
+}
+
+void talus_morph_reset(talus_morph *morph)
+{
+    if (!morph)
+        return;
+    talus_morph_restore(morph, morph->mesh->tree->terrain);
+    const talus_morph kept = {
+        .mesh = morph->mesh,
+        .revision = morph->revision + (morph->shown.count > 0),
+        .moved = morph->moved,
+        .moved_count = morph->moved_count,
+        .restored_count = morph->restored_count,
+        .moved_capacity = morph->moved_capacity,
+    };
+    morph->moved = NULL;
+    talus_morph_release(morph);
+    *morph = kept;
+}
+
+bool talus_morph_update(talus_morph *morph, double seconds, bool slide, talus_error *error)
+{
+    if (!talus_given(morph, error))
+        return false;
+    if (!(seconds >= 0 && isfinite(seconds)))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "%g seconds cannot pass", seconds);
+    if (morph->mesh->built)
+        return talus_morph_step(morph, morph->mesh, seconds, slide, error);
+    talus_morph_reset(morph);
+    return true;
+}
+
+talus_height_changes talus_morph_heights(const talus_morph *morph)
+{
+    return morph ? (talus_height_changes){morph->moved, morph->moved_count}
+                 : (talus_height_changes){0};
+}
+
+void talus_morph_reorder(talus_morph *morph)
+{
+    if (morph && talus_draw_list_tidy(&morph->shown.list, &morph->shown.boards))
+        morph->revision++;
 }

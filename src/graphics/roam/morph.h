@@ -5,13 +5,7 @@
 #define TALUS_GRAPHICS_ROAM_MORPH_H
 
 #include "graphics/roam/mesh.h"
-
-#define TALUS_MORPH_SECONDS 0.4
-
-typedef struct talus_moved_vertex {
-    uint32_t sample;
-    float height;
-} talus_moved_vertex;
+#include "talus/morph.h"
 
 /* What the diamonds of a board have been through lately. */
 typedef struct talus_history {
@@ -24,11 +18,12 @@ typedef struct talus_history {
 } talus_history;
 
 /* All zeros is a morph that has not been begun. It follows one mesh only. */
-typedef struct talus_morph {
+struct talus_morph {
+    const talus_mesh *mesh;
     talus_lasting shown;
     uint64_t revision; /* of the shown triangles, as in talus_mesh_info */
     /* Heights to be written over the terrain's, in order. They include those to be put back. */
-    talus_moved_vertex *moved;
+    talus_height_change *moved;
     size_t moved_count, restored_count, moved_capacity;
 
     double now;
@@ -39,7 +34,7 @@ typedef struct talus_morph {
     talus_mask *wanted; /* the mesh's split diamonds, for each entry of the boards' directory */
     talus_id_list wanted_entries; /* those that are not empty */
     talus_number_map sliding;
-} talus_morph;
+};
 
 /* Lets time pass. `moved` is to be applied even after a failure. Without `slide` the shown mesh
  * becomes the mesh at once. The shown mesh keeps to the same `max_count`: new vertices wait for
@@ -50,7 +45,6 @@ bool talus_morph_step(talus_morph *morph, const talus_mesh *mesh, double seconds
 /* Leaves in `moved` only the heights that put every vertex back. */
 void talus_morph_restore(talus_morph *morph, const talus_terrain *terrain);
 
-talus_mesh_info talus_morph_describe(const talus_morph *morph);
 void talus_morph_release(talus_morph *morph);
 
 #endif

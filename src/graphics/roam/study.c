@@ -67,3 +67,10 @@ double talus_study(const talus_morph *morph, const talus_rule *rule, talus_tint 
     }
     return s.worst;
 }
+
+double talus_morph_measure(const talus_morph *morph, talus_tint tint, uint8_t *tints)
+{
+    if (!morph || morph->shown.count == 0)
+        return 0;
+    return talus_study(morph, &morph->mesh->rule, tints ? tint : TALUS_TINT_OFF, tints);
+}

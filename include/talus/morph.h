@@ -1,0 +1,77 @@
+/* Geomorphing: a second mesh that follows a talus_mesh without popping.
+ *
+ * A new vertex starts on the edge that it splits and slides to its height. One that is no longer
+ * wanted slides back before it goes. Triangles share their vertices throughout, so nothing cracks.
+ *
+ * Keep a height for each sample, at first the terrain's. In each frame:
+ *
+ *     talus_mesh_update(mesh, &camera, &limits, &error);
+ *     talus_morph_update(morph, seconds, true, &error);
+ *     const talus_height_changes changes = talus_morph_heights(morph);
+ *     for (size_t i = 0; i < changes.count; i++)
+ *         heights[changes.items[i].sample] = changes.items[i].height;
+ *     draw(heights, talus_morph_describe(morph));
+ */
+#ifndef TALUS_MORPH_H
+#define TALUS_MORPH_H
+
+#include "talus/mesh.h"
+
+#define TALUS_MORPH_SECONDS 0.4  /* that a vertex takes to slide in or out */
+#define TALUS_CHANGE_SECONDS 1.5 /* that TALUS_TINT_CHANGE takes to fade */
+
+typedef struct talus_morph talus_morph;
+
+typedef struct talus_height_change {
+    uint32_t sample; /* row * width + column */
+    float height;    /* not exaggerated */
+} talus_height_change;
+
+/* To be applied in order: a sample may come twice, and the later height holds. */
+typedef struct talus_height_changes {
+    const talus_height_change *items;
+    size_t count;
+} talus_height_changes;
+
+/* A value from 0 to 1 for each triangle, to colour it by. */
+typedef enum talus_tint {
+    TALUS_TINT_OFF,
+    TALUS_TINT_LEVEL, /* its level in the bintree, over talus_bintree_levels */
+    TALUS_TINT_ERROR, /* 1/2 + log2(the bound on its error in pixels) / 6: from 1/8 pixel to 8 */
+    TALUS_TINT_CHANGE /* 1 if just split and 0 if just merged, fading to 1/2 */
+} talus_tint;
+
+/* It has no triangles until its first update. The mesh must outlive it, and must not be updated
+ * during a call on the morph. Fails with TALUS_ERROR_MEMORY. */
+TALUS_API talus_morph *talus_morph_create(const talus_mesh *mesh, talus_error *error);
+
+TALUS_API void talus_morph_destroy(talus_morph *morph);
+
+/* Lets `seconds` pass, and moves towards the mesh. It keeps to the mesh's max_count, so new
+ * vertices may wait for room. It becomes the mesh at once without `slide`, at its first update,
+ * after an edit of the terrain, and where the ground was out of view.
+ * Fails with TALUS_ERROR_ARGUMENT, changing nothing, unless `seconds` is finite and not negative;
+ * and with TALUS_ERROR_MEMORY, which resets it. */
+TALUS_API bool talus_morph_update(talus_morph *morph, double seconds, bool slide,
+                                  talus_error *error);
+
+/* Frees its triangles, and gives every vertex the terrain's height again. For going back to
+ * drawing the mesh itself. */
+TALUS_API void talus_morph_reset(talus_morph *morph);
+
+/* What the last update or reset did to the heights. Good until the next one. */
+TALUS_API talus_height_changes talus_morph_heights(const talus_morph *morph);
+
+/* The triangles to draw. `limited` is false, and the revisions are the morph's own. The pointers
+ * are good until the next update or reset. */
+TALUS_API talus_mesh_info talus_morph_describe(const talus_morph *morph);
+
+/* As talus_mesh_reorder. */
+TALUS_API void talus_morph_reorder(talus_morph *morph);
+
+/* A bound on the largest error of any drawn triangle, with its corners at the terrain's heights: in
+ * pixels of the mesh's camera or, if that had none, in heights. Unless `tint` is off or `tints` is
+ * NULL, it also writes a byte for each drawn triangle to `tints`, with 255 for 1. */
+TALUS_API double talus_morph_measure(const talus_morph *morph, talus_tint tint, uint8_t *tints);
+
+#endif

@@ -1,0 +1,122 @@
+/* The true error of a finished mesh: the largest vertical distance from any sample to it. */
+#include "graphics/roam/exact_error.h"
+#include "graphics/roam/mesh.h"
+#include "platform/parallel.h"
+
+enum { TRIANGLES_A_CHUNK = 4096, BOARDS_A_CHUNK = 256 };
+
+typedef struct measurement {
+    const talus_terrain *terrain;
+    talus_compute compute;
+    double bound;  /* no error is larger, so a thread that finds one this large can stop */
+    double *worst; /* so far, for each thread */
+} measurement;
+
+typedef struct triangle_list {
+    const measurement *m;
+    size_t count;
+    const uint32_t *corners; /* three for each triangle */
+    const uint32_t *samples; /* each corner's sample number, or NULL if corners are those */
+} triangle_list;
+
+static void measure_triangles(const triangle_list *list, size_t begin, size_t end, int thread)
+{
+    const measurement *const m = list->m;
+    const bool avx2 = talus_use_avx2(m->compute);
+    double worst = m->worst[thread];
+    for (size_t i = begin; i < end && worst < m->bound; i++) {
+        talus_triangle triangle;
+        for (size_t k = 0; k < 3; k++) {
+            const uint32_t corner = list->corners[3 * i + k];
+            triangle.corners[k] = list->samples ? list->samples[corner] : corner;
+        }
+        worst = talus_triangle_error(m->terrain, triangle, worst, avx2);
+    }
+    m->worst[thread] = worst;
+}
+
+/* The loop counts chunks, as there can be more triangles than an int holds. */
+static void measure_chunk(const void *context, talus_chunk chunk)
+{
+    const triangle_list *const list = context;
+    const size_t end = (size_t)chunk.end * TRIANGLES_A_CHUNK;
+    measure_triangles(list, (size_t)chunk.begin * TRIANGLES_A_CHUNK,
+                      end < list->count ? end : list->count, chunk.thread);
+}
+
+static void measure_list(triangle_list list)
+{
+    const int chunks = (int)((list.count + TRIANGLES_A_CHUNK - 1) / TRIANGLES_A_CHUNK);
+    talus_parallel_for(list.m->compute, 0, chunks, 1, measure_chunk, &list);
+}
+
+/* The priority queue keeps no list of its culled triangles. */
+typedef struct culled_triangles {
+    const measurement *m;
+    const talus_boards *boards;
+} culled_triangles;
+
+static void measure_culled(const void *context, talus_chunk chunk)
+{
+    const culled_triangles *const culled = context;
+    for (int id = chunk.begin; id < chunk.end; id++) {
+        talus_triangle triangles[2 * TALUS_BOARD_LANES];
+        const size_t count = talus_board_culled(culled->boards, (talus_board_id)id, triangles);
+        const triangle_list list = {culled->m, count, (const uint32_t *)triangles, NULL};
+        measure_triangles(&list, 0, count, chunk.thread);
+    }
+}
+
+static double worst_of_all_threads(const measurement *m)
+{
+    double worst = 0;
+    for (int thread = 0; thread < TALUS_MAX_THREADS; thread++)
+        worst = talus_max(worst, m->worst[thread]);
+    return worst;
+}
+
+/* The variance, if nothing kept the mesh from meeting it everywhere. With whole-number heights some
+ * triangle soon reaches it. */
+static double known_bound(const talus_mesh *mesh)
+{
+    const talus_rule *const rule = &mesh->rule;
+    const bool met = !rule->culls && !talus_mesh_describe(mesh).limited &&
+                     rule->split_levels == mesh->tree->shape.levels &&
+                     mesh->tree_revision == mesh->tree->terrain->changes.revision;
+    return met ? rule->variance : INFINITY;
+}
+
+double talus_mesh_error(const talus_mesh *mesh)
+{
+    if (!mesh)
+        return 0;
+    double worst[TALUS_MAX_THREADS] = {0};
+    const measurement m = {mesh->tree->terrain, mesh->limits.compute, known_bound(mesh), worst};
+    const talus_mesh_info info = talus_mesh_describe(mesh);
+    measure_list((triangle_list){&m, info.drawn, info.corners, NULL});
+    if (mesh->by_priority) {
+        const culled_triangles culled = {&m, &mesh->priority.mesh.boards};
+        talus_parallel_for(m.compute, 1, (int)culled.boards->count, BOARDS_A_CHUNK, measure_culled,
+                           &culled);
+    } else {
+        const talus_triangles *const culled = &mesh->fifo.culled;
+        measure_list((triangle_list){&m, culled->count, (const uint32_t *)culled->items, NULL});
+    }
+    return worst_of_all_threads(&m);
+}
+
+double talus_arrays_error_within(const talus_arrays *arrays, const talus_terrain *terrain,
+                                 double bound)
+{
+    if (!arrays || !terrain)
+        return 0;
+    double worst[TALUS_MAX_THREADS] = {0};
+    const measurement m = {terrain, (talus_compute){0}, bound, worst};
+    measure_list((triangle_list){&m, arrays->triangle_count, arrays->indices, arrays->samples});
+    return worst_of_all_threads(&m);
+}
+
+double talus_arrays_error(const talus_arrays *arrays, const talus_terrain *terrain)
+{
+    return talus_arrays_error_within(arrays, terrain, INFINITY);
+}

@@ -7,6 +7,7 @@
 #include "talus/load.h"
 #include "talus/mesh.h"
 #include "talus/morph.h"
+#include "talus/shading.h"
 #include "talus/surface.h"
 #include "talus/terrain.h"
 #include "talus/voxel.h"

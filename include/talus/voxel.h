@@ -2,7 +2,7 @@
 #ifndef TALUS_VOXEL_H
 #define TALUS_VOXEL_H
 
-#include "talus/surface.h"
+#include "talus/shading.h"
 
 #define TALUS_MIN_VOXEL_STEP 0.1
 #define TALUS_MAX_VOXEL_STEP 100.0
@@ -16,8 +16,6 @@ typedef struct talus_caster talus_caster;
 /* A world laid out from square tiles of a terrain. */
 typedef struct talus_tilemap talus_tilemap;
 
-struct talus_daylight;
-
 typedef struct talus_voxels_desc {
     talus_look look;
     talus_compute compute; /* for packing, now and at every sync */
@@ -28,12 +26,12 @@ typedef struct talus_voxels_desc {
 TALUS_API talus_voxels *talus_voxels_create(const talus_surface *surface,
                                             const talus_voxels_desc *desc, talus_error *error);
 
-/* talus_voxels_create under a daylight that was baked for the surface, which has yet to adopt it.
+/* talus_voxels_create under a lighting that talus_surface_set_lighting has yet to swap in.
  * It only reads both, so another thread can run it while frames are drawn with the old sun. If the
- * adoption is the surface's only change before the next talus_voxels_sync, that has nothing to
+ * swap is the surface's only change before the next talus_voxels_sync, that has nothing to
  * pack; otherwise it packs the colours anew. Fails as talus_voxels_create does. */
 TALUS_API talus_voxels *talus_voxels_create_lit(const talus_surface *surface,
-                                                const struct talus_daylight *daylight,
+                                                const talus_lighting *lighting,
                                                 const talus_voxels_desc *desc, talus_error *error);
 
 TALUS_API void talus_voxels_destroy(talus_voxels *voxels);

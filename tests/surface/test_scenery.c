@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include "graphics/surface/bake.h"
 #include "graphics/surface/shading.h"
 
 static talus_rgba sky_towards(talus_image sky, double x, double y, double z)
@@ -15,7 +16,7 @@ static void the_sky_shows_the_sun_and_meets_the_haze(void **state)
         const talus_sun sun = {70 + elevation, elevation};
         const talus_shading shading = talus_shading_for(NULL, sun, (talus_look){0});
         talus_image sky;
-        require(talus_sky_bake(&sky, sun, (talus_compute){0}, NULL), "no sky");
+        require(talus_sky_bake(&sky, sun, &(talus_compute){0}, NULL), "no sky");
         for (int step = 0; step < 63; step++) {
             const talus_rgba horizon = sky_towards(sky, sin(step * 0.1), cos(step * 0.1), 0);
             assert_near(horizon.r, 255 * shading.haze[0], 2);

@@ -11,7 +11,7 @@ bool sky_pass_draw(sky_pass *pass, const device *gl, const talus_surface *surfac
     if (!pass->texture || sun.azimuth != pass->sun.azimuth ||
         sun.elevation != pass->sun.elevation) {
         talus_image own = {0};
-        if (!surface && !talus_sky_bake(&own, sun, (talus_compute){0}, error))
+        if (!surface && !talus_sky_bake(&own, sun, NULL, error))
             return false;
         device_bind_texture(&pass->texture, UNIT_SKY, GL_TEXTURE_2D);
         device_upload(gl, surface ? &surface->daylight.sky : &own, GL_CLAMP_TO_EDGE);

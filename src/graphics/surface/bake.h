@@ -31,6 +31,9 @@ typedef struct talus_landform {
 void talus_cover_row(talus_rgba cover[TALUS_TILE], const talus_landform *land,
                      const talus_climate *climate, talus_compute compute);
 
+/* The detail texture of talus_surface_info. */
+bool talus_detail_bake(talus_image *detail, talus_error *error);
+
 /* Replaces the albedo and its placement with a picture's, or fails and changes nothing. */
 bool talus_lay_drape(talus_surface *surface, const talus_drape *drape, talus_error *error);
 

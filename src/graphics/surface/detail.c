@@ -1,5 +1,5 @@
 /* The grain of the ground from close by. Each kind is a small relief, lit from the south-west. */
-#include "graphics/surface/shading.h"
+#include "graphics/surface/bake.h"
 
 #include "graphics/surface/paint.h"
 #include "terrain/generate/noise.h"

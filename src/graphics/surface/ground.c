@@ -3,7 +3,6 @@
 #include "graphics/surface/bake.h"
 
 #include "graphics/surface/paint.h"
-#include "graphics/surface/shading.h"
 #include "platform/parallel.h"
 #include "terrain/terrain.h"
 #include "util/memory.h"
@@ -259,7 +258,7 @@ void talus_bake_ground(const talus_surface *surface, talus_daylight *daylight, t
                         .per_x = (float)(1 / (terrain->cell_x * surface->step_x)),
                         .per_y = (float)(1 / (terrain->cell_y * surface->step_y))};
     if (daylight)
-        memcpy(bake.to_sun, talus_shading_for(terrain, daylight->sun, (talus_look){0}).to_sun,
+        memcpy(bake.to_sun, talus_shading_at(NULL, daylight->sun, (talus_look){0}, 0).to_sun,
                sizeof bake.to_sun);
     place_probes(&bake);
     const int west = region.column / TALUS_TILE, north = region.row / TALUS_TILE;

@@ -1,4 +1,4 @@
-#include "graphics/surface/shading.h"
+#include "talus/shading.h"
 
 #include "graphics/surface/paint.h"
 #include "terrain/terrain.h"
@@ -23,30 +23,29 @@ static talus_paint sunlight(float elevation)
     return talus_brighten(left, exposure * talus_ease(-3, 1, elevation));
 }
 
-static double fog_density(const talus_terrain *terrain)
+/* The fog lies low, so an eye above the highest ground looks through less of it. */
+static float fog_density(const talus_terrain *terrain, double eye_z)
 {
     const talus_vec3 extent = talus_terrain_extent(terrain);
-    return HAZE_DEPTH / talus_max(talus_max(extent.x, extent.y), 2 * extent.z);
+    const float density =
+        (float)(HAZE_DEPTH / talus_max(talus_max(extent.x, extent.y), 2 * extent.z));
+    const double above = talus_max(eye_z - terrain->max * terrain->exaggeration, 0);
+    return (float)(density / (1 + 4 * density * above));
 }
 
-talus_shading talus_shading_for(const talus_terrain *terrain, talus_sun sun, talus_look look)
+talus_shading_constants talus_shading_at(const talus_terrain *terrain, talus_sun sun,
+                                         talus_look look, double eye_z)
 {
     const double azimuth = talus_radians(fmod(sun.azimuth, 360));
     const double rise = talus_radians(sun.elevation);
     const float elevation = (float)sun.elevation;
-    talus_shading shading = {.to_sun = {(float)(sin(azimuth) * cos(rise)),
-                                        (float)(cos(azimuth) * cos(rise)), (float)sin(rise)},
-                             .fog_density =
-                                 terrain && !look.no_fog ? (float)fog_density(terrain) : 0};
+    talus_shading_constants shading = {
+        .to_sun = {(float)(sin(azimuth) * cos(rise)), (float)(cos(azimuth) * cos(rise)),
+                   (float)sin(rise)},
+        .fog_density = terrain && !look.no_fog ? fog_density(terrain, eye_z) : 0};
     store(shading.sun_light, sunlight(elevation));
     store(shading.sky_light, talus_daytime(0x121a33, 0x41466e, 0x465b84, elevation));
-    store(shading.haze, talus_daytime(0x1c253d, 0xd4ad92, 0xb4cbe4, elevation));
-    store(shading.plain, talus_hex(0xb8b5ad));
+    store(shading.fog_colour, talus_daytime(0x1c253d, 0xd4ad92, 0xb4cbe4, elevation));
+    store(shading.untextured_albedo, talus_hex(0xb8b5ad));
     return shading;
-}
-
-float talus_fog_seen_from(const talus_shading *shading, const talus_terrain *terrain, double eye_z)
-{
-    const double above = talus_max(eye_z - terrain->max * terrain->exaggeration, 0);
-    return (float)(shading->fog_density / (1 + 4 * shading->fog_density * above));
 }

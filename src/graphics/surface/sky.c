@@ -1,5 +1,5 @@
 /* The sky: a gradient, the sun with its glow, and a layer of clouds lit from the sun's side. */
-#include "graphics/surface/shading.h"
+#include "talus/shading.h"
 
 #include "graphics/surface/paint.h"
 #include "platform/parallel.h"
@@ -98,13 +98,13 @@ TALUS_AVX2 static void bake_row_avx2(talus_rgba *pixels, const sky_bake *bake, i
 
 static sky_bake mix_colours(talus_sun sun)
 {
-    const talus_shading shading = talus_shading_for(NULL, sun, (talus_look){0});
+    const talus_shading_constants shading = talus_shading_at(NULL, sun, (talus_look){0}, 0);
     const float elevation = (float)sun.elevation;
     return (sky_bake){
         .sun_x = shading.to_sun[0],
         .sun_y = shading.to_sun[1],
         .sun_z = shading.to_sun[2],
-        .haze = {shading.haze[0], shading.haze[1], shading.haze[2]},
+        .haze = {shading.fog_colour[0], shading.fog_colour[1], shading.fog_colour[2]},
         .middle = talus_daytime(0x0d1428, 0x7f8db8, 0x6ba0dc, elevation),
         .zenith = talus_daytime(0x050917, 0x2f4a82, 0x2f66bd, elevation),
         .glow = talus_daytime(0xc8603a, 0xffb866, 0xfff8e6, elevation),
@@ -114,8 +114,12 @@ static sky_bake mix_colours(talus_sun sun)
     };
 }
 
-bool talus_sky_bake(talus_image *sky, talus_sun sun, talus_compute compute, talus_error *error)
+bool talus_sky_bake(talus_image *sky, talus_sun sun, const talus_compute *wanted,
+                    talus_error *error)
 {
+    if (!talus_given(sky, error))
+        return false;
+    const talus_compute compute = wanted ? *wanted : (talus_compute){0};
     if (!isfinite(sun.azimuth) || !(fabs(sun.elevation) <= 90))
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "the sun needs an azimuth in degrees, and an elevation from -90 to 90");

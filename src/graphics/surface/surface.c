@@ -1,6 +1,5 @@
 #include "graphics/surface/bake.h"
 
-#include "graphics/surface/shading.h"
 #include "math/scalar.h"
 #include "terrain/terrain.h"
 #include "util/error.h"
@@ -60,7 +59,7 @@ static bool begin_daylight(talus_daylight *daylight, const talus_surface *surfac
                            talus_error *error)
 {
     *daylight = (talus_daylight){.sun = sun};
-    if (talus_sky_bake(&daylight->sky, sun, surface->compute, error) &&
+    if (talus_sky_bake(&daylight->sky, sun, &surface->compute, error) &&
         allocate_map(&daylight->light, surface, error))
         return true;
     talus_daylight_release(daylight);
@@ -135,6 +134,8 @@ static void follow_edit(talus_surface *surface, talus_region edit)
 
 void talus_surface_sync(talus_surface *surface)
 {
+    if (!surface)
+        return;
     const talus_terrain *const terrain = surface->terrain;
     const bool stretched = surface->exaggeration != terrain->exaggeration;
     if (!stretched && surface->edits_seen == terrain->changes.revision)
@@ -154,6 +155,8 @@ void talus_surface_sync(talus_surface *surface)
 
 bool talus_surface_drape(talus_surface *surface, const talus_drape *drape, talus_error *error)
 {
+    if (!talus_given(surface, error))
+        return false;
     if (!drape && !surface->draped)
         return true;
     if (!(drape ? talus_lay_drape(surface, drape, error) : undrape(surface, error)))
@@ -188,26 +191,57 @@ void talus_surface_adopt(talus_surface *surface, talus_daylight *daylight)
     record_everything(surface);
 }
 
-bool talus_surface_move_sun(talus_surface *surface, talus_sun sun, talus_error *error)
+talus_lighting *talus_lighting_bake(const talus_surface *surface, talus_sun sun, talus_error *error)
 {
-    talus_daylight daylight;
-    if (!talus_daylight_bake(&daylight, surface, sun, error))
-        return false;
-    talus_surface_adopt(surface, &daylight);
+    if (!talus_given(surface, error))
+        return NULL;
+    talus_lighting *const lighting = talus_allocate(1, sizeof *lighting, error);
+    if (!lighting || !talus_daylight_bake(lighting, surface, sun, error)) {
+        free(lighting);
+        return NULL;
+    }
+    lighting->surface = surface;
+    lighting->terrain_revision = surface->terrain->changes.revision;
+    lighting->edits_seen = surface->edits_seen;
+    lighting->exaggeration = surface->terrain->exaggeration;
+    return lighting;
+}
+
+void talus_lighting_destroy(talus_lighting *lighting)
+{
+    if (lighting)
+        talus_daylight_release(lighting);
+    free(lighting);
+}
+
+static bool check_lighting(const talus_surface *surface, const talus_lighting *lighting,
+                           talus_error *error)
+{
+    if (lighting->surface != surface)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "the lighting is another surface's");
+    if (lighting->terrain_revision != surface->terrain->changes.revision ||
+        lighting->edits_seen != surface->edits_seen ||
+        lighting->exaggeration != surface->terrain->exaggeration)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "the ground has changed since the lighting was baked");
     return true;
 }
 
-talus_drape talus_surface_colours(const talus_surface *surface)
+bool talus_surface_set_lighting(talus_surface *surface, talus_lighting *lighting,
+                                talus_error *error)
 {
-    const talus_image *const albedo = &surface->albedo;
-    const talus_vec3 first = talus_grid_to_world(
-        surface->terrain, (talus_vec3){-surface->offset_u / surface->scale_u,
-                                       -surface->offset_v / surface->scale_v, 0});
-    return (talus_drape){
-        .image = *albedo,
-        .west = first.x,
-        .east = first.x + albedo->width / surface->scale_u * surface->terrain->cell_x,
-        .south = first.y - albedo->height / surface->scale_v * surface->terrain->cell_y,
-        .north = first.y,
-    };
+    const bool fits = talus_given(surface, error) && talus_given(lighting, error) &&
+                      check_lighting(surface, lighting, error);
+    if (fits)
+        talus_surface_adopt(surface, lighting);
+    talus_lighting_destroy(lighting);
+    return fits;
+}
+
+bool talus_surface_move_sun(talus_surface *surface, talus_sun sun, talus_error *error)
+{
+    if (!talus_given(surface, error))
+        return false;
+    talus_lighting *const lighting = talus_lighting_bake(surface, sun, error);
+    return lighting && talus_surface_set_lighting(surface, lighting, error);
 }

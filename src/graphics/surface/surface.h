@@ -3,18 +3,24 @@
 #define TALUS_GRAPHICS_SURFACE_SURFACE_H
 
 #include "graphics/surface/climate.h"
-#include "talus/surface.h"
+#include "talus/shading.h"
 #include "util/changes.h"
 
 /* All that depends on the sun, kept apart so that another thread can bake the next one. */
-typedef struct talus_daylight {
+struct talus_lighting {
     talus_sun sun;
     /* Texel (i, j) lies on sample (i * step_x, j * step_y), clamped to the terrain.
      * r: the cosine between the ground's normal and the sun. g: how much of the sun is in sight.
      * b: how much of the sky is. a: the ground type, from 0 for soil to 255 for bare rock. */
     talus_image light;
     talus_image sky; /* see talus_sky_bake */
-} talus_daylight;
+
+    /* What talus_lighting_bake read, for talus_surface_set_lighting to check. */
+    const talus_surface *surface;
+    uint64_t terrain_revision, edits_seen;
+    double exaggeration;
+};
+typedef talus_lighting talus_daylight; /* the old name, to be deleted with its last user */
 
 struct talus_surface {
     const talus_terrain *terrain;

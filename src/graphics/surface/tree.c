@@ -1,8 +1,9 @@
 /* A spruce, painted from the back to the front as sprays of needles on drooping boughs. */
-#include "graphics/surface/shading.h"
+#include "talus/shading.h"
 
 #include "graphics/surface/paint.h"
 #include "math/random.h"
+#include "util/error.h"
 #include "util/memory.h"
 
 enum { WIDTH = 128, HEIGHT = 256, CROWN_TOP = 6, CROWN_FOOT = 206, BOUGHS = 260 };
@@ -64,7 +65,7 @@ static void paint_bough(talus_image *tree, talus_random *random, float turn)
 
 bool talus_tree_bake(talus_image *tree, talus_error *error)
 {
-    if (!talus_image_allocate(tree, WIDTH, HEIGHT, error))
+    if (!talus_given(tree, error) || !talus_image_allocate(tree, WIDTH, HEIGHT, error))
         return false;
     /* Clear pixels are green too, so that filtering leaves no dark fringe. */
     for (int k = 0; k < WIDTH * HEIGHT; k++)

@@ -1,0 +1,116 @@
+/* Light and sky for a renderer of your own: a surface's textures, and the constants of its shader.
+ *
+ * Both of Talus's renderers shade the ground at sample position (column, row) like this. Texels and
+ * colours run from 0 to 1, and no texture is converted from sRGB when it is sampled.
+ *
+ *   A = albedo map at (column, row)
+ *   L = light map at (column, row)
+ *   D = detail texture at (column, row) / TALUS_DETAIL_CELLS, repeating
+ *
+ *   light  = sqrt(sky_light * L.b + sun_light * L.r * L.g)
+ *   ground = A.rgb * 2 * mix(D.r, D.g, L.a) * light
+ *   pixel  = mix(fog_colour, ground, exp(-fog_density * distance from the eye))
+ *
+ * The square root stands for the conversion from linear light to sRGB. A talus_look switches parts
+ * off: no_lighting makes `light` 1; no_shadows makes L.g and L.b 1; no_texturing makes `ground`
+ * untextured_albedo * light; no_sky makes the background fog_colour. */
+#ifndef TALUS_SHADING_H
+#define TALUS_SHADING_H
+
+#include "talus/surface.h"
+
+#define TALUS_DETAIL_SIDE 512 /* the detail texture's width and height, in texels */
+#define TALUS_DETAIL_CELLS 16 /* the cells that one repeat of it covers, each way */
+
+/* A texture that lies over the terrain once. Sample (column, row) is u = column * scale_u +
+ * offset_u texels from its left edge and v = row * scale_v + offset_v from its top, so texel i has
+ * its centre at u = i + 0.5. Clamp to the edge. */
+typedef struct talus_surface_map {
+    talus_image image;
+    double scale_u, offset_u, scale_v, offset_v;
+} talus_surface_map;
+
+typedef struct talus_surface_info {
+    const talus_terrain *terrain;
+    talus_sun sun; /* that `light` and `sky` were baked for */
+    /* The unlit colour, opaque. */
+    talus_surface_map albedo;
+    /* r: the cosine between the ground's normal and the sun. g: the fraction of the sun that is
+     * visible. b: the fraction of the sky. a: from 0 for soil to 1 for bare rock. */
+    talus_surface_map light;
+    /* r: for soil. g: for rock. b and a: two smooth noises, with which a shader may displace its
+     * lookup of a magnified albedo. Each channel's mean is 0.5. It is the same for every surface.
+     */
+    talus_image detail;
+    talus_image sky; /* see talus_sky_bake */
+    bool draped;     /* the albedo is an image from talus_surface_drape, which edits leave alone */
+    uint64_t revision; /* counts the changes to `albedo`, `light` and `sky` */
+} talus_surface_info;
+
+/* The pixels are the surface's own, and good until it next changes. */
+TALUS_API talus_surface_info talus_surface_describe(const talus_surface *surface);
+
+/* For keeping copies of the maps up to date. Gives the next region of samples over which they
+ * changed after `*revision` and advances it, or returns false if it is the surface's revision.
+ * The region is the whole terrain if a map's size or placement or the sun may have changed, or if
+ * `*revision` is too old. */
+TALUS_API bool talus_surface_next_change(const talus_surface *surface, uint64_t *revision,
+                                         talus_region *samples);
+
+/* The constants of the formula above. */
+typedef struct talus_shading_constants {
+    float to_sun[3];                  /* a unit vector */
+    float sun_light[3], sky_light[3]; /* linear RGB */
+    float fog_colour[3];              /* sRGB; also the sky's colour at and below the horizon */
+    float untextured_albedo[3];       /* sRGB */
+    float fog_density;                /* for each world unit */
+} talus_shading_constants;
+
+/* Cheap enough for every frame. Only fog_density depends on the terrain, the look and the eye's z:
+ * it falls as the eye rises over the highest ground, and is 0 with no_fog or a NULL terrain. */
+TALUS_API talus_shading_constants talus_shading_at(const talus_terrain *terrain, talus_sun sun,
+                                                   talus_look look, double eye_z);
+
+/* Makes the image of the sky that a surface would have under this sun. It holds the upper
+ * hemisphere in stereographic projection: the unit direction d is at
+ *
+ *   u = 0.5 + 0.5 * d.x / (1 + d.z),   v = 0.5 - 0.5 * d.y / (1 + d.z)
+ *
+ * as fractions of its width and height. `compute` may be NULL. Release `sky` afterwards.
+ * Fails with TALUS_ERROR_ARGUMENT or TALUS_ERROR_MEMORY. */
+TALUS_API bool talus_sky_bake(talus_image *sky, talus_sun sun, const talus_compute *compute,
+                              talus_error *error);
+
+/* A light map and a sky that a surface does not show yet. talus_surface_move_sun is
+ * talus_lighting_bake and then talus_surface_set_lighting. */
+typedef struct talus_lighting talus_lighting;
+
+/* Only reads the surface and its terrain, so it can run on one thread while others draw them.
+ * Fails with TALUS_ERROR_ARGUMENT or TALUS_ERROR_MEMORY. */
+TALUS_API talus_lighting *talus_lighting_bake(const talus_surface *surface, talus_sun sun,
+                                              talus_error *error);
+
+TALUS_API void talus_lighting_destroy(talus_lighting *lighting);
+
+/* Swaps the lighting in, copying no pixels, and destroys the handle, also when it fails.
+ * Fails with TALUS_ERROR_ARGUMENT, changing nothing, if it was baked for another surface, or if
+ * the terrain has changed or the surface has caught up with an edit since. */
+TALUS_API bool talus_surface_set_lighting(talus_surface *surface, talus_lighting *lighting,
+                                          talus_error *error);
+
+typedef enum talus_cover {
+    TALUS_COVER_NONE, /* a void, or beyond the terrain */
+    TALUS_COVER_WATER,
+    TALUS_COVER_BARE, /* rock, sand or snow */
+    TALUS_COVER_VEGETATION
+} talus_cover;
+
+/* What covers the ground at a point of the world, for placing trees and the like. It goes by the
+ * albedo's hue, so it follows a draped image too. */
+TALUS_API talus_cover talus_surface_cover(const talus_surface *surface, double x, double y);
+
+/* Makes the image of a spruce for billboards. Its foot is the middle of the bottom edge. Release
+ * `tree` afterwards. Fails with TALUS_ERROR_ARGUMENT or TALUS_ERROR_MEMORY. */
+TALUS_API bool talus_tree_bake(talus_image *tree, talus_error *error);
+
+#endif

@@ -1,0 +1,66 @@
+/* The public functions that only read a surface. */
+#include "graphics/surface/surface.h"
+
+#include "math/scalar.h"
+#include "terrain/terrain.h"
+
+talus_surface_info talus_surface_describe(const talus_surface *surface)
+{
+    if (!surface)
+        return (talus_surface_info){0};
+    return (talus_surface_info){
+        .terrain = surface->terrain,
+        .sun = surface->daylight.sun,
+        .albedo = {surface->albedo, surface->scale_u, surface->offset_u, surface->scale_v,
+                   surface->offset_v},
+        .light = {surface->daylight.light, 1.0 / surface->step_x, 0.5, 1.0 / surface->step_y, 0.5},
+        .detail = surface->detail,
+        .sky = surface->daylight.sky,
+        .draped = surface->draped,
+        .revision = surface->changes.revision,
+    };
+}
+
+bool talus_surface_next_change(const talus_surface *surface, uint64_t *revision,
+                               talus_region *samples)
+{
+    return surface && revision && samples &&
+           talus_changes_next(&surface->changes, revision, talus_terrain_whole(surface->terrain),
+                              samples);
+}
+
+talus_cover talus_surface_cover(const talus_surface *surface, double x, double y)
+{
+    if (!surface || !talus_terrain_contains(surface->terrain, x, y))
+        return TALUS_COVER_NONE;
+    const talus_vec3 grid = talus_world_to_grid(surface->terrain, (talus_vec3){x, y, 0});
+    const talus_height_view heights = talus_terrain_heights(surface->terrain);
+    if (talus_height_is_void(&heights, (int)lround(grid.x), (int)lround(grid.y)))
+        return TALUS_COVER_NONE;
+    const talus_image *const albedo = &surface->albedo;
+    const size_t u =
+        (size_t)talus_clamp(grid.x * surface->scale_u + surface->offset_u, 0, albedo->width - 1);
+    const size_t v =
+        (size_t)talus_clamp(grid.y * surface->scale_v + surface->offset_v, 0, albedo->height - 1);
+    const talus_rgba colour = albedo->pixels[v * (size_t)albedo->width + u];
+    if (colour.b > colour.r + 30 && colour.b >= colour.g)
+        return TALUS_COVER_WATER;
+    return colour.g >= colour.r && colour.g > colour.b ? TALUS_COVER_VEGETATION : TALUS_COVER_BARE;
+}
+
+talus_drape talus_surface_colours(const talus_surface *surface)
+{
+    if (!surface)
+        return (talus_drape){0};
+    const talus_image *const albedo = &surface->albedo;
+    const talus_vec3 first = talus_grid_to_world(
+        surface->terrain, (talus_vec3){-surface->offset_u / surface->scale_u,
+                                       -surface->offset_v / surface->scale_v, 0});
+    return (talus_drape){
+        .image = *albedo,
+        .west = first.x,
+        .east = first.x + albedo->width / surface->scale_u * surface->terrain->cell_x,
+        .south = first.y - albedo->height / surface->scale_v * surface->terrain->cell_y,
+        .north = first.y,
+    };
+}

@@ -57,6 +57,10 @@ typedef struct talus_progress {
     void *user;
 } talus_progress;
 
+typedef struct talus_vec2 {
+    double x, y;
+} talus_vec2;
+
 typedef struct talus_vec3 {
     double x, y, z;
 } talus_vec3;

@@ -2,8 +2,10 @@
 #ifndef TALUS_TALUS_H
 #define TALUS_TALUS_H
 
+#include "talus/camera.h"
 #include "talus/export.h"
 #include "talus/generate.h"
+#include "talus/georeference.h"
 #include "talus/load.h"
 #include "talus/mesh.h"
 #include "talus/morph.h"

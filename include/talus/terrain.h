@@ -64,6 +64,10 @@ static inline bool talus_height_is_void(const talus_height_view *view, int colum
     return view->voids && (view->voids[index / 8] >> (index % 8) & 1);
 }
 
+typedef struct talus_range {
+    float low, high;
+} talus_range;
+
 /* Triangles over a terrain, as vertex and index arrays for any renderer. */
 typedef struct talus_arrays {
     size_t vertex_count, triangle_count;
@@ -74,6 +78,14 @@ typedef struct talus_arrays {
 
 /* Fails with TALUS_ERROR_ARGUMENT, TALUS_ERROR_LIMIT or TALUS_ERROR_MEMORY. */
 TALUS_API talus_terrain *talus_terrain_create(const talus_terrain_desc *desc, talus_error *error);
+
+/* The same, within a limit on threads, which the terrain keeps. */
+TALUS_API talus_terrain *talus_terrain_create_with(const talus_terrain_desc *desc,
+                                                   talus_compute compute, talus_error *error);
+
+/* Sets the limit for the long calls that take this terrain and no talus_compute: edits,
+ * talus_drape_load and talus_arrays_error. Until then it is the one that it was made with. */
+TALUS_API void talus_terrain_set_compute(talus_terrain *terrain, talus_compute compute);
 
 /* Destroy what was made from the terrain first. */
 TALUS_API void talus_terrain_destroy(talus_terrain *terrain);
@@ -87,6 +99,18 @@ TALUS_API talus_height_view talus_terrain_heights(const talus_terrain *terrain);
 /* Scales the world's z. Fails with TALUS_ERROR_ARGUMENT outside the limits above. */
 TALUS_API bool talus_terrain_exaggerate(talus_terrain *terrain, double factor, talus_error *error);
 
+/* Its size in the world: west to east, south to north, and lowest to highest. */
+TALUS_API talus_vec3 talus_terrain_extent(const talus_terrain *terrain);
+
+/* Between the world and the grid, whose x is the column, y the row, and z the height before
+ * exaggeration. Neither is limited to the terrain or to whole numbers. */
+TALUS_API talus_vec3 talus_terrain_to_grid(const talus_terrain *terrain, talus_vec3 world);
+TALUS_API talus_vec3 talus_terrain_to_world(const talus_terrain *terrain, talus_vec3 grid);
+
+/* Bounds on the heights of a region, before exaggeration, in constant time. They also take in some
+ * samples round it, so they may be loose. The region is clamped to the terrain. */
+TALUS_API talus_range talus_terrain_bounds(const talus_terrain *terrain, talus_region region);
+
 /* Queries are exact on the finest mesh. */
 
 TALUS_API bool talus_terrain_contains(const talus_terrain *terrain, double x, double y);
@@ -94,13 +118,26 @@ TALUS_API bool talus_terrain_contains(const talus_terrain *terrain, double x, do
 /* The ground's z. Beyond the terrain, that of the nearest point of its edge. */
 TALUS_API double talus_terrain_height(const talus_terrain *terrain, double x, double y);
 
+/* The same before exaggeration. Like talus_terrain_bounds, it may run on one thread while another
+ * is in talus_terrain_exaggerate. */
+TALUS_API double talus_terrain_elevation(const talus_terrain *terrain, double x, double y);
+
 /* The upward unit normal of the triangle there. */
 TALUS_API talus_vec3 talus_terrain_normal(const talus_terrain *terrain, double x, double y);
+
+/* An upward unit normal that does not jump at the triangles' edges, for a vehicle or for shading.
+ * At a sample it comes from central differences, and between samples it is interpolated. */
+TALUS_API talus_vec3 talus_terrain_smooth_normal(const talus_terrain *terrain, double x, double y);
 
 /* Where origin + t * direction first touches the ground, from above or below, for t >= 0.
  * False for a miss. `hit` may be NULL. */
 TALUS_API bool talus_terrain_ray(const talus_terrain *terrain, talus_vec3 origin,
                                  talus_vec3 direction, talus_vec3 *hit);
+
+/* The same, but a miss if the ground is more than `max_length` world units from the origin,
+ * whatever the direction's length. The search stops there, so a short ray is a cheap one. */
+TALUS_API bool talus_terrain_ray_within(const talus_terrain *terrain, talus_vec3 origin,
+                                        talus_vec3 direction, double max_length, talus_vec3 *hit);
 
 /* Replaces the heights of a region with `heights`, given north row first. What was made from the
  * terrain follows at its next `_sync`. Fails with TALUS_ERROR_ARGUMENT, changing nothing, if the
@@ -112,5 +149,14 @@ TALUS_API bool talus_terrain_edit(talus_terrain *terrain, talus_region region, c
  * units. Fails with TALUS_ERROR_ARGUMENT if it reaches no sample, or with TALUS_ERROR_MEMORY. */
 TALUS_API bool talus_terrain_crater(talus_terrain *terrain, double x, double y, double radius,
                                     double depth, talus_error *error);
+
+/* How many edits there have been. */
+TALUS_API uint64_t talus_terrain_revision(const talus_terrain *terrain);
+
+/* Keeps a copy of the heights up to date: gives the region of the first edit after `*revision`
+ * and advances that, or returns false if there is none. Only the latest edits are remembered, so a
+ * caller who is far behind gets the whole terrain, once. */
+TALUS_API bool talus_terrain_next_edit(const talus_terrain *terrain, uint64_t *revision,
+                                       talus_region *region);
 
 #endif

@@ -27,6 +27,12 @@ static inline talus_vec3 talus_vec3_along(talus_vec3 from, talus_vec3 direction,
     return talus_vec3_add(from, talus_vec3_scale(direction, distance));
 }
 
+/* from + (to - from) * fraction */
+static inline talus_vec3 talus_vec3_mix(talus_vec3 from, talus_vec3 to, double fraction)
+{
+    return talus_vec3_along(from, talus_vec3_sub(to, from), fraction);
+}
+
 static inline double talus_vec3_dot(talus_vec3 a, talus_vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;

@@ -1,5 +1,6 @@
 target_sources(talus_core PRIVATE
-    crater.c geometry.c lattice.c place.c pyramid.c query.c ray.c scatter.c terrain.c vantage.c voids.c)
+    camera_presets.c crater.c geometry.c georeference.c lattice.c pyramid.c query.c ray.c scatter.c
+    terrain.c vertex_attributes.c voids.c)
 
 add_subdirectory(export)
 add_subdirectory(generate)

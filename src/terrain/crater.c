@@ -15,6 +15,8 @@ static void span(double centre, double radius, int samples, int *first, int *cou
 bool talus_terrain_crater(talus_terrain *terrain, double x, double y, double radius, double depth,
                           talus_error *error)
 {
+    if (!talus_given(terrain, error))
+        return false;
     if (!(radius > 0) || !isfinite(x + y + radius) || !(fabs(depth) <= 1e3 * TALUS_MAX_HEIGHT))
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "a crater needs a place, a radius and a depth");

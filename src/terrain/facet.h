@@ -17,9 +17,11 @@ static inline double talus_facet_side(int column, int row, double u, double v)
     return (column + row) % 2 == 0 ? u - v : 1 - u - v;
 }
 
-static inline talus_facet talus_facet_of(const talus_terrain *terrain, int column, int row,
-                                         bool northern)
+/* The triangle that holds (u, v). */
+static inline talus_facet talus_facet_at(const talus_terrain *terrain, int column, int row,
+                                         double u, double v)
 {
+    const bool northern = talus_facet_side(column, row, u, v) >= 0;
     const float *const corner = terrain->heights + talus_sample_number(terrain, column, row);
     const double nw = corner[0], ne = corner[1];
     const double sw = corner[terrain->width], se = corner[terrain->width + 1];

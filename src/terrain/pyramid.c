@@ -1,16 +1,18 @@
+/* The min-max pyramid, built from the finest level up. Invariant: a block's range is exactly that
+ * of its samples, edges included, so it bounds every triangle over its cells and contains the
+ * ranges of its four children. */
 #include "terrain/pyramid.h"
 
 #include "math/scalar.h"
 #include "platform/parallel.h"
-#include "terrain/terrain.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
 
 enum {
     BLOCK = 1 << TALUS_PYRAMID_FINEST,
-    RUN = 64,           /* blocks measured together */
-    THREADED_ROWS = 128 /* fewer rows of blocks are not worth waking threads for */
+    RUN = 64,            /* finest blocks of one row that are measured together */
+    ROWS_PER_CHUNK = 128 /* fewer rows of blocks are not worth waking a thread for */
 };
 
 bool talus_pyramid_allocate(talus_pyramid *pyramid, int width, int height, talus_error *error)
@@ -39,13 +41,14 @@ static talus_range unite(talus_range a, talus_range b)
 }
 
 /* Down the columns first, where the compiler can use vectors, and then across. */
-static void measure_run(const talus_terrain *terrain, int first, int count, int j, talus_range *out)
+static void measure_run(const talus_height_view *heights, int first, int count, int j,
+                        talus_range *out)
 {
-    const int samples = talus_mini(count * BLOCK + 1, terrain->width - first * BLOCK);
+    const int samples = talus_mini(count * BLOCK + 1, heights->region.width - first * BLOCK);
     const float *rows[BLOCK + 1];
     for (int k = 0; k <= BLOCK; k++) {
-        const int row = talus_mini(j * BLOCK + k, terrain->height - 1);
-        rows[k] = terrain->heights + talus_sample_number(terrain, first * BLOCK, row);
+        const int row = talus_mini(j * BLOCK + k, heights->region.height - 1);
+        rows[k] = talus_heights_from(heights, first * BLOCK, row);
     }
     talus_range columns[RUN * BLOCK + 1] = {0};
     for (int x = 0; x < samples; x++) {
@@ -62,20 +65,47 @@ static void measure_run(const talus_terrain *terrain, int first, int count, int 
     }
 }
 
-static talus_range unite_children(const talus_pyramid *pyramid, int level, int i, int j)
+static talus_range unite_corners(const talus_pyramid *pyramid, int level, int west, int north,
+                                 int east, int south)
 {
-    const int finer = level - 1;
-    const int east = talus_mini(2 * i + 1, pyramid->levels[finer].columns - 1);
-    const int south = talus_mini(2 * j + 1, pyramid->levels[finer].rows - 1);
-    return unite(unite(talus_pyramid_block(pyramid, finer, 2 * i, 2 * j),
-                       talus_pyramid_block(pyramid, finer, east, 2 * j)),
-                 unite(talus_pyramid_block(pyramid, finer, 2 * i, south),
-                       talus_pyramid_block(pyramid, finer, east, south)));
+    return unite(unite(talus_pyramid_block(pyramid, level, west, north),
+                       talus_pyramid_block(pyramid, level, east, north)),
+                 unite(talus_pyramid_block(pyramid, level, west, south),
+                       talus_pyramid_block(pyramid, level, east, south)));
 }
 
-void talus_pyramid_update(talus_terrain *terrain, talus_region region, talus_compute compute)
+static talus_range unite_children(const talus_pyramid *pyramid, int level, int i, int j)
 {
-    const talus_pyramid *const pyramid = &terrain->pyramid;
+    const struct talus_pyramid_level *const finer = &pyramid->levels[level - 1];
+    return unite_corners(pyramid, level - 1, 2 * i, 2 * j,
+                         talus_mini(2 * i + 1, finer->columns - 1),
+                         talus_mini(2 * j + 1, finer->rows - 1));
+}
+
+typedef struct level_update {
+    const talus_pyramid *pyramid;
+    const talus_height_view *heights;
+    int level, west, east; /* the first and last block of each row */
+} level_update;
+
+static void update_rows(const void *context, talus_chunk rows)
+{
+    const level_update job = *(const level_update *)context;
+    const struct talus_pyramid_level *const grid = &job.pyramid->levels[job.level];
+    for (int j = rows.begin; j < rows.end; j++) {
+        talus_range *const row = grid->blocks + (size_t)j * (size_t)grid->columns;
+        if (job.level == TALUS_PYRAMID_FINEST)
+            for (int i = job.west; i <= job.east; i += RUN)
+                measure_run(job.heights, i, talus_mini(RUN, job.east + 1 - i), j, row + i);
+        else
+            for (int i = job.west; i <= job.east; i++)
+                row[i] = unite_children(job.pyramid, job.level, i, j);
+    }
+}
+
+void talus_pyramid_update(talus_pyramid *pyramid, const talus_height_view *heights,
+                          talus_region region, talus_compute compute)
+{
     for (int level = TALUS_PYRAMID_FINEST; level <= pyramid->top; level++) {
         const struct talus_pyramid_level *const grid = &pyramid->levels[level];
         /* A sample on a block's edge belongs to the block before it too. */
@@ -83,18 +113,18 @@ void talus_pyramid_update(talus_terrain *terrain, talus_region region, talus_com
         const int north = talus_maxi(region.row - 1, 0) >> level;
         const int east = talus_mini((region.column + region.width - 1) >> level, grid->columns - 1);
         const int south = talus_mini((region.row + region.height - 1) >> level, grid->rows - 1);
-#pragma omp parallel for num_threads(talus_thread_count(compute)) if (south - north > THREADED_ROWS)
-        for (int j = north; j <= south; j++) {
-            talus_range *const row = grid->blocks + (size_t)j * (size_t)grid->columns;
-            if (level == TALUS_PYRAMID_FINEST)
-                for (int i = west; i <= east; i += RUN)
-                    measure_run(terrain, i, talus_mini(RUN, east + 1 - i), j, row + i);
-            else
-                for (int i = west; i <= east; i++)
-                    row[i] = unite_children(pyramid, level, i, j);
-        }
+        talus_parallel_for(compute, north, south + 1, ROWS_PER_CHUNK, update_rows,
+                           &(level_update){pyramid, heights, level, west, east});
     }
-    const talus_range all = talus_pyramid_block(pyramid, pyramid->top, 0, 0);
-    terrain->min = all.low;
-    terrain->max = all.high;
+}
+
+talus_range talus_pyramid_bounds(const talus_pyramid *pyramid, int west, int north, int east,
+                                 int south)
+{
+    /* The finest level at which opposite corners are sure to be in one block or in neighbours. */
+    int level = TALUS_PYRAMID_FINEST;
+    while (talus_maxi(east - west, south - north) > 1 << level)
+        level++;
+    return unite_corners(pyramid, level, west >> level, north >> level, east >> level,
+                         south >> level);
 }

@@ -1,14 +1,11 @@
-/* The lowest and highest ground in square blocks of cells, at every power-of-two size. */
+/* A min-max pyramid: the lowest and highest ground in square blocks of cells, at every power-of-two
+ * size. */
 #ifndef TALUS_TERRAIN_PYRAMID_H
 #define TALUS_TERRAIN_PYRAMID_H
 
 #include "talus/terrain.h"
 
 enum { TALUS_PYRAMID_FINEST = 2, TALUS_PYRAMID_LEVELS = 17 };
-
-typedef struct talus_range {
-    float low, high;
-} talus_range;
 
 /* Block (i, j) of level k covers the samples from (i << k, j << k) to ((i + 1) << k, (j + 1) << k),
  * both included. Levels run from TALUS_PYRAMID_FINEST to `top`, which is one block. */
@@ -23,8 +20,14 @@ typedef struct talus_pyramid {
 bool talus_pyramid_allocate(talus_pyramid *pyramid, int width, int height, talus_error *error);
 void talus_pyramid_release(talus_pyramid *pyramid);
 
-/* Measures the blocks that hold any sample of the region. */
-void talus_pyramid_update(talus_terrain *terrain, talus_region region, talus_compute compute);
+/* Recomputes the blocks that hold any sample of the region. The view is of the whole terrain. */
+void talus_pyramid_update(talus_pyramid *pyramid, const talus_height_view *heights,
+                          talus_region region, talus_compute compute);
+
+/* The union of at most four blocks that cover the cells from (west, north) to (east, south), both
+ * included. */
+talus_range talus_pyramid_bounds(const talus_pyramid *pyramid, int west, int north, int east,
+                                 int south);
 
 static inline talus_range talus_pyramid_block(const talus_pyramid *pyramid, int level, int i, int j)
 {

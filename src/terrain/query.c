@@ -2,22 +2,22 @@
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "terrain/facet.h"
+#include "terrain/vertex_attributes.h"
 
-typedef struct footing {
-    talus_facet facet;
-    double u, v;
-} footing;
+/* A point as its cell, and its offset east and south of that cell's north-west corner. */
+typedef struct cell_point {
+    int column, row;
+    double u, v; /* from 0 to 1 */
+} cell_point;
 
-static footing footing_at(const talus_terrain *terrain, double x, double y)
+/* The terrain's nearest point. This does not read the exaggeration. */
+static inline cell_point locate(const talus_terrain *terrain, double x, double y)
 {
-    const talus_vec3 grid = talus_world_to_grid(terrain, (talus_vec3){x, y, 0});
-    const double east = talus_clamp(grid.x, 0, terrain->width - 1);
-    const double south = talus_clamp(grid.y, 0, terrain->height - 1);
+    const double east = talus_clamp(talus_column_at(terrain, x), 0, terrain->width - 1);
+    const double south = talus_clamp(talus_row_at(terrain, y), 0, terrain->height - 1);
     const int column = talus_mini((int)east, terrain->width - 2);
     const int row = talus_mini((int)south, terrain->height - 2);
-    const double u = east - column, v = south - row;
-    const bool northern = talus_facet_side(column, row, u, v) >= 0;
-    return (footing){talus_facet_of(terrain, column, row, northern), u, v};
+    return (cell_point){column, row, east - column, south - row};
 }
 
 bool talus_terrain_contains(const talus_terrain *terrain, double x, double y)
@@ -25,18 +25,42 @@ bool talus_terrain_contains(const talus_terrain *terrain, double x, double y)
     /* The edge counts as inside, also when its coordinate was rounded on the way here. */
     const double half = 0.5 * (1 + 1e-9);
     const talus_vec3 extent = talus_terrain_extent(terrain);
-    return fabs(x) <= extent.x * half && fabs(y) <= extent.y * half;
+    return terrain && fabs(x) <= extent.x * half && fabs(y) <= extent.y * half;
+}
+
+double talus_terrain_elevation(const talus_terrain *terrain, double x, double y)
+{
+    if (!terrain)
+        return 0;
+    const cell_point at = locate(terrain, x, y);
+    const talus_facet facet = talus_facet_at(terrain, at.column, at.row, at.u, at.v);
+    return facet.base + facet.east * at.u + facet.south * at.v;
 }
 
 double talus_terrain_height(const talus_terrain *terrain, double x, double y)
 {
-    const footing at = footing_at(terrain, x, y);
-    return (at.facet.base + at.facet.east * at.u + at.facet.south * at.v) * terrain->exaggeration;
+    return terrain ? talus_terrain_elevation(terrain, x, y) * terrain->exaggeration : 0;
 }
 
 talus_vec3 talus_terrain_normal(const talus_terrain *terrain, double x, double y)
 {
-    const talus_facet facet = footing_at(terrain, x, y).facet;
+    if (!terrain)
+        return (talus_vec3){0};
+    const cell_point at = locate(terrain, x, y);
+    const talus_facet facet = talus_facet_at(terrain, at.column, at.row, at.u, at.v);
     return talus_vec3_unit((talus_vec3){-facet.east * terrain->exaggeration / terrain->cell_x,
                                         facet.south * terrain->exaggeration / terrain->cell_y, 1});
+}
+
+talus_vec3 talus_terrain_smooth_normal(const talus_terrain *terrain, double x, double y)
+{
+    if (!terrain)
+        return (talus_vec3){0};
+    const cell_point at = locate(terrain, x, y);
+    talus_vec3 along_row[2];
+    for (int k = 0; k < 2; k++)
+        along_row[k] =
+            talus_vec3_mix(talus_vertex_normal(terrain, at.column, at.row + k),
+                           talus_vertex_normal(terrain, at.column + 1, at.row + k), at.u);
+    return talus_vec3_unit(talus_vec3_mix(along_row[0], along_row[1], at.v));
 }

@@ -30,8 +30,7 @@ static double clearance(const ray *r, int column, int row, double t)
 {
     const double x = r->origin.x + r->direction.x * t, y = r->origin.y + r->direction.y * t;
     const double u = (r->flip_x ? -x : x) - column, v = (r->flip_y ? -y : y) - row;
-    const talus_facet facet =
-        talus_facet_of(r->terrain, column, row, talus_facet_side(column, row, u, v) >= 0);
+    const talus_facet facet = talus_facet_at(r->terrain, column, row, u, v);
     return r->origin.z + r->direction.z * t - (facet.base + facet.east * u + facet.south * v);
 }
 
@@ -133,19 +132,27 @@ static bool walk(const ray *r, double end, double *hit)
 bool talus_terrain_ray(const talus_terrain *terrain, talus_vec3 origin, talus_vec3 direction,
                        talus_vec3 *hit)
 {
+    return talus_terrain_ray_within(terrain, origin, direction, INFINITY, hit);
+}
+
+bool talus_terrain_ray_within(const talus_terrain *terrain, talus_vec3 origin, talus_vec3 direction,
+                              double max_length, talus_vec3 *hit)
+{
     const double longest =
         talus_max(fabs(direction.x), talus_max(fabs(direction.y), fabs(direction.z)));
-    if (!(longest > 0) || !isfinite(direction.x + direction.y + direction.z) ||
+    if (!terrain || !(max_length >= 0) || !(longest > 0) ||
+        !isfinite(direction.x + direction.y + direction.z) ||
         !isfinite(origin.x + origin.y + origin.z))
         return false;
     const talus_vec3 start = talus_world_to_grid(terrain, origin);
-    const talus_vec3 step = {direction.x / longest / terrain->cell_x,
-                             -direction.y / longest / terrain->cell_y,
-                             direction.z / longest / terrain->exaggeration};
+    /* Scaled first, so that no length of direction overflows or underflows. */
+    const talus_vec3 scaled = {direction.x / longest, direction.y / longest, direction.z / longest};
+    const talus_vec3 step = {scaled.x / terrain->cell_x, -scaled.y / terrain->cell_y,
+                             scaled.z / terrain->exaggeration};
     const double relief = (double)terrain->max - terrain->min;
     const double tolerance = 1e-11 * (1 + relief + fabsf(terrain->max));
     const double rim = 1e-9, air = 1e-3 * (1 + relief + fabsf(terrain->max));
-    double enter = 0, leave = INFINITY;
+    double enter = 0, leave = max_length / talus_vec3_length(scaled);
     clip(start.x, step.x, -rim, terrain->width - 1 + rim, &enter, &leave);
     clip(start.y, step.y, -rim, terrain->height - 1 + rim, &enter, &leave);
     clip(start.z, step.z, terrain->min - air, terrain->max + air, &enter, &leave);

@@ -1,6 +1,6 @@
 #include "terrain/terrain.h"
 
-#include "talus/load.h"
+#include "math/scalar.h"
 #include "util/error.h"
 #include "util/memory.h"
 
@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* The heights, the pyramid and a bintree: a terrain that cannot be meshed is of no use. */
-static const double BYTES_A_SAMPLE = 9;
+static const double BYTES_PER_SAMPLE = 9;
 
 bool talus_terrain_size_fits(int64_t width, int64_t height, talus_error *error)
 {
@@ -23,7 +23,7 @@ bool talus_terrain_size_fits(int64_t width, int64_t height, talus_error *error)
                           "%" PRId64 "x%" PRId64
                           " is past the limit of %d samples a side and %d in all",
                           width, height, TALUS_MAX_SIDE, TALUS_MAX_SAMPLES);
-    return talus_memory_suffices((double)(width * height) * BYTES_A_SAMPLE, error);
+    return talus_memory_suffices((double)(width * height) * BYTES_PER_SAMPLE, error);
 }
 
 talus_terrain *talus_terrain_begin(int64_t width, int64_t height, talus_error *error)
@@ -52,10 +52,10 @@ static bool is_height(float value)
 static bool check_heights(const float *heights, talus_region region, talus_error *error)
 {
     for (int row = 0; row < region.height; row++, heights += region.width) {
-        int sound = 0;
+        int valid = 0;
         for (int column = 0; column < region.width; column++)
-            sound += is_height(heights[column]);
-        for (int column = 0; sound < region.width && column < region.width; column++)
+            valid += is_height(heights[column]);
+        for (int column = 0; valid < region.width && column < region.width; column++)
             if (!is_height(heights[column]))
                 return talus_fail(
                     error, TALUS_ERROR_ARGUMENT,
@@ -70,6 +70,15 @@ static bool is_cell(double size)
     return size >= TALUS_MIN_CELL && size <= TALUS_MAX_CELL;
 }
 
+static void update_bounds(talus_terrain *terrain, talus_region region)
+{
+    const talus_height_view heights = talus_terrain_heights(terrain);
+    talus_pyramid_update(&terrain->pyramid, &heights, region, terrain->compute);
+    const talus_range all = talus_pyramid_block(&terrain->pyramid, terrain->pyramid.top, 0, 0);
+    terrain->min = all.low;
+    terrain->max = all.high;
+}
+
 bool talus_terrain_finish(talus_terrain *terrain, talus_compute compute, talus_error *error)
 {
     if (!is_cell(terrain->cell_x) || !is_cell(terrain->cell_y))
@@ -78,11 +87,18 @@ bool talus_terrain_finish(talus_terrain *terrain, talus_compute compute, talus_e
                           terrain->cell_y, TALUS_MIN_CELL, TALUS_MAX_CELL);
     if (!check_heights(terrain->heights, talus_terrain_whole(terrain), error))
         return false;
-    talus_pyramid_update(terrain, talus_terrain_whole(terrain), compute);
+    terrain->compute = compute;
+    update_bounds(terrain, talus_terrain_whole(terrain));
     return true;
 }
 
 talus_terrain *talus_terrain_create(const talus_terrain_desc *desc, talus_error *error)
+{
+    return talus_terrain_create_with(desc, (talus_compute){0}, error);
+}
+
+talus_terrain *talus_terrain_create_with(const talus_terrain_desc *desc, talus_compute compute,
+                                         talus_error *error)
 {
     if (!desc || !desc->heights) {
         talus_error_set(error, TALUS_ERROR_ARGUMENT, "a terrain needs heights");
@@ -94,11 +110,17 @@ talus_terrain *talus_terrain_create(const talus_terrain_desc *desc, talus_error 
     memcpy(terrain->heights, desc->heights, talus_sample_count(terrain) * sizeof(float));
     terrain->cell_x = desc->cell_x != 0 ? desc->cell_x : 1;
     terrain->cell_y = desc->cell_y != 0 ? desc->cell_y : terrain->cell_x;
-    if (!talus_terrain_finish(terrain, (talus_compute){0}, error)) {
+    if (!talus_terrain_finish(terrain, compute, error)) {
         talus_terrain_destroy(terrain);
         return NULL;
     }
     return terrain;
+}
+
+void talus_terrain_set_compute(talus_terrain *terrain, talus_compute compute)
+{
+    if (terrain)
+        terrain->compute = compute;
 }
 
 void talus_terrain_destroy(talus_terrain *terrain)
@@ -106,7 +128,7 @@ void talus_terrain_destroy(talus_terrain *terrain)
     if (!terrain)
         return;
     talus_pyramid_release(&terrain->pyramid);
-    talus_image_release(&terrain->colours);
+    free(terrain->colours.pixels);
     free(terrain->voids);
     free(terrain->heights);
     free(terrain);
@@ -114,6 +136,8 @@ void talus_terrain_destroy(talus_terrain *terrain)
 
 talus_terrain_info talus_terrain_describe(const talus_terrain *terrain)
 {
+    if (!terrain)
+        return (talus_terrain_info){0};
     return (talus_terrain_info){
         .width = terrain->width,
         .height = terrain->height,
@@ -137,6 +161,8 @@ talus_height_view talus_terrain_heights(const talus_terrain *terrain)
 
 bool talus_terrain_exaggerate(talus_terrain *terrain, double factor, talus_error *error)
 {
+    if (!talus_given(terrain, error))
+        return false;
     if (!(factor >= TALUS_MIN_EXAGGERATION && factor <= TALUS_MAX_EXAGGERATION))
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "the exaggeration must be from %g to %g",
                           TALUS_MIN_EXAGGERATION, TALUS_MAX_EXAGGERATION);
@@ -144,9 +170,42 @@ bool talus_terrain_exaggerate(talus_terrain *terrain, double factor, talus_error
     return true;
 }
 
+talus_vec3 talus_terrain_extent(const talus_terrain *terrain)
+{
+    if (!terrain)
+        return (talus_vec3){0};
+    return (talus_vec3){(terrain->width - 1) * terrain->cell_x,
+                        (terrain->height - 1) * terrain->cell_y,
+                        ((double)terrain->max - terrain->min) * terrain->exaggeration};
+}
+
+talus_vec3 talus_terrain_to_grid(const talus_terrain *terrain, talus_vec3 world)
+{
+    return terrain ? talus_world_to_grid(terrain, world) : (talus_vec3){0};
+}
+
+talus_vec3 talus_terrain_to_world(const talus_terrain *terrain, talus_vec3 grid)
+{
+    return terrain ? talus_grid_to_world(terrain, grid) : (talus_vec3){0};
+}
+
+talus_range talus_terrain_bounds(const talus_terrain *terrain, talus_region region)
+{
+    if (!terrain)
+        return (talus_range){0};
+    /* The cells between the region's samples, or one beside them. Doubles cannot overflow. */
+    const int west = talus_clampi(region.column, 0, terrain->width - 2);
+    const int north = talus_clampi(region.row, 0, terrain->height - 2);
+    const double east = talus_clamp(region.column - 2.0 + region.width, west, terrain->width - 2);
+    const double south = talus_clamp(region.row - 2.0 + region.height, north, terrain->height - 2);
+    return talus_pyramid_bounds(&terrain->pyramid, west, north, (int)east, (int)south);
+}
+
 bool talus_terrain_edit(talus_terrain *terrain, talus_region region, const float *heights,
                         talus_error *error)
 {
+    if (!talus_given(terrain, error))
+        return false;
     if (!heights || region.column < 0 || region.row < 0 || region.width < 1 || region.height < 1 ||
         region.width > terrain->width - region.column ||
         region.height > terrain->height - region.row)
@@ -158,7 +217,18 @@ bool talus_terrain_edit(talus_terrain *terrain, talus_region region, const float
     for (int row = region.row; row < region.row + region.height; row++, heights += region.width)
         memmove(terrain->heights + talus_sample_number(terrain, region.column, row), heights,
                 (size_t)region.width * sizeof *heights);
-    talus_pyramid_update(terrain, region, (talus_compute){0});
+    update_bounds(terrain, region);
     talus_changes_add(&terrain->changes, region);
     return true;
+}
+
+uint64_t talus_terrain_revision(const talus_terrain *terrain)
+{
+    return terrain ? terrain->changes.revision : 0;
+}
+
+bool talus_terrain_next_edit(const talus_terrain *terrain, uint64_t *revision, talus_region *region)
+{
+    return terrain && revision && region &&
+           talus_changes_next(&terrain->changes, revision, talus_terrain_whole(terrain), region);
 }

@@ -3,7 +3,7 @@
 #define TALUS_TERRAIN_TERRAIN_H
 
 #include "talus/terrain.h"
-#include "terrain/place.h"
+#include "terrain/georeference.h"
 #include "terrain/pyramid.h"
 #include "util/changes.h"
 
@@ -16,16 +16,18 @@ struct talus_terrain {
     size_t void_count;
     uint8_t *voids;      /* a bit a sample, set where there was no data; NULL if there was none */
     talus_image colours; /* none, or a pixel a sample, laid over the automatic colours */
-    talus_place place;
+    talus_georeference georeference;
     talus_pyramid pyramid;
     talus_changes changes;
+    talus_compute compute; /* for the long calls that are given none */
 };
 
 /* For readers and generators: a terrain of zero heights and unit cells, to be filled in and then
  * finished. It refuses a size past the limits, or past memory, before allocating. */
 talus_terrain *talus_terrain_begin(int64_t width, int64_t height, talus_error *error);
 
-/* Checks the heights and cells, and measures the ground. On failure, destroy the terrain. */
+/* Checks the heights and cells, builds the pyramid, and keeps `compute`. On failure, destroy the
+ * terrain. */
 bool talus_terrain_finish(talus_terrain *terrain, talus_compute compute, talus_error *error);
 
 /* The check that talus_terrain_begin makes, for use before decoding a file. */
@@ -56,7 +58,7 @@ static inline talus_region talus_terrain_whole(const talus_terrain *terrain)
     return (talus_region){0, 0, terrain->width, terrain->height};
 }
 
-/* The grid's x is the column, its y the row, and its z the height before exaggeration. */
+/* talus_terrain_to_world and talus_terrain_to_grid, for inner loops. */
 static inline talus_vec3 talus_grid_to_world(const talus_terrain *terrain, talus_vec3 grid)
 {
     return (talus_vec3){(grid.x - (terrain->width - 1) / 2.0) * terrain->cell_x,
@@ -64,19 +66,20 @@ static inline talus_vec3 talus_grid_to_world(const talus_terrain *terrain, talus
                         grid.z * terrain->exaggeration};
 }
 
-static inline talus_vec3 talus_world_to_grid(const talus_terrain *terrain, talus_vec3 world)
+static inline double talus_column_at(const talus_terrain *terrain, double x)
 {
-    return (talus_vec3){world.x / terrain->cell_x + (terrain->width - 1) / 2.0,
-                        (terrain->height - 1) / 2.0 - world.y / terrain->cell_y,
-                        world.z / terrain->exaggeration};
+    return x / terrain->cell_x + (terrain->width - 1) / 2.0;
 }
 
-/* The terrain's size in the world: west to east, south to north, and lowest to highest. */
-static inline talus_vec3 talus_terrain_extent(const talus_terrain *terrain)
+static inline double talus_row_at(const talus_terrain *terrain, double y)
 {
-    return (talus_vec3){(terrain->width - 1) * terrain->cell_x,
-                        (terrain->height - 1) * terrain->cell_y,
-                        ((double)terrain->max - terrain->min) * terrain->exaggeration};
+    return (terrain->height - 1) / 2.0 - y / terrain->cell_y;
+}
+
+static inline talus_vec3 talus_world_to_grid(const talus_terrain *terrain, talus_vec3 world)
+{
+    return (talus_vec3){talus_column_at(terrain, world.x), talus_row_at(terrain, world.y),
+                        world.z / terrain->exaggeration};
 }
 
 #endif

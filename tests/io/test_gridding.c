@@ -8,10 +8,10 @@
 
 typedef enum pattern { RANDOM, TRACKS, TURNED_LATTICE, RING, CLUSTERS, PATTERNS } pattern;
 
-static const talus_xy FAR_AWAY = {500000, 7000000};
+static const talus_vec2 FAR_AWAY = {500000, 7000000};
 
 /* Within 1000 of the origin. Every seventh repeats the one before. */
-static talus_xy place_of(pattern kind, int number, int count)
+static talus_vec2 place_of(pattern kind, int number, int count)
 {
     number -= number % 7 == 6;
     talus_random random = {(uint64_t)number * 77 + (uint64_t)count};
@@ -19,48 +19,48 @@ static talus_xy place_of(pattern kind, int number, int count)
     const int side = (int)ceil(sqrt(count)), row = number / side, column = number % side;
     switch (kind) {
     case TRACKS:
-        return (talus_xy){900 * u, 150 * (number % 5 - 2) + 100 * u * (number % 5 == 3 ? -4 : 1)};
+        return (talus_vec2){900 * u, 150 * (number % 5 - 2) + 100 * u * (number % 5 == 3 ? -4 : 1)};
     case TURNED_LATTICE:
-        return (talus_xy){700.0 * (0.8 * column - 0.6 * row) / side,
-                          700.0 * (0.6 * column + 0.8 * row) / side};
+        return (talus_vec2){700.0 * (0.8 * column - 0.6 * row) / side,
+                            700.0 * (0.6 * column + 0.8 * row) / side};
     case RING:
-        return (talus_xy){900 * cos(M_PI * u), 900 * sin(M_PI * u)};
+        return (talus_vec2){900 * cos(M_PI * u), 900 * sin(M_PI * u)};
     case CLUSTERS:
-        return (talus_xy){number % 2 * 900 + 40 * u, number % 3 * 400 + 40 * v};
+        return (talus_vec2){number % 2 * 900 + 40 * u, number % 3 * 400 + 40 * v};
     default:
-        return (talus_xy){1000 * u, 700 * v};
+        return (talus_vec2){1000 * u, 700 * v};
     }
 }
 
-static double plane(talus_xy at)
+static double plane(talus_vec2 at)
 {
     return 300 + 0.2 * at.x - 0.1 * at.y;
 }
 
-static double hills(talus_xy at)
+static double hills(talus_vec2 at)
 {
     return 100 * sin(at.x / 300) * cos(at.y / 250);
 }
 
-static void write_points(pattern kind, int count, double (*ground)(talus_xy))
+static void write_points(pattern kind, int count, double (*ground)(talus_vec2))
 {
     remove("a.xyz");
     FILE *const stream = fopen("a.xyz", "w");
     require(stream, "cannot write");
     for (int i = 0; i < count; i++) {
-        const talus_xy at = place_of(kind, i, count);
+        const talus_vec2 at = place_of(kind, i, count);
         fprintf(stream, "%.6f %.6f %.6f\n", FAR_AWAY.x + at.x, FAR_AWAY.y + at.y, ground(at));
     }
     fclose(stream);
 }
 
-static double worst_error(const talus_terrain *terrain, double (*ground)(talus_xy))
+static double worst_error(const talus_terrain *terrain, double (*ground)(talus_vec2))
 {
     double worst = 0;
     for (int row = 0; row < terrain->height; row++)
         for (int column = 0; column < terrain->width; column++) {
-            const talus_xy at = talus_affine_at(&terrain->place.frame, column, row);
-            const double truth = ground((talus_xy){at.x - FAR_AWAY.x, at.y - FAR_AWAY.y});
+            const talus_vec2 at = talus_affine_at(&terrain->georeference.transform, column, row);
+            const double truth = ground((talus_vec2){at.x - FAR_AWAY.x, at.y - FAR_AWAY.y});
             /* Not fmax, on which gcc 12 for aarch64 crashes here. */
             worst = talus_max(worst, fabs(talus_sample(terrain, column, row) - truth));
         }
@@ -117,7 +117,7 @@ static void the_quadtree_finds_the_nearest(void **state)
     require(talus_points_allocate(&points, COUNT, NULL), "no memory");
     for (int kind = 0; kind < PATTERNS; kind++) {
         for (points.count = 0; points.count < COUNT; points.count++) {
-            const talus_xy at = place_of((pattern)kind, (int)points.count, COUNT);
+            const talus_vec2 at = place_of((pattern)kind, (int)points.count, COUNT);
             points.x[points.count] = at.x;
             points.y[points.count] = at.y;
         }

@@ -163,8 +163,8 @@ static void south_up_and_east_first_rasters_are_turned(void **state)
                         lopsided(east ? WIDTH - 1 - i % WIDTH : i % WIDTH,
                                  south ? 4 - i / WIDTH : i / WIDTH),
                         0);
-        assert_near(terrain->place.frame.origin.x, 10.005, 1e-9);
-        assert_near(terrain->place.frame.origin.y, 50.045, 1e-9);
+        assert_near(terrain->georeference.transform.origin.x, 10.005, 1e-9);
+        assert_near(terrain->georeference.transform.origin.y, 50.045, 1e-9);
         talus_terrain_destroy(terrain);
     }
 }

@@ -50,7 +50,7 @@ static void check_row(const char *folder, char **row)
     if (is_picture) {
         talus_drape drape;
         require(talus_drape_load(&drape, picture, terrain, &error), "%s", error.message);
-        assert_true((drape.east > drape.west) == terrain->place.known);
+        assert_true((drape.east > drape.west) == terrain->georeference.has_transform);
         talus_image_release(&drape.image);
     } else {
         check_terrain(terrain, path, row);

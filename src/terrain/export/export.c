@@ -21,6 +21,11 @@ talus_mesh_writer *talus_mesh_writer_for(const char *path, talus_error *error)
     return NULL;
 }
 
+bool talus_export_check_path(const char *path, talus_error *error)
+{
+    return talus_given(path, error) && talus_mesh_writer_for(path, error);
+}
+
 static bool write_file(talus_mesh_writer *write, const talus_export_desc *desc, talus_error *error)
 {
     talus_output output;

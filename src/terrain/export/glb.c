@@ -1,9 +1,9 @@
 /* Binary glTF 2.0: a JSON chunk, and a buffer of vertices, indices and the texture's PNG. */
 #include "math/scalar.h"
-#include "math/vector.h"
 #include "platform/system.h"
 #include "terrain/export/writers.h"
 #include "terrain/terrain.h"
+#include "terrain/vertex_attributes.h"
 #include "util/error.h"
 #include "util/number_map.h"
 #include "util/picture_file.h"
@@ -14,39 +14,27 @@
 enum { JSON_BYTES = 2048, HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
 
 typedef struct vertex {
-    float position[3], normal[3], texture[2];
+    float position[3], normal[3], texcoord[2];
 } vertex;
 
-/* From the full heights, so that a coarse mesh keeps the ground's shading. */
+/* A vertex with no sample is on the floor of a solid. */
 static talus_vec3 normal_at(const talus_terrain *terrain, uint32_t sample)
 {
     if (sample == TALUS_NO_NUMBER)
         return (talus_vec3){0, 0, -1};
-    const int x = (int)sample % terrain->width, y = (int)sample / terrain->width;
-    const int west = talus_maxi(x - 1, 0), east = talus_mini(x + 1, terrain->width - 1);
-    const int north = talus_maxi(y - 1, 0), south = talus_mini(y + 1, terrain->height - 1);
-    return talus_vec3_unit(
-        (talus_vec3){(talus_sample(terrain, west, y) - talus_sample(terrain, east, y)) /
-                         ((east - west) * terrain->cell_x),
-                     (talus_sample(terrain, x, south) - talus_sample(terrain, x, north)) /
-                         ((south - north) * terrain->cell_y),
-                     1 / terrain->exaggeration});
+    return talus_vertex_normal(terrain, (int)sample % terrain->width, (int)sample / terrain->width);
 }
 
 static void write_vertices(FILE *stream, const talus_export_desc *desc)
 {
-    const talus_vec3 extent = talus_terrain_extent(desc->terrain);
-    talus_drape drape = {
-        .west = -extent.x / 2, .east = extent.x / 2, .south = -extent.y / 2, .north = extent.y / 2};
-    if (desc->texture && desc->texture->west != desc->texture->east)
-        drape = *desc->texture;
+    const talus_drape drape = talus_drape_with_edges(desc->texture, desc->terrain);
     for (size_t i = 0; i < desc->arrays.vertex_count && !ferror(stream); i++) {
         const talus_vec3 world = talus_arrays_vertex(&desc->arrays, i), at = talus_y_up(world);
         const talus_vec3 normal = talus_y_up(normal_at(desc->terrain, desc->arrays.samples[i]));
+        const talus_vec2 texcoord = talus_drape_texcoord(&drape, world.x, world.y);
         const vertex record = {{(float)at.x, (float)at.y, (float)at.z},
                                {(float)normal.x, (float)normal.y, (float)normal.z},
-                               {(float)((world.x - drape.west) / (drape.east - drape.west)),
-                                (float)((drape.north - world.y) / (drape.north - drape.south))}};
+                               {(float)texcoord.x, (float)texcoord.y}};
         fwrite(&record, sizeof record, 1, stream);
     }
 }

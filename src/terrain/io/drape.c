@@ -11,7 +11,7 @@ static bool read_drape(talus_reading *reading, const talus_terrain *terrain, tal
 {
     const char *const path = reading->desc->path;
     const talus_format format = talus_format_of(reading);
-    const bool placed = terrain && terrain->place.known &&
+    const bool placed = terrain && terrain->georeference.has_transform &&
                         (talus_has_world_file(path) || talus_has_gdal_notes(path));
     if (format == TALUS_FORMAT_RASTER || (placed && talus_raster_takes(format)))
         return talus_raster_drape(reading, terrain, drape);
@@ -25,10 +25,13 @@ static bool read_drape(talus_reading *reading, const talus_terrain *terrain, tal
 bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain *terrain,
                       talus_error *error)
 {
+    if (!talus_given(drape, error))
+        return false;
     *drape = (talus_drape){0};
     if (!path)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "loading needs a path");
-    const talus_load_desc desc = {.path = path};
+    const talus_load_desc desc = {.path = path,
+                                  .compute = terrain ? terrain->compute : (talus_compute){0}};
     talus_reading reading = {.desc = &desc, .error = error, .for_colours = true};
     reading.stream = talus_file_open(path, &reading.size, error);
     if (!reading.stream)
@@ -52,6 +55,8 @@ void talus_image_release(talus_image *image)
 
 bool talus_image_load(talus_image *image, const char *path, talus_error *error)
 {
+    if (!talus_given(image, error))
+        return false;
     talus_drape drape;
     const bool loaded = talus_drape_load(&drape, path, NULL, error);
     *image = drape.image;

@@ -69,14 +69,14 @@ bool talus_gdal_read_picture(talus_gdal *gdal, talus_region window, talus_pictur
 bool talus_gdal_is_rgb(const talus_gdal *gdal);
 
 /* From a pixel's centre to the file's coordinates. Returns false if it has none. */
-bool talus_gdal_frame(const talus_gdal *gdal, talus_affine *frame);
+bool talus_gdal_transform(const talus_gdal *gdal, talus_affine *frame);
 
 /* Converts coordinates in place, east before north, and leaves NaN in those that it cannot.
  * Returns false if there is no way between the two systems. */
 bool talus_gdal_convert(const talus_gdal *gdal, OGRSpatialReferenceH from, OGRSpatialReferenceH to,
-                        talus_xy *places, size_t count);
+                        talus_vec2 *places, size_t count);
 
 /* Turns the reading's terrain north up, and gives it its cells and its place. */
-bool talus_gdal_place(talus_gdal *gdal);
+bool talus_gdal_georeference(talus_gdal *gdal);
 
 #endif

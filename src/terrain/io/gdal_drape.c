@@ -3,6 +3,7 @@
 #include "terrain/io/gdal.h"
 
 #include "math/scalar.h"
+#include "platform/parallel.h"
 #include "terrain/io/raster.h"
 #include "util/memory.h"
 
@@ -15,20 +16,21 @@ static const double PARALLEL_WITHIN = 0.05; /* of a pixel */
 /* Where in the picture, in pixels from the first one's centre, evenly spread places on the terrain
  * fall, from its north-west corner to its south-east. */
 typedef struct overlay {
-    talus_xy at[NODES * NODES];
+    talus_vec2 at[NODES * NODES];
 } overlay;
 
-static bool into_picture_system(const talus_gdal *gdal, const talus_place *place, overlay *nodes)
+static bool into_picture_system(const talus_gdal *gdal, const talus_georeference *georeference,
+                                overlay *nodes)
 {
     const talus_gdal_api *const api = &gdal->api;
     OGRSpatialReferenceH theirs = api->GDALGetSpatialRef(gdal->dataset);
     if (!theirs || !(api->OSRIsGeographic(theirs) || api->OSRIsProjected(theirs)) ||
-        (!place->system[0] && place->degrees_a_unit == 0))
+        (!georeference->crs[0] && georeference->degrees_per_unit == 0))
         return true;
-    OGRSpatialReferenceH ours = api->OSRNewSpatialReference(place->system);
+    OGRSpatialReferenceH ours = api->OSRNewSpatialReference(georeference->crs);
     if (!ours)
         return false;
-    if (!place->system[0])
+    if (!georeference->crs[0])
         api->OSRSetWellKnownGeogCS(ours, "WGS84");
     api->OSRSetAxisMappingStrategy(ours, OAMS_TRADITIONAL_GIS_ORDER);
     const bool converted =
@@ -43,16 +45,16 @@ static bool lay_out(const talus_gdal *gdal, const talus_terrain *terrain, talus_
 {
     for (int j = 0; j < NODES; j++)
         for (int i = 0; i < NODES; i++)
-            nodes->at[j * NODES + i] =
-                talus_affine_at(&terrain->place.frame, (terrain->width - 1.0) * i / STEPS,
-                                (terrain->height - 1.0) * j / STEPS);
-    if (!into_picture_system(gdal, &terrain->place, nodes))
+            nodes->at[j * NODES + i] = talus_affine_at(&terrain->georeference.transform,
+                                                       (terrain->width - 1.0) * i / STEPS,
+                                                       (terrain->height - 1.0) * j / STEPS);
+    if (!into_picture_system(gdal, &terrain->georeference, nodes))
         return talus_fail(gdal->reading->error, TALUS_ERROR_FORMAT,
                           "its coordinates cannot be converted to the terrain's");
     /* One may count longitudes from 0 to 360, and the other from -180. */
     OGRSpatialReferenceH system = gdal->api.GDALGetSpatialRef(gdal->dataset);
     const bool angles =
-        system ? gdal->api.OSRIsGeographic(system) : terrain->place.degrees_a_unit > 0;
+        system ? gdal->api.OSRIsGeographic(system) : terrain->georeference.degrees_per_unit > 0;
     const double apart = talus_affine_at(&frame, gdal->width / 2.0, gdal->height / 2.0).x -
                          nodes->at[NODES * NODES / 2].x;
     const double shift = angles ? 360 * round(apart / 360) : 0;
@@ -60,8 +62,8 @@ static bool lay_out(const talus_gdal *gdal, const talus_terrain *terrain, talus_
     for (size_t k = 0; k < TALUS_COUNT(nodes->at); k++) {
         const double x = nodes->at[k].x + shift - frame.origin.x,
                      y = nodes->at[k].y - frame.origin.y;
-        nodes->at[k] = (talus_xy){(x * frame.row.y - y * frame.row.x) / determinant,
-                                  (y * frame.column.x - x * frame.column.y) / determinant};
+        nodes->at[k] = (talus_vec2){(x * frame.row.y - y * frame.row.x) / determinant,
+                                    (y * frame.column.x - x * frame.column.y) / determinant};
     }
     return true;
 }
@@ -69,10 +71,10 @@ static bool lay_out(const talus_gdal *gdal, const talus_terrain *terrain, talus_
 /* Its width is 0 if the two do not meet. */
 static talus_region window_of(const talus_gdal *gdal, const overlay *nodes)
 {
-    talus_xy low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    talus_vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (size_t k = 0; k < TALUS_COUNT(nodes->at); k++) {
-        low = (talus_xy){talus_min(nodes->at[k].x, low.x), talus_min(nodes->at[k].y, low.y)};
-        high = (talus_xy){talus_max(nodes->at[k].x, high.x), talus_max(nodes->at[k].y, high.y)};
+        low = (talus_vec2){talus_min(nodes->at[k].x, low.x), talus_min(nodes->at[k].y, low.y)};
+        high = (talus_vec2){talus_max(nodes->at[k].x, high.x), talus_max(nodes->at[k].y, high.y)};
     }
     if (high.x < -0.5 || high.y < -0.5 || low.x > gdal->width - 0.5 || low.y > gdal->height - 0.5)
         return (talus_region){0};
@@ -83,11 +85,11 @@ static talus_region window_of(const talus_gdal *gdal, const overlay *nodes)
 
 static bool is_parallel(const overlay *nodes)
 {
-    const talus_xy first = nodes->at[0], last = nodes->at[NODES * NODES - 1];
+    const talus_vec2 first = nodes->at[0], last = nodes->at[NODES * NODES - 1];
     bool parallel = last.x > first.x && last.y > first.y;
     for (int j = 0; j < NODES; j++)
         for (int i = 0; i < NODES; i++) {
-            const talus_xy at = nodes->at[j * NODES + i];
+            const talus_vec2 at = nodes->at[j * NODES + i];
             parallel &= hypot(first.x + (last.x - first.x) * i / STEPS - at.x,
                               first.y + (last.y - first.y) * j / STEPS - at.y) < PARALLEL_WITHIN;
         }
@@ -96,22 +98,22 @@ static bool is_parallel(const overlay *nodes)
 
 static void place_edges(const overlay *nodes, const talus_terrain *terrain, talus_drape *drape)
 {
-    const talus_xy first = nodes->at[0], last = nodes->at[NODES * NODES - 1];
+    const talus_vec2 first = nodes->at[0], last = nodes->at[NODES * NODES - 1];
     const talus_vec3 extent = talus_terrain_extent(terrain);
-    const talus_xy pixel = {extent.x / (last.x - first.x), extent.y / (last.y - first.y)};
+    const talus_vec2 pixel = {extent.x / (last.x - first.x), extent.y / (last.y - first.y)};
     drape->west = -extent.x / 2 - (first.x + 0.5) * pixel.x;
     drape->north = extent.y / 2 + (first.y + 0.5) * pixel.y;
     drape->east = drape->west + drape->image.width * pixel.x;
     drape->south = drape->north - drape->image.height * pixel.y;
 }
 
-static talus_xy between(talus_xy a, talus_xy b, double share)
+static talus_vec2 between(talus_vec2 a, talus_vec2 b, double share)
 {
-    return (talus_xy){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share};
+    return (talus_vec2){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share};
 }
 
 /* Blends four pixels, each by its alpha. Outside the picture there is nothing. */
-static talus_rgba colour_at(const talus_image *image, talus_xy at)
+static talus_rgba colour_at(const talus_image *image, talus_vec2 at)
 {
     if (!(at.x >= -0.5 && at.y >= -0.5 && at.x <= image->width - 0.5 &&
           at.y <= image->height - 0.5))
@@ -137,28 +139,42 @@ static talus_rgba colour_at(const talus_image *image, talus_xy at)
 /* Keeps about the picture's own detail along one of the terrain's axes, measured at its middle. */
 static int pixels_along(const overlay *nodes, int stride)
 {
-    const talus_xy *const middle = nodes->at + NODES * NODES / 2;
+    const talus_vec2 *const middle = nodes->at + NODES * NODES / 2;
     const double step = hypot(middle[stride].x - middle->x, middle[stride].y - middle->y);
     return (int)talus_clamp(ceil(step * STEPS), 2 * STEPS, LARGEST_RESAMPLED);
 }
 
-static bool resample(const overlay *nodes, talus_image *image, talus_error *error)
+typedef struct resampling {
+    const overlay *nodes;
+    const talus_image *in, *out;
+} resampling;
+
+static void resample_rows(const void *context, talus_chunk rows)
+{
+    const resampling *const job = context;
+    const talus_image in = *job->in, out = *job->out;
+    for (int row = rows.begin; row < rows.end; row++) {
+        const double v = (row + 0.5) / out.height * STEPS;
+        const talus_vec2 *const north = job->nodes->at + (size_t)v * NODES;
+        const talus_vec2 *const south = north + NODES;
+        for (int column = 0; column < out.width; column++) {
+            const double u = (column + 0.5) / out.width * STEPS;
+            const int i = (int)u;
+            const talus_vec2 at = between(between(north[i], north[i + 1], u - i),
+                                          between(south[i], south[i + 1], u - i), v - floor(v));
+            out.pixels[(size_t)row * (size_t)out.width + (size_t)column] = colour_at(&in, at);
+        }
+    }
+}
+
+static bool resample(const overlay *nodes, talus_image *image, talus_compute compute,
+                     talus_error *error)
 {
     talus_image out;
     if (!talus_image_allocate(&out, pixels_along(nodes, 1), pixels_along(nodes, NODES), error))
         return false;
-#pragma omp parallel for
-    for (int row = 0; row < out.height; row++) {
-        const double v = (row + 0.5) / out.height * STEPS;
-        const talus_xy *const north = nodes->at + (size_t)v * NODES, *const south = north + NODES;
-        for (int column = 0; column < out.width; column++) {
-            const double u = (column + 0.5) / out.width * STEPS;
-            const int i = (int)u;
-            const talus_xy at = between(between(north[i], north[i + 1], u - i),
-                                        between(south[i], south[i + 1], u - i), v - floor(v));
-            out.pixels[(size_t)row * (size_t)out.width + (size_t)column] = colour_at(image, at);
-        }
-    }
+    talus_parallel_for(compute, 0, out.height, talus_rows_a_chunk(out.width), resample_rows,
+                       &(resampling){nodes, image, &out});
     talus_image_release(image);
     *image = out;
     return true;
@@ -177,7 +193,7 @@ static bool read_drape(talus_gdal *gdal, const talus_terrain *terrain, talus_dra
 {
     const talus_region whole = {0, 0, gdal->width, gdal->height};
     talus_affine frame;
-    if (!terrain || !terrain->place.known || !talus_gdal_frame(gdal, &frame))
+    if (!terrain || !terrain->georeference.has_transform || !talus_gdal_transform(gdal, &frame))
         return read_image(gdal, whole, &drape->image);
     overlay nodes;
     if (!lay_out(gdal, terrain, frame, &nodes))
@@ -186,7 +202,7 @@ static bool read_drape(talus_gdal *gdal, const talus_terrain *terrain, talus_dra
     const talus_region window = window_of(gdal, &nodes);
     if (window.width == 0) {
         /* Plain lengths may be measured from anywhere, so they prove nothing. */
-        if (!terrain->place.system[0] && terrain->place.degrees_a_unit == 0)
+        if (!terrain->georeference.crs[0] && terrain->georeference.degrees_per_unit == 0)
             return read_image(gdal, whole, &drape->image);
         return talus_fail(gdal->reading->error, TALUS_ERROR_ARGUMENT,
                           "by its coordinates, no part of it lies on this terrain");
@@ -194,9 +210,9 @@ static bool read_drape(talus_gdal *gdal, const talus_terrain *terrain, talus_dra
     if (!read_image(gdal, window, &drape->image))
         return false;
     for (size_t k = 0; k < TALUS_COUNT(nodes.at); k++)
-        nodes.at[k] = (talus_xy){nodes.at[k].x - window.column, nodes.at[k].y - window.row};
+        nodes.at[k] = (talus_vec2){nodes.at[k].x - window.column, nodes.at[k].y - window.row};
     if (!is_parallel(&nodes))
-        return resample(&nodes, &drape->image, gdal->reading->error);
+        return resample(&nodes, &drape->image, terrain->compute, gdal->reading->error);
     place_edges(&nodes, terrain, drape);
     return true;
 }

@@ -100,7 +100,7 @@ bool talus_raster_read(talus_reading *reading)
 {
     talus_gdal gdal;
     const bool read =
-        talus_gdal_open(&gdal, reading) && read_samples(&gdal) && talus_gdal_place(&gdal);
+        talus_gdal_open(&gdal, reading) && read_samples(&gdal) && talus_gdal_georeference(&gdal);
     if (read)
         take_scale(&gdal, gdal.api.GDALGetRasterBand(gdal.dataset, 1));
     talus_gdal_close(&gdal);

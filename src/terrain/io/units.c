@@ -41,16 +41,18 @@ bool talus_units_decide(const talus_reading *reading, talus_box bounds, double a
     return true;
 }
 
-talus_xy talus_units_metres(talus_units units, double y)
+talus_vec2 talus_units_metres(talus_units units, double y)
 {
-    return units == TALUS_UNITS_DEGREES ? talus_metres_a_degree(TALUS_WGS84, y) : (talus_xy){1, 1};
+    return units == TALUS_UNITS_DEGREES ? talus_metres_per_degree(TALUS_WGS84, y)
+                                        : (talus_vec2){1, 1};
 }
 
-void talus_reading_place(talus_reading *reading, talus_affine frame, talus_xy metres_a_unit)
+void talus_reading_set_transform(talus_reading *reading, talus_affine frame,
+                                 talus_vec2 metres_a_unit)
 {
     talus_terrain *const terrain = reading->terrain;
-    terrain->place.known = true;
-    terrain->place.frame = frame;
+    terrain->georeference.has_transform = true;
+    terrain->georeference.transform = frame;
     terrain->cell_x = hypot(frame.column.x * metres_a_unit.x, frame.column.y * metres_a_unit.y);
     terrain->cell_y = hypot(frame.row.x * metres_a_unit.x, frame.row.y * metres_a_unit.y);
     reading->has_cells = true;

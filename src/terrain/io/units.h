@@ -16,9 +16,10 @@ bool talus_units_decide(const talus_reading *reading, talus_box bounds, double a
                         talus_units labelled, talus_units *units);
 
 /* The metres in one unit of x and of y, at `y`. */
-talus_xy talus_units_metres(talus_units units, double y);
+talus_vec2 talus_units_metres(talus_units units, double y);
 
 /* Gives the reading's terrain its frame, and the cell sizes that follow from it. */
-void talus_reading_place(talus_reading *reading, talus_affine frame, talus_xy metres_a_unit);
+void talus_reading_set_transform(talus_reading *reading, talus_affine frame,
+                                 talus_vec2 metres_a_unit);
 
 #endif

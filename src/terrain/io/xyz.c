@@ -73,7 +73,7 @@ static bool measure(const talus_reading *reading, survey *found)
     return true;
 }
 
-static talus_xy metres_a_unit(const survey *found)
+static talus_vec2 metres_a_unit(const survey *found)
 {
     return talus_units_metres(found->units, (found->bounds.south + found->bounds.north) / 2);
 }
@@ -87,8 +87,8 @@ static bool begin_over(talus_reading *reading, const survey *found, int width, i
     const talus_affine frame = {{box.west, box.north},
                                 {(box.east - box.west) / (width - 1), 0},
                                 {0, (box.south - box.north) / (height - 1)}};
-    talus_reading_place(reading, frame, metres_a_unit(found));
-    reading->terrain->place.degrees_a_unit = found->units == TALUS_UNITS_DEGREES ? 1 : 0;
+    talus_reading_set_transform(reading, frame, metres_a_unit(found));
+    reading->terrain->georeference.degrees_per_unit = found->units == TALUS_UNITS_DEGREES ? 1 : 0;
     return true;
 }
 
@@ -143,7 +143,7 @@ static void drop_heightless(talus_points *points)
 /* Cells are as near to square as whole numbers of them allow. */
 static bool begin_grid(talus_reading *reading, const survey *found)
 {
-    const talus_xy metres = metres_a_unit(found);
+    const talus_vec2 metres = metres_a_unit(found);
     const double across = (found->bounds.east - found->bounds.west) * metres.x;
     const double down = (found->bounds.north - found->bounds.south) * metres.y;
     const double longer = talus_max(across, down), count = (double)found->points.count;
@@ -174,7 +174,7 @@ static bool grid_scattered(talus_reading *reading, survey *found)
     talus_reading_note(reading, "interpolated %zu scattered points to %dx%d%s", points->count,
                        terrain->width, terrain->height,
                        reading->desc->grid ? "" : "; grid= sets the longer side");
-    const talus_affine frame = terrain->place.frame;
+    const talus_affine frame = terrain->georeference.transform;
     for (size_t i = 0; i < points->count; i++) {
         points->x[i] = (points->x[i] - frame.origin.x) / frame.column.x;
         points->y[i] = (points->y[i] - frame.origin.y) / frame.row.y;

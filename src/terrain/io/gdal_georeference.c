@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-enum { NODES = TALUS_PLACE_NODES };
+enum { NODES = TALUS_NORMAL_NODES };
 
-bool talus_gdal_frame(const talus_gdal *gdal, talus_affine *frame)
+bool talus_gdal_transform(const talus_gdal *gdal, talus_affine *frame)
 {
     double t[6];
     if (gdal->api.GDALGetGeoTransform(gdal->dataset, t) != CE_None)
@@ -22,7 +22,7 @@ bool talus_gdal_frame(const talus_gdal *gdal, talus_affine *frame)
 }
 
 bool talus_gdal_convert(const talus_gdal *gdal, OGRSpatialReferenceH from, OGRSpatialReferenceH to,
-                        talus_xy *places, size_t count)
+                        talus_vec2 *places, size_t count)
 {
     OGRCoordinateTransformationH way = gdal->api.OCTNewCoordinateTransformation(from, to);
     if (!way)
@@ -31,7 +31,7 @@ bool talus_gdal_convert(const talus_gdal *gdal, OGRSpatialReferenceH from, OGRSp
         int converted = 0;
         gdal->api.OCTTransformEx(way, 1, &places[i].x, &places[i].y, NULL, &converted);
         if (!converted)
-            places[i] = (talus_xy){NAN, NAN};
+            places[i] = (talus_vec2){NAN, NAN};
     }
     gdal->api.OCTDestroyCoordinateTransformation(way);
     return true;
@@ -71,33 +71,34 @@ static void turn_north_up(const talus_reading *reading, talus_affine *frame)
                                         rows ? terrain->height - 1 : 0);
     }
     if (columns)
-        frame->column = (talus_xy){-frame->column.x, -frame->column.y};
+        frame->column = (talus_vec2){-frame->column.x, -frame->column.y};
     if (rows)
-        frame->row = (talus_xy){-frame->row.x, -frame->row.y};
+        frame->row = (talus_vec2){-frame->row.x, -frame->row.y};
     const double turn = talus_degrees(atan2(frame->column.y, frame->column.x));
     if (fabs(turn) > 0.05)
         talus_reading_note(reading, "the grid is rotated: north is at heading %.1f",
                            fmod(360 + turn, 360));
 }
 
-static bool place_without_system(talus_reading *reading, talus_affine frame, talus_xy centre)
+static bool place_without_system(talus_reading *reading, talus_affine frame, talus_vec2 centre)
 {
-    const talus_xy near = frame.origin, far = {2 * centre.x - near.x, 2 * centre.y - near.y};
+    const talus_vec2 near = frame.origin, far = {2 * centre.x - near.x, 2 * centre.y - near.y};
     const talus_box bounds = {talus_min(near.x, far.x), talus_max(near.x, far.x),
                               talus_min(near.y, far.y), talus_max(near.y, far.y)};
     const double area = fabs(frame.column.x * frame.row.y - frame.column.y * frame.row.x);
     talus_units units;
     if (!talus_units_decide(reading, bounds, area, TALUS_UNITS_AUTO, &units))
         return false;
-    talus_reading_place(reading, frame, talus_units_metres(units, centre.y));
-    reading->terrain->place.degrees_a_unit = units == TALUS_UNITS_DEGREES ? 1 : 0;
+    talus_reading_set_transform(reading, frame, talus_units_metres(units, centre.y));
+    reading->terrain->georeference.degrees_per_unit = units == TALUS_UNITS_DEGREES ? 1 : 0;
     return true;
 }
 
-static void find_verticals(const talus_gdal *gdal, OGRSpatialReferenceH system, talus_affine frame)
+static void tabulate_normals(const talus_gdal *gdal, OGRSpatialReferenceH system,
+                             talus_affine frame)
 {
     talus_terrain *const terrain = gdal->reading->terrain;
-    talus_xy nodes[NODES * NODES];
+    talus_vec2 nodes[NODES * NODES];
     for (int j = 0; j < NODES; j++)
         for (int i = 0; i < NODES; i++)
             nodes[j * NODES + i] = talus_affine_at(&frame, (terrain->width - 1.0) * i / (NODES - 1),
@@ -111,10 +112,10 @@ static void find_verticals(const talus_gdal *gdal, OGRSpatialReferenceH system, 
     gdal->api.OSRDestroySpatialReference(globe);
     for (int k = 0; found && k < NODES * NODES; k++) {
         found = isfinite(nodes[k].x + nodes[k].y);
-        terrain->place.verticals[k / NODES][k % NODES] =
-            talus_vertical_at(nodes[k].y * degrees, nodes[k].x * degrees);
+        terrain->georeference.normals[k / NODES][k % NODES] =
+            talus_ellipsoid_normal(nodes[k].y * degrees, nodes[k].x * degrees);
     }
-    terrain->place.has_verticals = found;
+    terrain->georeference.has_normals = found;
 }
 
 /* It goes by many names and numbers, but always comes down to Mercator on this sphere. */
@@ -129,46 +130,46 @@ static bool is_web_mercator(const talus_gdal *gdal, OGRSpatialReferenceH system)
     return web;
 }
 
-static talus_xy metres_a_length(const talus_gdal *gdal, OGRSpatialReferenceH system,
-                                talus_xy centre)
+static talus_vec2 metres_a_length(const talus_gdal *gdal, OGRSpatialReferenceH system,
+                                  talus_vec2 centre)
 {
     char *name = NULL;
     const double unit = gdal->api.OSRGetLinearUnits(system, &name);
     if (unit != 1)
         talus_reading_note(gdal->reading, "turned x and y from %s into metres", name);
     if (!is_web_mercator(gdal, system))
-        return (talus_xy){unit, unit};
+        return (talus_vec2){unit, unit};
     const double latitude = atan(sinh(centre.y * unit / TALUS_WGS84.radius));
-    const talus_xy ground = talus_metres_a_degree(TALUS_WGS84, talus_degrees(latitude));
+    const talus_vec2 ground = talus_metres_per_degree(TALUS_WGS84, talus_degrees(latitude));
     const double degrees = talus_degrees(unit / TALUS_WGS84.radius);
     talus_reading_note(gdal->reading, "turned Web Mercator into metres at latitude %.2f",
                        talus_degrees(latitude));
-    return (talus_xy){ground.x * degrees, ground.y * degrees * cos(latitude)};
+    return (talus_vec2){ground.x * degrees, ground.y * degrees * cos(latitude)};
 }
 
-static talus_xy metres_an_angle(const talus_gdal *gdal, OGRSpatialReferenceH system,
-                                talus_xy centre)
+static talus_vec2 metres_an_angle(const talus_gdal *gdal, OGRSpatialReferenceH system,
+                                  talus_vec2 centre)
 {
     const double inverse = gdal->api.OSRGetInvFlattening(system, NULL);
     const talus_ellipsoid planet = {gdal->api.OSRGetSemiMajor(system, NULL),
                                     inverse > 0 ? 1 / inverse : 0};
     const double degrees = talus_degrees(gdal->api.OSRGetAngularUnits(system, NULL));
-    const talus_xy ground = talus_metres_a_degree(planet, centre.y * degrees);
-    gdal->reading->terrain->place.degrees_a_unit = degrees;
+    const talus_vec2 ground = talus_metres_per_degree(planet, centre.y * degrees);
+    gdal->reading->terrain->georeference.degrees_per_unit = degrees;
     talus_reading_note(gdal->reading, "turned degrees into metres at latitude %.2f",
                        centre.y * degrees);
-    return (talus_xy){ground.x * degrees, ground.y * degrees};
+    return (talus_vec2){ground.x * degrees, ground.y * degrees};
 }
 
-bool talus_gdal_place(talus_gdal *gdal)
+bool talus_gdal_georeference(talus_gdal *gdal)
 {
     talus_reading *const reading = gdal->reading;
     talus_terrain *const terrain = reading->terrain;
     talus_affine frame;
-    if (!talus_gdal_frame(gdal, &frame))
+    if (!talus_gdal_transform(gdal, &frame))
         return talus_reading_accept(reading, TALUS_KEY_ENCODING, "a raster with none");
     turn_north_up(reading, &frame);
-    const talus_xy centre =
+    const talus_vec2 centre =
         talus_affine_at(&frame, (terrain->width - 1) / 2.0, (terrain->height - 1) / 2.0);
     OGRSpatialReferenceH system = gdal->api.GDALGetSpatialRef(gdal->dataset);
     const bool angles = system && gdal->api.OSRIsGeographic(system);
@@ -180,12 +181,12 @@ bool talus_gdal_place(talus_gdal *gdal)
                           "units= is only for files that do not say, and this one is in %s; cell= "
                           "sets its cells",
                           angles ? "degrees" : "lengths");
-    talus_reading_place(reading, frame,
-                        (angles ? metres_an_angle : metres_a_length)(gdal, system, centre));
+    talus_reading_set_transform(reading, frame,
+                                (angles ? metres_an_angle : metres_a_length)(gdal, system, centre));
     if (projected)
-        find_verticals(gdal, system, frame);
+        tabulate_normals(gdal, system, frame);
     const char *const text = gdal->api.GDALGetProjectionRef(gdal->dataset);
-    if ((angles || projected) && strlen(text) < sizeof terrain->place.system)
-        memcpy(terrain->place.system, text, strlen(text) + 1);
+    if ((angles || projected) && strlen(text) < sizeof terrain->georeference.crs)
+        memcpy(terrain->georeference.crs, text, strlen(text) + 1);
     return true;
 }

@@ -1,11 +1,13 @@
-#include "terrain/vantage.h"
+#include "talus/camera.h"
 
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "terrain/terrain.h"
 
-void talus_lap_place(talus_camera *camera, const talus_terrain *terrain, double frame)
+void talus_camera_lap(talus_camera *camera, const talus_terrain *terrain, double frame)
 {
+    if (!camera || !terrain)
+        return;
     const talus_vec3 extent = talus_terrain_extent(terrain);
     const double side = talus_min(extent.x, extent.y), degrees = 360 * frame / TALUS_LAP_FRAMES;
     camera->position = (talus_vec3){0.3 * side * cos(talus_radians(degrees)),
@@ -15,7 +17,7 @@ void talus_lap_place(talus_camera *camera, const talus_terrain *terrain, double 
     camera->pitch = -10;
 }
 
-/* From far enough to the south that a ball round the terrain fills the picture. */
+/* From far enough to the south that the terrain's bounding sphere fills the view. */
 static void view_from_outside(talus_camera *camera, const talus_terrain *terrain)
 {
     const talus_vec3 extent = talus_terrain_extent(terrain);
@@ -27,11 +29,13 @@ static void view_from_outside(talus_camera *camera, const talus_terrain *terrain
     camera->position = talus_vec3_along(centre, back, talus_vec3_length(extent));
 }
 
-/* From inside one end, so that ground fills the picture's foot, and high enough to see over what
- * stands just ahead. It looks north, or east along a strip. */
-void talus_first_view(talus_camera *camera, const talus_terrain *terrain)
+/* From inside one end, so that ground fills the bottom of the view, and high enough to see over
+ * what stands just ahead. It looks north, or east along a strip. */
+void talus_camera_first_view(talus_camera *camera, const talus_terrain *terrain)
 {
-    enum { LOOKS = 16 };
+    if (!camera || !terrain)
+        return;
+    enum { PROBES = 16 };
     const talus_vec3 extent = talus_terrain_extent(terrain);
     const bool east = extent.x > 3 * extent.y;
     const double length = east ? extent.x : extent.y,
@@ -43,11 +47,11 @@ void talus_first_view(talus_camera *camera, const talus_terrain *terrain)
     const talus_vec3 forward = {east, !east, 0}, right = {forward.y, -forward.x, 0};
     const talus_vec3 start = talus_vec3_scale(forward, -0.45 * length);
     double ahead = -INFINITY;
-    for (int i = 0; i < LOOKS; i++)
-        for (int j = -LOOKS / 2; j <= LOOKS / 2; j++) {
+    for (int i = 0; i < PROBES; i++)
+        for (int j = -PROBES / 2; j <= PROBES / 2; j++) {
             const talus_vec3 at =
-                talus_vec3_along(talus_vec3_along(start, forward, 0.15 * side * i / LOOKS), right,
-                                 0.15 * side * j / LOOKS);
+                talus_vec3_along(talus_vec3_along(start, forward, 0.15 * side * i / PROBES), right,
+                                 0.15 * side * j / PROBES);
             ahead = talus_max(ahead, talus_terrain_height(terrain, at.x, at.y));
         }
     const double lift = talus_min((terrain->max * terrain->exaggeration - ahead) / 2, 0.2 * side);

@@ -1,0 +1,20 @@
+/* A vertex's normal and texture coordinates, for the public arrays and for files alike. */
+#ifndef TALUS_TERRAIN_VERTEX_ATTRIBUTES_H
+#define TALUS_TERRAIN_VERTEX_ATTRIBUTES_H
+
+#include "talus/load.h"
+
+/* The unit normal at a sample, from central differences; at the terrain's edge, one-sided ones. */
+talus_vec3 talus_vertex_normal(const talus_terrain *terrain, int column, int row);
+
+/* The drape with its edges filled in: the terrain's, if it has none or is NULL. */
+talus_drape talus_drape_with_edges(const talus_drape *drape, const talus_terrain *terrain);
+
+/* For a drape that has its edges. */
+static inline talus_vec2 talus_drape_texcoord(const talus_drape *drape, double x, double y)
+{
+    return (talus_vec2){(x - drape->west) / (drape->east - drape->west),
+                        (drape->north - y) / (drape->north - drape->south)};
+}
+
+#endif

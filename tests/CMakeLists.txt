@@ -44,3 +44,5 @@ if(TALUS_PROGRAM)
         target_link_libraries(test_steady_frame PRIVATE keep_libraries)
     endif()
 endif()
+
+add_subdirectory(release)

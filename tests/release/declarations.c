@@ -1,0 +1,303 @@
+/* Every struct, member, enum value, macro and function of 0.1.0. */
+#include "declarations.h"
+
+#include "headers.h"
+
+#include <stdalign.h>
+
+/* A type cannot stand in parentheses. NOLINTBEGIN(bugprone-macro-parentheses) */
+// clang-format off
+#define VALUE(expression) {#expression, (double)(expression)}
+#define HAS_TYPE(expression, type) \
+    {"whether " #expression " is a " #type, _Generic(expression, type: 1, default: 0)}
+// clang-format on
+#define STRUCT(name) VALUE(sizeof(name)), VALUE(alignof(name))
+#define MEMBER(name, member, type)                                                                 \
+    VALUE(offsetof(name, member)), HAS_TYPE(((name *)NULL)->member, type)
+#define FUNCTION(name, type) HAS_TYPE(&name, type)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#ifdef FROZEN_HEADERS
+#define DECLARATIONS FROZEN_DECLARATIONS
+#else
+#define DECLARATIONS CURRENT_DECLARATIONS
+#endif
+
+const named_value DECLARATIONS[] = {
+    STRUCT(talus_error),
+    MEMBER(talus_error, code, talus_status),
+    MEMBER(talus_error, message, char *),
+    VALUE(sizeof(((talus_error *)NULL)->message)),
+
+    STRUCT(talus_compute),
+    MEMBER(talus_compute, threads, int),
+    MEMBER(talus_compute, no_simd, bool),
+
+    STRUCT(talus_progress),
+    MEMBER(talus_progress, report, bool (*)(void *, double)),
+    MEMBER(talus_progress, user, void *),
+
+    STRUCT(talus_vec3),
+    MEMBER(talus_vec3, x, double),
+    MEMBER(talus_vec3, y, double),
+    MEMBER(talus_vec3, z, double),
+
+    STRUCT(talus_camera),
+    MEMBER(talus_camera, position, talus_vec3),
+    MEMBER(talus_camera, heading, double),
+    MEMBER(talus_camera, pitch, double),
+    MEMBER(talus_camera, fov, double),
+    MEMBER(talus_camera, width, int),
+    MEMBER(talus_camera, height, int),
+
+    STRUCT(talus_region),
+    MEMBER(talus_region, column, int),
+    MEMBER(talus_region, row, int),
+    MEMBER(talus_region, width, int),
+    MEMBER(talus_region, height, int),
+
+    STRUCT(talus_rgba),
+    MEMBER(talus_rgba, r, uint8_t),
+    MEMBER(talus_rgba, g, uint8_t),
+    MEMBER(talus_rgba, b, uint8_t),
+    MEMBER(talus_rgba, a, uint8_t),
+
+    STRUCT(talus_image),
+    MEMBER(talus_image, width, int),
+    MEMBER(talus_image, height, int),
+    MEMBER(talus_image, pixels, talus_rgba *),
+
+    STRUCT(talus_terrain_desc),
+    MEMBER(talus_terrain_desc, width, int),
+    MEMBER(talus_terrain_desc, height, int),
+    MEMBER(talus_terrain_desc, heights, const float *),
+    MEMBER(talus_terrain_desc, cell_x, double),
+    MEMBER(talus_terrain_desc, cell_y, double),
+
+    STRUCT(talus_terrain_info),
+    MEMBER(talus_terrain_info, width, int),
+    MEMBER(talus_terrain_info, height, int),
+    MEMBER(talus_terrain_info, cell_x, double),
+    MEMBER(talus_terrain_info, cell_y, double),
+    MEMBER(talus_terrain_info, min, double),
+    MEMBER(talus_terrain_info, max, double),
+    MEMBER(talus_terrain_info, exaggeration, double),
+    MEMBER(talus_terrain_info, voids, size_t),
+    MEMBER(talus_terrain_info, heights, const float *),
+
+    STRUCT(talus_arrays),
+    MEMBER(talus_arrays, vertex_count, size_t),
+    MEMBER(talus_arrays, triangle_count, size_t),
+    MEMBER(talus_arrays, positions, const float *),
+    MEMBER(talus_arrays, samples, const uint32_t *),
+    MEMBER(talus_arrays, indices, const uint32_t *),
+
+    STRUCT(talus_generate_desc),
+    MEMBER(talus_generate_desc, width, int),
+    MEMBER(talus_generate_desc, height, int),
+    MEMBER(talus_generate_desc, seed, uint32_t),
+    MEMBER(talus_generate_desc, style, talus_style),
+    MEMBER(talus_generate_desc, compute, talus_compute),
+    MEMBER(talus_generate_desc, progress, talus_progress),
+
+    STRUCT(talus_notes),
+    MEMBER(talus_notes, note, void (*)(void *, bool, const char *)),
+    MEMBER(talus_notes, user, void *),
+
+    STRUCT(talus_load_desc),
+    MEMBER(talus_load_desc, path, const char *),
+    MEMBER(talus_load_desc, width, int),
+    MEMBER(talus_load_desc, height, int),
+    MEMBER(talus_load_desc, bits, int),
+    MEMBER(talus_load_desc, endian, talus_endian),
+    MEMBER(talus_load_desc, cell_x, double),
+    MEMBER(talus_load_desc, cell_y, double),
+    MEMBER(talus_load_desc, z_scale, double),
+    MEMBER(talus_load_desc, z_offset, double),
+    MEMBER(talus_load_desc, grid, int),
+    MEMBER(talus_load_desc, has_nodata, bool),
+    MEMBER(talus_load_desc, nodata, double),
+    MEMBER(talus_load_desc, encoding, talus_encoding),
+    MEMBER(talus_load_desc, units, talus_units),
+    MEMBER(talus_load_desc, compute, talus_compute),
+    MEMBER(talus_load_desc, progress, talus_progress),
+    MEMBER(talus_load_desc, notes, talus_notes),
+
+    STRUCT(talus_drape),
+    MEMBER(talus_drape, image, talus_image),
+    MEMBER(talus_drape, west, double),
+    MEMBER(talus_drape, east, double),
+    MEMBER(talus_drape, south, double),
+    MEMBER(talus_drape, north, double),
+
+    STRUCT(talus_export_desc),
+    MEMBER(talus_export_desc, path, const char *),
+    MEMBER(talus_export_desc, terrain, const talus_terrain *),
+    MEMBER(talus_export_desc, arrays, talus_arrays),
+    MEMBER(talus_export_desc, base, double),
+    MEMBER(talus_export_desc, texture, const talus_drape *),
+
+    STRUCT(talus_limits),
+    MEMBER(talus_limits, variance, double),
+    MEMBER(talus_limits, distance, double),
+    MEMBER(talus_limits, max_size, double),
+    MEMBER(talus_limits, pixel_error, double),
+    MEMBER(talus_limits, min_size, double),
+    MEMBER(talus_limits, max_count, size_t),
+    MEMBER(talus_limits, no_cull, bool),
+    MEMBER(talus_limits, queue, talus_queue),
+    MEMBER(talus_limits, compute, talus_compute),
+
+    STRUCT(talus_mesh_info),
+    MEMBER(talus_mesh_info, triangles, size_t),
+    MEMBER(talus_mesh_info, drawn, size_t),
+    MEMBER(talus_mesh_info, limited, bool),
+    MEMBER(talus_mesh_info, splits, size_t),
+    MEMBER(talus_mesh_info, merges, size_t),
+    MEMBER(talus_mesh_info, corners, const uint32_t *),
+    MEMBER(talus_mesh_info, revision, uint64_t),
+    MEMBER(talus_mesh_info, changed, const uint32_t *),
+    MEMBER(talus_mesh_info, changed_count, size_t),
+
+    STRUCT(talus_sun),
+    MEMBER(talus_sun, azimuth, double),
+    MEMBER(talus_sun, elevation, double),
+
+    STRUCT(talus_surface_desc),
+    MEMBER(talus_surface_desc, sun, const talus_sun *),
+    MEMBER(talus_surface_desc, max_side, int),
+    MEMBER(talus_surface_desc, compute, talus_compute),
+
+    STRUCT(talus_look),
+    MEMBER(talus_look, no_lighting, bool),
+    MEMBER(talus_look, no_texturing, bool),
+    MEMBER(talus_look, no_shadows, bool),
+    MEMBER(talus_look, no_fog, bool),
+    MEMBER(talus_look, no_sky, bool),
+
+    STRUCT(talus_voxels_desc),
+    MEMBER(talus_voxels_desc, look, talus_look),
+    MEMBER(talus_voxels_desc, compute, talus_compute),
+
+    STRUCT(talus_cast_settings),
+    MEMBER(talus_cast_settings, range, double),
+    MEMBER(talus_cast_settings, step, double),
+    MEMBER(talus_cast_settings, columns, talus_columns),
+    MEMBER(talus_cast_settings, no_filter, bool),
+    MEMBER(talus_cast_settings, wrap, bool),
+    MEMBER(talus_cast_settings, tilemap, const talus_tilemap *),
+    MEMBER(talus_cast_settings, compute, talus_compute),
+
+    VALUE(sizeof(talus_status)),
+    VALUE(TALUS_OK),
+    VALUE(TALUS_ERROR_ARGUMENT),
+    VALUE(TALUS_ERROR_FILE),
+    VALUE(TALUS_ERROR_FORMAT),
+    VALUE(TALUS_ERROR_LIMIT),
+    VALUE(TALUS_ERROR_MEMORY),
+    VALUE(TALUS_ERROR_UNSUPPORTED),
+    VALUE(TALUS_ERROR_CANCELLED),
+
+    VALUE(sizeof(talus_style)),
+    VALUE(TALUS_STYLE_MOUNTAINS),
+    VALUE(TALUS_STYLE_PLASMA),
+    VALUE(TALUS_STYLE_HILLS),
+
+    VALUE(sizeof(talus_endian)),
+    VALUE(TALUS_ENDIAN_AUTO),
+    VALUE(TALUS_ENDIAN_LITTLE),
+    VALUE(TALUS_ENDIAN_BIG),
+
+    VALUE(sizeof(talus_encoding)),
+    VALUE(TALUS_ENCODING_AUTO),
+    VALUE(TALUS_ENCODING_GREY),
+    VALUE(TALUS_ENCODING_TERRAIN_RGB),
+    VALUE(TALUS_ENCODING_TERRARIUM),
+
+    VALUE(sizeof(talus_units)),
+    VALUE(TALUS_UNITS_AUTO),
+    VALUE(TALUS_UNITS_DEGREES),
+    VALUE(TALUS_UNITS_METRES),
+
+    VALUE(sizeof(talus_queue)),
+    VALUE(TALUS_QUEUE_FIFO),
+    VALUE(TALUS_QUEUE_PRIORITY),
+
+    VALUE(sizeof(talus_columns)),
+    VALUE(TALUS_COLUMNS_FULL),
+    VALUE(TALUS_COLUMNS_HALF),
+    VALUE(TALUS_COLUMNS_INTERLEAVED),
+
+    VALUE(TALUS_MAX_SIDE),
+    VALUE(TALUS_MAX_SAMPLES),
+    VALUE(TALUS_MAX_HEIGHT),
+    VALUE(TALUS_MIN_CELL),
+    VALUE(TALUS_MAX_CELL),
+    VALUE(TALUS_MIN_EXAGGERATION),
+    VALUE(TALUS_MAX_EXAGGERATION),
+    VALUE(TALUS_MAX_POINTS),
+    VALUE(TALUS_OFF),
+    VALUE(TALUS_EXACT),
+    VALUE(TALUS_UNLIMITED),
+    VALUE(TALUS_DEFAULT_MAX_COUNT),
+    VALUE(TALUS_DEFAULT_SUN_AZIMUTH),
+    VALUE(TALUS_DEFAULT_SUN_ELEVATION),
+    VALUE(TALUS_MIN_VOXEL_STEP),
+    VALUE(TALUS_MAX_VOXEL_STEP),
+
+    FUNCTION(talus_terrain_create, talus_terrain *(*)(const talus_terrain_desc *, talus_error *)),
+    FUNCTION(talus_terrain_destroy, void (*)(talus_terrain *)),
+    FUNCTION(talus_terrain_describe, talus_terrain_info (*)(const talus_terrain *)),
+    FUNCTION(talus_terrain_exaggerate, bool (*)(talus_terrain *, double, talus_error *)),
+    FUNCTION(talus_terrain_contains, bool (*)(const talus_terrain *, double, double)),
+    FUNCTION(talus_terrain_height, double (*)(const talus_terrain *, double, double)),
+    FUNCTION(talus_terrain_normal, talus_vec3 (*)(const talus_terrain *, double, double)),
+    FUNCTION(talus_terrain_ray,
+             bool (*)(const talus_terrain *, talus_vec3, talus_vec3, talus_vec3 *)),
+    FUNCTION(talus_terrain_edit,
+             bool (*)(talus_terrain *, talus_region, const float *, talus_error *)),
+    FUNCTION(talus_terrain_crater,
+             bool (*)(talus_terrain *, double, double, double, double, talus_error *)),
+    FUNCTION(talus_terrain_generate,
+             talus_terrain *(*)(const talus_generate_desc *, talus_error *)),
+    FUNCTION(talus_terrain_load, talus_terrain *(*)(const talus_load_desc *, talus_error *)),
+    FUNCTION(talus_drape_load,
+             bool (*)(talus_drape *, const char *, const talus_terrain *, talus_error *)),
+    FUNCTION(talus_image_load, bool (*)(talus_image *, const char *, talus_error *)),
+    FUNCTION(talus_image_release, void (*)(talus_image *)),
+    FUNCTION(talus_export, bool (*)(const talus_export_desc *, size_t *, talus_error *)),
+    FUNCTION(talus_bintree_create,
+             talus_bintree *(*)(const talus_terrain *, const talus_compute *, talus_error *)),
+    FUNCTION(talus_bintree_destroy, void (*)(talus_bintree *)),
+    FUNCTION(talus_bintree_sync, void (*)(talus_bintree *)),
+    FUNCTION(talus_limits_resolve, talus_limits (*)(const talus_bintree *, const talus_limits *)),
+    FUNCTION(talus_mesh_create, talus_mesh *(*)(const talus_bintree *, talus_error *)),
+    FUNCTION(talus_mesh_destroy, void (*)(talus_mesh *)),
+    FUNCTION(talus_mesh_update,
+             bool (*)(talus_mesh *, const talus_camera *, const talus_limits *, talus_error *)),
+    FUNCTION(talus_mesh_describe, talus_mesh_info (*)(const talus_mesh *)),
+    FUNCTION(talus_mesh_arrays, bool (*)(talus_mesh *, bool, talus_arrays *, talus_error *)),
+    FUNCTION(talus_arrays_error, double (*)(const talus_arrays *, const talus_terrain *)),
+    FUNCTION(talus_surface_create,
+             talus_surface *(*)(const talus_terrain *, const talus_surface_desc *, talus_error *)),
+    FUNCTION(talus_surface_destroy, void (*)(talus_surface *)),
+    FUNCTION(talus_surface_sync, void (*)(talus_surface *)),
+    FUNCTION(talus_surface_drape, bool (*)(talus_surface *, const talus_drape *, talus_error *)),
+    FUNCTION(talus_surface_colours, talus_drape (*)(const talus_surface *)),
+    FUNCTION(talus_surface_move_sun, bool (*)(talus_surface *, talus_sun, talus_error *)),
+    FUNCTION(talus_voxels_create,
+             talus_voxels *(*)(const talus_surface *, const talus_voxels_desc *, talus_error *)),
+    FUNCTION(talus_voxels_destroy, void (*)(talus_voxels *)),
+    FUNCTION(talus_voxels_sync, bool (*)(talus_voxels *, talus_look, talus_error *)),
+    FUNCTION(talus_caster_create, talus_caster *(*)(talus_error *)),
+    FUNCTION(talus_caster_destroy, void (*)(talus_caster *)),
+    FUNCTION(talus_caster_render,
+             bool (*)(talus_caster *, const talus_voxels *, const talus_camera *,
+                      const talus_cast_settings *, talus_rgba *, float *, talus_error *)),
+    FUNCTION(talus_tilemap_load,
+             talus_tilemap *(*)(const char *, const talus_terrain *, talus_error *)),
+    FUNCTION(talus_tilemap_destroy, void (*)(talus_tilemap *)),
+    FUNCTION(talus_version, const char *(*)(void)),
+
+    {NULL, 0},
+};

@@ -1,0 +1,66 @@
+/* Terrain and pictures from files. */
+#ifndef TALUS_LOAD_H
+#define TALUS_LOAD_H
+
+#include "talus/terrain.h"
+
+#define TALUS_MAX_POINTS 50000000 /* in a text file */
+
+typedef enum talus_endian { TALUS_ENDIAN_AUTO, TALUS_ENDIAN_LITTLE, TALUS_ENDIAN_BIG } talus_endian;
+
+typedef enum talus_encoding {
+    TALUS_ENCODING_AUTO,
+    TALUS_ENCODING_GREY,
+    TALUS_ENCODING_TERRAIN_RGB,
+    TALUS_ENCODING_TERRARIUM
+} talus_encoding;
+
+typedef enum talus_units { TALUS_UNITS_AUTO, TALUS_UNITS_DEGREES, TALUS_UNITS_METRES } talus_units;
+
+/* Hears, a line at a time, what a load had to assume, and warnings about what looks wrong. */
+typedef struct talus_notes {
+    void (*note)(void *user, bool warning, const char *text);
+    void *user;
+} talus_notes;
+
+typedef struct talus_load_desc {
+    const char *path;
+    int width, height;     /* of a RAW file; 0: worked out, if it is square */
+    int bits;              /* of a RAW file: 8, 16, or 32 for floats; 0: from its name and size */
+    talus_endian endian;   /* of a RAW file */
+    double cell_x, cell_y; /* 0: the file's, or one that suits the relief; cell_x for y */
+    double z_scale;        /* height = value * z_scale + z_offset; 0: 1 */
+    double z_offset;
+    int grid; /* samples along the longer side, for scattered points */
+    bool has_nodata;
+    double nodata;           /* the file's value for "no data here" */
+    talus_encoding encoding; /* of a picture */
+    talus_units units;       /* of x and y, where the file does not say */
+    talus_compute compute;
+    talus_progress progress;
+    talus_notes notes;
+} talus_load_desc;
+
+/* Fails with any talus_status: TALUS_ERROR_ARGUMENT for an option that this kind of file has no use
+ * for, and TALUS_ERROR_UNSUPPORTED for a file that needs GDAL where there is none. */
+TALUS_API talus_terrain *talus_terrain_load(const talus_load_desc *desc, talus_error *error);
+
+/* A picture laid over a terrain. */
+typedef struct talus_drape {
+    talus_image image;
+    /* Where its outer edges lie, in the terrain's world. All 0: on the terrain's own edges. */
+    double west, east, south, north;
+} talus_drape;
+
+/* Reads a picture, and places it by its coordinates if both it and the terrain have them.
+ * Release `drape->image` afterwards. Fails with any talus_status. */
+TALUS_API bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain *terrain,
+                                talus_error *error);
+
+/* Reads a picture. Release it afterwards. Fails with any talus_status. */
+TALUS_API bool talus_image_load(talus_image *image, const char *path, talus_error *error);
+
+/* Frees the pixels of a picture that the library made, and zeroes it. */
+TALUS_API void talus_image_release(talus_image *image);
+
+#endif

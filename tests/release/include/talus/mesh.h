@@ -1,0 +1,88 @@
+/* Crack-free triangle meshes of a terrain, by ROAM.
+ *
+ * A bintree holds what is measured once for a terrain. Any number of meshes, one for each view,
+ * may share it, also from different threads. */
+#ifndef TALUS_MESH_H
+#define TALUS_MESH_H
+
+#include "talus/terrain.h"
+
+typedef struct talus_bintree talus_bintree;
+typedef struct talus_mesh talus_mesh;
+
+/* Zero means the default, so these stand for the values that zero cannot. */
+#define TALUS_OFF (-1.0)         /* for any limit of type double */
+#define TALUS_EXACT 1e-300       /* a variance of zero */
+#define TALUS_UNLIMITED SIZE_MAX /* no max_count */
+#define TALUS_DEFAULT_MAX_COUNT 200000
+
+typedef enum talus_queue {
+    TALUS_QUEUE_FIFO,    /* build anew, breadth first */
+    TALUS_QUEUE_PRIORITY /* keep the last mesh, and split and merge by error on screen */
+} talus_queue;
+
+/* A triangle in view is split if any of the first four limits asks for it, as far as the next two
+ * allow. Lengths are in world units. */
+typedef struct talus_limits {
+    double variance;    /* the most a sample may lie off the mesh, in heights; 0: to suit */
+    double distance;    /* ground this near the camera has full detail; 0: a few cells */
+    double max_size;    /* the longest hypotenuse; 0: off */
+    double pixel_error; /* the most a sample may lie off the mesh on screen; 0: off */
+    double min_size;    /* the shortest hypotenuse; 0: off */
+    size_t max_count;   /* triangles in the whole mesh, 2 or more; 0: TALUS_DEFAULT_MAX_COUNT */
+    bool no_cull;       /* refine ground outside the frustum too */
+    talus_queue queue;
+    talus_compute compute;
+} talus_limits;
+
+typedef struct talus_mesh_info {
+    size_t triangles;      /* in the whole mesh */
+    size_t drawn;          /* of those, the ones that may be in view */
+    bool limited;          /* max_count stopped the splitting */
+    size_t splits, merges; /* made by the last update that had work to do */
+    /* Three corners for each drawn triangle, counter-clockwise from above. A corner is a sample's
+     * number, row * width + column. */
+    const uint32_t *corners;
+    uint64_t revision; /* rises by one whenever an update had work to do */
+    /* The drawn triangles that differ from the revision before, or NULL if all may. */
+    const uint32_t *changed;
+    size_t changed_count;
+} talus_mesh_info;
+
+/* Measures the exact error of every triangle. The terrain must outlive the bintree.
+ * `compute` may be NULL. Fails with TALUS_ERROR_MEMORY. */
+TALUS_API talus_bintree *talus_bintree_create(const talus_terrain *terrain,
+                                              const talus_compute *compute, talus_error *error);
+
+TALUS_API void talus_bintree_destroy(talus_bintree *tree);
+
+/* Catches up with the terrain's edits. Meshes follow at their next update. */
+TALUS_API void talus_bintree_sync(talus_bintree *tree);
+
+/* `limits`, or NULL for all defaults, with each default replaced by the value it stands for. */
+TALUS_API talus_limits talus_limits_resolve(const talus_bintree *tree, const talus_limits *limits);
+
+/* An empty mesh. The bintree must outlive it. Fails with TALUS_ERROR_MEMORY. */
+TALUS_API talus_mesh *talus_mesh_create(const talus_bintree *tree, talus_error *error);
+
+TALUS_API void talus_mesh_destroy(talus_mesh *mesh);
+
+/* Brings the mesh up to date, and does nothing if it is. `limits` may be NULL. With no camera the
+ * whole terrain is meshed, `distance` and `pixel_error` are off, and the priority queue goes by
+ * error in height. Fails with TALUS_ERROR_ARGUMENT, changing nothing, for a bad camera or limit or
+ * a bintree that is behind its terrain; and with TALUS_ERROR_MEMORY, leaving the mesh empty. */
+TALUS_API bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera,
+                                 const talus_limits *limits, talus_error *error);
+
+/* Its pointers are good until the next update. */
+TALUS_API talus_mesh_info talus_mesh_describe(const talus_mesh *mesh);
+
+/* The drawn triangles, or with `whole` all of them, as arrays that are good until the next call
+ * of this function on this mesh. Fails with TALUS_ERROR_MEMORY. */
+TALUS_API bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays,
+                                 talus_error *error);
+
+/* The furthest that any sample lies above or below these triangles, in heights. */
+TALUS_API double talus_arrays_error(const talus_arrays *arrays, const talus_terrain *terrain);
+
+#endif

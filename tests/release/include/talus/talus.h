@@ -1,0 +1,16 @@
+/* All of libtalus. talus/base.h states the conventions that hold throughout. */
+#ifndef TALUS_TALUS_H
+#define TALUS_TALUS_H
+
+#include "talus/export.h"
+#include "talus/generate.h"
+#include "talus/load.h"
+#include "talus/mesh.h"
+#include "talus/surface.h"
+#include "talus/terrain.h"
+#include "talus/voxel.h"
+
+/* Of the library that is linked, as "MAJOR.MINOR.PATCH". */
+TALUS_API const char *talus_version(void);
+
+#endif

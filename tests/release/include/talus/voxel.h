@@ -1,0 +1,72 @@
+/* The voxel renderer: pictures of a terrain, cast on the processor into the caller's buffers. */
+#ifndef TALUS_VOXEL_H
+#define TALUS_VOXEL_H
+
+#include "talus/surface.h"
+
+#define TALUS_MIN_VOXEL_STEP 0.1
+#define TALUS_MAX_VOXEL_STEP 100.0
+
+/* A surface packed for ray casting. Any number of casters may draw it at once. */
+typedef struct talus_voxels talus_voxels;
+
+/* The working memory of one view. */
+typedef struct talus_caster talus_caster;
+
+/* A world laid out from square tiles of a terrain. */
+typedef struct talus_tilemap talus_tilemap;
+
+typedef struct talus_voxels_desc {
+    talus_look look;
+    talus_compute compute; /* for packing, now and at every sync */
+} talus_voxels_desc;
+
+/* The surface must outlive the voxels. `desc` may be NULL.
+ * Fails with TALUS_ERROR_ARGUMENT or TALUS_ERROR_MEMORY. */
+TALUS_API talus_voxels *talus_voxels_create(const talus_surface *surface,
+                                            const talus_voxels_desc *desc, talus_error *error);
+
+TALUS_API void talus_voxels_destroy(talus_voxels *voxels);
+
+/* Catches up with the surface and with `look`, packing only what has changed. Sync the surface
+ * first. Fails with TALUS_ERROR_MEMORY, changing nothing. */
+TALUS_API bool talus_voxels_sync(talus_voxels *voxels, talus_look look, talus_error *error);
+
+typedef enum talus_columns {
+    TALUS_COLUMNS_FULL,       /* a ray for every column of pixels */
+    TALUS_COLUMNS_HALF,       /* for every second one */
+    TALUS_COLUMNS_INTERLEAVED /* for every one, but every second ray is cut short */
+} talus_columns;
+
+typedef struct talus_cast_settings {
+    double range; /* the rays' length on the map, in world units; 0: all that can be seen */
+    double step;  /* scales the steps along a ray, which grow with distance; 0: 1 */
+    talus_columns columns;
+    bool no_filter;               /* draw blocky columns instead of blending heights and colours */
+    bool wrap;                    /* repeat the world without end */
+    const talus_tilemap *tilemap; /* NULL: the terrain as it is */
+    talus_compute compute;
+} talus_cast_settings;
+
+/* Fails with TALUS_ERROR_MEMORY. */
+TALUS_API talus_caster *talus_caster_create(talus_error *error);
+
+TALUS_API void talus_caster_destroy(talus_caster *caster);
+
+/* Fills every pixel of the camera's picture, top row first. `depths` gets the distance along the
+ * view axis, or INFINITY where there is no ground. It and `settings` may be NULL. A camera under
+ * the ground sees what it would from just above. Memory is allocated only when the picture or the
+ * number of threads grows. Fails with TALUS_ERROR_ARGUMENT or TALUS_ERROR_MEMORY. */
+TALUS_API bool talus_caster_render(talus_caster *caster, const talus_voxels *voxels,
+                                   const talus_camera *camera, const talus_cast_settings *settings,
+                                   talus_rgba *colours, float *depths, talus_error *error);
+
+/* Reads a text file that gives a tile size and then rows of tile numbers. The result suits any
+ * terrain of the same width and height as this one. Fails with TALUS_ERROR_ARGUMENT,
+ * TALUS_ERROR_FILE, TALUS_ERROR_FORMAT, TALUS_ERROR_LIMIT or TALUS_ERROR_MEMORY. */
+TALUS_API talus_tilemap *talus_tilemap_load(const char *path, const talus_terrain *terrain,
+                                            talus_error *error);
+
+TALUS_API void talus_tilemap_destroy(talus_tilemap *tilemap);
+
+#endif

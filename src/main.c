@@ -14,7 +14,9 @@ static enum exit_status play(options *given)
         fprintf(stderr, "talus: %s\n", error.message);
         return COMMAND_FAILED;
     }
-    const bool succeeded = game_run(g);
+    while (game_frame(g))
+        talus_sleep_ms(game_next_frame_ms(g) - talus_now_ms());
+    const bool succeeded = game_succeeded(g);
     game_destroy(g);
     return succeeded ? SUCCEEDED : COMMAND_FAILED;
 }

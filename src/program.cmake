@@ -29,13 +29,15 @@ target_include_directories(talus_generated SYSTEM PUBLIC ${glad}/include)
 target_compile_options(talus_generated PRIVATE -w)
 
 add_library(talus_game STATIC
-    game/completion.c game/console.c game/flight.c game/game.c game/json.c game/loop.c
-    game/offscreen.c game/options.c game/render.c game/script.c game/task.c game/window.c
-    game/words.c
-    game/commands/capture.c game/commands/dispatch.c game/commands/export.c game/commands/ground.c
-    game/commands/load.c game/commands/look.c game/commands/net.c game/commands/script.c
-    game/commands/stats.c game/commands/table.c
-    game/hud/console.c game/hud/help.c game/hud/label.c game/hud/overlay.c game/hud/players.c
+    game/actions.c game/choice.c game/completion.c game/console.c game/flight.c game/game.c
+    game/interpreter.c game/json.c game/offscreen.c game/options.c game/parameters.c game/render.c
+    game/script.c game/settings.c game/state.c game/task.c game/window.c game/words.c
+    game/commands/arguments.c game/commands/camera.c game/commands/capture.c game/commands/command.c
+    game/commands/export.c game/commands/load.c game/commands/mesh.c game/commands/net.c
+    game/commands/script.c game/commands/shading.c game/commands/sprite.c game/commands/stats.c
+    game/commands/table.c game/commands/terrain.c game/commands/voxel.c
+    game/hud/console.c game/hud/help.c game/hud/hud.c game/hud/legends.c game/hud/overlay.c
+    game/hud/players.c game/hud/widgets.c
     graphics/canvas.c graphics/difference.c graphics/font.c graphics/graphics.c graphics/palette.c
     graphics/scene.c graphics/shapes.c graphics/sprites.c
     graphics/gl/device.c graphics/gl/frame.c graphics/gl/maps.c graphics/gl/shapes.c
@@ -45,8 +47,6 @@ add_library(talus_game STATIC
 target_compile_definitions(talus_game PUBLIC GLFW_INCLUDE_NONE)
 target_include_directories(talus_game SYSTEM PUBLIC ${CGLM_INCLUDE_DIR} PRIVATE ${EGL_INCLUDE_DIR})
 target_link_libraries(talus_game PUBLIC talus_net talus_core talus_base talus_generated glfw ${EGL_LIBRARY})
-# Rows of the command table name only the members that they need.
-set_source_files_properties(game/commands/table.c PROPERTIES COMPILE_OPTIONS -Wno-missing-field-initializers)
 
 add_executable(talus_program main.c)
 target_link_libraries(talus_program PRIVATE talus_game)

@@ -1,11 +1,11 @@
-/* Tab completion of command names, their choices, and paths. */
-#include "game/commands.h"
-#include "game/console.h"
+#include "game/completion.h"
+
 #include "util/file.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 enum { LISTED_BYTES = 1500 };
@@ -45,14 +45,16 @@ static void offer_entry(void *user, const char *name)
         offer(c, name);
 }
 
-static void offer_choices(completion *c, const char *arguments)
+/* Offers the lower-case word, if any, that starts each alternative of a usage such as
+ * "add X Y|scatter N|clear". */
+static void offer_keywords(completion *c, const char *usage)
 {
-    char choice[64];
-    for (int index = 0; choice_at(arguments + (*arguments == '['), index, choice, sizeof choice);
-         index++) {
-        choice[strcspn(choice, " ]")] = 0;
-        if (islower((unsigned char)choice[0]))
-            offer_word(c, choice);
+    for (const char *at = usage + (*usage == '['); *at; at += *at == '|') {
+        char keyword[64];
+        snprintf(keyword, sizeof keyword, "%.*s", (int)strcspn(at, "| ]"), at);
+        if (islower((unsigned char)keyword[0]))
+            offer_word(c, keyword);
+        at += strcspn(at, "|");
     }
 }
 
@@ -94,7 +96,7 @@ static void replace_word(console *con, const char *typed, const char *folder, co
     console_paste(con, word);
 }
 
-void console_complete(console *con)
+void console_complete(console *con, const command *table)
 {
     char text[4 * CONSOLE_LINE + 1];
     const char *command_start, *typed;
@@ -108,15 +110,15 @@ void console_complete(console *con)
     if (!words_read(&line, &(const char *){closed}, NULL))
         return;
     const int index = line.count - (*typed != 0);
-    const command *const row = index > 0 ? command_find(line.at[0], NULL) : NULL;
+    const command *const row = index > 0 ? command_find(table, line.at[0], NULL) : NULL;
     completion c = {.prefix = *typed && index >= 0 ? line.at[index] : ""};
     char folder[MAX_COMMAND_BYTES] = "";
     if (index == 0 || (row && (row->flags & TAKES_COMMAND) && index == 1))
-        for (const command *other = COMMANDS; other->name; other++)
+        for (const command *other = table; other->name; other++)
             offer_word(&c, other->name);
     else if (row && index == 1 && !strchr(c.prefix, '/') &&
              (*c.prefix || !(row->flags & TAKES_FILE)))
-        offer_choices(&c, row->arguments);
+        offer_keywords(&c, row->usage);
     if (row && (row->flags & TAKES_FILE)) {
         const char *const slash = strrchr(c.prefix, '/');
         snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash + 1 - c.prefix) : 0, c.prefix);

@@ -56,7 +56,4 @@ bool console_line_text(const console *con, int end, char *text, size_t size);
 /* Files the line in the history and starts a new one. */
 void console_new_line(console *con);
 
-/* Completes the command, choice or path before the cursor, or lists what it could be. */
-void console_complete(console *con);
-
 #endif

@@ -1,79 +1,33 @@
-/* Making and unmaking the game, and what its commands have in common. */
-#include "game/json.h"
+#include "game/game.h"
+
+#include "game/actions.h"
+#include "game/commands/table.h"
+#include "game/interpreter.h"
+#include "game/offscreen.h"
 #include "game/render.h"
+#include "game/task.h"
+#include "game/window.h"
+#include "math/scalar.h"
 #include "platform/system.h"
-#include "terrain/vantage.h"
 #include "util/memory.h"
 
-#include <ctype.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-void game_print(game *g, message_kind kind, const char *format, ...)
-{
-    char text[MAX_REPLY_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    /* A file's name must not start a line of its own, or steer the terminal. */
-    for (char *at = text; *at; at++)
-        if (iscntrl((unsigned char)*at))
-            *at = '?';
-    const char *const prefix = kind == MESSAGE_ERROR     ? "error: "
-                               : kind == MESSAGE_WARNING ? "warning: "
-                                                         : "";
-    fprintf(*prefix ? stderr : stdout, "%s%s\n", prefix, text);
-    if (g->win)
-        console_print(&g->con, kind, text);
-}
+/* The shortest frame: where the driver does not wait for the display, and in a minimised window. */
+static const double SHORTEST_FRAME_MS = 4, HIDDEN_FRAME_MS = 50;
 
 static void print_net_message(void *user, bool is_error, const char *text)
 {
     game_print(user, is_error ? MESSAGE_ERROR : MESSAGE_REPLY, "%s", text);
 }
 
-talus_net_frame game_net_frame(const game *g)
+static bool open_subsystems(game *g, const options *given, talus_error *error)
 {
-    return (talus_net_frame){g->scene ? g->scene->terrain : NULL, g->camera,
-                             g->win ? g->frame_started_ms : talus_now_ms(), g->camera_teleported};
-}
-
-void game_poll_net(game *g)
-{
-    const talus_net_frame frame = game_net_frame(g);
-    talus_net_poll(g->net, &frame);
-    g->camera_teleported = false;
-}
-
-void game_set_scene(game *g, terrain_scene *scene, const char *name)
-{
-    if (game_is_online(g))
-        game_print(g, MESSAGE_REPLY, "disconnected, as the terrain has changed");
-    talus_net_disconnect(g->net);
-    if (g->gfx)
-        graphics_forget_scene(g->gfx);
-    scene_destroy(g->scene);
-    g->scene = scene;
-    g->drawn_revision = 0;
-    g->texture_path[0] = g->tilemap_path[0] = 0;
-
-    setting *const grid = &g->settings[SETTING_GRID];
-    if (!grid->typed)
-        setting_parse(grid, command_find("grid", NULL), scene ? "off" : "on", NULL);
-    if (scene) {
-        talus_first_view(&g->camera, scene->terrain);
-    } else {
-        g->camera.position = (talus_vec3){-70, -150, 60};
-        g->camera.heading = 25;
-        g->camera.pitch = -14;
-    }
-    g->frozen_camera = g->camera;
-    char title[300];
-    snprintf(title, sizeof title, "Talus%s%s", name ? ": " : "", name ? name : "");
-    if (g->win)
-        window_set_title(g->win, title);
+    g->net = talus_net_create(&(talus_net_desc){.tell = print_net_message, .user = g}, error);
+    if (!g->net || given->headless)
+        return g->net != NULL;
+    g->win = window_open(given->width, given->height, &g->in, error);
+    return g->win && render_start_graphics(g, error);
 }
 
 game *game_create(options *given, talus_error *error)
@@ -83,22 +37,25 @@ game *game_create(options *given, talus_error *error)
         return NULL;
     g->start = given->start;
     given->start = (script){0};
-    for (const command *row = COMMANDS; row->name; row++)
+    g->commands = command_table_create(error);
+    if (!g->commands || !open_subsystems(g, given, error)) {
+        game_destroy(g);
+        return NULL;
+    }
+    for (const command *row = g->commands; row->name; row++)
         if (row->setting)
             setting_parse(&g->settings[row->setting], row, row->initial, NULL);
     g->sun = (talus_sun){TALUS_DEFAULT_SUN_AZIMUTH, TALUS_DEFAULT_SUN_ELEVATION};
     g->camera = (talus_camera){
-        .fov = g->settings[SETTING_FOV].number, .width = given->width, .height = given->height};
+        .fov = game_number(g, SETTING_FOV), .width = given->width, .height = given->height};
     g->scale = 1;
-
-    g->net = talus_net_create(&(talus_net_desc){.tell = print_net_message, .user = g}, error);
-    if (g->net && !given->headless)
-        g->win = window_open(given->width, given->height, &g->in, error);
-    if (!g->net || (!given->headless && !(g->win && render_start_graphics(g, error)))) {
-        game_destroy(g);
-        return NULL;
-    }
     game_set_scene(g, NULL, NULL);
+    g->next_frame_ms = talus_now_ms();
+    if (g->win) {
+        g->frame_started_ms = g->next_frame_ms;
+        console_print(&g->con, MESSAGE_REPLY,
+                      "W A S D to fly, click to look around, H for help, ` for the console");
+    }
     return g;
 }
 
@@ -116,7 +73,88 @@ void game_destroy(game *g)
     script_clear(&g->start);
     script_clear(&g->typed);
     console_release(&g->con);
+    free(g->commands);
     free(g->in.events);
     free(g->canvas.items);
     free(g);
+}
+
+static void count_frame(game *g, double milliseconds)
+{
+    interpreter_count_frame(g);
+    g->undrawn_seconds += milliseconds / 1000;
+    g->frame_times[g->frame_count++ % FRAME_HISTORY] = (float)milliseconds;
+}
+
+/* A failure that lasts is reported once, not in every frame. */
+static void draw(game *g)
+{
+    talus_error error;
+    const bool drawn = render_frame(g, true, &error);
+    if (drawn)
+        render_present(g);
+    else if (!g->drawing_fails)
+        game_print(g, MESSAGE_ERROR, "%s", error.message);
+    g->drawing_fails = !drawn;
+}
+
+static void window_frame(game *g)
+{
+    const window_state state = window_poll(g->win);
+    const double now = talus_now_ms(), elapsed = now - g->frame_started_ms;
+    const bool visible = state.width > 0 && state.height > 0;
+    g->frame_started_ms = now;
+    g->done = state.closing;
+    if (visible) {
+        g->camera.width = state.width;
+        g->camera.height = state.height;
+        g->scale = talus_clampf(state.scale, 1, 4);
+    }
+    count_frame(g, elapsed);
+    if (state.dropped)
+        interpreter_queue(g, "load", state.dropped);
+    interpreter_run(g);
+    actions_perform(g, elapsed / 1000);
+    game_poll_net(g);
+    if (visible && !g->done)
+        draw(g);
+    /* A lower frame rate leaves most of the processor to a background task. */
+    const double shortest = !visible  ? HIDDEN_FRAME_MS
+                            : g->task ? 1000.0 / HEADLESS_FRAME_RATE
+                                      : SHORTEST_FRAME_MS;
+    g->next_frame_ms = now + shortest;
+}
+
+/* A second frame is needed only while commands wait for the network. */
+static void headless_frame(game *g)
+{
+    const double frame_ms = 1000.0 / HEADLESS_FRAME_RATE;
+    interpreter_run(g);
+    g->done |= script_is_empty(&g->start);
+    if (g->done)
+        return;
+    game_poll_net(g);
+    if (!game_is_online(g))
+        g->start.frames_to_wait = 0;
+    count_frame(g, frame_ms);
+    g->next_frame_ms = talus_max(g->next_frame_ms + frame_ms, talus_now_ms());
+}
+
+bool game_frame(game *g)
+{
+    if (g->win)
+        window_frame(g);
+    else
+        headless_frame(g);
+    return !g->done;
+}
+
+double game_next_frame_ms(const game *g)
+{
+    return g->next_frame_ms;
+}
+
+bool game_succeeded(const game *g)
+{
+    return !g->start.failed;
 }

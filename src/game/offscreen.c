@@ -1,5 +1,6 @@
 /* OpenGL with no display: on a graphics card if there is one, or else on Mesa's software driver. */
-#include "game/window.h"
+#include "game/offscreen.h"
+
 #include "util/error.h"
 #include "util/memory.h"
 

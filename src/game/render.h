@@ -1,21 +1,19 @@
-/* From the game's settings to a mesh and a picture. */
+/* Rendering the game: the mesh, the scene, and the HUD over it. */
 #ifndef TALUS_GAME_RENDER_H
 #define TALUS_GAME_RENDER_H
 
-#include "game/game.h"
+#include "game/state.h"
 
-talus_compute game_compute(const game *g);
-talus_limits game_limits(const game *g);
-talus_cast_settings game_cast_settings(const game *g);
-render_settings game_render_settings(const game *g);
+/* For the camera, or the frozen one. Does nothing without a terrain. */
+bool render_update_mesh(game *g, talus_error *error);
 
-/* For the camera, or the frozen one. Does nothing in the empty scene. */
-bool game_update_mesh(game *g, talus_error *error);
-
-/* When headless, OpenGL starts here. */
+/* Starts OpenGL, unless it is running. Headless, that is put off until an image is needed. */
 bool render_start_graphics(game *g, talus_error *error);
 
-/* Draws and completes a picture. `notices` adds the passing messages at its foot. */
+/* Renders the scene and the HUD off screen. `notices` adds the console's recent messages. */
 bool render_frame(game *g, bool notices, talus_error *error);
+
+/* Shows the rendered frame. There must be a window. */
+void render_present(game *g);
 
 #endif

@@ -1,10 +1,9 @@
-/* The values of the settings. The command table has their names, ranges and defaults. */
+/* The values of the settings. A setting's name, choices, range and default are in its row of the
+ * command table. */
 #ifndef TALUS_GAME_SETTINGS_H
 #define TALUS_GAME_SETTINGS_H
 
-#include "talus/base.h"
-
-#include <string.h>
+#include "game/choice.h"
 
 typedef enum setting_id {
     NO_SETTING,
@@ -46,16 +45,21 @@ typedef enum setting_id {
     SETTING_COUNT
 } setting_id;
 
+/* The values of the choices for which a setting has no enum of its own. */
+enum { CHOICE_OFF, CHOICE_ON, CHOICE_AUTO };
+
+extern const choice ON_OR_OFF[], AUTO_OR_OFF[], ONLY_AUTO[], ONLY_OFF[];
+
+/* Either a choice or a number. */
 typedef struct setting {
-    char word[16]; /* empty for a number */
-    int place;     /* of the word among the choices */
-    double number; /* 0 for a word */
-    bool typed;    /* somebody has set it */
+    const choice *chosen; /* NULL for a number */
+    double number;        /* 0 for a choice */
+    bool set_by_user;
 } setting;
 
-static inline bool setting_is(const setting *value, const char *word)
+static inline bool setting_is(const setting *value, int choice_value)
 {
-    return strcmp(value->word, word) == 0;
+    return value->chosen && value->chosen->value == choice_value;
 }
 
 #endif

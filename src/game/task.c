@@ -1,30 +1,15 @@
-#include "game/render.h"
+#include "game/task.h"
+
 #include "platform/system.h"
-#include "util/file.h"
+#include "util/job.h"
 #include "util/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Quick work shows no progress, and slow work does not flood the terminal. */
 static const double QUIET_MS = 250, REDRAW_MS = 100;
-
-background_task *task_create(const game *g, talus_error *error)
-{
-    background_task *const task = talus_allocate(1, sizeof *task, error);
-    if (!task)
-        return NULL;
-    const render_settings settings = game_render_settings(g);
-    task->compute = settings.cast.compute;
-    task->look = settings.look;
-    task->sun = g->sun;
-    task->exaggeration = g->settings[SETTING_EXAGGERATE].number;
-    task->bakes_surface = g->win != NULL;
-    task->packs_voxels = g->win && settings.view != VIEW_ROAM;
-    task->on_terminal = talus_stderr_is_terminal();
-    task->started_ms = talus_now_ms();
-    return task;
-}
 
 bool task_report(void *user, double fraction)
 {
@@ -32,23 +17,44 @@ bool task_report(void *user, double fraction)
     task->progress = fraction;
     const double now = talus_now_ms();
     if (task->on_terminal && now > task->started_ms + QUIET_MS &&
-        now > task->shown_ms + REDRAW_MS) {
+        now > task->progress_shown_ms + REDRAW_MS) {
         fprintf(stderr, "\r%.60s %3.0f%%", task->label, 100 * fraction);
-        task->shown_ms = now;
+        task->progress_shown_ms = now;
     }
     return !task->cancelled;
+}
+
+void task_note(void *user, bool warning, const char *text)
+{
+    background_task *const task = user;
+    if (task->note_count == MAX_TASK_NOTES)
+        return;
+    task->notes[task->note_count].warning = warning;
+    snprintf(task->notes[task->note_count++].text, sizeof task->notes->text, "%s", text);
 }
 
 static void work(void *user)
 {
     background_task *const task = user;
-    task->succeeded = task->work(task);
-    if (task->shown_ms > 0)
+    task->succeeded = task->kind->work(task, task->data, &task->error);
+    if (task->progress_shown_ms > 0)
         fputs("\r\033[K", stderr);
 }
 
-bool task_start(game *g, background_task *task, talus_error *error)
+bool task_start(game *g, const task_kind *kind, const void *data, const char *label,
+                talus_error *error)
 {
+    background_task *const task = talus_allocate(1, sizeof *task, error);
+    void *const copy = task ? talus_allocate(1, kind->data_size, error) : NULL;
+    if (!copy) {
+        free(task);
+        return false;
+    }
+    task->kind = kind;
+    task->data = memcpy(copy, data, kind->data_size);
+    snprintf(task->label, sizeof task->label, "%s", label);
+    task->on_terminal = talus_stderr_is_terminal();
+    task->started_ms = talus_now_ms();
     g->task = task;
     if (!g->win) {
         work(task);
@@ -58,6 +64,11 @@ bool task_start(game *g, background_task *task, talus_error *error)
     return task->thread || task_end(g, error);
 }
 
+bool task_is_done(const background_task *task)
+{
+    return talus_job_is_done(task->thread);
+}
+
 bool task_end(game *g, talus_error *error)
 {
     background_task *const task = g->task;
@@ -65,7 +76,7 @@ bool task_end(game *g, talus_error *error)
     talus_job_join(task->thread);
     const bool finished = task->succeeded && !task->cancelled;
     if (finished)
-        task->finish(g, task);
+        task->kind->finish(g, task->data);
     else if (task->cancelled)
         talus_error_set(error, TALUS_ERROR_CANCELLED, "%s: cancelled", task->label);
     else
@@ -75,9 +86,8 @@ bool task_end(game *g, talus_error *error)
         if (finished || task->notes[i].warning)
             game_print(g, task->notes[i].warning ? MESSAGE_WARNING : MESSAGE_REPLY, "%s",
                        task->notes[i].text);
-    scene_destroy(task->scene);
-    talus_voxels_destroy(task->voxels);
-    talus_daylight_release(&task->daylight);
+    task->kind->release(task->data);
+    free(task->data);
     free(task);
     return finished;
 }

@@ -1,63 +1,61 @@
-/* Long work. In the window it runs beside the frames, and later commands wait for it. */
+/* Long work, such as loading a terrain. With a window it runs on a thread of its own while frames
+ * go on, and later commands wait for it. Headless, it runs at once. */
 #ifndef TALUS_GAME_TASK_H
 #define TALUS_GAME_TASK_H
 
-#include "game/words.h"
-#include "graphics/scene.h"
-#include "graphics/surface/surface.h"
-#include "talus/generate.h"
-#include "util/job.h"
+#include "game/state.h"
 
 #include <stdatomic.h>
 
-enum { MAX_NOTES = 12 };
+enum { MAX_TASK_NOTES = 12 };
 
-typedef struct game game;
 typedef struct background_task background_task;
 
+/* A kind of task keeps its inputs and results in a struct of its own, which is `data` here. */
+typedef struct task_kind {
+    size_t data_size;
+    /* May run on another thread, so it must not touch the game, and only read the scene. */
+    bool (*work)(background_task *task, void *data, talus_error *error);
+    /* On the game's thread, after work that succeeded and was not cancelled. */
+    void (*finish)(game *g, void *data);
+    /* Frees the results that `finish` has not taken over. Called however the task ends. */
+    void (*release)(void *data);
+} task_kind;
+
 struct background_task {
-    /* `work` may run on another thread. It sees only the task, and only reads `lit`. */
-    bool (*work)(background_task *task);
-    void (*finish)(game *g, background_task *task);
+    const task_kind *kind;
+    void *data;
     char label[300];
+    _Atomic double progress; /* from 0 to 1 */
+    atomic_bool cancelled;
 
-    char path[MAX_COMMAND_BYTES];
-    talus_load_desc load;
-    talus_generate_desc generate;
-    talus_compute compute;
-    double exaggeration;
-    talus_sun sun;
-    bool bakes_surface, packs_voxels;
-    talus_look look;
-    const talus_surface *lit;
-
-    terrain_scene *scene;
-    talus_daylight daylight;
-    talus_voxels *voxels;
+    struct talus_job *thread;
+    bool succeeded;
+    talus_error error;
     struct {
         bool warning;
         char text[600];
-    } notes[MAX_NOTES];
+    } notes[MAX_TASK_NOTES];
     int note_count;
 
-    talus_job *thread;
-    _Atomic double progress;
-    atomic_bool cancelled;
-    bool on_terminal, succeeded;
-    double started_ms, shown_ms;
-    talus_error error;
+    bool on_terminal; /* standard error is one, and shows the progress too */
+    double started_ms, progress_shown_ms;
 };
 
-/* A task that knows the game's settings. To be given to task_start. */
-background_task *task_create(const game *g, talus_error *error);
+/* Makes a task with a copy of `data` the game's. Headless, it has ended when this returns. */
+bool task_start(game *g, const task_kind *kind, const void *data, const char *label,
+                talus_error *error);
 
-/* With no window, the task is over when this returns. */
-bool task_start(game *g, background_task *task, talus_error *error);
+/* Whether task_end would return without waiting. */
+bool task_is_done(const background_task *task);
 
 /* Waits for the game's task, finishes it unless it failed or was cancelled, and frees it. */
 bool task_end(game *g, talus_error *error);
 
-/* A talus_progress for the task that is `user`. */
+/* For a talus_progress whose `user` is the task. */
 bool task_report(void *user, double fraction);
+
+/* For a talus_notes whose `user` is the task. The notes are printed when it ends. */
+void task_note(void *user, bool warning, const char *text);
 
 #endif

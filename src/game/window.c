@@ -12,7 +12,7 @@ enum { LINES_PER_NOTCH = 3 };
 struct window {
     GLFWwindow *handle;
     input *in;
-    bool pointer_taken;
+    bool pointer_captured;
     double pointer_x, pointer_y;
     char *dropped;
 };
@@ -57,7 +57,7 @@ static void on_focus(GLFWwindow *handle, int focused)
 static void on_motion(GLFWwindow *handle, double x, double y)
 {
     window *const win = owner(handle);
-    if (win->pointer_taken) {
+    if (win->pointer_captured) {
         win->in->mouse_x += x - win->pointer_x;
         win->in->mouse_y += y - win->pointer_y;
     }
@@ -159,16 +159,17 @@ void window_set_title(window *win, const char *title)
     glfwSetWindowTitle(win->handle, title);
 }
 
-void window_take_pointer(window *win, bool taken)
+void window_capture_pointer(window *win, bool captured)
 {
-    win->pointer_taken = taken;
-    glfwSetInputMode(win->handle, GLFW_CURSOR, taken ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+    win->pointer_captured = captured;
+    glfwSetInputMode(win->handle, GLFW_CURSOR,
+                     captured ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
     glfwGetCursorPos(win->handle, &win->pointer_x, &win->pointer_y);
 }
 
 bool window_has_pointer(const window *win)
 {
-    return win->pointer_taken;
+    return win->pointer_captured;
 }
 
 const char *window_clipboard(window *win)

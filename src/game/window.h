@@ -1,4 +1,4 @@
-/* The window subsystem: an OpenGL 3.3 context, on screen through GLFW or off screen through EGL. */
+/* The window subsystem: a window with an OpenGL 3.3 context, through GLFW. */
 #ifndef TALUS_GAME_WINDOW_H
 #define TALUS_GAME_WINDOW_H
 
@@ -6,7 +6,6 @@
 #include "input/input.h"
 
 typedef struct window window;
-typedef struct offscreen offscreen;
 
 typedef struct window_state {
     int width, height; /* in pixels; 0 while it is minimised */
@@ -23,14 +22,10 @@ gl_function window_loader(const char *name);
 window_state window_poll(window *win);
 void window_swap(window *win);
 void window_set_title(window *win, const char *title);
-void window_take_pointer(window *win, bool taken);
+void window_capture_pointer(window *win, bool captured);
 bool window_has_pointer(const window *win);
 
 /* Good until the next call. */
 const char *window_clipboard(window *win);
-
-offscreen *offscreen_open(talus_error *error);
-void offscreen_close(offscreen *context);
-gl_function offscreen_loader(const char *name);
 
 #endif

@@ -88,31 +88,9 @@ bool word_to_pair(const char *word, char separator, number_range range, double p
            word_to_number(word[length] ? word + length + 1 : word, range, &pair[1], error);
 }
 
-bool choice_at(const char *choices, int place, char *choice, size_t size)
+bool word_is(const char *word, const char *keyword)
 {
-    for (; place > 0 && choices; place--) {
-        choices = strchr(choices, '|');
-        choices = choices ? choices + 1 : NULL;
-    }
-    if (choices)
-        snprintf(choice, size, "%.*s", (int)strcspn(choices, "|"), choices);
-    return choices != NULL;
-}
-
-int word_among(const char *word, const char *choices)
-{
-    char choice[32];
-    for (int place = 0; choice_at(choices, place, choice, sizeof choice); place++)
-        if (!isupper((unsigned char)choice[0]) && strcasecmp(word, choice) == 0)
-            return place;
-    return -1;
-}
-
-bool word_to_choice(const char *word, const char *choices, int *place, talus_error *error)
-{
-    *place = word_among(word, choices);
-    return *place >= 0 ||
-           talus_fail(error, TALUS_ERROR_ARGUMENT, "'%.60s' is not one of %s", word, choices);
+    return strcasecmp(word, keyword) == 0;
 }
 
 const char *word_value(const char *word, const char *key)

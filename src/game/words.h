@@ -13,8 +13,9 @@ typedef struct words {
     char text[MAX_COMMAND_BYTES];
 } words;
 
-/* Reads up to the next `;` or line end, and moves `*text` past it. There may be no words. Double
- * quotes hold spaces, `;` and `#`, and within them two stand for one. A leading ~/ is the home. */
+/* Reads up to the next `;` or line end, and moves `*text` past it. There may be no words. Between
+ * double quotes, spaces, `;` and `#` are ordinary text, and "" is one quote. A leading ~/ stands
+ * for the home folder. */
 bool words_read(words *command, const char **text, talus_error *error);
 
 typedef struct number_range {
@@ -29,15 +30,8 @@ bool word_to_number(const char *word, number_range range, double *number, talus_
 bool word_to_pair(const char *word, char separator, number_range range, double pair[2],
                   talus_error *error);
 
-/* The place of `word` among choices such as "fill|wire|point", or -1. Choices in capitals stand
- * for a value, and match nothing. */
-int word_among(const char *word, const char *choices);
-
-/* Likewise, with an error that lists the choices. */
-bool word_to_choice(const char *word, const char *choices, int *place, talus_error *error);
-
-/* Copies out the choice at a place. False past the last. */
-bool choice_at(const char *choices, int place, char *choice, size_t size);
+/* Ignores case. */
+bool word_is(const char *word, const char *keyword);
 
 /* What follows "key=" in `word`, or NULL. */
 const char *word_value(const char *word, const char *key);

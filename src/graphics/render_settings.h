@@ -9,6 +9,7 @@
 
 typedef enum view_mode { VIEW_ROAM, VIEW_VOXEL, VIEW_SPLIT, VIEW_DIFF } view_mode;
 typedef enum render_mode { RENDER_FILL, RENDER_WIRE, RENDER_POINT } render_mode;
+typedef enum shade_mode { SHADE_SMOOTH, SHADE_FLAT } shade_mode;
 typedef enum antialias_mode { ANTIALIAS_AUTO, ANTIALIAS_ON, ANTIALIAS_OFF } antialias_mode;
 
 typedef struct render_settings {
@@ -17,7 +18,7 @@ typedef struct render_settings {
     view_mode view;
     double wipe; /* where the split view changes over, as a share of the width */
     render_mode render;
-    bool flat;
+    shade_mode shade;
     antialias_mode antialias;
     talus_look look;
     talus_sun sun;

@@ -56,12 +56,12 @@ static action translate(input *in, bool typing, input_event event)
         return (action){typed ? ACTION_TYPE : ACTION_NONE, event.code, NULL};
     }
     case EVENT_CLICK:
-        return (action){typing ? ACTION_NONE : ACTION_TAKE_POINTER, 0, NULL};
+        return (action){typing ? ACTION_NONE : ACTION_CAPTURE_POINTER, 0, NULL};
     case EVENT_SCROLL:
         return (action){typing ? ACTION_SCROLL : ACTION_NONE, event.code, NULL};
     case EVENT_BLUR:
         release_all(in);
-        return (action){ACTION_FREE_POINTER, 0, NULL};
+        return (action){ACTION_RELEASE_POINTER, 0, NULL};
     default:
         return translate_key(in, typing, event);
     }

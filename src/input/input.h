@@ -45,8 +45,8 @@ typedef enum action_kind {
     ACTION_CONSOLE,
     ACTION_HELP,
     ACTION_ESCAPE,
-    ACTION_TAKE_POINTER,
-    ACTION_FREE_POINTER,
+    ACTION_CAPTURE_POINTER,
+    ACTION_RELEASE_POINTER,
     /* While typing: */
     ACTION_TYPE,
     ACTION_EDIT,

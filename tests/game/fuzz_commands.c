@@ -1,17 +1,20 @@
 /* Runs any text as console commands over a small terrain, and types it into the console. */
 #include "fuzz/fuzz.h"
 
+#include "game/completion.h"
 #include "game/game.h"
 
 #include <locale.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Those that would reach files, sockets or the driver, or could take minutes, are left out. */
-static bool is_harmless(const words *line)
+static bool is_harmless(const game *g, const words *line)
 {
-    const command *const row = line->count ? command_find(line->at[0], NULL) : NULL;
-    return !row || (!(row->flags & TAKES_FILE) &&
-                    word_among(row->name, "host|connect|bench|generate|sun") < 0);
+    static const choice EXCLUDED[] = {{"host", 0},     {"connect", 0}, {"bench", 0},
+                                      {"generate", 0}, {"sun", 0},     {0}};
+    const command *const row = line->count ? command_find(g->commands, line->at[0], NULL) : NULL;
+    return !row || (!(row->flags & TAKES_FILE) && !choice_by_word(EXCLUDED, row->name));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -32,13 +35,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     words line;
     talus_error error;
     while (!script_is_empty(g->running) && script_next(g->running, &line, &error))
-        if (is_harmless(&line) && !command_run(g, &line, &error) && !error.message[0])
+        if (is_harmless(g, &line) && !command_run(g, &line, &error) && !error.message[0])
             abort();
 
     console_paste(&g->con, text);
     for (size_t i = 0; i < size && i < 8; i++)
         console_edit(&g->con, (line_edit)(data[size - 1 - i] % (EDIT_NEWER + 1)));
-    console_complete(&g->con);
+    console_complete(&g->con, g->commands);
     game_destroy(g);
     free(text);
     return 0;

@@ -1,6 +1,7 @@
 #include "support/support.h"
 
-#include "game/console.h"
+#include "game/commands/table.h"
+#include "game/completion.h"
 
 #include <locale.h>
 #include <sys/stat.h>
@@ -93,7 +94,9 @@ static void tab_completes_commands_choices_and_paths(void **state)
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         console_paste(con, cases[i][0]);
-        console_complete(con);
+        command *const table = command_table_create(NULL);
+        console_complete(con, table);
+        free(table);
         assert_line(con, cases[i][1]);
         console_new_line(con);
     }

@@ -46,7 +46,7 @@ static void one_slow_frame_loses_no_tap_and_types_no_console_key(void **state)
     assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0.25, 0);
     assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0.5, 0);
     input_push(&in, (input_event){EVENT_BLUR, 0, 0});
-    assert_next(&in, false, ACTION_FREE_POINTER, 0);
+    assert_next(&in, false, ACTION_RELEASE_POINTER, 0);
     assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0.25, 0);
     assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0, 0);
     free(in.events);

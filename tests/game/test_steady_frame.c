@@ -1,8 +1,11 @@
 /* The linker routes the engine's own allocations through the wrappers here. */
 #include "support/support.h"
 
+#include "game/game.h"
 #include "game/render.h"
 #include "terrain/vantage.h"
+
+#include <stdatomic.h>
 
 static atomic_int allocations;
 
@@ -26,7 +29,7 @@ static void fly_laps(const char *commands)
         script_append(&given.start, NULL, "generate 129; sprite scatter 20; grid on", NULL));
     assert_true(script_append(&given.start, NULL, commands, NULL));
     game *const g = game_create(&given, NULL);
-    require(g && game_run(g), "the commands failed");
+    require(g && !game_frame(g) && game_succeeded(g), "the commands failed");
     for (int lap = 0; lap < 3; lap++) {
         assert_true(lap > 0 || allocations > 0);
         allocations = 0;

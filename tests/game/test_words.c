@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "game/commands.h"
+#include "game/commands/table.h"
 
 #include <stdio.h>
 
@@ -66,8 +66,9 @@ static void every_setting_has_one_row_and_a_sound_default(void **state)
 {
     (void)state;
     int rows[SETTING_COUNT] = {0};
-    for (const command *row = COMMANDS; row->name; row++) {
-        assert_ptr_equal(command_find(row->name, NULL), row);
+    command *const table = command_table_create(NULL);
+    for (const command *row = table; row->name; row++) {
+        assert_ptr_equal(command_find(table, row->name, NULL), row);
         setting value;
         rows[row->setting]++;
         assert_true(row->setting ? setting_parse(&value, row, row->initial, NULL)
@@ -75,6 +76,20 @@ static void every_setting_has_one_row_and_a_sound_default(void **state)
     }
     for (int id = NO_SETTING + 1; id < SETTING_COUNT; id++)
         assert_int_equal(rows[id], 1);
+    free(table);
+}
+
+static void a_choice_has_its_value_wherever_it_is_listed(void **state)
+{
+    (void)state;
+    static const choice CHOICES[] = {{"late", 7}, {"early", 2}, {0}};
+    int value = 0;
+    talus_error error;
+    assert_true(word_to_choice("EARLY", CHOICES, &value, &error));
+    assert_int_equal(value, 2);
+    assert_string_equal(choice_by_value(CHOICES, 7)->word, "late");
+    assert_false(word_to_choice("soon", CHOICES, &value, &error));
+    assert_string_equal(error.message, "'soon' is not one of late|early");
 }
 
 int main(void)
@@ -84,6 +99,7 @@ int main(void)
         cmocka_unit_test(broken_or_huge_text_is_refused),
         cmocka_unit_test(only_decimal_numbers_in_range_are_numbers),
         cmocka_unit_test(every_setting_has_one_row_and_a_sound_default),
+        cmocka_unit_test(a_choice_has_its_value_wherever_it_is_listed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,6 @@
-/* Commands that save the picture. */
+/* Commands that save the rendered colours or depths. */
+#include "game/commands/table.h"
+#include "game/parameters.h"
 #include "game/render.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -12,11 +14,11 @@ static bool check_ending(const char *path, const char *ending, talus_error *erro
            talus_fail(error, TALUS_ERROR_ARGUMENT, "%.500s: the name must end in %s", path, ending);
 }
 
-bool run_screenshot(game *g, const words *line, talus_error *error)
+static bool run_screenshot(game *g, const words *line, talus_error *error)
 {
     const char *path = line->at[1];
     char numbered[32];
-    if (word_among(path, "next") == 0) {
+    if (word_is(path, "next")) {
         int number = 0;
         do
             snprintf(numbered, sizeof numbered, "talus-%04d.png", ++number);
@@ -61,11 +63,11 @@ static bool find_depths(game *g, float *depths, talus_error *error)
     if (g->scene && settings.view != VIEW_ROAM)
         return talus_fail(error, TALUS_ERROR_UNSUPPORTED,
                           "this view has two depths for a pixel; choose view roam or view voxel");
-    return render_start_graphics(g, error) && game_update_mesh(g, error) &&
+    return render_start_graphics(g, error) && render_update_mesh(g, error) &&
            graphics_measure_depths(g->gfx, g->scene, &settings, depths, error);
 }
 
-bool run_depth(game *g, const words *line, talus_error *error)
+static bool run_depth(game *g, const words *line, talus_error *error)
 {
     const char *const path = line->at[1];
     if (!check_ending(path, ".pfm", error))
@@ -79,3 +81,11 @@ bool run_depth(game *g, const words *line, talus_error *error)
         game_print(g, MESSAGE_REPLY, "saved %s", path);
     return saved;
 }
+
+const command CAPTURE_COMMANDS[] = {
+    {"screenshot", "FILE.png|next", "Save the picture; next picks a free talus-NNNN.png",
+     .flags = TAKES_FILE, RUN(run_screenshot, 1, 1)},
+    {"depth", "FILE.pfm", "Save each pixel's distance along the view axis", .flags = TAKES_FILE,
+     RUN(run_depth, 1, 1)},
+    {0},
+};

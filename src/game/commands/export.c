@@ -1,4 +1,8 @@
+/* The command that saves a mesh. */
+#include "game/commands/table.h"
+#include "game/parameters.h"
 #include "game/render.h"
+#include "math/scalar.h"
 #include "terrain/export/writers.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -26,7 +30,7 @@ static bool read_request(request *asked, const words *line, talus_error *error)
             if (!word_to_number(word_value(line->at[i], keys[k].key), keys[k].range, keys[k].value,
                                 error))
                 return false;
-        } else if (word_among(line->at[i], "view") == 0) {
+        } else if (word_is(line->at[i], "view")) {
             asked->view = true;
         } else {
             return talus_fail(error, TALUS_ERROR_ARGUMENT,
@@ -79,14 +83,15 @@ static bool write_mesh(game *g, const char *path, double base, talus_mesh *mesh,
     return true;
 }
 
-bool run_export(game *g, const words *line, talus_error *error)
+static bool run_export(game *g, const words *line, talus_error *error)
 {
     const char *const path = line->at[1];
     request asked;
     if (!talus_mesh_writer_for(path, error) || !read_request(&asked, line, error))
         return false;
     if (asked.view)
-        return game_update_mesh(g, error) && write_mesh(g, path, asked.base, g->scene->mesh, error);
+        return render_update_mesh(g, error) &&
+               write_mesh(g, path, asked.base, g->scene->mesh, error);
     talus_bintree_sync(g->scene->tree);
     talus_mesh *const mesh = talus_mesh_create(g->scene->tree, error);
     const bool saved = mesh && mesh_whole_terrain(g, &asked, mesh, error) &&
@@ -94,3 +99,10 @@ bool run_export(game *g, const words *line, talus_error *error)
     talus_mesh_destroy(mesh);
     return saved;
 }
+
+const command EXPORT_COMMANDS[] = {
+    {"export", "FILE [view] [error=E] [triangles=N] [base=B]",
+     "Save the whole terrain, or with view the camera's mesh, as .stl, .obj, .ply or .glb",
+     .flags = NEEDS_TERRAIN | TAKES_FILE, RUN(run_export, 1, 4)},
+    {0},
+};

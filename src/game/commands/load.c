@@ -1,8 +1,12 @@
 /* Commands that replace the terrain. */
-#include "game/game.h"
+#include "game/commands/table.h"
+#include "game/parameters.h"
+#include "game/task.h"
+#include "talus/generate.h"
 
 #include <float.h>
 #include <stdio.h>
+#include <string.h>
 
 static const number_range SIDE = {2, 1e9, true}; /* the library states the upper limit */
 static const double READING_SHARE = 0.75;        /* of the progress bar */
@@ -12,70 +16,80 @@ static bool report_reading(void *user, double fraction)
     return task_report(user, READING_SHARE * fraction);
 }
 
-static void keep_note(void *user, bool warning, const char *text)
+/* The task that loads or generates a terrain, and prepares a scene from it. */
+typedef struct scene_task {
+    char name[MAX_COMMAND_BYTES]; /* the path, or what is generated */
+    bool from_file;
+    talus_load_desc load;
+    talus_generate_desc generate;
+    double exaggeration;
+    talus_sun sun;
+    talus_look look;
+    talus_compute compute;
+    bool bakes_surface, packs_voxels; /* now, so that the first frame need not */
+
+    terrain_scene *result;
+} scene_task;
+
+static talus_terrain *make_terrain(background_task *task, scene_task *t, talus_error *error)
 {
-    background_task *const task = user;
-    if (task->note_count == MAX_NOTES)
-        return;
-    task->notes[task->note_count].warning = warning;
-    snprintf(task->notes[task->note_count++].text, sizeof task->notes->text, "%s", text);
+    t->load.compute = t->generate.compute = t->compute;
+    t->load.progress = t->generate.progress = (talus_progress){report_reading, task};
+    if (!t->from_file)
+        return talus_terrain_generate(&t->generate, error);
+    t->load.path = t->name;
+    t->load.notes = (talus_notes){task_note, task};
+    return talus_terrain_load(&t->load, error);
 }
 
-static bool make_scene(background_task *task)
+static bool make_scene(background_task *task, void *data, talus_error *error)
 {
-    talus_error *const error = &task->error;
-    const talus_progress progress = {task_report, task};
-    talus_terrain *const terrain = task->load.path ? talus_terrain_load(&task->load, error)
-                                                   : talus_terrain_generate(&task->generate, error);
+    scene_task *const t = data;
+    talus_terrain *const terrain = make_terrain(task, t, error);
     if (!terrain)
         return false;
-    talus_terrain_exaggerate(terrain, task->exaggeration, NULL);
-    task->scene = scene_create(terrain, task->compute, error);
-    return task->scene && talus_progress_report(progress, 0.85, error) &&
-           (!task->bakes_surface ||
-            scene_update_surface(task->scene, task->sun, task->compute, error)) &&
+    talus_terrain_exaggerate(terrain, t->exaggeration, NULL);
+    t->result = scene_create(terrain, t->compute, error);
+    const talus_progress progress = {task_report, task};
+    return t->result && talus_progress_report(progress, 0.85, error) &&
+           (!t->bakes_surface || scene_update_surface(t->result, t->sun, t->compute, error)) &&
            talus_progress_report(progress, 0.95, error) &&
-           (!task->packs_voxels ||
-            scene_update_voxels(task->scene, &(talus_voxels_desc){task->look, task->compute},
-                                error));
+           (!t->packs_voxels ||
+            scene_update_voxels(t->result, &(talus_voxels_desc){t->look, t->compute}, error));
 }
 
-static void show_scene(game *g, background_task *task)
+static void adopt_scene(game *g, void *data)
 {
-    const talus_terrain *const terrain = task->scene->terrain;
+    scene_task *const t = data;
+    const talus_terrain_info info = talus_terrain_describe(t->result->terrain);
     game_print(g, MESSAGE_REPLY,
-               "%s: %dx%d samples, cells of %.6g by %.6g, heights from %.7g to %.7g", task->path,
-               terrain->width, terrain->height, terrain->cell_x, terrain->cell_y, terrain->min,
-               terrain->max);
-
-    const char *const slash = strrchr(task->path, '/');
-    game_set_scene(g, task->scene, slash ? slash + 1 : task->path);
-    task->scene = NULL;
+               "%s: %dx%d samples, cells of %.6g by %.6g, heights from %.7g to %.7g", t->name,
+               info.width, info.height, info.cell_x, info.cell_y, info.min, info.max);
+    const char *const slash = strrchr(t->name, '/');
+    game_set_scene(g, t->result, slash ? slash + 1 : t->name);
+    t->result = NULL;
 }
 
-static bool start(game *g, const talus_load_desc *load, const talus_generate_desc *generate,
-                  const char *name, talus_error *error)
+static void release_scene(void *data)
 {
-    background_task *const task = task_create(g, error);
-    if (!task)
-        return false;
-    task->work = make_scene;
-    task->finish = show_scene;
-    snprintf(task->path, sizeof task->path, "%s", name);
-    snprintf(task->label, sizeof task->label, "%s %.200s", load ? "Loading" : "Generating", name);
-    const talus_progress progress = {report_reading, task};
-    if (load) {
-        task->load = *load;
-        task->load.path = task->path;
-        task->load.compute = task->compute;
-        task->load.progress = progress;
-        task->load.notes = (talus_notes){keep_note, task};
-    } else {
-        task->generate = *generate;
-        task->generate.compute = task->compute;
-        task->generate.progress = progress;
-    }
-    return task_start(g, task, error);
+    const scene_task *const t = data;
+    scene_destroy(t->result);
+}
+
+/* Completes `t`, which says what to load or generate, from the game's settings and starts it. */
+static bool start_scene_task(game *g, scene_task *t, talus_error *error)
+{
+    static const task_kind KIND = {sizeof *t, make_scene, adopt_scene, release_scene};
+    const render_settings settings = game_render_settings(g);
+    t->exaggeration = game_number(g, SETTING_EXAGGERATE);
+    t->sun = settings.sun;
+    t->look = settings.look;
+    t->compute = game_compute(g);
+    t->bakes_surface = g->win != NULL;
+    t->packs_voxels = g->win && settings.view != VIEW_ROAM;
+    char label[256];
+    snprintf(label, sizeof label, "%s %.200s", t->from_file ? "Loading" : "Generating", t->name);
+    return task_start(g, &KIND, t, label, error);
 }
 
 static bool read_size(const char *word, int *width, int *height, talus_error *error)
@@ -90,12 +104,30 @@ static bool read_size(const char *word, int *width, int *height, talus_error *er
 
 enum load_key { CELL, Z_SCALE, Z_OFFSET, NODATA, BITS, ENDIAN, ENCODING, UNITS, GRID };
 
+static const choice LOAD_KEYS[] = {{"cell", CELL},         {"zscale", Z_SCALE},
+                                   {"zoffset", Z_OFFSET},  {"nodata", NODATA},
+                                   {"bits", BITS},         {"endian", ENDIAN},
+                                   {"encoding", ENCODING}, {"units", UNITS},
+                                   {"grid", GRID},         {0}};
+static const choice BIT_DEPTHS[] = {{"8", 8}, {"16", 16}, {"32", 32}, {0}};
+static const choice ENDIANS[] = {{"little", TALUS_ENDIAN_LITTLE}, {"big", TALUS_ENDIAN_BIG}, {0}};
+static const choice ENCODINGS[] = {{"grey", TALUS_ENCODING_GREY},
+                                   {"terrain-rgb", TALUS_ENCODING_TERRAIN_RGB},
+                                   {"terrarium", TALUS_ENCODING_TERRARIUM},
+                                   {0}};
+static const choice UNIT_NAMES[] = {
+    {"degrees", TALUS_UNITS_DEGREES}, {"metres", TALUS_UNITS_METRES}, {0}};
+static const choice STYLES[] = {{"mountains", TALUS_STYLE_MOUNTAINS},
+                                {"plasma", TALUS_STYLE_PLASMA},
+                                {"hills", TALUS_STYLE_HILLS},
+                                {0}};
+
 static bool read_key(talus_load_desc *desc, enum load_key key, const char *value,
                      talus_error *error)
 {
     const number_range any = {-1e12, 1e12, false};
     double numbers[2] = {0};
-    int place = 0;
+    int chosen = 0;
     bool read = false;
     switch (key) {
     case CELL:
@@ -117,20 +149,19 @@ static bool read_key(talus_load_desc *desc, enum load_key key, const char *value
             word_to_number(value, (number_range){-DBL_MAX, DBL_MAX, false}, &desc->nodata, error);
         break;
     case BITS:
-        read = word_to_choice(value, "8|16|32", &place, error);
-        desc->bits = read ? 8 << place : 0;
+        read = word_to_choice(value, BIT_DEPTHS, &desc->bits, error);
         break;
     case ENDIAN:
-        read = word_to_choice(value, "little|big", &place, error);
-        desc->endian = (talus_endian)(TALUS_ENDIAN_LITTLE + place);
+        read = word_to_choice(value, ENDIANS, &chosen, error);
+        desc->endian = (talus_endian)chosen;
         break;
     case ENCODING:
-        read = word_to_choice(value, "grey|terrain-rgb|terrarium", &place, error);
-        desc->encoding = (talus_encoding)(TALUS_ENCODING_GREY + place);
+        read = word_to_choice(value, ENCODINGS, &chosen, error);
+        desc->encoding = (talus_encoding)chosen;
         break;
     case UNITS:
-        read = word_to_choice(value, "degrees|metres", &place, error);
-        desc->units = (talus_units)(TALUS_UNITS_DEGREES + place);
+        read = word_to_choice(value, UNIT_NAMES, &chosen, error);
+        desc->units = (talus_units)chosen;
         break;
     case GRID:
         read = word_to_number(value, SIDE, numbers, error);
@@ -140,7 +171,7 @@ static bool read_key(talus_load_desc *desc, enum load_key key, const char *value
     return read;
 }
 
-bool run_load(game *g, const words *line, talus_error *error)
+static bool run_load(game *g, const words *line, talus_error *error)
 {
     talus_load_desc desc = {0};
     for (int i = 2; i < line->count; i++) {
@@ -155,21 +186,21 @@ bool run_load(game *g, const words *line, talus_error *error)
         }
         char key[64];
         snprintf(key, sizeof key, "%.*s", (int)(equals - word), word);
-        int place;
-        if (!word_to_choice(key, "cell|zscale|zoffset|nodata|bits|endian|encoding|units|grid",
-                            &place, error))
+        int chosen;
+        if (!word_to_choice(key, LOAD_KEYS, &chosen, error))
             return false;
-        if (!read_key(&desc, (enum load_key)place, equals + 1, error)) {
+        if (!read_key(&desc, (enum load_key)chosen, equals + 1, error)) {
             talus_error_prefix(error, key);
             return false;
         }
     }
-    return start(g, &desc, NULL, line->at[1], error);
+    scene_task t = {.from_file = true, .load = desc};
+    snprintf(t.name, sizeof t.name, "%s", line->at[1]);
+    return start_scene_task(g, &t, error);
 }
 
-bool run_generate(game *g, const words *line, talus_error *error)
+static bool run_generate(game *g, const words *line, talus_error *error)
 {
-    static const char STYLES[] = "mountains|plasma|hills";
     talus_generate_desc desc = {0};
     double seed = 1;
     int style = TALUS_STYLE_MOUNTAINS;
@@ -189,16 +220,27 @@ bool run_generate(game *g, const words *line, talus_error *error)
     }
     desc.seed = (uint32_t)seed;
     desc.style = (talus_style)style;
-    char kind[16], name[48];
-    choice_at(STYLES, style, kind, sizeof kind);
-    snprintf(name, sizeof name, "%s, seed %.0f", kind, seed);
-    return start(g, NULL, &desc, name, error);
+    scene_task t = {.generate = desc};
+    snprintf(t.name, sizeof t.name, "%s, seed %.0f", choice_by_value(STYLES, style)->word, seed);
+    return start_scene_task(g, &t, error);
 }
 
-bool run_unload(game *g, const words *line, talus_error *error)
+static bool run_unload(game *g, const words *line, talus_error *error)
 {
     (void)line;
     (void)error;
     game_set_scene(g, NULL, NULL);
     return true;
 }
+
+const command LOAD_COMMANDS[] = {
+    {"load", "FILE [SIZE] [key=value]...",
+     "Replace the terrain. SIZE is N or WxH, for RAW. Keys: cell=DX[,DY] zscale=K zoffset=K "
+     "nodata=V bits=8|16|32 endian=little|big encoding=grey|terrain-rgb|terrarium "
+     "units=degrees|metres grid=N",
+     .flags = TAKES_FILE, RUN(run_load, 1, MAX_WORDS)},
+    {"generate", "[SIZE] [SEED] [style=mountains|plasma|hills]",
+     "Make a terrain; the same words give the same terrain", RUN(run_generate, 0, 3)},
+    {"unload", "", "Go back to the empty scene", RUN(run_unload, 0, 0)},
+    {0},
+};

@@ -1,8 +1,11 @@
 /* Commands for flying together. */
-#include "game/game.h"
+#include "game/commands/arguments.h"
+#include "game/commands/table.h"
 #include "game/json.h"
 
-bool run_host(game *g, const words *line, talus_error *error)
+#include <string.h>
+
+static bool run_host(game *g, const words *line, talus_error *error)
 {
     double port = TALUS_NET_DEFAULT_PORT;
     /* Alone, a word with dots in it is the address. */
@@ -21,7 +24,7 @@ bool run_host(game *g, const words *line, talus_error *error)
     return true;
 }
 
-bool run_connect(game *g, const words *line, talus_error *error)
+static bool run_connect(game *g, const words *line, talus_error *error)
 {
     const talus_net_frame frame = game_net_frame(g);
     if (!talus_net_connect(g->net, &frame, line->at[1], error))
@@ -30,7 +33,7 @@ bool run_connect(game *g, const words *line, talus_error *error)
     return true;
 }
 
-bool run_disconnect(game *g, const words *line, talus_error *error)
+static bool run_disconnect(game *g, const words *line, talus_error *error)
 {
     (void)line;
     (void)error;
@@ -39,12 +42,13 @@ bool run_disconnect(game *g, const words *line, talus_error *error)
     return true;
 }
 
-bool run_bot(game *g, const words *line, talus_error *error)
+static bool run_bot(game *g, const words *line, talus_error *error)
 {
     enum { ADD, CLEAR };
+    static const choice VERBS[] = {{"add", ADD}, {"clear", CLEAR}, {0}};
     int verb;
     double count = 1;
-    if (!word_to_choice(line->at[1], "add|clear", &verb, error))
+    if (!word_to_choice(line->at[1], VERBS, &verb, error))
         return false;
     if (verb == ADD)
         return (line->count == 2 ||
@@ -79,14 +83,14 @@ static void print_players_json(game *g, const talus_net_status *status)
     game_print(g, MESSAGE_REPLY, "{\"players\": [%s}", line.text);
 }
 
-bool run_players(game *g, const words *line, talus_error *error)
+static bool run_players(game *g, const words *line, talus_error *error)
 {
-    int place;
-    if (line->count > 1 && !word_to_choice(line->at[1], "json", &place, error))
+    bool as_json;
+    if (!read_json_flag(line, &as_json, error))
         return false;
     game_poll_net(g);
     const talus_net_status *const status = talus_net_status_of(g->net);
-    if (line->count > 1) {
+    if (as_json) {
         print_players_json(g, status);
         return true;
     }
@@ -100,3 +104,14 @@ bool run_players(game *g, const words *line, talus_error *error)
     }
     return true;
 }
+
+const command NET_COMMANDS[] = {
+    {"host", "[PORT] [ADDRESS]", "Start a server and join it; with no address, on loopback",
+     .flags = NEEDS_TERRAIN, RUN(run_host, 0, 2)},
+    {"connect", "HOST[:PORT]", "Join a server that has the same terrain", .flags = NEEDS_TERRAIN,
+     RUN(run_connect, 1, 1)},
+    {"disconnect", "", "Leave, and close the server if it is here", RUN(run_disconnect, 0, 0)},
+    {"bot", "add [N]|clear", "Players that race for the beacon", RUN(run_bot, 1, 2)},
+    {"players", "[json]", "List the players and their scores", RUN(run_players, 0, 1)},
+    {0},
+};

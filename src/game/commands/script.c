@@ -1,9 +1,12 @@
-/* Commands about commands. */
+/* Commands that control scripts or act on other commands. */
+#include "game/commands/table.h"
 #include "game/render.h"
+#include "math/scalar.h"
 
 #include <stdio.h>
+#include <string.h>
 
-bool run_wait(game *g, const words *line, talus_error *error)
+static bool run_wait(game *g, const words *line, talus_error *error)
 {
     double frames = 1;
     if (line->count > 1 &&
@@ -13,10 +16,10 @@ bool run_wait(game *g, const words *line, talus_error *error)
         g->running->frames_to_wait = (long)frames;
         return true;
     }
-    /* Nothing moves in these frames, so one does the work of all. */
-    if (!game_update_mesh(g, error))
+    /* Headless and offline, nothing moves between frames, so one update stands for them all. */
+    if (!render_update_mesh(g, error))
         return false;
-    const bool tinted = g->scene && !setting_is(&g->settings[SETTING_TINT], "off");
+    const bool tinted = g->scene && game_choice(g, SETTING_TINT) != TALUS_TINT_OFF;
     if (tinted &&
         !talus_morph_step(&g->scene->morph, g->scene->mesh, g->undrawn_seconds, false, error))
         return false;
@@ -24,90 +27,84 @@ bool run_wait(game *g, const words *line, talus_error *error)
     return true;
 }
 
-bool run_exec(game *g, const words *line, talus_error *error)
+static bool run_exec(game *g, const words *line, talus_error *error)
 {
     return script_include(g->running, line->at[1], error);
 }
 
-static bool change_and_print(game *g, const command *row, const char *word, talus_error *error)
+static bool run_cycle(game *g, const words *line, talus_error *error)
 {
-    if (!setting_change(g, row, word, error))
-        return false;
-    game_print(g, MESSAGE_REPLY, "%s %s", row->name, word);
-    return true;
-}
-
-bool run_cycle(game *g, const words *line, talus_error *error)
-{
-    const command *const row = command_find(line->at[1], error);
+    const command *const row = command_find(g->commands, line->at[1], error);
     if (!row)
         return false;
-    if (!row->setting || row->range.most > row->range.least)
+    if (!row->setting || command_takes_number(row))
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "%s is not a choice of words", row->name);
-    char word[sizeof g->settings->word];
-    if (!choice_at(row->arguments, g->settings[row->setting].place + 1, word, sizeof word))
-        choice_at(row->arguments, 0, word, sizeof word);
-    return change_and_print(g, row, word, error);
+    const choice *const next = g->settings[row->setting].chosen + 1;
+    return setting_change_and_print(g, row, next->word ? next->word : row->choices->word, error);
 }
 
-bool run_scale(game *g, const words *line, talus_error *error)
+static bool run_scale(game *g, const words *line, talus_error *error)
 {
-    const command *const row = command_find(line->at[1], error);
+    const command *const row = command_find(g->commands, line->at[1], error);
     double factor;
     if (!row || !word_to_number(line->at[2], (number_range){0, 1e6, false}, &factor, error))
         return false;
-    if (!row->setting || g->settings[row->setting].word[0])
+    if (!row->setting || g->settings[row->setting].chosen)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "%s is not set to a number", row->name);
     const double scaled =
         talus_clamp(g->settings[row->setting].number * factor, row->range.least, row->range.most);
     char word[32];
     snprintf(word, sizeof word, "%.10g", row->range.whole ? round(scaled) : scaled);
-    return change_and_print(g, row, word, error);
-}
-
-bool run_reverse(game *g, const words *line, talus_error *error)
-{
-    const char *const opposite = game_is_on(g, SETTING_REVERSE) ? "off" : "on";
-    const command *const row = command_find("reverse", error);
-    return line->count > 1 ? setting_change(g, row, line->at[1], error)
-                           : change_and_print(g, row, opposite, error);
+    return setting_change_and_print(g, row, word, error);
 }
 
 static void explain(game *g, const command *row)
 {
-    game_print(g, MESSAGE_REPLY, "%s %s", row->name, row->arguments);
+    game_print(g, MESSAGE_REPLY, "%s %s", row->name, row->usage);
     game_print(g, MESSAGE_REPLY, "  %s", row->help);
-    if (row->range.most > row->range.least)
+    if (command_takes_number(row))
         game_print(g, MESSAGE_REPLY, "  A number from %.10g to %.10g", row->range.least,
                    row->range.most);
     if (row->initial)
         game_print(g, MESSAGE_REPLY, "  Default: %s", row->initial);
 }
 
-bool run_help(game *g, const words *line, talus_error *error)
+static bool run_help(game *g, const words *line, talus_error *error)
 {
     if (line->count > 1) {
-        const command *const row = command_find(line->at[1], error);
+        const command *const row = command_find(g->commands, line->at[1], error);
         if (row)
             explain(g, row);
         return row != NULL;
     }
-    for (const command *row = COMMANDS; row->name; row++) {
+    for (const command *row = g->commands; row->name; row++) {
         if (row->heading)
             game_print(g, MESSAGE_REPLY, "%s", row->heading);
         /* Its first sentence; `help COMMAND` has the rest. */
         const char *const stop = strstr(row->help, ". ");
         game_print(g, MESSAGE_REPLY, "  %s %-*s %.*s", row->name, 36 - (int)strlen(row->name),
-                   row->arguments, stop ? (int)(stop - row->help) : (int)strlen(row->help),
-                   row->help);
+                   row->usage, stop ? (int)(stop - row->help) : (int)strlen(row->help), row->help);
     }
     return true;
 }
 
-bool run_exit(game *g, const words *line, talus_error *error)
+static bool run_exit(game *g, const words *line, talus_error *error)
 {
     (void)line;
     (void)error;
     g->done = true;
     return true;
 }
+
+const command SCRIPT_COMMANDS[] = {
+    {"wait", "[FRAMES]", "Let frames pass", RUN(run_wait, 0, 1)},
+    {"exec", "FILE", "Run a script", .flags = TAKES_FILE, RUN(run_exec, 1, 1)},
+    {"cycle", "SETTING", "Step a setting to its next word", .flags = TAKES_COMMAND,
+     RUN(run_cycle, 1, 1)},
+    {"scale", "SETTING K", "Multiply a setting's number", .flags = TAKES_COMMAND,
+     RUN(run_scale, 2, 2)},
+    {"help", "[COMMAND]", "List the commands, or explain one", .flags = TAKES_COMMAND,
+     RUN(run_help, 0, 1)},
+    {"exit", "", "Leave", RUN(run_exit, 0, 0)},
+    {0},
+};

@@ -1,6 +1,10 @@
-/* Commands that measure. */
+/* Commands that measure, and the settings for the use of the processor. */
+#include "game/commands/arguments.h"
+#include "game/commands/table.h"
 #include "game/json.h"
 #include "game/render.h"
+#include "game/window.h"
+#include "math/scalar.h"
 #include "platform/system.h"
 #include "terrain/vantage.h"
 #include "util/memory.h"
@@ -17,13 +21,13 @@ typedef struct figures {
 static void add_settings(const game *g, json *line)
 {
     const char *separator = "";
-    for (const command *row = COMMANDS; row->name; row++) {
+    for (const command *row = g->commands; row->name; row++) {
         if (!row->setting && !row->show)
             continue;
         char value[MAX_COMMAND_BYTES];
         command_show(g, row, value, sizeof value);
         json_add(line, "%s\"%s\": ", separator, row->name);
-        if (row->show || g->settings[row->setting].word[0])
+        if (row->show || g->settings[row->setting].chosen)
             json_add_string(line, value);
         else
             json_add(line, "%s", value);
@@ -69,17 +73,16 @@ static void print_text(game *g, const figures *f)
                camera->pitch);
 }
 
-bool run_stats(game *g, const words *line, talus_error *error)
+static bool run_stats(game *g, const words *line, talus_error *error)
 {
-    int place;
-    if ((line->count > 1 && !word_to_choice(line->at[1], "json", &place, error)) ||
-        !game_update_mesh(g, error))
+    bool as_json;
+    if (!read_json_flag(line, &as_json, error) || !render_update_mesh(g, error))
         return false;
     figures f = {0};
     if (g->scene)
         f = (figures){talus_terrain_describe(g->scene->terrain),
                       talus_mesh_describe(g->scene->mesh), g->scene->prepare_ms, g->scene->mesh_ms};
-    if (line->count > 1)
+    if (as_json)
         print_json(g, &f);
     else
         print_text(g, &f);
@@ -101,7 +104,7 @@ static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_err
         graphics_wait();
         const size_t at = (size_t)talus_maxi(frame, 0);
         series[FRAME_MS][at] = talus_now_ms() - start;
-        const bool meshed = !setting_is(&g->settings[SETTING_VIEW], "voxel");
+        const bool meshed = game_choice(g, SETTING_VIEW) != VIEW_VOXEL;
         const talus_mesh_info mesh =
             meshed ? talus_mesh_describe(g->scene->mesh) : (talus_mesh_info){.revision = revision};
         series[TRIANGLES][at] = (double)mesh.triangles;
@@ -109,8 +112,7 @@ static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_err
         series[MESH_MS][at] = mesh.revision == revision ? 0 : g->scene->mesh_ms;
         series[VOXEL_MS][at] = g->report.voxel_ms;
         if (g->win) {
-            graphics_present(g->gfx);
-            window_swap(g->win);
+            render_present(g);
             if (window_poll(g->win).closing || input_take_escape(&g->in))
                 return talus_fail(error, TALUS_ERROR_CANCELLED, "cancelled");
         }
@@ -138,7 +140,7 @@ static void print_lap(game *g, size_t frames, double *const series[SERIES])
     game_print(g, MESSAGE_REPLY, "%s}", line.text);
 }
 
-bool run_bench(game *g, const words *line, talus_error *error)
+static bool run_bench(game *g, const words *line, talus_error *error)
 {
     double frames = TALUS_LAP_FRAMES;
     if (line->count > 1 &&
@@ -158,3 +160,13 @@ bool run_bench(game *g, const words *line, talus_error *error)
     free(values);
     return flown;
 }
+
+const command STATS_COMMANDS[] = {
+    {"stats", "[json]", "Bring the mesh up to date and print the figures", RUN(run_stats, 0, 1)},
+    {"bench", "[FRAMES]", "Fly the benchmark lap and print its times as JSON",
+     .flags = NEEDS_TERRAIN, RUN(run_bench, 0, 1)},
+    {"threads", "N", "Threads for loading, preparing and the voxel pass",
+     WHOLE(THREADS, "auto", 1, 256), .choices = ONLY_AUTO},
+    {"simd", "", "Use AVX2 where the processor has it", CHOICE(SIMD, "on", ON_OR_OFF)},
+    {0},
+};

@@ -1,126 +1,41 @@
-#include "game/commands.h"
+#include "game/commands/table.h"
 
-#include "talus/terrain.h"
-#include "talus/voxel.h"
+#include "util/memory.h"
 
-#define RUN(function, fewest, at_most) .run = (function), .least = (fewest), .most = (at_most)
-#define WORD(id, default_word) .setting = SETTING_##id, .initial = (default_word), .most = 1
-#define REAL(id, default_word, low, high) WORD(id, default_word), .range = {(low), (high), false}
-#define WHOLE(id, default_word, low, high) WORD(id, default_word), .range = {(low), (high), true}
-
-// clang-format off
-const command COMMANDS[] = {
-    {"load", "FILE [SIZE] [key=value]...",
-     "Replace the terrain. SIZE is N or WxH, for RAW. Keys: cell=DX[,DY] zscale=K zoffset=K "
-     "nodata=V bits=8|16|32 endian=little|big encoding=grey|terrain-rgb|terrarium "
-     "units=degrees|metres grid=N",
-     TAKES_FILE, .heading = "Terrain", RUN(run_load, 1, MAX_WORDS)},
-    {"generate", "[SIZE] [SEED] [style=mountains|plasma|hills]",
-     "Make a terrain; the same words give the same terrain", RUN(run_generate, 0, 3)},
-    {"unload", "", "Go back to the empty scene", RUN(run_unload, 0, 0)},
-    {"texture", "FILE|auto", "Drape a picture, or colour by height and slope",
-     TAKES_FILE, RUN(run_texture, 1, 1), .show = show_texture},
-    {"exaggerate", "K", "Scale the world's z",
-     REAL(EXAGGERATE, "1", TALUS_MIN_EXAGGERATION, TALUS_MAX_EXAGGERATION),
-     .apply = apply_exaggerate},
-    {"crater", "X Y RADIUS DEPTH", "Dig a bowl, or with a negative depth raise a hill",
-     NEEDS_TERRAIN, RUN(run_crater, 4, 4)},
-    {"dig", "", "Dig a crater at the centre of the picture", NEEDS_TERRAIN, RUN(run_dig, 0, 0)},
-    {"height", "X Y", "Print the ground's height there", NEEDS_TERRAIN, RUN(run_height, 2, 2)},
-    {"ray", "X Y Z DX DY DZ", "Print where a ray first meets the ground, or miss",
-     NEEDS_TERRAIN, RUN(run_ray, 6, 6)},
-
-    {"variance", "E|auto|off", "Split where the ground is more than E above or below a triangle",
-     AFFECTS_MESH, .heading = "Mesh", REAL(VARIANCE, "auto", 0, 1e12)},
-    {"distance", "D|auto|off", "Give full detail to the ground within D of the camera",
-     AFFECTS_MESH, REAL(DISTANCE, "auto", 0, 1e12)},
-    {"maxtrisize", "L|off", "Split where a hypotenuse is longer than L",
-     AFFECTS_MESH, REAL(MAXTRISIZE, "off", 0, 1e12)},
-    {"pixelerror", "P|off", "Split where the error would cover more than P pixels",
-     AFFECTS_MESH, REAL(PIXELERROR, "off", 0, 1e6)},
-    {"mintrisize", "L|off", "Make no hypotenuse shorter than L",
-     AFFECTS_MESH, REAL(MINTRISIZE, "off", 0, 1e12)},
-    {"maxcount", "N|off", "Keep the whole mesh within N triangles",
-     AFFECTS_MESH, WHOLE(MAXCOUNT, "200000", 2, 4e9)},
-    {"cull", "on|off", "Leave the ground outside the frustum coarse and undrawn",
-     AFFECTS_MESH, WORD(CULL, "on")},
-    {"queue", "fifo|priority", "Build breadth first, or keep the mesh and go by error on screen",
-     AFFECTS_MESH, WORD(QUEUE, "fifo")},
-    {"freeze", "on|off", "Keep the mesh and its frustum while the camera flies on",
-     WORD(FREEZE, "off"), .apply = apply_freeze},
-    {"morph", "on|off", "In the window, slide vertices in and out", WORD(MORPH, "on")},
-    {"tint", "off|level|error|change", "Colour triangles by depth, error on screen or change",
-     WORD(TINT, "off")},
-
-    {"camera", "X Y Z HEADING PITCH", "Place the camera, or print where it is",
-     .heading = "Camera", RUN(run_camera, 0, 5)},
-    {"centre", "", "Move the camera over the origin", RUN(run_centre, 0, 0)},
-    {"fov", "DEGREES", "The vertical field of view", REAL(FOV, "60", 1, 179), .apply = apply_fov},
-    {"speed", "UNITS_PER_SECOND|auto", "The flying speed", REAL(SPEED, "auto", 1e-6, 1e9)},
-    {"sensitivity", "K", "How far the mouse turns the camera", REAL(SENSITIVITY, "1", 0.01, 100)},
-    {"reverse", "on|off", "Swap the mouse's up and down; alone, it toggles",
-     WORD(REVERSE, "off"), .run = run_reverse},
-
-    {"host", "[PORT] [ADDRESS]", "Start a server and join it; with no address, on loopback",
-     NEEDS_TERRAIN, .heading = "Flying together", RUN(run_host, 0, 2)},
-    {"connect", "HOST[:PORT]", "Join a server that has the same terrain",
-     NEEDS_TERRAIN, RUN(run_connect, 1, 1)},
-    {"disconnect", "", "Leave, and close the server if it is here", RUN(run_disconnect, 0, 0)},
-    {"bot", "add [N]|clear", "Players that race for the beacon", RUN(run_bot, 1, 2)},
-    {"players", "[json]", "List the players and their scores", RUN(run_players, 0, 1)},
-
-    {"render", "fill|wire|point", "How triangles are drawn", .heading = "Picture", WORD(RENDER, "fill")},
-    {"shade", "smooth|flat", "Light by the full heights, or by each face", WORD(SHADE, "smooth")},
-    {"lighting", "on|off", "Sun and sky light", WORD(LIGHTING, "on")},
-    {"texturing", "on|off", "The ground's colours and grain", WORD(TEXTURING, "on")},
-    {"skybox", "on|off", "The sky", WORD(SKYBOX, "on")},
-    {"grid", "on|off", "The origin grid", WORD(GRID, "on")},
-    {"overlay", "on|off", "The statistics", WORD(OVERLAY, "off")},
-    {"fog", "on|off", "Haze with distance", WORD(FOG, "on")},
-    {"shadows", "on|off", "Cast shadows and ambient occlusion", WORD(SHADOWS, "on")},
-    {"antialias", "auto|on|off", "Smooth edges; auto is on with a graphics card",
-     WORD(ANTIALIAS, "auto")},
-    {"sun", "AZIMUTH ELEVATION", "Where the light comes from, in degrees",
-     RUN(run_sun, 2, 2), .show = show_sun},
-    {"sprite", "add X Y [IMAGE] [SIZE]|scatter N|clear", "Billboards on the ground",
-     TAKES_FILE, RUN(run_sprite, 1, 5)},
-
-    {"view", "roam|voxel|split|diff", "The renderer, or both for comparison",
-     .heading = "Voxels", WORD(VIEW, "roam")},
-    {"wipe", "SHARE", "Where the split view changes over, from 0 to 1", REAL(WIPE, "0.5", 0, 1)},
-    {"voxelfilter", "on|off", "Blend heights and colours, or draw blocky columns",
-     WORD(VOXELFILTER, "on")},
-    {"voxelrange", "D|auto", "How far rays go", REAL(VOXELRANGE, "auto", 1e-6, 1e12)},
-    {"voxelstep", "K", "How fast the steps along a ray grow",
-     REAL(VOXELSTEP, "1", TALUS_MIN_VOXEL_STEP, TALUS_MAX_VOXEL_STEP)},
-    {"voxelcolumns", "full|half|interleaved",
-     "Rays for every column, every second one, or every second one cut short",
-     WORD(VOXELCOLUMNS, "full")},
-    {"voxelwrap", "on|off", "Repeat the terrain without end",
-     WORD(VOXELWRAP, "off"), .apply = apply_voxelwrap},
-    {"tilemap", "FILE|off", "Lay a world out from tiles of the terrain",
-     TAKES_FILE, RUN(run_tilemap, 1, 1), .show = show_tilemap},
-
-    {"screenshot", "FILE.png|next", "Save the picture; next picks a free talus-NNNN.png",
-     TAKES_FILE, .heading = "Output", RUN(run_screenshot, 1, 1)},
-    {"depth", "FILE.pfm", "Save each pixel's distance along the view axis",
-     TAKES_FILE, RUN(run_depth, 1, 1)},
-    {"export", "FILE [view] [error=E] [triangles=N] [base=B]",
-     "Save the whole terrain, or with view the camera's mesh, as .stl, .obj, .ply or .glb",
-     NEEDS_TERRAIN | TAKES_FILE, RUN(run_export, 1, 4)},
-    {"stats", "[json]", "Bring the mesh up to date and print the figures", RUN(run_stats, 0, 1)},
-    {"bench", "[FRAMES]", "Fly the benchmark lap and print its times as JSON",
-     NEEDS_TERRAIN, RUN(run_bench, 0, 1)},
-    {"threads", "N|auto", "Threads for loading, preparing and the voxel pass",
-     WHOLE(THREADS, "auto", 1, 256)},
-    {"simd", "on|off", "Use AVX2 where the processor has it", WORD(SIMD, "on")},
-
-    {"wait", "[FRAMES]", "Let frames pass", .heading = "Scripts", RUN(run_wait, 0, 1)},
-    {"exec", "FILE", "Run a script", TAKES_FILE, RUN(run_exec, 1, 1)},
-    {"cycle", "SETTING", "Step a setting to its next word", TAKES_COMMAND, RUN(run_cycle, 1, 1)},
-    {"scale", "SETTING K", "Multiply a setting's number", TAKES_COMMAND, RUN(run_scale, 2, 2)},
-    {"help", "[COMMAND]", "List the commands, or explain one", TAKES_COMMAND, RUN(run_help, 0, 1)},
-    {"exit", "", "Leave", RUN(run_exit, 0, 0)},
-    {0},
+static const struct {
+    const char *heading; /* NULL continues the section above */
+    const command *rows;
+} GROUPS[] = {
+    {"Terrain", LOAD_COMMANDS},
+    {NULL, TERRAIN_COMMANDS},
+    {"Mesh", MESH_COMMANDS},
+    {"Camera", CAMERA_COMMANDS},
+    {"Flying together", NET_COMMANDS},
+    {"Picture", SHADING_COMMANDS},
+    {NULL, SPRITE_COMMANDS},
+    {"Voxels", VOXEL_COMMANDS},
+    {"Output", CAPTURE_COMMANDS},
+    {NULL, EXPORT_COMMANDS},
+    {NULL, STATS_COMMANDS},
+    {"Scripts", SCRIPT_COMMANDS},
 };
-// clang-format on
+
+command *command_table_create(talus_error *error)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < TALUS_COUNT(GROUPS); i++)
+        for (const command *row = GROUPS[i].rows; row->name; row++)
+            count++;
+    command *const table = talus_allocate(count + 1, sizeof *table, error);
+    if (!table)
+        return NULL;
+    command *next = table;
+    for (size_t i = 0; i < TALUS_COUNT(GROUPS); i++)
+        for (const command *row = GROUPS[i].rows; row->name; row++, next++) {
+            *next = *row;
+            next->heading = row == GROUPS[i].rows ? GROUPS[i].heading : NULL;
+            if (row->choices)
+                choices_append(next->usage, row->choices);
+        }
+    return table;
+}

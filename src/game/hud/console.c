@@ -1,5 +1,7 @@
-/* The console, and the passing notices that stand in for it while it is closed. */
-#include "game/hud.h"
+#include "game/hud/console.h"
+
+#include "game/hud/widgets.h"
+#include "math/scalar.h"
 #include "platform/system.h"
 
 enum { MAX_NOTICES = 4 };

@@ -1,5 +1,9 @@
-/* The help screen, drawn from the table of bindings and the table of commands. */
-#include "game/hud.h"
+#include "game/hud/help.h"
+
+#include "game/commands/command.h"
+#include "game/hud/widgets.h"
+
+#include <math.h>
 
 enum { KEY_COLUMNS = 12, KEYS_WIDTH = 360, COMMANDS_WIDTH = 450, ROW = 16, INSET = 20 };
 
@@ -34,19 +38,19 @@ static int group_rows(const command *first)
     return rows;
 }
 
-static void commands(canvas_2d *canvas, canvas_point start)
+static void commands(canvas_2d *canvas, const command *table, canvas_point start)
 {
     canvas_point pen = start;
-    for (const command *row = COMMANDS; row->name; row++, pen.y += ROW) {
+    for (const command *row = table; row->name; row++, pen.y += ROW) {
         if (row->heading) {
-            pen.y += row == COMMANDS ? 0 : ROW / 2.0F;
+            pen.y += row == table ? 0 : ROW / 2.0F;
             if (pen.y + (float)(group_rows(row) * ROW) > start.y + HELP_HEIGHT - 2 * INSET)
                 pen = (canvas_point){pen.x + COMMANDS_WIDTH, start.y};
             canvas_text(canvas, pen, HUD_WARNING, row->heading);
             pen.y += ROW;
         }
         const float end = canvas_text(canvas, pen, HUD_ACCENT, row->name);
-        canvas_text(canvas, (canvas_point){end + CANVAS_COLUMN, pen.y}, HUD_TEXT, row->arguments);
+        canvas_text(canvas, (canvas_point){end + CANVAS_COLUMN, pen.y}, HUD_TEXT, row->usage);
     }
 }
 
@@ -58,5 +62,5 @@ void hud_help(game *g)
     canvas_fill(canvas, (canvas_box){0, 0, canvas->width, canvas->height},
                 (talus_rgba){12, 15, 22, 222});
     keys(canvas, start);
-    commands(canvas, (canvas_point){start.x + KEYS_WIDTH, start.y});
+    commands(canvas, g->commands, (canvas_point){start.x + KEYS_WIDTH, start.y});
 }

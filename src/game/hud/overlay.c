@@ -1,6 +1,9 @@
-/* The statistics, in the top left corner. */
-#include "game/hud.h"
-#include "game/render.h"
+#include "game/hud/overlay.h"
+
+#include "game/hud/console.h"
+#include "game/hud/players.h"
+#include "game/hud/widgets.h"
+#include "math/scalar.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -65,7 +68,7 @@ static void limit(const game *g, panel *p, const char *name, setting_id id, doub
 {
     if (value != TALUS_OFF)
         row(p, name, HUD_TEXT, "%.6g%s", value > TALUS_EXACT ? value : 0,
-            setting_is(&g->settings[id], "auto") ? " (auto)" : "");
+            setting_is(&g->settings[id], CHOICE_AUTO) ? " (auto)" : "");
     else if (id == SETTING_VARIANCE || id == SETTING_DISTANCE)
         row(p, name, HUD_DIM, "off");
 }
@@ -74,8 +77,9 @@ static void mesh(const game *g, panel *p)
 {
     const talus_mesh_info info = talus_mesh_describe(g->scene->mesh);
     const talus_limits *const limits = &g->scene->mesh->limits;
-    row(p, "mesh", HUD_TEXT, "%.2f ms, %s%s%s", g->scene->mesh_ms, g->settings[SETTING_QUEUE].word,
-        limits->no_cull ? ", no cull" : "", g->frozen ? ", frozen" : "");
+    row(p, "mesh", HUD_TEXT, "%.2f ms, %s%s%s", g->scene->mesh_ms,
+        g->settings[SETTING_QUEUE].chosen->word, limits->no_cull ? ", no cull" : "",
+        g->frozen ? ", frozen" : "");
     const bool still = info.revision == g->drawn_revision;
     row(p, "changes", HUD_TEXT, "%zu splits, %zu merges", still ? 0 : info.splits,
         still ? 0 : info.merges);
@@ -148,11 +152,11 @@ void hud_overlay(game *g)
     const size_t background = g->canvas.count;
     canvas_fill(&g->canvas, (canvas_box){HUD_MARGIN, top, WIDTH, 0}, HUD_PANEL);
     frame_times(g, &p);
-    if (g->scene && !setting_is(&g->settings[SETTING_VIEW], "voxel"))
+    if (g->scene && game_choice(g, SETTING_VIEW) != VIEW_VOXEL)
         mesh(g, &p);
-    if (g->scene && !setting_is(&g->settings[SETTING_VIEW], "roam"))
+    if (g->scene && game_choice(g, SETTING_VIEW) != VIEW_ROAM)
         row(&p, "voxels", HUD_TEXT, "%.2f ms, step %g, %s", g->report.voxel_ms,
-            g->settings[SETTING_VOXELSTEP].number, g->settings[SETTING_VOXELCOLUMNS].word);
+            game_number(g, SETTING_VOXELSTEP), g->settings[SETTING_VOXELCOLUMNS].chosen->word);
     camera(g, &p);
     scores(g, &p);
     /* Only now is its height known. */

@@ -1,6 +1,8 @@
-/* The other players and the beacon. */
+#include "game/hud/players.h"
+
 #include "game/flight.h"
-#include "game/hud.h"
+#include "game/hud/widgets.h"
+#include "math/scalar.h"
 #include "math/vector.h"
 
 static const talus_rgba GOLD = {255, 205, 40, 235};

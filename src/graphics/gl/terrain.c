@@ -123,7 +123,7 @@ static bool can_cull_back_faces(const talus_terrain *terrain, talus_vec3 eye)
 
 static int variant_for(const terrain_scene *scene, const render_settings *settings)
 {
-    const int shade = settings->flat && settings->render == RENDER_FILL ? FLAT : 0;
+    const int shade = settings->shade == SHADE_FLAT && settings->render == RENDER_FILL ? FLAT : 0;
     if (settings->tint != TALUS_TINT_OFF)
         return shade | TINTED;
     if (settings->look.no_texturing)

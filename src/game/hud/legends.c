@@ -1,30 +1,14 @@
-/* Labels, and the small things that are made of them: legends and the progress bar. */
-#include "game/hud.h"
-#include "game/render.h"
+#include "game/hud/legends.h"
+
+#include "game/hud/widgets.h"
+#include "game/parameters.h"
 #include "graphics/difference.h"
-#include "util/memory.h"
-#include "util/wide_text.h"
 
-#include <stdarg.h>
+#include <math.h>
 #include <stdio.h>
+#include <string.h>
 
-enum { BAR_WIDTH = 360, BAR_HEIGHT = 10, LEGEND_STEPS = 72 };
-
-void hud_label(canvas_2d *canvas, canvas_point at, float anchor, talus_rgba colour,
-               const char *format, ...)
-{
-    char text[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    wchar_t wide[160];
-    const size_t length = talus_widen(wide, TALUS_COUNT(wide), text);
-    const float width = (float)(length * CANVAS_COLUMN + HUD_PADDING + HUD_PADDING);
-    at.x -= anchor * width;
-    canvas_fill(canvas, (canvas_box){at.x, at.y, width, CANVAS_LINE + 4}, HUD_PANEL);
-    canvas_glyphs(canvas, (canvas_point){at.x + HUD_PADDING, at.y + 2}, colour, wide, length);
-}
+enum { LEGEND_STEPS = 72 };
 
 /* A colour scale in the bottom right corner, with words under its ends and its middle. */
 static canvas_point legend(canvas_2d *canvas, palette scale, const char *title,
@@ -97,20 +81,4 @@ void hud_legends(game *g)
         g->win)
         hud_label(canvas, (canvas_point){canvas->width / 2, HUD_MARGIN + 28}, 0.5F, HUD_WARNING,
                   "voxelwrap and tilemap show only in the voxel view");
-}
-
-void hud_progress(game *g)
-{
-    canvas_2d *const canvas = &g->canvas;
-    const canvas_box track = {(canvas->width - BAR_WIDTH) / 2, canvas->height * 0.72F, BAR_WIDTH,
-                              BAR_HEIGHT};
-    hud_label(canvas, (canvas_point){canvas->width / 2, track.y - CANVAS_LINE - 10}, 0.5F, HUD_TEXT,
-              "%.100s: %s", g->task->label, g->task->cancelled ? "stopping" : "Esc cancels");
-    if (g->task->progress == 0)
-        return;
-    canvas_fill(canvas, track, HUD_PANEL);
-    canvas_fill(canvas,
-                (canvas_box){track.x + 2, track.y + 2, (BAR_WIDTH - 4) * (float)g->task->progress,
-                             BAR_HEIGHT - 4},
-                HUD_ACCENT);
 }

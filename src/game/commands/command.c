@@ -1,9 +1,13 @@
-/* Finding and running a command, and the settings' common behaviour. */
+#include "game/commands/command.h"
+
+#include "game/commands/arguments.h"
 #include "game/render.h"
+#include "math/scalar.h"
 
 #include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
 enum { LONGEST_NAME = 24 };
@@ -26,11 +30,11 @@ static int edit_distance(const char *word, const char *name)
     return costs[length];
 }
 
-const command *command_find(const char *name, talus_error *error)
+const command *command_find(const command *table, const char *name, talus_error *error)
 {
-    const command *nearest = COMMANDS;
+    const command *nearest = table;
     int fewest = INT_MAX;
-    for (const command *row = COMMANDS; row->name; row++) {
+    for (const command *row = table; row->name; row++) {
         if (strcasecmp(name, row->name) == 0)
             return row;
         const int edits =
@@ -48,25 +52,25 @@ void command_show(const game *g, const command *row, char *text, size_t size)
     const setting *const value = &g->settings[row->setting];
     if (row->show)
         row->show(g, text, size);
-    else if (value->word[0])
-        snprintf(text, size, "%s", value->word);
+    else if (value->chosen)
+        snprintf(text, size, "%s", value->chosen->word);
     else
         snprintf(text, size, "%.15g", value->number);
 }
 
 bool setting_parse(setting *value, const command *row, const char *word, talus_error *error)
 {
-    *value = (setting){.place = word_among(word, row->arguments)};
-    if (value->place >= 0)
-        return choice_at(row->arguments, value->place, value->word, sizeof value->word);
-    if (row->range.most > row->range.least)
+    *value = (setting){.chosen = row->choices ? choice_by_word(row->choices, word) : NULL};
+    if (value->chosen)
+        return true;
+    if (command_takes_number(row))
         return word_to_number(word, row->range, &value->number, error);
-    return word_to_choice(word, row->arguments, &value->place, error);
+    return talus_fail(error, TALUS_ERROR_ARGUMENT, "'%.60s' is not one of %s", word, row->usage);
 }
 
 static bool answer_with_count(game *g, const command *row, talus_error *error)
 {
-    if (!game_update_mesh(g, error))
+    if (!render_update_mesh(g, error))
         return false;
     char value[64];
     command_show(g, row, value, sizeof value);
@@ -82,7 +86,7 @@ bool setting_change(game *g, const command *row, const char *word, talus_error *
     if (!setting_parse(&value, row, word, error))
         return false;
     const setting before = g->settings[row->setting];
-    value.typed = true;
+    value.set_by_user = true;
     g->settings[row->setting] = value;
     const bool answers = (row->flags & AFFECTS_MESH) && g->scene && g->running == &g->typed;
     if ((row->apply && !row->apply(g, error)) || (answers && !answer_with_count(g, row, error))) {
@@ -92,10 +96,12 @@ bool setting_change(game *g, const command *row, const char *word, talus_error *
     return true;
 }
 
-bool check_terrain(const game *g, talus_error *error)
+bool setting_change_and_print(game *g, const command *row, const char *word, talus_error *error)
 {
-    return g->scene || talus_fail(error, TALUS_ERROR_UNSUPPORTED,
-                                  "there is no terrain; load or generate one first");
+    if (!setting_change(g, row, word, error))
+        return false;
+    game_print(g, MESSAGE_REPLY, "%s %s", row->name, word);
+    return true;
 }
 
 static bool run_row(game *g, const command *row, const words *line, talus_error *error)
@@ -119,7 +125,7 @@ bool command_run(game *g, const words *line, talus_error *error)
 {
     if (line->count == 0)
         return true;
-    const command *const row = command_find(line->at[0], error);
+    const command *const row = command_find(g->commands, line->at[0], error);
     if (!row)
         return false;
     if (run_row(g, row, line, error))
@@ -127,16 +133,7 @@ bool command_run(game *g, const words *line, talus_error *error)
     const talus_error cause = *error;
     if (cause.code == TALUS_ERROR_ARGUMENT)
         talus_error_set(error, cause.code, "%.850s. Usage: %s%s%s", cause.message, row->name,
-                        *row->arguments ? " " : "", row->arguments);
+                        *row->usage ? " " : "", row->usage);
     talus_error_prefix(error, row->name);
     return false;
-}
-
-bool read_coordinates(const words *line, int first, int count, double *numbers, talus_error *error)
-{
-    const number_range anywhere = {-TALUS_MAX_COORDINATE, TALUS_MAX_COORDINATE, false};
-    for (int i = 0; i < count; i++)
-        if (!word_to_number(line->at[first + i], anywhere, &numbers[i], error))
-            return false;
-    return true;
 }

@@ -1,8 +1,37 @@
-/* Commands that ask about the ground, reshape it, or place the camera over it. */
+/* Commands that query or edit the loaded terrain. */
+#include "game/commands/arguments.h"
+#include "game/commands/table.h"
 #include "game/flight.h"
-#include "game/game.h"
+#include "game/parameters.h"
+#include "game/task.h"
+#include "math/scalar.h"
 #include "math/vector.h"
 #include "terrain/vantage.h"
+
+#include <stdio.h>
+
+static void show_texture(const game *g, char *text, size_t size)
+{
+    snprintf(text, size, "%s", *g->texture_path ? g->texture_path : "auto");
+}
+
+static bool run_texture(game *g, const words *line, talus_error *error)
+{
+    const bool automatic = word_is(line->at[1], "auto");
+    if (automatic && !*g->texture_path)
+        return true;
+    if (!check_terrain(g, error))
+        return false;
+    talus_drape drape = {0};
+    const bool draped =
+        (automatic || talus_drape_load(&drape, line->at[1], g->scene->terrain, error)) &&
+        scene_update_surface(g->scene, g->sun, game_compute(g), error) &&
+        talus_surface_drape(g->scene->surface, automatic ? NULL : &drape, error);
+    talus_image_release(&drape.image);
+    if (draped)
+        snprintf(g->texture_path, sizeof g->texture_path, "%s", automatic ? "" : line->at[1]);
+    return draped;
+}
 
 static bool is_above_ground(const game *g)
 {
@@ -10,7 +39,7 @@ static bool is_above_ground(const game *g)
     return eye.z >= talus_terrain_height(g->scene->terrain, eye.x, eye.y);
 }
 
-bool apply_exaggerate(game *g, talus_error *error)
+static bool apply_exaggerate(game *g, talus_error *error)
 {
     if (!g->scene)
         return true;
@@ -19,7 +48,7 @@ bool apply_exaggerate(game *g, talus_error *error)
     talus_first_view(&first_view, terrain);
     const bool unmoved = talus_camera_equal(&first_view, &g->camera);
     const bool was_above = is_above_ground(g);
-    if (!talus_terrain_exaggerate(terrain, g->settings[SETTING_EXAGGERATE].number, error))
+    if (!talus_terrain_exaggerate(terrain, game_number(g, SETTING_EXAGGERATE), error))
         return false;
     /* Rising ground must not swallow a first view, or someone who is flying. */
     if (unmoved)
@@ -28,23 +57,6 @@ bool apply_exaggerate(game *g, talus_error *error)
         g->camera.position.z =
             terrain->max * terrain->exaggeration + 0.01 * flight_world_size(terrain);
     g->camera_teleported = true;
-    return true;
-}
-
-bool apply_fov(game *g, talus_error *error)
-{
-    (void)error;
-    g->camera.fov = g->settings[SETTING_FOV].number;
-    return true;
-}
-
-bool apply_freeze(game *g, talus_error *error)
-{
-    (void)error;
-    /* Freezing what is frozen keeps it. */
-    if (!g->frozen)
-        g->frozen_camera = g->camera;
-    g->frozen = game_is_on(g, SETTING_FREEZE);
     return true;
 }
 
@@ -59,7 +71,7 @@ static bool dig(game *g, double x, double y, double radius, double depth, talus_
     return talus_terrain_crater(g->scene->terrain, x, y, radius, depth, error);
 }
 
-bool run_crater(game *g, const words *line, talus_error *error)
+static bool run_crater(game *g, const words *line, talus_error *error)
 {
     double numbers[4];
     if (!read_coordinates(line, 1, 4, numbers, error))
@@ -69,7 +81,7 @@ bool run_crater(game *g, const words *line, talus_error *error)
     return dig(g, numbers[0], numbers[1], numbers[2], numbers[3], error);
 }
 
-bool run_dig(game *g, const words *line, talus_error *error)
+static bool run_dig(game *g, const words *line, talus_error *error)
 {
     (void)line;
     const talus_terrain *const terrain = g->scene->terrain;
@@ -88,17 +100,7 @@ bool run_dig(game *g, const words *line, talus_error *error)
     return true;
 }
 
-bool check_on_terrain(const talus_terrain *terrain, double x, double y, talus_error *error)
-{
-    const talus_vec3 half = talus_vec3_scale(talus_terrain_extent(terrain), 0.5);
-    return talus_terrain_contains(terrain, x, y) ||
-           talus_fail(error, TALUS_ERROR_ARGUMENT,
-                      "%.10g %.10g is outside the terrain, which reaches %.10g either way in x and "
-                      "%.10g in y",
-                      x, y, half.x, half.y);
-}
-
-bool run_height(game *g, const words *line, talus_error *error)
+static bool run_height(game *g, const words *line, talus_error *error)
 {
     double at[2];
     if (!read_coordinates(line, 1, 2, at, error) ||
@@ -108,7 +110,7 @@ bool run_height(game *g, const words *line, talus_error *error)
     return true;
 }
 
-bool run_ray(game *g, const words *line, talus_error *error)
+static bool run_ray(game *g, const words *line, talus_error *error)
 {
     double numbers[6];
     if (!read_coordinates(line, 1, 6, numbers, error))
@@ -125,35 +127,19 @@ bool run_ray(game *g, const words *line, talus_error *error)
     return true;
 }
 
-bool run_camera(game *g, const words *line, talus_error *error)
-{
-    talus_camera *const camera = &g->camera;
-    if (line->count == 1) {
-        game_print(g, MESSAGE_REPLY, "%.10g %.10g %.10g %.10g %.10g", camera->position.x,
-                   camera->position.y, camera->position.z, camera->heading, camera->pitch);
-        return true;
-    }
-    if (line->count < 6)
-        return talus_fail(error, TALUS_ERROR_ARGUMENT, "too few arguments");
-    double numbers[4], pitch;
-    if (!read_coordinates(line, 1, 4, numbers, error) ||
-        !word_to_number(line->at[5], (number_range){-90, 90, false}, &pitch, error))
-        return false;
-    camera->position = (talus_vec3){numbers[0], numbers[1], numbers[2]};
-    camera->heading = numbers[3];
-    camera->pitch = pitch;
-    g->camera_teleported = true;
-    return true;
-}
-
-bool run_centre(game *g, const words *line, talus_error *error)
-{
-    (void)line;
-    (void)error;
-    const talus_terrain *const terrain = g->scene ? g->scene->terrain : NULL;
-    const double lowest =
-        (terrain ? talus_terrain_height(terrain, 0, 0) : 0) + 0.02 * flight_world_size(terrain);
-    g->camera.position = (talus_vec3){0, 0, talus_max(g->camera.position.z, lowest)};
-    g->camera_teleported = true;
-    return true;
-}
+const command TERRAIN_COMMANDS[] = {
+    {"texture", "FILE|auto", "Drape a picture, or colour by height and slope", .flags = TAKES_FILE,
+     RUN(run_texture, 1, 1), .show = show_texture},
+    {"exaggerate", "K", "Scale the world's z",
+     REAL(EXAGGERATE, "1", TALUS_MIN_EXAGGERATION, TALUS_MAX_EXAGGERATION),
+     .apply = apply_exaggerate},
+    {"crater", "X Y RADIUS DEPTH", "Dig a bowl, or with a negative depth raise a hill",
+     .flags = NEEDS_TERRAIN, RUN(run_crater, 4, 4)},
+    {"dig", "", "Dig a crater at the centre of the picture", .flags = NEEDS_TERRAIN,
+     RUN(run_dig, 0, 0)},
+    {"height", "X Y", "Print the ground's height there", .flags = NEEDS_TERRAIN,
+     RUN(run_height, 2, 2)},
+    {"ray", "X Y Z DX DY DZ", "Print where a ray first meets the ground, or miss",
+     .flags = NEEDS_TERRAIN, RUN(run_ray, 6, 6)},
+    {0},
+};

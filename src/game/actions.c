@@ -1,0 +1,115 @@
+#include "game/actions.h"
+
+#include "game/completion.h"
+#include "game/flight.h"
+#include "game/interpreter.h"
+#include "game/parameters.h"
+#include "game/task.h"
+#include "game/window.h"
+#include "math/scalar.h"
+
+/* After a longer stall, such as a benchmark, the camera does not make up for all of it. */
+static const double LONGEST_FLIGHT_SECONDS = 1;
+
+static void submit(game *g)
+{
+    char text[4 * CONSOLE_LINE];
+    const bool whole =
+        !g->con.overflowed && console_line_text(&g->con, g->con.length, text, sizeof text);
+    console_new_line(&g->con);
+    if (!whole) {
+        game_print(g, MESSAGE_ERROR, "a typed line has at most %d characters", CONSOLE_LINE - 1);
+        return;
+    }
+    console_print(&g->con, MESSAGE_TYPED, text);
+    interpreter_queue(g, NULL, text);
+}
+
+static void stop_waiting(game *g)
+{
+    script_clear(&g->typed);
+    g->typed.frames_to_wait = 0;
+    game_print(g, MESSAGE_REPLY, "wait: cancelled");
+}
+
+static void escape(game *g)
+{
+    if (g->task && !g->task->cancelled)
+        g->task->cancelled = true;
+    else if (g->typed.frames_to_wait > 0)
+        stop_waiting(g);
+    else if (g->con.open || g->help_shown)
+        g->con.open = g->help_shown = false;
+    else if (window_has_pointer(g->win))
+        window_capture_pointer(g->win, false);
+    else
+        g->done = true;
+}
+
+static void act(game *g, action what)
+{
+    console *const con = &g->con;
+    switch (what.kind) {
+    case ACTION_COMMAND:
+        interpreter_run_now(g, what.command);
+        break;
+    case ACTION_CONSOLE:
+        con->open = !con->open;
+        g->help_shown = false;
+        window_capture_pointer(g->win, false);
+        break;
+    case ACTION_HELP:
+        g->help_shown = !g->help_shown;
+        break;
+    case ACTION_ESCAPE:
+        escape(g);
+        break;
+    case ACTION_CAPTURE_POINTER:
+    case ACTION_RELEASE_POINTER:
+        window_capture_pointer(g->win, what.kind == ACTION_CAPTURE_POINTER);
+        break;
+    case ACTION_TYPE:
+        console_type(con, what.value);
+        break;
+    case ACTION_EDIT:
+        console_edit(con, (line_edit)what.value);
+        break;
+    case ACTION_SUBMIT:
+        submit(g);
+        break;
+    case ACTION_COMPLETE:
+        console_complete(con, g->commands);
+        break;
+    case ACTION_PASTE:
+        console_paste(con, window_clipboard(g->win));
+        break;
+    case ACTION_SCROLL:
+        console_scroll(con, what.value);
+        break;
+    case ACTION_NONE:
+    case ACTION_HOLD:
+        break;
+    }
+}
+
+static void fly(game *g, double seconds)
+{
+    const steering steer = input_take_steering(&g->in, talus_min(seconds, LONGEST_FLIGHT_SECONDS));
+    flight_steer(&g->camera, game_terrain(g), &steer,
+                 (flight_settings){game_number(g, SETTING_SPEED),
+                                   game_number(g, SETTING_SENSITIVITY),
+                                   game_is_on(g, SETTING_REVERSE), game_cast_settings(g)});
+}
+
+void actions_perform(game *g, double seconds)
+{
+    for (action what; !g->done && input_next(&g->in, g->con.open, &what);) {
+        /* Taps that came before a command move the camera before it runs. */
+        if (what.kind == ACTION_COMMAND || what.kind == ACTION_CONSOLE) {
+            fly(g, seconds);
+            seconds = 0;
+        }
+        act(g, what);
+    }
+    fly(g, seconds);
+}

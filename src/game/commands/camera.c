@@ -1,0 +1,66 @@
+/* Commands that position the camera, and the settings of flight. */
+#include "game/commands/arguments.h"
+#include "game/commands/table.h"
+#include "game/flight.h"
+#include "math/scalar.h"
+
+static bool run_camera(game *g, const words *line, talus_error *error)
+{
+    talus_camera *const camera = &g->camera;
+    if (line->count == 1) {
+        game_print(g, MESSAGE_REPLY, "%.10g %.10g %.10g %.10g %.10g", camera->position.x,
+                   camera->position.y, camera->position.z, camera->heading, camera->pitch);
+        return true;
+    }
+    if (line->count < 6)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "too few arguments");
+    double numbers[4], pitch;
+    if (!read_coordinates(line, 1, 4, numbers, error) ||
+        !word_to_number(line->at[5], (number_range){-90, 90, false}, &pitch, error))
+        return false;
+    camera->position = (talus_vec3){numbers[0], numbers[1], numbers[2]};
+    camera->heading = numbers[3];
+    camera->pitch = pitch;
+    g->camera_teleported = true;
+    return true;
+}
+
+static bool run_centre(game *g, const words *line, talus_error *error)
+{
+    (void)line;
+    (void)error;
+    const talus_terrain *const terrain = game_terrain(g);
+    const double lowest =
+        (terrain ? talus_terrain_height(terrain, 0, 0) : 0) + 0.02 * flight_world_size(terrain);
+    g->camera.position = (talus_vec3){0, 0, talus_max(g->camera.position.z, lowest)};
+    g->camera_teleported = true;
+    return true;
+}
+
+static bool apply_fov(game *g, talus_error *error)
+{
+    (void)error;
+    g->camera.fov = game_number(g, SETTING_FOV);
+    return true;
+}
+
+static bool run_reverse(game *g, const words *line, talus_error *error)
+{
+    const char *const opposite = game_is_on(g, SETTING_REVERSE) ? "off" : "on";
+    const command *const row = command_find(g->commands, "reverse", error);
+    return line->count > 1 ? setting_change(g, row, line->at[1], error)
+                           : setting_change_and_print(g, row, opposite, error);
+}
+
+const command CAMERA_COMMANDS[] = {
+    {"camera", "X Y Z HEADING PITCH", "Place the camera, or print where it is",
+     RUN(run_camera, 0, 5)},
+    {"centre", "", "Move the camera over the origin", RUN(run_centre, 0, 0)},
+    {"fov", "DEGREES", "The vertical field of view", REAL(FOV, "60", 1, 179), .apply = apply_fov},
+    {"speed", "UNITS_PER_SECOND", "The flying speed", REAL(SPEED, "auto", 1e-6, 1e9),
+     .choices = ONLY_AUTO},
+    {"sensitivity", "K", "How far the mouse turns the camera", REAL(SENSITIVITY, "1", 0.01, 100)},
+    {"reverse", "", "Swap the mouse's up and down; alone, it toggles",
+     CHOICE(REVERSE, "off", ON_OR_OFF), .run = run_reverse},
+    {0},
+};

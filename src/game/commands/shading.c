@@ -1,0 +1,102 @@
+/* The settings of shading and rasterisation, and the sun. */
+#include "game/commands/table.h"
+#include "game/parameters.h"
+#include "game/task.h"
+#include "graphics/surface/surface.h"
+#include "graphics/voxel/voxels.h"
+
+#include <stdio.h>
+
+static void show_sun(const game *g, char *text, size_t size)
+{
+    snprintf(text, size, "%.15g %.15g", g->sun.azimuth, g->sun.elevation);
+}
+
+/* The task that bakes the light of a new sun, while frames are still lit by the old one. */
+typedef struct sun_task {
+    const talus_surface *surface;
+    talus_sun sun;
+    bool packs_voxels;
+    talus_voxels_desc voxels_desc;
+
+    talus_daylight daylight;
+    talus_voxels *voxels;
+} sun_task;
+
+static bool bake_daylight(background_task *task, void *data, talus_error *error)
+{
+    (void)task;
+    sun_task *const t = data;
+    if (!talus_daylight_bake(&t->daylight, t->surface, t->sun, error))
+        return false;
+    if (!t->packs_voxels)
+        return true;
+    t->voxels = talus_voxels_pack(t->surface, &t->daylight, &t->voxels_desc, error);
+    return t->voxels != NULL;
+}
+
+static void adopt_daylight(game *g, void *data)
+{
+    sun_task *const t = data;
+    g->sun = t->sun;
+    talus_surface_adopt(g->scene->surface, &t->daylight);
+    t->daylight = (talus_daylight){0};
+    if (!t->voxels)
+        return;
+    talus_voxels_destroy(g->scene->voxels);
+    talus_voxels_mark_synced(t->voxels);
+    g->scene->voxels = t->voxels;
+    t->voxels = NULL;
+}
+
+static void release_daylight(void *data)
+{
+    sun_task *const t = data;
+    talus_voxels_destroy(t->voxels);
+    talus_daylight_release(&t->daylight);
+}
+
+static bool run_sun(game *g, const words *line, talus_error *error)
+{
+    talus_sun sun;
+    if (!word_to_number(line->at[1], (number_range){-360, 720, false}, &sun.azimuth, error) ||
+        !word_to_number(line->at[2], (number_range){-90, 90, false}, &sun.elevation, error))
+        return false;
+    if (!g->scene || !g->scene->surface) {
+        g->sun = sun;
+        return true;
+    }
+    static const task_kind KIND = {sizeof(sun_task), bake_daylight, adopt_daylight,
+                                   release_daylight};
+    talus_surface_sync(g->scene->surface);
+    const render_settings settings = game_render_settings(g);
+    const sun_task t = {.surface = g->scene->surface,
+                        .sun = sun,
+                        .packs_voxels = g->win && settings.view != VIEW_ROAM,
+                        .voxels_desc = {settings.look, game_compute(g)}};
+    return task_start(g, &KIND, &t, "Moving the sun", error);
+}
+
+static const choice RENDER_MODES[] = {
+    {"fill", RENDER_FILL}, {"wire", RENDER_WIRE}, {"point", RENDER_POINT}, {0}};
+static const choice SHADE_MODES[] = {{"smooth", SHADE_SMOOTH}, {"flat", SHADE_FLAT}, {0}};
+static const choice ANTIALIAS_MODES[] = {
+    {"auto", ANTIALIAS_AUTO}, {"on", ANTIALIAS_ON}, {"off", ANTIALIAS_OFF}, {0}};
+
+const command SHADING_COMMANDS[] = {
+    {"render", "", "How triangles are drawn", CHOICE(RENDER, "fill", RENDER_MODES)},
+    {"shade", "", "Light by the full heights, or by each face",
+     CHOICE(SHADE, "smooth", SHADE_MODES)},
+    {"lighting", "", "Sun and sky light", CHOICE(LIGHTING, "on", ON_OR_OFF)},
+    {"texturing", "", "The ground's colours and grain", CHOICE(TEXTURING, "on", ON_OR_OFF)},
+    {"skybox", "", "The sky", CHOICE(SKYBOX, "on", ON_OR_OFF)},
+    {"grid", "", "The origin grid", CHOICE(GRID, "on", ON_OR_OFF)},
+    {"overlay", "", "The statistics", CHOICE(OVERLAY, "off", ON_OR_OFF)},
+    {"fog", "", "Haze with distance", CHOICE(FOG, "on", ON_OR_OFF)},
+    {"shadows", "", "Cast shadows and ambient occlusion", CHOICE(SHADOWS, "on", ON_OR_OFF)},
+    {"antialias", "", "Smooth edges; auto is on with a graphics card",
+     CHOICE(ANTIALIAS, "auto", ANTIALIAS_MODES)},
+    {"sun", "AZIMUTH ELEVATION", "Where the light comes from, in degrees", RUN(run_sun, 2, 2),
+     .show = show_sun},
+    {0},
+};

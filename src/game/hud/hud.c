@@ -1,0 +1,52 @@
+#include "game/hud/hud.h"
+
+#include "game/hud/console.h"
+#include "game/hud/help.h"
+#include "game/hud/legends.h"
+#include "game/hud/overlay.h"
+#include "game/hud/players.h"
+#include "game/hud/widgets.h"
+#include "game/task.h"
+#include "math/scalar.h"
+
+enum { HUD_WIDTH = 400, HUD_HEIGHT = 300 }; /* the least room that it needs, in points */
+
+static void progress_bar(game *g)
+{
+    canvas_2d *const canvas = &g->canvas;
+    const canvas_box track = {(canvas->width - BAR_WIDTH) / 2, canvas->height * 0.72F, BAR_WIDTH,
+                              BAR_HEIGHT};
+    hud_label(canvas, (canvas_point){canvas->width / 2, track.y - CANVAS_LINE - 10}, 0.5F, HUD_TEXT,
+              "%.100s: %s", g->task->label, g->task->cancelled ? "stopping" : "Esc cancels");
+    if (g->task->progress == 0)
+        return;
+    canvas_fill(canvas, track, HUD_PANEL);
+    canvas_fill(canvas,
+                (canvas_box){track.x + 2, track.y + 2, (BAR_WIDTH - 4) * (float)g->task->progress,
+                             BAR_HEIGHT - 4},
+                HUD_ACCENT);
+}
+
+void hud_build(game *g, bool notices)
+{
+    const int width = g->camera.width, height = g->camera.height;
+    /* A small viewport gets smaller text, rather than text that is cut off. */
+    const float to_fit = g->help_shown
+                             ? talus_minf((float)width / HELP_WIDTH, (float)height / HELP_HEIGHT)
+                             : talus_minf((float)width / HUD_WIDTH, (float)height / HUD_HEIGHT);
+    canvas_begin(&g->canvas, width, height, talus_clampf(to_fit, 0.25F, g->scale));
+    if (g->help_shown) {
+        hud_help(g);
+        return;
+    }
+    hud_players(g);
+    hud_legends(g);
+    if (game_is_on(g, SETTING_OVERLAY))
+        hud_overlay(g);
+    if (g->con.open)
+        hud_console(g);
+    else if (notices)
+        hud_notices(g);
+    if (g->task)
+        progress_bar(g);
+}

@@ -1,0 +1,74 @@
+#include "game/parameters.h"
+
+#include "math/scalar.h"
+
+talus_compute game_compute(const game *g)
+{
+    return (talus_compute){(int)game_number(g, SETTING_THREADS), !game_is_on(g, SETTING_SIMD)};
+}
+
+static double limit_of(const game *g, setting_id id)
+{
+    const setting *const value = &g->settings[id];
+    if (value->chosen)
+        return setting_is(value, CHOICE_OFF) ? TALUS_OFF : 0;
+    return talus_max(value->number, TALUS_EXACT);
+}
+
+talus_limits game_limits(const game *g)
+{
+    const setting *const count = &g->settings[SETTING_MAXCOUNT];
+    return (talus_limits){
+        .variance = limit_of(g, SETTING_VARIANCE),
+        .distance = limit_of(g, SETTING_DISTANCE),
+        .max_size = limit_of(g, SETTING_MAXTRISIZE),
+        .pixel_error = limit_of(g, SETTING_PIXELERROR),
+        .min_size = limit_of(g, SETTING_MINTRISIZE),
+        .max_count = count->chosen ? TALUS_UNLIMITED : (size_t)count->number,
+        .no_cull = !game_is_on(g, SETTING_CULL),
+        .queue = (talus_queue)game_choice(g, SETTING_QUEUE),
+        .compute = game_compute(g),
+    };
+}
+
+talus_cast_settings game_cast_settings(const game *g)
+{
+
+    /* The mesh cannot wrap or tile, so the views that compare the two renderers do neither. */
+    const bool voxels_alone = game_choice(g, SETTING_VIEW) == VIEW_VOXEL;
+    return (talus_cast_settings){
+        .no_filter = !game_is_on(g, SETTING_VOXELFILTER),
+        .range = game_number(g, SETTING_VOXELRANGE),
+        .step = game_number(g, SETTING_VOXELSTEP),
+        .columns = (talus_columns)game_choice(g, SETTING_VOXELCOLUMNS),
+        .wrap = voxels_alone && game_is_on(g, SETTING_VOXELWRAP),
+        .tilemap = voxels_alone && g->scene ? g->scene->tilemap : NULL,
+        .compute = game_compute(g),
+    };
+}
+
+render_settings game_render_settings(const game *g)
+{
+
+    return (render_settings){
+        .camera = g->camera,
+        .scale = g->scale,
+        .view = (view_mode)game_choice(g, SETTING_VIEW),
+        .wipe = game_number(g, SETTING_WIPE),
+        .render = (render_mode)game_choice(g, SETTING_RENDER),
+        .shade = (shade_mode)game_choice(g, SETTING_SHADE),
+        .antialias = (antialias_mode)game_choice(g, SETTING_ANTIALIAS),
+        .look = {.no_lighting = !game_is_on(g, SETTING_LIGHTING),
+                 .no_texturing = !game_is_on(g, SETTING_TEXTURING),
+                 .no_shadows = !game_is_on(g, SETTING_SHADOWS),
+                 .no_fog = !game_is_on(g, SETTING_FOG),
+                 .no_sky = !game_is_on(g, SETTING_SKYBOX)},
+        .sun = g->sun,
+        .tint = (talus_tint)game_choice(g, SETTING_TINT),
+        .study = game_is_on(g, SETTING_OVERLAY),
+        .morph = g->win && game_is_on(g, SETTING_MORPH),
+        .seconds = g->undrawn_seconds,
+        .cast = game_cast_settings(g),
+        .shapes = &g->shapes,
+    };
+}

@@ -1,0 +1,12 @@
+/* The game's settings, translated into the parameters of libtalus and of the graphics subsystem. */
+#ifndef TALUS_GAME_PARAMETERS_H
+#define TALUS_GAME_PARAMETERS_H
+
+#include "game/state.h"
+
+talus_compute game_compute(const game *g);
+talus_limits game_limits(const game *g);
+talus_cast_settings game_cast_settings(const game *g);
+render_settings game_render_settings(const game *g);
+
+#endif

@@ -1,0 +1,71 @@
+#include "game/state.h"
+
+#include "game/json.h"
+#include "game/window.h"
+#include "platform/system.h"
+#include "terrain/vantage.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void game_print(game *g, message_kind kind, const char *format, ...)
+{
+    char text[MAX_REPLY_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    /* A file's name must not start a line of its own, or send the terminal escape codes. */
+    for (char *at = text; *at; at++)
+        if (iscntrl((unsigned char)*at))
+            *at = '?';
+    const char *const prefix = kind == MESSAGE_ERROR     ? "error: "
+                               : kind == MESSAGE_WARNING ? "warning: "
+                                                         : "";
+    fprintf(*prefix ? stderr : stdout, "%s%s\n", prefix, text);
+    if (g->win)
+        console_print(&g->con, kind, text);
+}
+
+talus_net_frame game_net_frame(const game *g)
+{
+    return (talus_net_frame){game_terrain(g), g->camera,
+                             g->win ? g->frame_started_ms : talus_now_ms(), g->camera_teleported};
+}
+
+void game_poll_net(game *g)
+{
+    const talus_net_frame frame = game_net_frame(g);
+    talus_net_poll(g->net, &frame);
+    g->camera_teleported = false;
+}
+
+void game_set_scene(game *g, terrain_scene *scene, const char *name)
+{
+    if (game_is_online(g))
+        game_print(g, MESSAGE_REPLY, "disconnected, as the terrain has changed");
+    talus_net_disconnect(g->net);
+    if (g->gfx)
+        graphics_forget_scene(g->gfx);
+    scene_destroy(g->scene);
+    g->scene = scene;
+    g->drawn_revision = 0;
+    g->texture_path[0] = g->tilemap_path[0] = 0;
+
+    setting *const grid = &g->settings[SETTING_GRID];
+    if (!grid->set_by_user)
+        grid->chosen = choice_by_value(ON_OR_OFF, scene ? CHOICE_OFF : CHOICE_ON);
+    if (scene) {
+        talus_first_view(&g->camera, scene->terrain);
+    } else {
+        g->camera.position = (talus_vec3){-70, -150, 60};
+        g->camera.heading = 25;
+        g->camera.pitch = -14;
+    }
+    g->frozen_camera = g->camera;
+    char title[300];
+    snprintf(title, sizeof title, "Talus%s%s", name ? ": " : "", name ? name : "");
+    if (g->win)
+        window_set_title(g->win, title);
+}

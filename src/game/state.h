@@ -1,0 +1,86 @@
+/* The game object's members, and the operations on them that commands, the HUD and the frame share.
+ */
+#ifndef TALUS_GAME_STATE_H
+#define TALUS_GAME_STATE_H
+
+#include "game/console.h"
+#include "game/script.h"
+#include "game/settings.h"
+#include "graphics/graphics.h"
+#include "net/net.h"
+#include "util/error.h"
+
+enum { FRAME_HISTORY = 120, HEADLESS_FRAME_RATE = 60 };
+
+typedef struct game {
+    struct window *win;          /* NULL when headless */
+    struct offscreen *offscreen; /* when headless, created for the first image */
+    input in;
+    graphics *gfx;
+    talus_net *net;
+
+    struct command *commands; /* ends with a row of zeros */
+    console con;
+    script start, typed; /* the commands from the command line, and from the console */
+    script *running;     /* the one whose command runs or is waited for; NULL for a key's command */
+    struct background_task *task; /* NULL if none is under way */
+    bool connecting, help_shown, drawing_fails, done;
+
+    setting settings[SETTING_COUNT];
+    talus_sun sun;
+    char texture_path[MAX_COMMAND_BYTES], tilemap_path[MAX_COMMAND_BYTES];
+
+    terrain_scene *scene; /* NULL while no terrain is loaded */
+    talus_camera camera, frozen_camera;
+    bool frozen;
+    bool camera_teleported; /* since the network was last polled */
+    float scale;            /* pixels per point */
+
+    double frame_started_ms, next_frame_ms;
+    double undrawn_seconds;           /* since the last rendered frame */
+    float frame_times[FRAME_HISTORY]; /* a ring, in milliseconds */
+    unsigned frame_count;
+    frame_report report;
+    uint64_t drawn_revision; /* of the mesh, in the previous rendered frame */
+    shape_set shapes;
+    canvas_2d canvas;
+} game;
+
+/* One line to the console and to standard output, or for warnings and errors to standard error. */
+void game_print(game *g, message_kind kind, const char *format, ...) TALUS_PRINTF(3);
+
+/* Takes over a scene, or NULL for none, and moves the camera to its initial view. */
+void game_set_scene(game *g, terrain_scene *scene, const char *name);
+
+void game_poll_net(game *g);
+talus_net_frame game_net_frame(const game *g);
+
+/* NULL while none is loaded. */
+static inline talus_terrain *game_terrain(const game *g)
+{
+    return g->scene ? g->scene->terrain : NULL;
+}
+
+/* For a setting that is always one of its choices. */
+static inline int game_choice(const game *g, setting_id id)
+{
+    return g->settings[id].chosen->value;
+}
+
+/* 0 while the setting is a choice, such as `auto`. */
+static inline double game_number(const game *g, setting_id id)
+{
+    return g->settings[id].number;
+}
+
+static inline bool game_is_on(const game *g, setting_id id)
+{
+    return setting_is(&g->settings[id], CHOICE_ON);
+}
+
+static inline bool game_is_online(const game *g)
+{
+    return talus_net_status_of(g->net)->state != TALUS_NET_OFFLINE;
+}
+
+#endif

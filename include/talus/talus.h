@@ -6,6 +6,7 @@
 #include "talus/export.h"
 #include "talus/generate.h"
 #include "talus/georeference.h"
+#include "talus/heights.h"
 #include "talus/load.h"
 #include "talus/mesh.h"
 #include "talus/morph.h"

@@ -29,10 +29,10 @@ static bool take_size(options *parsed, const char *text, talus_error *error)
 {
     double size[2];
     if (!strpbrk(text, "xX") ||
-        !word_to_pair(text, 'x', (number_range){1, TALUS_MAX_PICTURE_SIDE, true}, size, NULL))
+        !word_to_pair(text, 'x', (number_range){1, TALUS_MAX_IMAGE_SIDE, true}, size, NULL))
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
-                          "--size takes WxH, each from 1 to %d, and not '%s'",
-                          TALUS_MAX_PICTURE_SIDE, text);
+                          "--size takes WxH, each from 1 to %d, and not '%s'", TALUS_MAX_IMAGE_SIDE,
+                          text);
     parsed->width = (int)size[0];
     parsed->height = (int)size[1];
     return true;

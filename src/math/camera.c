@@ -17,9 +17,9 @@ bool talus_camera_check(const talus_camera *camera, talus_error *error)
     if (camera->fov != 0 && !(camera->fov >= 1 && camera->fov <= 179))
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "the field of view must be from 1 to 179");
     if (talus_mini(camera->width, camera->height) < 0 ||
-        talus_maxi(camera->width, camera->height) > TALUS_MAX_PICTURE_SIDE)
+        talus_maxi(camera->width, camera->height) > TALUS_MAX_IMAGE_SIDE)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "a picture has at most %d pixels a side",
-                          TALUS_MAX_PICTURE_SIDE);
+                          TALUS_MAX_IMAGE_SIDE);
     return true;
 }
 

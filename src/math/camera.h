@@ -6,7 +6,7 @@
 
 #define TALUS_MAX_COORDINATE 1e12
 
-enum { TALUS_FRUSTUM_SIDES = 4, TALUS_MAX_PICTURE_SIDE = 16384 };
+enum { TALUS_FRUSTUM_SIDES = 4, TALUS_MAX_IMAGE_SIDE = 16384 };
 
 /* A camera worked out: its defaults filled in, and its angles turned into vectors. */
 typedef struct talus_view {

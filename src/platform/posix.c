@@ -126,6 +126,11 @@ FILE *talus_stream_open(const char *path, const char *mode)
     return fopen(path, mode);
 }
 
+FILE *talus_stream_open_memory(void *bytes, size_t size)
+{
+    return fmemopen(bytes, size, "rb");
+}
+
 bool talus_path_remove(const char *path)
 {
     return remove(path) == 0;

@@ -74,6 +74,15 @@ bool talus_path_rename(const char *from, const char *to);
 bool talus_stream_seek(FILE *stream, int64_t offset, int origin);
 int64_t talus_stream_position(FILE *stream);
 
+/* A stream that reads `size` bytes, which must outlive it. */
+FILE *talus_stream_open_memory(void *bytes, size_t size);
+
+/* getc, without the lock that it takes for each byte. */
+static inline int talus_stream_byte(FILE *stream)
+{
+    return getc_unlocked(stream);
+}
+
 /* Threads. Loops use platform/parallel.h instead. */
 
 typedef struct talus_thread talus_thread;

@@ -3,7 +3,7 @@
 #ifndef TALUS_TERRAIN_PYRAMID_H
 #define TALUS_TERRAIN_PYRAMID_H
 
-#include "talus/terrain.h"
+#include "talus/heights.h"
 
 enum { TALUS_PYRAMID_FINEST = 2, TALUS_PYRAMID_LEVELS = 17 };
 

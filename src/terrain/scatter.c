@@ -175,21 +175,33 @@ static void sample_band(const gridding *job, int first_row, uint32_t triangle)
         }
 }
 
+/* Bands that are sampled side by side, between two reports of progress. */
+typedef struct band_batch {
+    const gridding *job;
+    int first_row;
+    uint32_t starts[MOST_BANDS]; /* the triangle at each band's first sample */
+} band_batch;
+
+static void sample_bands(const void *context, talus_chunk bands)
+{
+    const band_batch *const batch = context;
+    for (int band = bands.begin; band < bands.end; band++)
+        sample_band(batch->job, batch->first_row + band * BAND_ROWS, batch->starts[band]);
+}
+
 static bool sample(const gridding *job, talus_compute compute, talus_progress progress,
                    talus_error *error)
 {
     const int height = job->terrain->height;
     uint32_t triangle = 0;
-    const int batch = talus_mini(BANDS_A_THREAD * talus_thread_count(compute), MOST_BANDS);
-    for (int first = 0; first < height; first += batch * BAND_ROWS) {
-        const int bands = talus_mini(batch, (height - first - 1) / BAND_ROWS + 1);
-        uint32_t starts[MOST_BANDS];
+    const int batch_size = talus_mini(BANDS_A_THREAD * talus_thread_count(compute), MOST_BANDS);
+    for (int first = 0; first < height; first += batch_size * BAND_ROWS) {
+        const int bands = talus_mini(batch_size, (height - first - 1) / BAND_ROWS + 1);
+        band_batch batch = {.job = job, .first_row = first};
         for (int band = 0; band < bands; band++)
-            starts[band] = triangle = talus_delaunay_locate(&job->mesh, triangle, 0,
-                                                            (first + band * BAND_ROWS) * job->unit);
-#pragma omp parallel for schedule(dynamic) num_threads(talus_thread_count(compute))
-        for (int band = 0; band < bands; band++)
-            sample_band(job, first + band * BAND_ROWS, starts[band]);
+            batch.starts[band] = triangle = talus_delaunay_locate(
+                &job->mesh, triangle, 0, (first + band * BAND_ROWS) * job->unit);
+        talus_parallel_for(compute, 0, bands, 1, sample_bands, &batch);
         if (!talus_progress_report(progress, (double)first / height, error))
             return false;
     }

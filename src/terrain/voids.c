@@ -12,8 +12,9 @@
 enum {
     FEWEST_SWEEPS = 5,
     MOST_SWEEPS = 256,
-    UPDATES_A_LEVEL = 1 << 24, /* buys sweeps beyond the fewest, so that small voids converge */
-    THREADED_SAMPLES = 1 << 18
+    UPDATES_A_LEVEL = 1 << 24,  /* buys sweeps beyond the fewest, so that small voids converge */
+    THREADED_SAMPLES = 1 << 18, /* a loop over fewer runs on one thread */
+    SAMPLES_PER_CHUNK = 1 << 15
 };
 
 typedef struct grid {
@@ -35,7 +36,7 @@ typedef struct filling {
     float across, down; /* the weights of a neighbour in the row and in the column */
     talus_range range;
     double samples; /* of the finest grid */
-    int threads;
+    talus_compute compute;
     talus_progress progress;
     talus_error *error;
 } filling;
@@ -68,11 +69,23 @@ static bool find_runs(grid level, run_list *list, talus_error *error)
     return true;
 }
 
-/* Each coarse sample is the mean of those of its four that have data. */
-static void halve(const filling *job, grid fine, grid coarse)
+/* For a loop whose iterations visit so many samples in all. */
+static int chunk_size_for(size_t iterations, size_t samples)
 {
-#pragma omp parallel for num_threads(job->threads) if (fine.width * fine.height > THREADED_SAMPLES)
-    for (int row = 0; row < coarse.height; row++) {
+    return (int)(samples > THREADED_SAMPLES ? 1 + (uint64_t)iterations * SAMPLES_PER_CHUNK / samples
+                                            : iterations);
+}
+
+typedef struct grid_pair {
+    grid fine, coarse;
+} grid_pair;
+
+/* Restriction: each coarse sample is the mean of those of its four fine ones that have data. */
+static void restrict_rows(const void *context, talus_chunk rows)
+{
+    const grid_pair *const pair = context;
+    const grid fine = pair->fine, coarse = pair->coarse;
+    for (int row = rows.begin; row < rows.end; row++) {
         const float *const north = row_of(fine, 2 * row), *const south = row_of(fine, 2 * row + 1);
         float *const out = row_of(coarse, row);
         for (int column = 0; column < coarse.width; column++) {
@@ -118,6 +131,21 @@ static void relax(const filling *job, grid level, run voids, int colour, float b
     }
 }
 
+typedef struct half_sweep {
+    const filling *job;
+    grid level;
+    const run *runs;
+    int colour;
+    float boost;
+} half_sweep;
+
+static void relax_runs(const void *context, talus_chunk runs)
+{
+    const half_sweep sweep = *(const half_sweep *)context;
+    for (int i = runs.begin; i < runs.end; i++)
+        relax(sweep.job, sweep.level, sweep.runs[i], sweep.colour, sweep.boost);
+}
+
 static bool smooth(const filling *job, grid level, const run_list *list)
 {
     const size_t affordable = UPDATES_A_LEVEL / (list->samples + 4 * list->count);
@@ -128,11 +156,10 @@ static bool smooth(const filling *job, grid level, const run_list *list)
         /* Over-relaxing spreads a correction quickly but leaves ripples, so it dies away. */
         const float left = (float)(sweeps - 1 - sweep);
         const float boost = 1 + 0.9F * left / (left + 6);
-        for (int colour = 0; colour < 2; colour++) {
-#pragma omp parallel for num_threads(job->threads) if (list->samples > THREADED_SAMPLES)
-            for (size_t i = 0; i < list->count; i++)
-                relax(job, level, list->runs[i], colour, boost);
-        }
+        for (int colour = 0; colour < 2; colour++)
+            talus_parallel_for(job->compute, 0, (int)list->count,
+                               chunk_size_for(list->count, list->samples), relax_runs,
+                               &(half_sweep){job, level, list->runs, colour, boost});
         if (!talus_progress_report(job->progress, share * (0.5 + 0.5 * sweep / sweeps), job->error))
             return false;
     }
@@ -146,7 +173,10 @@ static bool fill(const filling *job, grid level, const run_list *list)
         talus_allocate((size_t)coarse.width * (size_t)coarse.height, sizeof(float), job->error);
     if (!coarse.values)
         return false;
-    halve(job, level, coarse);
+    const size_t samples = (size_t)level.width * (size_t)level.height;
+    talus_parallel_for(job->compute, 0, coarse.height,
+                       chunk_size_for((size_t)coarse.height, samples), restrict_rows,
+                       &(grid_pair){level, coarse});
     run_list coarse_list = {0};
     const bool filled = talus_progress_report(job->progress, 0, job->error) &&
                         find_runs(coarse, &coarse_list, job->error) &&
@@ -191,7 +221,7 @@ bool talus_voids_fill(talus_terrain *terrain, talus_compute compute, talus_progr
                              .down = 0.5F - across,
                              .range = talus_range_of(terrain->heights, count),
                              .samples = (double)count,
-                             .threads = talus_thread_count(compute),
+                             .compute = compute,
                              .progress = progress,
                              .error = error};
         filled = talus_progress_report(progress, 0, error) && record(terrain, &list, error) &&

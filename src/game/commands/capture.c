@@ -3,8 +3,8 @@
 #include "game/parameters.h"
 #include "game/render.h"
 #include "util/file.h"
+#include "util/image_file.h"
 #include "util/memory.h"
-#include "util/picture_file.h"
 
 #include <stdlib.h>
 

@@ -155,7 +155,7 @@ static void read_rows(const render_target *from, GLenum format, GLenum type, voi
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
     glReadPixels(0, 0, from->width, from->height, format, type, pixels);
     const size_t row_bytes = 4 * (size_t)from->width;
-    char spare[4 * TALUS_MAX_PICTURE_SIDE];
+    char spare[4 * TALUS_MAX_IMAGE_SIDE];
     char *top = pixels, *bottom = top + row_bytes * (size_t)(from->height - 1);
     for (; top < bottom; top += row_bytes, bottom -= row_bytes) {
         memcpy(spare, top, row_bytes);

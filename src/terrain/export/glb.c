@@ -5,8 +5,8 @@
 #include "terrain/terrain.h"
 #include "terrain/vertex_attributes.h"
 #include "util/error.h"
+#include "util/image_file.h"
 #include "util/number_map.h"
-#include "util/picture_file.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -17,7 +17,7 @@ enum {
 static int next_marker(FILE *stream)
 {
     for (int before = 0, byte;; before = byte) {
-        byte = getc_unlocked(stream);
+        byte = talus_stream_byte(stream);
         if (byte == EOF ||
             (before == MARK && byte != MARK && byte != 0 && (byte < FIRST_RESTART || byte > START)))
             return byte;

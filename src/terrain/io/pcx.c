@@ -24,11 +24,11 @@ static int little_endian(const uint8_t *bytes)
 static int next_byte(unpacker *from)
 {
     while (from->repeats == 0) {
-        from->value = getc_unlocked(from->stream);
+        from->value = talus_stream_byte(from->stream);
         from->repeats = 1;
         if (from->packed && from->value >= RUN_MARK) {
             from->repeats = from->value & LONGEST_RUN;
-            from->value = getc_unlocked(from->stream);
+            from->value = talus_stream_byte(from->stream);
         }
     }
     from->repeats--;

@@ -53,7 +53,7 @@ static bool decode_as_grey(const talus_reading *reading, uint8_t *file, talus_pi
     take_palette(file, reading->size, picture);
     file[COLOUR_TYPE_AT] = GREY;
     talus_reading disguised = *reading;
-    disguised.stream = fmemopen(file, reading->size, "rb");
+    disguised.stream = talus_stream_open_memory(file, reading->size);
     if (!disguised.stream)
         return talus_fail(reading->error, TALUS_ERROR_MEMORY, "out of memory");
     const bool decoded = talus_stb_decode(&disguised, picture);

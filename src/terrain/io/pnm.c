@@ -12,10 +12,10 @@ static bool is_space(int c)
 /* A comment counts as the line end that closes it. */
 static int next_character(FILE *stream)
 {
-    int c = getc_unlocked(stream);
+    int c = talus_stream_byte(stream);
     if (c == '#')
         while (c != '\n' && c != '\r' && c != EOF)
-            c = getc_unlocked(stream);
+            c = talus_stream_byte(stream);
     return c;
 }
 

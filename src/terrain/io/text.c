@@ -19,7 +19,7 @@ typedef struct parser {
     talus_lines lines;
     talus_points *points;
     size_t capacity;
-    talus_columns columns; /* its count is 0 until the first point */
+    talus_text_columns columns; /* its count is 0 until the first point */
     talus_fields fields;
     char header[4096];
     size_t header_line;
@@ -85,12 +85,12 @@ static const char *fault_of(const talus_fields *fields, const int *of)
 }
 
 /* Tries each separator, and prefers a reading that names z as well. */
-static bool read_header(const char *line, talus_columns *columns)
+static bool read_header(const char *line, talus_text_columns *columns)
 {
     bool found = false;
     for (const char *separator = SEPARATORS; *separator; separator++) {
-        talus_columns candidate;
-        if (talus_columns_from_header(&candidate, line, *separator) &&
+        talus_text_columns candidate;
+        if (talus_text_columns_from_header(&candidate, line, *separator) &&
             (!found || (columns->of[TALUS_AXIS_Z] < 0 && candidate.of[TALUS_AXIS_Z] >= 0))) {
             *columns = candidate;
             found = true;
@@ -111,7 +111,7 @@ static bool refuse_line(const parser *state, const char *line, const char *fault
 }
 
 /* Three numbers to a line go by the order of the names, so that "# columns: lat lon z" serves. */
-static void close_ranks(talus_columns *columns)
+static void close_ranks(talus_text_columns *columns)
 {
     const int x = columns->of[TALUS_AXIS_X], y = columns->of[TALUS_AXIS_Y];
     const int z = columns->of[TALUS_AXIS_Z] >= 0 ? columns->of[TALUS_AXIS_Z] : columns->count;
@@ -126,9 +126,9 @@ static bool try_as_first_point(parser *state, const char *line, char separator)
 {
     const talus_fields *const fields = &state->fields;
     talus_fields_split(&state->fields, line, separator);
-    talus_columns columns = {.count = fields->count, .of = {0, 1, 2}};
+    talus_text_columns columns = {.count = fields->count, .of = {0, 1, 2}};
     const bool plain = !fault_of(fields, columns.of);
-    if (state->header_line && (talus_columns_from_header(&columns, state->header, separator) ||
+    if (state->header_line && (talus_text_columns_from_header(&columns, state->header, separator) ||
                                read_header(state->header, &columns))) {
         if (plain && fields->count == TALUS_AXES && fault_of(fields, columns.of))
             close_ranks(&columns);
@@ -151,7 +151,7 @@ static void suspect_title(parser *state, const char *line)
     int most = 0;
     for (const char *separator = SEPARATORS; *separator; separator++) {
         talus_fields_split(&state->fields, line, *separator);
-        talus_columns columns = {.of = {0, 1, 2}};
+        talus_text_columns columns = {.of = {0, 1, 2}};
         const int numbers = count_numbers(fields, 0);
         const bool alike = under_header        ? read_header(state->header, &columns)
                            : *separator == ' ' ? numbers >= 2 && 2 * numbers > fields->count
@@ -181,7 +181,7 @@ static bool read_preamble_line(parser *state, const char *line)
             return acquit(state);
     }
     /* A header that is no comment is not displaced by one that is. */
-    talus_columns columns = {0};
+    talus_text_columns columns = {0};
     if (read_header(line, &columns) &&
         (!comment || (columns.of[TALUS_AXIS_Z] >= 0 && is_comment(state->header)))) {
         snprintf(state->header, sizeof state->header, "%s", line);
@@ -340,7 +340,8 @@ static bool review(const parser *state)
     return true;
 }
 
-bool talus_text_read_points(talus_reading *reading, talus_points *points, talus_columns *columns)
+bool talus_text_read_points(talus_reading *reading, talus_points *points,
+                            talus_text_columns *columns)
 {
     parser state = {.reading = reading, .points = points};
     talus_reading_stage(reading, 0.05);

@@ -53,19 +53,20 @@ bool talus_field_is_missing(talus_field field);
 
 typedef enum talus_axis { TALUS_AXIS_X, TALUS_AXIS_Y, TALUS_AXIS_Z, TALUS_AXES } talus_axis;
 
-typedef struct talus_columns {
+typedef struct talus_text_columns {
     char separator;
     int count;
     int of[TALUS_AXES]; /* the field that holds each, or -1 */
     bool named;         /* by a header */
     bool is_depth;      /* the z column is named so */
     talus_units units;  /* what the names of x and y imply */
-} talus_columns;
+} talus_text_columns;
 
 /* Reads a line as a header. Returns whether it names at least x and y. */
-bool talus_columns_from_header(talus_columns *columns, const char *line, char separator);
+bool talus_text_columns_from_header(talus_text_columns *columns, const char *line, char separator);
 
 /* Reads every point. A point with no height has a z of NaN. */
-bool talus_text_read_points(talus_reading *reading, talus_points *points, talus_columns *columns);
+bool talus_text_read_points(talus_reading *reading, talus_points *points,
+                            talus_text_columns *columns);
 
 #endif

@@ -78,11 +78,11 @@ static int rank_of(talus_field field)
     return best == NO_MATCH ? NO_MATCH : best + (words - 1) * NAME_COUNT;
 }
 
-bool talus_columns_from_header(talus_columns *columns, const char *line, char separator)
+bool talus_text_columns_from_header(talus_text_columns *columns, const char *line, char separator)
 {
     talus_fields fields;
     talus_fields_split(&fields, line + strspn(line, "#%/! "), separator);
-    *columns = (talus_columns){.separator = separator, .of = {-1, -1, -1}, .named = true};
+    *columns = (talus_text_columns){.separator = separator, .of = {-1, -1, -1}, .named = true};
     int ranks[TALUS_AXES] = {NO_MATCH, NO_MATCH, NO_MATCH}, others = 0, other = -1;
     for (int i = 0; i < fields.count; i++) {
         const talus_field field = fields.at[i];

@@ -15,7 +15,7 @@ static const double THINNEST = 1e-3; /* points whose breadth is less lie on a li
 
 typedef struct survey {
     talus_points points;
-    talus_columns columns;
+    talus_text_columns columns;
     talus_box bounds;
     talus_units units;
 } survey;

@@ -1,6 +1,6 @@
 /* Pictures as files, written whole or not at all. */
-#ifndef TALUS_UTIL_PICTURE_FILE_H
-#define TALUS_UTIL_PICTURE_FILE_H
+#ifndef TALUS_UTIL_IMAGE_FILE_H
+#define TALUS_UTIL_IMAGE_FILE_H
 
 #include "talus/base.h"
 

@@ -1,4 +1,4 @@
-#include "util/picture_file.h"
+#include "util/image_file.h"
 
 #include "util/error.h"
 #include "util/file.h"

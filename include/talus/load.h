@@ -1,4 +1,4 @@
-/* Terrain and pictures from files. */
+/* Terrain and images from files. */
 #ifndef TALUS_LOAD_H
 #define TALUS_LOAD_H
 
@@ -17,7 +17,7 @@ typedef enum talus_encoding {
 
 typedef enum talus_units { TALUS_UNITS_AUTO, TALUS_UNITS_DEGREES, TALUS_UNITS_METRES } talus_units;
 
-/* Hears, a line at a time, what a load had to assume, and warnings about what looks wrong. */
+/* Receives, a line at a time, what a load had to assume, and warnings about what looks wrong. */
 typedef struct talus_notes {
     void (*note)(void *user, bool warning, const char *text);
     void *user;
@@ -34,7 +34,7 @@ typedef struct talus_load_desc {
     int grid; /* samples along the longer side, for scattered points */
     bool has_nodata;
     double nodata;           /* the file's value for "no data here" */
-    talus_encoding encoding; /* of a picture */
+    talus_encoding encoding; /* of an image */
     talus_units units;       /* of x and y, where the file does not say */
     talus_compute compute;
     talus_progress progress;
@@ -45,22 +45,23 @@ typedef struct talus_load_desc {
  * for, and TALUS_ERROR_UNSUPPORTED for a file that needs GDAL where there is none. */
 TALUS_API talus_terrain *talus_terrain_load(const talus_load_desc *desc, talus_error *error);
 
-/* A picture laid over a terrain. */
+/* An image laid over a terrain. */
 typedef struct talus_drape {
     talus_image image;
     /* Where its outer edges lie, in the terrain's world. All 0: on the terrain's own edges. */
     double west, east, south, north;
 } talus_drape;
 
-/* Reads a picture, and places it by its coordinates if both it and the terrain have them.
- * Release `drape->image` afterwards. Fails with any talus_status. */
+/* Reads an image, and positions it by its coordinates if both it and the terrain have them.
+ * `terrain` may be NULL, which leaves the edges 0. Release `drape->image` afterwards. Fails with
+ * any talus_status. */
 TALUS_API bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain *terrain,
                                 talus_error *error);
 
-/* Reads a picture. Release it afterwards. Fails with any talus_status. */
+/* Reads an image. Release it afterwards. Fails with any talus_status. */
 TALUS_API bool talus_image_load(talus_image *image, const char *path, talus_error *error);
 
-/* Frees the pixels of a picture that the library made, and zeroes it. */
+/* Frees the pixels of an image that the library made, and zeroes it. */
 TALUS_API void talus_image_release(talus_image *image);
 
 #endif

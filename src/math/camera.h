@@ -8,7 +8,7 @@
 
 enum { TALUS_FRUSTUM_SIDES = 4, TALUS_MAX_IMAGE_SIDE = 16384 };
 
-/* A camera worked out: its defaults filled in, and its angles turned into vectors. */
+/* A camera with its defaults filled in, and its angles turned into vectors. */
 typedef struct talus_view {
     talus_vec3 eye;
     talus_vec3 right, up, forward;
@@ -23,7 +23,7 @@ bool talus_camera_equal(const talus_camera *a, const talus_camera *b);
 
 talus_view talus_view_of(const talus_camera *camera);
 
-/* The ray through a point of the picture, in pixels from its top left corner. It is scaled to
+/* The ray through a point of the image, in pixels from its top left corner. It is scaled to
  * advance 1 along the view axis. */
 talus_vec3 talus_view_ray(const talus_view *view, double x, double y);
 

@@ -1,5 +1,8 @@
-/* Insertion with edge flips (Lawson, 1977), in rounds from coarse to fine (Amenta, Choi and Rote,
- * "Incremental constructions con BRIO", 2003). */
+/* Incremental Delaunay triangulation by edge flips (Lawson, "Software for C1 surface
+ * interpolation", 1977). Sites are inserted in rounds from coarse to fine, which keeps both the
+ * walks and the flips few (Amenta, Choi and Rote, "Incremental constructions con BRIO", 2003).
+ *
+ * Invariant: after each insertion, no triangle's circumcircle has a site strictly inside it. */
 #include "math/delaunay.h"
 
 #include "util/error.h"
@@ -31,7 +34,7 @@ uint32_t talus_delaunay_locate(const talus_delaunay *mesh, uint32_t start, int32
         const talus_site a = talus_edge_start(mesh, triangle);
         const talus_site b = talus_edge_start(mesh, triangle + 1);
         const talus_site c = talus_edge_start(mesh, triangle + 2);
-        /* One bit for each edge that the place lies beyond. */
+        /* One bit for each edge that the point lies beyond. */
         const unsigned beyond = (unsigned)is_right_of(a, b, x, y) |
                                 (unsigned)is_right_of(b, c, x, y) << 1 |
                                 (unsigned)is_right_of(c, a, x, y) << 2;
@@ -48,7 +51,8 @@ static void set_edge(talus_delaunay *mesh, uint32_t edge, talus_half_edge value)
         mesh->edges[value.twin].twin = edge;
 }
 
-/* Each triangle round a new site has its outer edge first. A flip turns that edge into a spoke. */
+/* Each triangle round a new site has its outer edge first. A flip replaces that edge with one that
+ * ends at the site. */
 static void flip(talus_delaunay *mesh, uint32_t triangle)
 {
     const talus_half_edge *const edges = mesh->edges;
@@ -56,24 +60,24 @@ static void flip(talus_delaunay *mesh, uint32_t triangle)
     const talus_half_edge first = edges[talus_edge_next(across)];
     const talus_half_edge second = edges[talus_edge_previous(across)];
     const talus_half_edge inward = edges[triangle + 1];
-    const uint32_t hub = edges[triangle + 2].site;
+    const uint32_t inserted = edges[triangle + 2].site;
     set_edge(mesh, triangle, first);
     set_edge(mesh, other, second);
     set_edge(mesh, other + 1, inward);
     mesh->edges[triangle + 1] = (talus_half_edge){second.site, other + 2};
-    mesh->edges[other + 2] = (talus_half_edge){hub, triangle + 1};
+    mesh->edges[other + 2] = (talus_half_edge){inserted, triangle + 1};
 }
 
 /* Goes once round the new site. If it fell on an edge, the triangle with no area is flipped away
  * like any other. */
-static void restore_circles(talus_delaunay *mesh, uint32_t triangle, talus_site hub)
+static void restore_delaunay(talus_delaunay *mesh, uint32_t triangle, talus_site inserted)
 {
     const uint32_t origin = mesh->edges[triangle].site;
     for (;;) {
         const uint32_t across = mesh->edges[triangle].twin;
         if (across != TALUS_NO_EDGE &&
             is_in_circle(talus_edge_start(mesh, triangle + 1), talus_edge_start(mesh, triangle),
-                         talus_edge_start(mesh, talus_edge_previous(across)), hub))
+                         talus_edge_start(mesh, talus_edge_previous(across)), inserted))
             flip(mesh, triangle);
         else if (mesh->edges[triangle + 1].site == origin)
             return;
@@ -87,21 +91,21 @@ static uint32_t insert(talus_delaunay *mesh, uint32_t near, uint32_t number)
 {
     const talus_site site = mesh->sites[number];
     const uint32_t triangle = talus_delaunay_locate(mesh, near, site.x, site.y);
-    talus_half_edge rim[3];
+    talus_half_edge outer[3];
     for (uint32_t k = 0; k < 3; k++) {
-        rim[k] = mesh->edges[triangle + k];
-        if (mesh->sites[rim[k].site].x == site.x && mesh->sites[rim[k].site].y == site.y)
+        outer[k] = mesh->edges[triangle + k];
+        if (mesh->sites[outer[k].site].x == site.x && mesh->sites[outer[k].site].y == site.y)
             return triangle;
     }
     const uint32_t parts[] = {triangle, mesh->edge_count, mesh->edge_count + 3};
     mesh->edge_count += 6;
     for (int k = 0; k < 3; k++) {
-        set_edge(mesh, parts[k], rim[k]);
+        set_edge(mesh, parts[k], outer[k]);
         mesh->edges[parts[k] + 1] =
-            (talus_half_edge){rim[(k + 1) % 3].site, parts[(k + 1) % 3] + 2};
+            (talus_half_edge){outer[(k + 1) % 3].site, parts[(k + 1) % 3] + 2};
         mesh->edges[parts[k] + 2] = (talus_half_edge){number, parts[(k + 2) % 3] + 1};
     }
-    restore_circles(mesh, triangle, site);
+    restore_delaunay(mesh, triangle, site);
     return triangle;
 }
 

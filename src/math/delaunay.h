@@ -28,7 +28,7 @@ typedef struct talus_delaunay {
 
 /* The first four sites are the corners, anticlockwise, of a rectangle with all the others strictly
  * inside. It is quickest if sites that are near in the list are near on the map. Of two at one
- * place, one is left out. */
+ * position, one is left out. */
 bool talus_delaunay_build(talus_delaunay *mesh, const talus_site *sites, size_t count,
                           talus_progress progress, talus_error *error);
 

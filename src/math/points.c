@@ -47,16 +47,16 @@ talus_plane talus_plane_fit(const talus_points *points)
     if (points->count == 0)
         return (talus_plane){0};
     /* Sums are taken from the first point, as map coordinates may be huge beside their spread. */
-    const double share = 1 / (double)points->count;
+    const double weight = 1 / (double)points->count;
     const talus_vec3 first = point_at(points, 0);
     talus_vec3 mean = {0}, by_x = {0}, by_y = {0};
     double zz = 0;
     for (size_t i = 0; i < points->count; i++) {
         const talus_vec3 at = talus_vec3_sub(point_at(points, i), first);
-        mean = talus_vec3_along(mean, at, share);
-        by_x = talus_vec3_along(by_x, at, at.x * share);
-        by_y = talus_vec3_along(by_y, at, at.y * share);
-        zz += at.z * at.z * share;
+        mean = talus_vec3_along(mean, at, weight);
+        by_x = talus_vec3_along(by_x, at, at.x * weight);
+        by_y = talus_vec3_along(by_y, at, at.y * weight);
+        zz += at.z * at.z * weight;
     }
     by_x = talus_vec3_along(by_x, mean, -mean.x);
     by_y = talus_vec3_along(by_y, mean, -mean.y);
@@ -68,6 +68,6 @@ talus_plane talus_plane_fit(const talus_points *points)
         plane.slope_y = (by_y.z * plane.xx - by_x.z * plane.xy) / determinant;
     }
     const double explained = plane.slope_x * by_x.z + plane.slope_y * by_y.z;
-    plane.misfit = sqrt(talus_max(zz - mean.z * mean.z - explained, 0));
+    plane.residual = sqrt(talus_max(zz - mean.z * mean.z - explained, 0));
     return plane;
 }

@@ -1,4 +1,4 @@
-/* Heights at places on a map, in no order. */
+/* Points with heights, in no order. */
 #ifndef TALUS_MATH_POINTS_H
 #define TALUS_MATH_POINTS_H
 
@@ -18,8 +18,8 @@ typedef struct talus_box {
 typedef struct talus_plane {
     talus_vec3 centre;
     double slope_x, slope_y; /* 0 if the points lie on a line */
-    double xx, xy, yy;       /* the covariance of the places */
-    double misfit;           /* the root mean square of the heights' distances from it */
+    double xx, xy, yy;       /* the covariance of x and y */
+    double residual;         /* the root mean square of the heights' distances from it */
 } talus_plane;
 
 /* Makes room for `capacity` points, and leaves none. Release them also after a failure. */

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_DEPTH = 16,
+    MAX_DEPTH = 16,
     DIGIT_BITS = 8,
     DIGITS = 1 << DIGIT_BITS,
     FEW_LEAVES = 8, /* a search looks through so few without going deeper */
@@ -28,7 +28,7 @@ static uint32_t spread_bits(uint32_t bits)
     return (bits | bits << 1) & 0x55555555;
 }
 
-static uint32_t key_at(const talus_quadtree *tree, double x, double y)
+static uint32_t morton_code(const talus_quadtree *tree, double x, double y)
 {
     return spread_bits((uint32_t)((x - tree->bounds.west) / tree->leaf_size)) |
            spread_bits((uint32_t)((y - tree->bounds.south) / tree->leaf_size)) << 1;
@@ -51,7 +51,7 @@ static bool merge_leaves(talus_quadtree *tree, const talus_points *points, const
 {
     talus_points *const leaves = &tree->leaves;
     talus_vec3 sum = {0};
-    double held = 0;
+    double merged = 0;
     for (size_t i = 0; i < points->count; i++) {
         if (i % REPORT_EVERY == 0 &&
             !talus_progress_report(progress, 0.5 + 0.5 * (double)i / (double)points->count, error))
@@ -64,15 +64,15 @@ static bool merge_leaves(talus_quadtree *tree, const talus_points *points, const
         }
         const size_t at = sorted[i].point;
         sum = (talus_vec3){sum.x + points->x[at], sum.y + points->y[at], sum.z + points->z[at]};
-        held++;
+        merged++;
         if (i + 1 < points->count && sorted[i + 1].key == sorted[i].key)
             continue;
-        leaves->x[leaves->count] = sum.x / held;
-        leaves->y[leaves->count] = sum.y / held;
-        leaves->z[leaves->count] = (float)(sum.z / held);
+        leaves->x[leaves->count] = sum.x / merged;
+        leaves->y[leaves->count] = sum.y / merged;
+        leaves->z[leaves->count] = (float)(sum.z / merged);
         tree->keys[leaves->count++] = sorted[i].key;
         sum = (talus_vec3){0};
-        held = 0;
+        merged = 0;
     }
     return true;
 }
@@ -83,7 +83,7 @@ bool talus_quadtree_build(talus_quadtree *tree, const talus_points *points, doub
     const talus_box bounds = talus_points_bounds(points);
     const double side = talus_max(bounds.east - bounds.west, bounds.north - bounds.south);
     *tree = (talus_quadtree){.bounds = bounds,
-                             .leaf_size = talus_max(leaf_size, side / ((1 << MOST_DEPTH) - 1))};
+                             .leaf_size = talus_max(leaf_size, side / ((1 << MAX_DEPTH) - 1))};
     while (side / tree->leaf_size >= 1 << tree->depth)
         tree->depth++;
     const size_t count = points->count;
@@ -93,7 +93,7 @@ bool talus_quadtree_build(talus_quadtree *tree, const talus_points *points, doub
     bool built =
         sorted && spare && tree->keys && talus_points_allocate(&tree->leaves, count, error);
     for (size_t i = 0; built && i < count; i++)
-        sorted[i] = (entry){key_at(tree, points->x[i], points->y[i]), (uint32_t)i};
+        sorted[i] = (entry){morton_code(tree, points->x[i], points->y[i]), (uint32_t)i};
     for (int shift = 0; built && shift < 2 * tree->depth; shift += DIGIT_BITS) {
         built = talus_progress_report(progress, 0.25 * shift / tree->depth, error);
         entry *const unsorted = sorted;
@@ -118,7 +118,7 @@ typedef struct search {
     double x, y;
     size_t wanted, found;
     size_t *leaves;
-    double distances[TALUS_QUADTREE_MOST_NEIGHBOURS]; /* squared */
+    double distances[TALUS_QUADTREE_MAX_NEIGHBOURS]; /* squared */
 } search;
 
 /* A square of 2^level leaves a side, which holds the leaves from `first` up to `end`. */
@@ -128,7 +128,7 @@ typedef struct node {
     size_t first, end;
 } node;
 
-static bool is_of_use(const search *state, double dx, double dy)
+static bool is_near_enough(const search *state, double dx, double dy)
 {
     return state->found < state->wanted || dx * dx + dy * dy < state->distances[state->found - 1];
 }
@@ -137,7 +137,7 @@ static void consider(search *state, size_t leaf)
 {
     const double dx = state->tree->leaves.x[leaf] - state->x;
     const double dy = state->tree->leaves.y[leaf] - state->y;
-    if (!is_of_use(state, dx, dy))
+    if (!is_near_enough(state, dx, dy))
         return;
     state->found += state->found < state->wanted;
     size_t rank = state->found - 1;
@@ -175,8 +175,8 @@ static void visit(search *state, node parent)
         const unsigned quadrant = nearest ^ turn;
         const double west = parent.west + (quadrant & 1 ? half : 0);
         const double south = parent.south + (quadrant & 2 ? half : 0);
-        if (is_of_use(state, talus_clamp(state->x, west, west + half) - state->x,
-                      talus_clamp(state->y, south, south + half) - state->y))
+        if (is_near_enough(state, talus_clamp(state->x, west, west + half) - state->x,
+                           talus_clamp(state->y, south, south + half) - state->y))
             visit(state, (node){parent.level - 1, west, south,
                                 quadrant_start(state->tree->keys, parent, quadrant),
                                 quadrant_start(state->tree->keys, parent, quadrant + 1)});
@@ -186,7 +186,7 @@ static void visit(search *state, node parent)
 size_t talus_quadtree_nearest(const talus_quadtree *tree, double x, double y, size_t wanted,
                               size_t *leaves)
 {
-    assert(wanted >= 1 && wanted <= TALUS_QUADTREE_MOST_NEIGHBOURS);
+    assert(wanted >= 1 && wanted <= TALUS_QUADTREE_MAX_NEIGHBOURS);
     search state = {.tree = tree, .x = x, .y = y, .wanted = wanted};
     state.leaves = leaves;
     visit(&state,

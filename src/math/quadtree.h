@@ -1,18 +1,19 @@
-/* A linear quadtree (Gargantini, 1982): its leaves sorted along the Z curve, so that every node is
- * a run of them and none needs to be stored. */
+/* A linear quadtree (Gargantini, "An effective way to represent quadtrees", 1982), for merging
+ * close points and finding the nearest. Invariant: the leaves are sorted by Morton code, so every
+ * node is a run of them and none needs to be stored. */
 #ifndef TALUS_MATH_QUADTREE_H
 #define TALUS_MATH_QUADTREE_H
 
 #include "math/points.h"
 
-enum { TALUS_QUADTREE_MOST_NEIGHBOURS = 16 };
+enum { TALUS_QUADTREE_MAX_NEIGHBOURS = 16 };
 
 typedef struct talus_quadtree {
     talus_box bounds;
     double leaf_size;
     int depth;
     talus_points leaves; /* for each leaf that has points, their mean */
-    uint32_t *keys;      /* each leaf's place along the curve */
+    uint32_t *keys;      /* each leaf's Morton code */
 } talus_quadtree;
 
 /* Leaves are `leaf_size` a side, or as much more as keeps them to 65536 across. There must be at

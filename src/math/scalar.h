@@ -51,9 +51,9 @@ static inline double talus_clamp(double value, double low, double high)
     return talus_min(talus_max(value, low), high);
 }
 
-static inline float talus_mixf(float from, float to, float share)
+static inline float talus_mixf(float from, float to, float fraction)
 {
-    return from + (to - from) * share;
+    return from + (to - from) * fraction;
 }
 
 static inline double talus_radians(double degrees)

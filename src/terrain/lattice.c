@@ -1,3 +1,6 @@
+/* Decides whether points in any order lie on a regular lattice, so that they need no interpolation.
+ * Each axis is tested alone: its distinct coordinates, here called lines, must be whole steps apart
+ * to within the rounding of the file. */
 #include "terrain/lattice.h"
 
 #include "math/scalar.h"
@@ -7,8 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_BUCKETS = 1 << 20, /* sixteen for each line of the largest grid */
-    MOST_NODES_A_POINT = 64
+    MAX_BUCKETS = 1 << 20, /* sixteen for each line of the largest grid */
+    MAX_NODES_PER_POINT = 64
 };
 
 /* The different values among the coordinates, in rising order, by a bucket sort. Returns how many
@@ -83,9 +86,9 @@ static bool has_bit(const uint8_t *bits, size_t number)
     return bits[number / 8] >> number % 8 & 1;
 }
 
-/* Rounded coordinates put any points on a fine lattice. On a true one, most have company in their
- * row, and most in their column. */
-static bool is_close_knit(talus_lattice *lattice, const talus_points *points, uint8_t *taken)
+/* Rounded coordinates put any points on a fine lattice. On a true one, most points have a neighbour
+ * in their row, and most have one in their column. */
+static bool is_dense(talus_lattice *lattice, const talus_points *points, uint8_t *taken)
 {
     const size_t width = (size_t)lattice->width, nodes = width * (size_t)lattice->height;
     for (size_t i = 0; i < points->count; i++) {
@@ -109,8 +112,8 @@ bool talus_lattice_find(talus_lattice *lattice, const talus_points *points, talu
                         talus_error *error)
 {
     *lattice = (talus_lattice){.bounds = bounds};
-    const size_t count = points->count, most_nodes = count * MOST_NODES_A_POINT;
-    const size_t buckets = most_nodes < MOST_BUCKETS ? most_nodes : MOST_BUCKETS;
+    const size_t count = points->count, max_nodes = count * MAX_NODES_PER_POINT;
+    const size_t buckets = max_nodes < MAX_BUCKETS ? max_nodes : MAX_BUCKETS;
     double *const lines = talus_allocate(buckets, sizeof *lines, error);
     if (!lines)
         return false;
@@ -122,12 +125,12 @@ bool talus_lattice_find(talus_lattice *lattice, const talus_points *points, talu
             lines, find_lines(points->y, count, bounds.south, bounds.north, lines, buckets));
     free(lines);
     const size_t nodes = (size_t)found.width * (size_t)found.height;
-    if (nodes == 0 || nodes > most_nodes)
+    if (nodes == 0 || nodes > max_nodes)
         return true;
     uint8_t *const taken = talus_allocate(nodes / 8 + 1, 1, error);
     if (!taken)
         return false;
-    if (is_close_knit(&found, points, taken))
+    if (is_dense(&found, points, taken))
         *lattice = found;
     free(taken);
     return true;

@@ -1,5 +1,10 @@
-/* Ray casting. The ray walks across the pyramid of lowest and highest ground, taking the largest
- * blocks that it passes clear above or below, and meets triangles only where it comes close. */
+/* The first intersection of a ray with the finest mesh. The ray traverses the min-max pyramid: it
+ * steps over a block that it passes wholly above or below, descends into any other, and intersects
+ * triangles only in single cells. This is the traversal of Tevs, Ihrke and Seidel, "Maximum mipmaps
+ * for fast, accurate, and scalable dynamic height field rendering" (2008), with minima too, for
+ * rays from below.
+ *
+ * Invariant: the ray touches no ground before its current t. */
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "terrain/facet.h"
@@ -8,7 +13,7 @@
 typedef struct ray {
     const talus_terrain *terrain;
     talus_vec3 origin, direction;
-    double per_x, per_y; /* t for one cell */
+    double per_x, per_y; /* the t that it takes to cross a cell */
     int flip_x, flip_y;  /* all ones where mirrored: cell c is then ~c */
     double tolerance;    /* in height: what rounding may have lost */
 } ray;
@@ -26,6 +31,7 @@ static void clip(double origin, double direction, double low, double high, doubl
     *leave = talus_min(*leave, talus_max(a, b));
 }
 
+/* How far above the cell's ground the ray is at t. */
 static double clearance(const ray *r, int column, int row, double t)
 {
     const double x = r->origin.x + r->direction.x * t, y = r->origin.y + r->direction.y * t;
@@ -34,8 +40,10 @@ static double clearance(const ray *r, int column, int row, double t)
     return r->origin.z + r->direction.z * t - (facet.base + facet.east * u + facet.south * v);
 }
 
-/* The ray's clearance is linear on either side of the cell's diagonal. */
-static bool meet_cell(const ray *r, int column, int row, double enter, double leave, double *hit)
+/* The ray's clearance is linear in t on either side of the cell's diagonal, so a hit is a change of
+ * sign between entering, crossing the diagonal and leaving. */
+static bool intersect_cell(const ray *r, int column, int row, double enter, double leave,
+                           double *hit)
 {
     double times[3] = {enter, leave, leave}, sides[2];
     for (int k = 0; k < 2; k++) {
@@ -62,6 +70,7 @@ static bool meet_cell(const ray *r, int column, int row, double enter, double le
     return true;
 }
 
+/* Of the block that holds a cell. Level 0 is the cell itself. */
 static talus_range range_of(const talus_terrain *terrain, int level, int column, int row)
 {
     if (level > 0)
@@ -79,7 +88,9 @@ static int cell_at(double coordinate, int first, int last)
     return (int)(talus_clamp(coordinate, first, last) - first) + first;
 }
 
-static bool walk(const ray *r, double end, double *hit)
+/* From t = 0 to `end`. (x, y) is the current cell, mirrored, and `level` that of the block tried.
+ */
+static bool traverse(const ray *r, double end, double *hit)
 {
     const talus_terrain *const terrain = r->terrain;
     const int last_x = r->flip_x ? -1 : terrain->width - 2;
@@ -100,7 +111,7 @@ static bool walk(const ray *r, double end, double *hit)
             talus_max(z0, z1) >= range.low - r->tolerance) {
             if (level > 0) {
                 level = level > TALUS_PYRAMID_FINEST ? level - 1 : 0;
-                /* Nothing can be met before the ray comes down to the block's top. */
+                /* Nothing can be hit before the ray comes down to the block's top. */
                 if (z0 > range.high + r->tolerance) {
                     t = talus_max(t, (range.high + r->tolerance - r->origin.z) / r->direction.z);
                     x = cell_at(r->origin.x + r->direction.x * t, x,
@@ -110,7 +121,7 @@ static bool walk(const ray *r, double end, double *hit)
                 }
                 continue;
             }
-            if (meet_cell(r, x ^ r->flip_x, y ^ r->flip_y, t, leave, hit))
+            if (intersect_cell(r, x ^ r->flip_x, y ^ r->flip_y, t, leave, hit))
                 return true;
         }
         if (leave >= end)
@@ -151,11 +162,11 @@ bool talus_terrain_ray_within(const talus_terrain *terrain, talus_vec3 origin, t
                              scaled.z / terrain->exaggeration};
     const double relief = (double)terrain->max - terrain->min;
     const double tolerance = 1e-11 * (1 + relief + fabsf(terrain->max));
-    const double rim = 1e-9, air = 1e-3 * (1 + relief + fabsf(terrain->max));
+    const double edge_margin = 1e-9, z_margin = 1e-3 * (1 + relief + fabsf(terrain->max));
     double enter = 0, leave = max_length / talus_vec3_length(scaled);
-    clip(start.x, step.x, -rim, terrain->width - 1 + rim, &enter, &leave);
-    clip(start.y, step.y, -rim, terrain->height - 1 + rim, &enter, &leave);
-    clip(start.z, step.z, terrain->min - air, terrain->max + air, &enter, &leave);
+    clip(start.x, step.x, -edge_margin, terrain->width - 1 + edge_margin, &enter, &leave);
+    clip(start.y, step.y, -edge_margin, terrain->height - 1 + edge_margin, &enter, &leave);
+    clip(start.z, step.z, terrain->min - z_margin, terrain->max + z_margin, &enter, &leave);
     if (!(enter <= leave))
         return false;
 
@@ -172,7 +183,7 @@ bool talus_terrain_ray_within(const talus_terrain *terrain, talus_vec3 origin, t
         .tolerance = tolerance,
     };
     double t;
-    if (!walk(&r, leave - enter, &t))
+    if (!traverse(&r, leave - enter, &t))
         return false;
     if (hit)
         *hit = talus_grid_to_world(terrain, talus_vec3_along(entry, step, t));

@@ -1,6 +1,14 @@
-/* A quadtree merges points that the grid cannot tell apart, and puts the rest in order for a
- * Delaunay triangulation, which gives each sample its natural neighbours. A ring of made-up sites
- * outside the grid, with heights from their nearest points, carries the surface to its edges. */
+/* Grids scattered points by natural-neighbour interpolation (Sibson, "A brief description of
+ * natural neighbour interpolation", 1981):
+ *
+ * 1. A quadtree merges points that the grid cannot tell apart, and sorts the rest spatially.
+ * 2. If the points lie close to a plane, that trend is subtracted.
+ * 3. Two rings of ghost sites are added outside the grid, with heights extrapolated from their
+ *    nearest points, so that every sample lies inside the Delaunay triangulation.
+ * 4. Each sample is interpolated, or made void if it lies far outside the points.
+ * 5. The voids are filled, and the trend is added back.
+ *
+ * Invariant: apart from the trend, no sample leaves the range of the points' heights. */
 #include "terrain/scatter.h"
 
 #include "math/delaunay.h"
@@ -17,13 +25,14 @@ enum {
     CORNERS = 4,
     RING_NEIGHBOURS = 12,
     BAND_ROWS = 8, /* a band is swept from west to east, which keeps its triangles in the cache */
-    BANDS_A_THREAD = 3, /* between reports */
-    MOST_BANDS = 96
+    BANDS_PER_THREAD = 3, /* between reports */
+    MAX_BANDS = 96
 };
 
 static const double LEAF_CELLS = 0.5;
-static const double REACH_SPACINGS = 8;   /* how far the ground goes on past the outermost points */
-static const double PLANAR_MISFIT = 0.02; /* of the relief; points that fit worse are no plane */
+static const double REACH_SPACINGS = 8; /* how far the ground goes on past the outermost points */
+static const double MAX_PLANAR_RESIDUAL =
+    0.02; /* as a fraction of the relief; above it there is no trend */
 
 typedef struct gridding {
     talus_terrain *terrain;
@@ -32,18 +41,18 @@ typedef struct gridding {
     talus_range range; /* of the points, without the trend */
     double spacing;    /* between points, in cells */
     int32_t unit;      /* a cell, in the triangulation's coordinates */
-    talus_site *sites; /* the made-up ones first */
-    size_t made_up, site_count;
+    talus_site *sites; /* the ghosts first */
+    size_t ghost_count, site_count;
     talus_delaunay mesh;
 } gridding;
 
-/* A part of a listener's range. */
+/* Maps one step's progress into its part of the whole. */
 typedef struct stage {
     talus_progress whole;
     double from, to;
 } stage;
 
-static bool hear_stage(void *user, double fraction)
+static bool report_stage(void *user, double fraction)
 {
     const stage *const part = user;
     return talus_progress_report(part->whole, part->from + (part->to - part->from) * fraction,
@@ -54,19 +63,21 @@ static talus_progress advance(stage *part, double to)
 {
     part->from = part->to;
     part->to = to;
-    return (talus_progress){hear_stage, part};
+    return (talus_progress){report_stage, part};
 }
 
-/* Points on a plane go on as that plane however far away. For rough ground that would be folly. */
+/* Points on a plane are extrapolated as that plane. Rough ground is not, so the slope fades to 0 as
+ * the residual grows. */
 static void remove_trend(gridding *job)
 {
     talus_points *const leaves = &job->tree.leaves;
     const talus_range range = talus_range_of(leaves->z, leaves->count);
     job->trend = talus_plane_fit(leaves);
-    const double allowed = PLANAR_MISFIT * ((double)range.high - range.low);
-    const double trust = job->trend.misfit < allowed ? 1 - pow(job->trend.misfit / allowed, 2) : 0;
-    job->trend.slope_x *= trust;
-    job->trend.slope_y *= trust;
+    const double allowed = MAX_PLANAR_RESIDUAL * ((double)range.high - range.low);
+    const double weight =
+        job->trend.residual < allowed ? 1 - pow(job->trend.residual / allowed, 2) : 0;
+    job->trend.slope_x *= weight;
+    job->trend.slope_y *= weight;
     for (size_t i = 0; i < leaves->count; i++)
         leaves->z[i] -= (float)talus_plane_rise(&job->trend, leaves->x[i], leaves->y[i]);
     job->range = talus_range_of(leaves->z, leaves->count);
@@ -80,8 +91,9 @@ static void restore_trend(const gridding *job)
             *height++ += (float)talus_plane_rise(&job->trend, column, row);
 }
 
-/* The nearest points' plane, whose slope fades with distance as measured by their own spread. */
-static float guess_height(const talus_quadtree *tree, double x, double y)
+/* The nearest points' least-squares plane. Its slope fades with the Mahalanobis distance from them,
+ * as it is reliable only in the directions in which they are spread. */
+static float extrapolate_height(const talus_quadtree *tree, double x, double y)
 {
     size_t nearest[RING_NEIGHBOURS];
     double xs[RING_NEIGHBOURS], ys[RING_NEIGHBOURS];
@@ -97,10 +109,10 @@ static float guess_height(const talus_quadtree *tree, double x, double y)
     if (plane.slope_x == 0 && plane.slope_y == 0)
         return (float)plane.centre.z;
     const double dx = x - plane.centre.x, dy = y - plane.centre.y;
-    const double spreads_squared =
+    const double mahalanobis_squared =
         (plane.yy * dx * dx - 2 * plane.xy * dx * dy + plane.xx * dy * dy) /
         (plane.xx * plane.yy - plane.xy * plane.xy);
-    const double fade = 1 / (1 + pow(spreads_squared / 100, 2));
+    const double fade = 1 / (1 + pow(mahalanobis_squared / 100, 2));
     return (float)(plane.centre.z + fade * talus_plane_rise(&plane, x, y));
 }
 
@@ -110,7 +122,7 @@ static void add_site(gridding *job, double x, double y, float z)
         (talus_site){(int32_t)floor(x * job->unit + 0.5), (int32_t)floor(y * job->unit + 0.5), z};
 }
 
-/* Anticlockwise round the grid, with so many steps to each of its two kinds of side. */
+/* Anticlockwise round the grid, `margin` cells outside it, with so many sites to each side. */
 static void add_ring(gridding *job, double margin, int steps_x, int steps_y)
 {
     const double low = -margin, right = job->terrain->width - 1 + margin;
@@ -121,21 +133,21 @@ static void add_ring(gridding *job, double margin, int steps_x, int steps_y)
         for (int step = 0; step < steps; step++) {
             const double x = xs[side] + (xs[side + 1] - xs[side]) * step / steps;
             const double y = ys[side] + (ys[side + 1] - ys[side]) * step / steps;
-            const float guess = guess_height(&job->tree, x, y);
+            const float guess = extrapolate_height(&job->tree, x, y);
             add_site(job, x, y, talus_clampf(guess, job->range.low, job->range.high));
         }
     }
 }
 
-static bool place_sites(gridding *job, talus_error *error)
+static bool make_sites(gridding *job, talus_error *error)
 {
     const int width = job->terrain->width, height = job->terrain->height;
     const talus_points *const leaves = &job->tree.leaves;
     job->spacing = talus_max(sqrt((width - 1.0) * (height - 1.0) / (double)leaves->count), 1);
     job->unit = TALUS_DELAUNAY_SPAN / 8 / talus_maxi(width, height);
     const int steps_x = 2 + (int)(width / job->spacing), steps_y = 2 + (int)(height / job->spacing);
-    job->made_up = CORNERS + 2 * (size_t)(steps_x + steps_y);
-    job->sites = talus_allocate(job->made_up + leaves->count, sizeof *job->sites, error);
+    job->ghost_count = CORNERS + 2 * (size_t)(steps_x + steps_y);
+    job->sites = talus_allocate(job->ghost_count + leaves->count, sizeof *job->sites, error);
     if (!job->sites)
         return false;
     add_ring(job, 2 * job->spacing, 1, 1);
@@ -145,12 +157,13 @@ static bool place_sites(gridding *job, talus_error *error)
     return true;
 }
 
-/* Gaps between points are bridged, however wide. Only the country outside them can be void. */
+/* Gaps between points are bridged, however wide. Only a sample in a triangle with a ghost corner
+ * can be void. */
 static bool is_out_of_reach(const gridding *job, uint32_t triangle, int column, int row)
 {
     const talus_half_edge *const edges = job->mesh.edges + triangle;
-    if (edges[0].site >= job->made_up && edges[1].site >= job->made_up &&
-        edges[2].site >= job->made_up)
+    if (edges[0].site >= job->ghost_count && edges[1].site >= job->ghost_count &&
+        edges[2].site >= job->ghost_count)
         return false;
     size_t nearest;
     talus_quadtree_nearest(&job->tree, column, row, 1, &nearest);
@@ -179,7 +192,7 @@ static void sample_band(const gridding *job, int first_row, uint32_t triangle)
 typedef struct band_batch {
     const gridding *job;
     int first_row;
-    uint32_t starts[MOST_BANDS]; /* the triangle at each band's first sample */
+    uint32_t starts[MAX_BANDS]; /* the triangle at each band's first sample */
 } band_batch;
 
 static void sample_bands(const void *context, talus_chunk bands)
@@ -194,7 +207,7 @@ static bool sample(const gridding *job, talus_compute compute, talus_progress pr
 {
     const int height = job->terrain->height;
     uint32_t triangle = 0;
-    const int batch_size = talus_mini(BANDS_A_THREAD * talus_thread_count(compute), MOST_BANDS);
+    const int batch_size = talus_mini(BANDS_PER_THREAD * talus_thread_count(compute), MAX_BANDS);
     for (int first = 0; first < height; first += batch_size * BAND_ROWS) {
         const int bands = talus_mini(batch_size, (height - first - 1) / BAND_ROWS + 1);
         band_batch batch = {.job = job, .first_row = first};
@@ -217,7 +230,7 @@ bool talus_scatter_grid(talus_terrain *terrain, const talus_points *points, talu
     if (done)
         remove_trend(&job);
     done =
-        done && place_sites(&job, error) &&
+        done && make_sites(&job, error) &&
         talus_delaunay_build(&job.mesh, job.sites, job.site_count, advance(&part, 0.45), error) &&
         sample(&job, compute, advance(&part, 0.95), error);
     free(job.mesh.edges);

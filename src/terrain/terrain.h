@@ -15,7 +15,7 @@ struct talus_terrain {
     float min, max;
     size_t void_count;
     uint8_t *voids;      /* a bit a sample, set where there was no data; NULL if there was none */
-    talus_image colours; /* none, or a pixel a sample, laid over the automatic colours */
+    talus_image colours; /* none, or a pixel a sample, from the file's palette or the generator */
     talus_georeference georeference;
     talus_pyramid pyramid;
     talus_changes changes;

@@ -1,5 +1,9 @@
-/* Laplace's equation over the voids, by cascadic multigrid (Bornemann and Deuflhard, 1996): fill a
- * grid of half the size, start from that, and relax. */
+/* Fills voids by solving Laplace's equation over them, with the samples that have data as the
+ * boundary. The method is cascadic multigrid (Bornemann and Deuflhard, "The cascadic multigrid
+ * method for elliptic problems", 1996): fill a grid of half the size, interpolate that as a first
+ * guess, and relax.
+ *
+ * Invariants: a sample that has data never changes, and no filled one leaves the range of those. */
 #include "terrain/voids.h"
 
 #include "math/scalar.h"
@@ -10,10 +14,10 @@
 #include <stdlib.h>
 
 enum {
-    FEWEST_SWEEPS = 5,
-    MOST_SWEEPS = 256,
-    UPDATES_A_LEVEL = 1 << 24,  /* buys sweeps beyond the fewest, so that small voids converge */
-    THREADED_SAMPLES = 1 << 18, /* a loop over fewer runs on one thread */
+    MIN_SWEEPS = 5,
+    MAX_SWEEPS = 256,
+    UPDATES_PER_LEVEL = 1 << 24, /* a budget: small voids get more sweeps, and converge */
+    THREADED_SAMPLES = 1 << 18,  /* a loop over fewer runs on one thread */
     SAMPLES_PER_CHUNK = 1 << 15
 };
 
@@ -33,7 +37,7 @@ typedef struct run_list {
 } run_list;
 
 typedef struct filling {
-    float across, down; /* the weights of a neighbour in the row and in the column */
+    float row_weight, column_weight; /* the weights of a neighbour in the row and in the column */
     talus_range range;
     double samples; /* of the finest grid */
     talus_compute compute;
@@ -101,7 +105,8 @@ static void restrict_rows(const void *context, talus_chunk rows)
     }
 }
 
-static void start_from(grid coarse, grid fine, run voids)
+/* Prolongation: the first guess for a run, bilinear in the coarse grid. */
+static void prolong(grid coarse, grid fine, run voids)
 {
     const float *const near = row_of(coarse, voids.row / 2);
     const float *const far = row_of(coarse, voids.row / 2 + (voids.row % 2 ? 1 : -1));
@@ -114,8 +119,9 @@ static void start_from(grid coarse, grid fine, run voids)
     }
 }
 
-/* One colour of a chequerboard at a time, so that the order of the runs does not matter. */
-static void relax(const filling *job, grid level, run voids, int colour, float boost)
+/* Red-black successive over-relaxation. A sample of one colour reads only the other colour, so the
+ * result depends neither on the order of the runs nor on the threads. */
+static void relax(const filling *job, grid level, run voids, int colour, float omega)
 {
     const float *const north = row_of(level, voids.row - 1);
     const float *const south = row_of(level, voids.row + 1);
@@ -125,9 +131,9 @@ static void relax(const filling *job, grid level, run voids, int colour, float b
         const float here = values[x];
         const float west = values[talus_maxi(x - 1, 0)];
         const float east = values[talus_mini(x + 1, level.width - 1)];
-        const float pull = at.across * ((west - here) + (east - here)) +
-                           at.down * ((north[x] - here) + (south[x] - here));
-        values[x] = talus_clampf(here + boost * pull, at.range.low, at.range.high);
+        const float residual = at.row_weight * ((west - here) + (east - here)) +
+                               at.column_weight * ((north[x] - here) + (south[x] - here));
+        values[x] = talus_clampf(here + omega * residual, at.range.low, at.range.high);
     }
 }
 
@@ -136,31 +142,32 @@ typedef struct half_sweep {
     grid level;
     const run *runs;
     int colour;
-    float boost;
+    float omega;
 } half_sweep;
 
 static void relax_runs(const void *context, talus_chunk runs)
 {
     const half_sweep sweep = *(const half_sweep *)context;
     for (int i = runs.begin; i < runs.end; i++)
-        relax(sweep.job, sweep.level, sweep.runs[i], sweep.colour, sweep.boost);
+        relax(sweep.job, sweep.level, sweep.runs[i], sweep.colour, sweep.omega);
 }
 
 static bool smooth(const filling *job, grid level, const run_list *list)
 {
-    const size_t affordable = UPDATES_A_LEVEL / (list->samples + 4 * list->count);
-    const int useful = talus_mini(2 * talus_maxi(level.width, level.height), MOST_SWEEPS);
-    const int sweeps = talus_maxi(talus_mini((int)affordable, useful), FEWEST_SWEEPS);
-    const double share = (double)level.width * level.height / job->samples;
+    const size_t affordable = UPDATES_PER_LEVEL / (list->samples + 4 * list->count);
+    const int useful = talus_mini(2 * talus_maxi(level.width, level.height), MAX_SWEEPS);
+    const int sweeps = talus_maxi(talus_mini((int)affordable, useful), MIN_SWEEPS);
+    const double fraction = (double)level.width * level.height / job->samples;
     for (int sweep = 0; sweep < sweeps; sweep++) {
-        /* Over-relaxing spreads a correction quickly but leaves ripples, so it dies away. */
+        /* Over-relaxing spreads a correction quickly but leaves ripples, so omega falls to 1. */
         const float left = (float)(sweeps - 1 - sweep);
-        const float boost = 1 + 0.9F * left / (left + 6);
+        const float omega = 1 + 0.9F * left / (left + 6);
         for (int colour = 0; colour < 2; colour++)
             talus_parallel_for(job->compute, 0, (int)list->count,
                                chunk_size_for(list->count, list->samples), relax_runs,
-                               &(half_sweep){job, level, list->runs, colour, boost});
-        if (!talus_progress_report(job->progress, share * (0.5 + 0.5 * sweep / sweeps), job->error))
+                               &(half_sweep){job, level, list->runs, colour, omega});
+        if (!talus_progress_report(job->progress, fraction * (0.5 + 0.5 * sweep / sweeps),
+                                   job->error))
             return false;
     }
     return true;
@@ -182,13 +189,13 @@ static bool fill(const filling *job, grid level, const run_list *list)
                         find_runs(coarse, &coarse_list, job->error) &&
                         (coarse_list.count == 0 || fill(job, coarse, &coarse_list));
     for (size_t i = 0; filled && i < list->count; i++)
-        start_from(coarse, level, list->runs[i]);
+        prolong(coarse, level, list->runs[i]);
     free(coarse_list.runs);
     free(coarse.values);
     return filled && smooth(job, level, list);
 }
 
-static bool record(talus_terrain *terrain, const run_list *list, talus_error *error)
+static bool record_voids(talus_terrain *terrain, const run_list *list, talus_error *error)
 {
     if (list->samples == talus_sample_count(terrain))
         return talus_fail(error, TALUS_ERROR_FORMAT, "has no heights: every sample is nodata");
@@ -215,16 +222,16 @@ bool talus_voids_fill(talus_terrain *terrain, talus_compute compute, talus_progr
     if (filled && list.count > 0) {
         /* Cells that are far from square would slow the relaxing more than they help. */
         const double aspect = talus_clamp(terrain->cell_x / terrain->cell_y, 0.5, 2);
-        const float across = (float)(0.5 / (1 + aspect * aspect));
+        const float row_weight = (float)(0.5 / (1 + aspect * aspect));
         const size_t count = talus_sample_count(terrain);
-        const filling job = {.across = across,
-                             .down = 0.5F - across,
+        const filling job = {.row_weight = row_weight,
+                             .column_weight = 0.5F - row_weight,
                              .range = talus_range_of(terrain->heights, count),
                              .samples = (double)count,
                              .compute = compute,
                              .progress = progress,
                              .error = error};
-        filled = talus_progress_report(progress, 0, error) && record(terrain, &list, error) &&
+        filled = talus_progress_report(progress, 0, error) && record_voids(terrain, &list, error) &&
                  fill(&job, finest, &list);
     }
     free(list.runs);

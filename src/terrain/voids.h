@@ -4,8 +4,8 @@
 
 #include "terrain/terrain.h"
 
-/* Records the heights that are NaN as voids, and stretches a smooth skin over them from their rims.
- * It stays within the range of the other heights. Fails if there are no others. */
+/* Records the heights that are NaN as voids, and interpolates them smoothly from the samples round
+ * them. They stay within the range of the other heights. Fails if there are no others. */
 bool talus_voids_fill(talus_terrain *terrain, talus_compute compute, talus_progress progress,
                       talus_error *error);
 

@@ -1,4 +1,5 @@
-/* A short memory of where a grid was changed, so that what is derived from it can catch up. */
+/* A ring buffer of the latest changed regions of a grid, so that what is derived from it can catch
+ * up. */
 #ifndef TALUS_UTIL_CHANGES_H
 #define TALUS_UTIL_CHANGES_H
 

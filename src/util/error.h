@@ -19,7 +19,7 @@ void talus_error_set(talus_error *error, talus_status code, const char *format, 
 /* Puts "`subject`: " before the message, to name the file or line that it is about. */
 void talus_error_prefix(talus_error *error, const char *subject);
 
-/* Reports progress. Fails with TALUS_ERROR_CANCELLED if the listener says stop. */
+/* Reports progress. Fails with TALUS_ERROR_CANCELLED if the callback returns false. */
 bool talus_progress_report(talus_progress progress, double fraction, talus_error *error);
 
 #endif

@@ -76,12 +76,13 @@ bool talus_output_begin(talus_output *output, const char *path, talus_error *err
     talus_file_status status;
     if (talus_path_status(path, &status) && !is_regular(path, status.kind, error))
         return false;
-    /* The draft lies in the same folder, as rename needs, under a name that no other writer has. */
+    /* The temporary file lies in the same folder, as rename needs, under a name that no other
+     * writer has. */
     const char *const slash = strrchr(path, '/');
-    snprintf(output->draft_path, sizeof output->draft_path, "%.*s.talus-%ld-%p",
+    snprintf(output->temporary_path, sizeof output->temporary_path, "%.*s.talus-%ld-%p",
              slash ? (int)(slash + 1 - path) : 0, path, talus_process_id(), (void *)output);
     output->path = path;
-    output->stream = talus_stream_open(output->draft_path, "wbx");
+    output->stream = talus_stream_open(output->temporary_path, "wbx");
     if (!output->stream)
         report(error, path, strerror(errno));
     return output->stream != NULL;
@@ -91,15 +92,15 @@ bool talus_output_finish(talus_output *output, talus_error *error)
 {
     const bool written = !ferror(output->stream);
     if (fclose(output->stream) == 0 && written &&
-        talus_path_rename(output->draft_path, output->path))
+        talus_path_rename(output->temporary_path, output->path))
         return true;
     report(error, output->path, strerror(errno));
-    talus_path_remove(output->draft_path);
+    talus_path_remove(output->temporary_path);
     return false;
 }
 
 void talus_output_abandon(talus_output *output)
 {
     fclose(output->stream);
-    talus_path_remove(output->draft_path);
+    talus_path_remove(output->temporary_path);
 }

@@ -18,19 +18,20 @@ bool talus_path_ends_with(const char *path, const char *ending);
 
 bool talus_path_exists(const char *path);
 
-/* A file that takes its name only once all of it is written. */
+/* A file that is written under a temporary name, and renamed once it is complete. */
 typedef struct talus_output {
     FILE *stream;
     const char *path;
-    char draft_path[4200];
+    char temporary_path[4200];
 } talus_output;
 
 bool talus_output_begin(talus_output *output, const char *path, talus_error *error);
 
-/* Closes the stream. If any write to it failed, the draft is removed and an older file stays. */
+/* Closes the stream. If any write to it failed, the temporary file is removed and an older file
+ * stays. */
 bool talus_output_finish(talus_output *output, talus_error *error);
 
-/* Closes the stream and removes the draft. */
+/* Closes the stream and removes the temporary file. */
 void talus_output_abandon(talus_output *output);
 
 #endif

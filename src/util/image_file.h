@@ -1,4 +1,4 @@
-/* Pictures as files, written whole or not at all. */
+/* Images as files, written whole or not at all. */
 #ifndef TALUS_UTIL_IMAGE_FILE_H
 #define TALUS_UTIL_IMAGE_FILE_H
 

@@ -23,8 +23,8 @@ void *talus_allocate(size_t count, size_t size, talus_error *error)
     return block;
 }
 
-/* A new block starts on a cache line or, if it is to have them, on a huge page: an array that fills
- * slowly is used from there. */
+/* A new block is aligned to a cache line. One that asks for huge pages is aligned to those, so that
+ * its start, which is used most, gets one too. */
 static void *resize(void *block, size_t bytes, bool huge_pages)
 {
     const size_t alignment =
@@ -40,16 +40,16 @@ static bool reserve(void *array, size_t *capacity, size_t count, size_t size, bo
         return true;
     void *block;
     memcpy(&block, array, sizeof block);
-    const size_t roomy = count + count / 2;
-    block = count <= SIZE_MAX / 2 / size ? resize(block, roomy * size, huge_pages) : NULL;
+    const size_t new_capacity = count + count / 2;
+    block = count <= SIZE_MAX / 2 / size ? resize(block, new_capacity * size, huge_pages) : NULL;
     if (!block) {
-        report_shortage(roomy, size, error);
+        report_shortage(new_capacity, size, error);
         return false;
     }
     if (huge_pages)
-        talus_prefer_huge_pages(block, roomy * size);
+        talus_prefer_huge_pages(block, new_capacity * size);
     memcpy(array, &block, sizeof block);
-    *capacity = roomy;
+    *capacity = new_capacity;
     return true;
 }
 

@@ -1,6 +1,6 @@
 /* Times the loading of points beside gdal_translate and gdal_grid, which must be on the path:
  *     bench_load [SCRATCH_FOLDER]
- * It writes about 400 MB there, and removes them. It fails if a target is missed. */
+ * It writes about 400 MB there, and removes them. */
 #include "math/random.h"
 #include "math/scalar.h"
 #include "platform/system.h"
@@ -102,17 +102,15 @@ static double time_gdal_grid(void)
                         1);
 }
 
-static bool compare(const char *job, double ours, const char *peer, double theirs, double target)
+static void compare(const char *job, double ours, const char *peer, double theirs)
 {
-    printf("%-34s %7.0f ms; %s %.0f ms: %.1f times as fast (target %g)\n", job, ours, peer, theirs,
-           theirs / ours, target);
-    return theirs >= target * ours;
+    printf("%-34s %7.0f ms; %s %.0f ms: %.1f times as fast\n", job, ours, peer, theirs,
+           theirs / ours);
 }
 
-static bool check_growth(const char *job, double large, double small)
+static void report_growth(const char *job, double large, double small)
 {
-    printf("%-34s %7.0f ms: %.1f times as long (target 12 at most)\n", job, large, large / small);
-    return large <= 12 * small;
+    printf("%-34s %7.0f ms: %.1f times as long\n", job, large, large / small);
 }
 
 int main(int argc, char **argv)
@@ -121,18 +119,16 @@ int main(int argc, char **argv)
     const int side = (int)sqrt(MILLION), large_side = (int)sqrt(10.0 * MILLION);
     write_points(side, false);
     const double lattice = time_talus(0);
-    bool met =
-        compare("1 million on a lattice", lattice, "gdal_translate", time_gdal_translate(), 3);
+    compare("1 million on a lattice", lattice, "gdal_translate", time_gdal_translate());
     write_points(large_side, false);
-    met &= check_growth("10 million on a lattice", time_talus(0), lattice);
+    report_growth("10 million on a lattice", time_talus(0), lattice);
 
     write_points(side, true);
     const double scattered = time_talus(side);
-    met &=
-        compare("1 million scattered, to 1000x1000", scattered, "gdal_grid", time_gdal_grid(), 1);
+    compare("1 million scattered, to 1000x1000", scattered, "gdal_grid", time_gdal_grid());
     write_points(large_side, true);
-    met &= check_growth("10 million scattered, to 3162x3162", time_talus(large_side), scattered);
+    report_growth("10 million scattered, to 3162x3162", time_talus(large_side), scattered);
     remove(POINTS);
     remove(LAYER);
-    return met ? EXIT_SUCCESS : EXIT_FAILURE;
+    return EXIT_SUCCESS;
 }

@@ -62,7 +62,7 @@ static void every_edge_of_a_solid_has_two_faces(void **state)
     }
 }
 
-static void count_drafts(void *user, const char *name)
+static void count_temporary_files(void *user, const char *name)
 {
     *(int *)user += strncmp(name, ".talus", 6) == 0;
 }
@@ -72,16 +72,16 @@ static void a_full_disk_leaves_the_old_file(void **state)
     (void)state;
     talus_random random = {2};
     model m = random_model(&random, 90, 90);
-    struct rlimit roomy;
-    getrlimit(RLIMIT_FSIZE, &roomy);
+    struct rlimit original;
+    getrlimit(RLIMIT_FSIZE, &original);
     signal(SIGXFSZ, SIG_IGN);
     const char *const paths[] = {"old.stl", "old.obj", "old.ply", "old.glb"};
     for (int i = 0; i < 4; i++) {
         write_file(m.desc.path = paths[i], "good", 4);
         talus_error error;
-        setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, roomy.rlim_max});
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, original.rlim_max});
         const bool written = talus_export(&m.desc, NULL, &error);
-        setrlimit(RLIMIT_FSIZE, &roomy);
+        setrlimit(RLIMIT_FSIZE, &original);
         assert_false(written);
         require(strstr(error.message, paths[i]) && strstr(error.message, "too large"), "%s",
                 error.message);
@@ -90,9 +90,9 @@ static void a_full_disk_leaves_the_old_file(void **state)
         assert_string_equal(kept, "good");
         free(kept);
     }
-    int drafts = 0;
-    talus_folder_list(".", count_drafts, &drafts);
-    assert_int_equal(drafts, 0);
+    int left_behind = 0;
+    talus_folder_list(".", count_temporary_files, &left_behind);
+    assert_int_equal(left_behind, 0);
     release_model(&m);
 }
 

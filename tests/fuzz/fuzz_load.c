@@ -1,8 +1,8 @@
-/* The readers of RAW, pictures and points. The input's last byte picks the file's name and the
+/* The readers of RAW, images and points. The input's last byte picks the file's name and the
  * options, so any real file with a byte added is a seed. */
 #include "fuzz/fuzz.h"
 
-#include "terrain/io/picture.h"
+#include "terrain/io/image_decode.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -22,11 +22,11 @@ static const talus_load_desc WAYS[] = {
 };
 
 /* GDAL, which also takes the largest PNGs, would look for the file on the disk. */
-static bool is_ours(const talus_reading *reading)
+static bool is_ours(const talus_loader *loader)
 {
-    const talus_format format = talus_format_of(reading);
+    const talus_format format = talus_format_of(loader);
     return format != TALUS_FORMAT_RASTER &&
-           (format != TALUS_FORMAT_PNG || talus_png_pixels(reading) <= 1 << 20);
+           (format != TALUS_FORMAT_PNG || talus_png_pixels(loader) <= 1 << 20);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -40,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!stream)
         abort();
     talus_error error = {0};
-    if (is_ours(&(talus_reading){.desc = &desc, .stream = stream})) {
+    if (is_ours(&(talus_loader){.desc = &desc, .stream = stream})) {
         talus_terrain *const terrain = talus_terrain_read(&desc, stream, size, &error);
         if (terrain ? !(terrain->min <= terrain->max) : error.code == TALUS_OK)
             abort();

@@ -2,7 +2,7 @@ add_library(io_fixtures STATIC fixtures.c)
 target_link_libraries(io_fixtures PUBLIC test_support ${CMAKE_DL_LIBS})
 target_compile_definitions(io_fixtures PUBLIC GDAL_SONAME="${TALUS_GDAL_SONAME}")
 
-set(names gridding load_pictures load_raw load_text real_data)
+set(names gridding load_images load_raw load_text real_data)
 if(TALUS_GDAL_SONAME)
     list(APPEND names load_rasters)
 endif()
@@ -12,7 +12,7 @@ foreach(name IN LISTS names)
 endforeach()
 set_tests_properties(real_data PROPERTIES SKIP_RETURN_CODE 77)
 # stb_image_write shifts bits out of an int when it writes a JPEG.
-target_compile_options(test_load_pictures PRIVATE -fno-sanitize=shift-base)
+target_compile_options(test_load_images PRIVATE -fno-sanitize=shift-base)
 
 if(TALUS_GDAL_SONAME)
     target_include_directories(test_load_rasters SYSTEM PRIVATE ${GDAL_INCLUDE_DIR})

@@ -2,25 +2,25 @@
 
 #include "util/file.h"
 
-static void hear(void *user, bool warning, const char *text)
+static void collect_note(void *user, bool warning, const char *text)
 {
-    heard *const said = user;
+    messages *const said = user;
     char *const all = warning ? said->warnings : said->notes;
     snprintf(all + strlen(all), sizeof said->notes - strlen(all), "%s\n", text);
 }
 
-talus_terrain *try_load(talus_load_desc desc, heard *said, talus_error *error)
+talus_terrain *try_load(talus_load_desc desc, messages *said, talus_error *error)
 {
     if (said) {
-        *said = (heard){0};
-        desc.notes = (talus_notes){hear, said};
+        *said = (messages){0};
+        desc.notes = (talus_notes){collect_note, said};
     }
     return talus_terrain_load(&desc, error);
 }
 
-talus_terrain *load(talus_load_desc desc, heard *said)
+talus_terrain *load(talus_load_desc desc, messages *said)
 {
-    heard unexpected = {0};
+    messages unexpected = {0};
     talus_error error;
     talus_terrain *const terrain = try_load(desc, said ? said : &unexpected, &error);
     require(terrain, "%s", error.message);
@@ -42,18 +42,18 @@ void assert_refused(talus_load_desc desc, talus_status code, const char *words)
     require(error.code == code, "code %d for %s", error.code, error.message);
 }
 
-int lopsided(int column, int row)
+int asymmetric(int column, int row)
 {
     return column * column + 9 * row + column * row % 3;
 }
 
-void assert_lopsided(talus_terrain *terrain, int width, int height, double scale, double offset)
+void assert_asymmetric(talus_terrain *terrain, int width, int height, double scale, double offset)
 {
     assert_int_equal(terrain->width, width);
     assert_int_equal(terrain->height, height);
     for (int row = 0; row < height; row++)
         for (int column = 0; column < width; column++) {
-            const double expected = scale * lopsided(column, row) + offset;
+            const double expected = scale * asymmetric(column, row) + offset;
             assert_near(talus_sample(terrain, column, row), expected, fabs(expected) * 2e-7);
         }
     talus_terrain_destroy(terrain);
@@ -69,7 +69,7 @@ bool same_heights(const talus_terrain *a, const talus_terrain *b)
 
 void assert_cuts_are_noticed(talus_load_desc desc, size_t stride, bool may_warn)
 {
-    heard said;
+    messages said;
     talus_terrain *const whole = load(desc, &said);
     size_t size;
     char *const bytes = talus_file_read(desc.path, SIZE_MAX - 1, &size, NULL);

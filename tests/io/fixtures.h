@@ -13,15 +13,15 @@
 /* A load's options, for writing in place. */
 #define OPTIONS(...) ((talus_load_desc){.path = __VA_ARGS__})
 
-typedef struct heard {
+typedef struct messages {
     char notes[2048], warnings[2048];
-} heard;
+} messages;
 
 /* NULL on failure. `said` and `error` may be NULL. */
-talus_terrain *try_load(talus_load_desc desc, heard *said, talus_error *error);
+talus_terrain *try_load(talus_load_desc desc, messages *said, talus_error *error);
 
 /* Ends the test on failure, and on any warning if `said` is NULL. */
-talus_terrain *load(talus_load_desc desc, heard *said);
+talus_terrain *load(talus_load_desc desc, messages *said);
 
 /* The message must name the file and hold the words. */
 void assert_refused(talus_load_desc desc, talus_status code, const char *words);
@@ -29,10 +29,10 @@ void assert_refused(talus_load_desc desc, talus_status code, const char *words);
 void assert_says(const char *text, const char *words);
 
 /* Whole heights from 0 to 255 for up to 12x12 samples. No mirror or turn leaves them the same. */
-int lopsided(int column, int row);
+int asymmetric(int column, int row);
 
-/* Checks the size, and each height against scale * lopsided + offset. Destroys the terrain. */
-void assert_lopsided(talus_terrain *terrain, int width, int height, double scale, double offset);
+/* Checks the size, and each height against scale * asymmetric + offset. Destroys the terrain. */
+void assert_asymmetric(talus_terrain *terrain, int width, int height, double scale, double offset);
 
 bool same_heights(const talus_terrain *a, const talus_terrain *b);
 

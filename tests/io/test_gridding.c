@@ -11,7 +11,7 @@ typedef enum pattern { RANDOM, TRACKS, TURNED_LATTICE, RING, CLUSTERS, PATTERNS 
 static const talus_vec2 FAR_AWAY = {500000, 7000000};
 
 /* Within 1000 of the origin. Every seventh repeats the one before. */
-static talus_vec2 place_of(pattern kind, int number, int count)
+static talus_vec2 position_of(pattern kind, int number, int count)
 {
     number -= number % 7 == 6;
     talus_random random = {(uint64_t)number * 77 + (uint64_t)count};
@@ -48,7 +48,7 @@ static void write_points(pattern kind, int count, double (*ground)(talus_vec2))
     FILE *const stream = fopen("a.xyz", "w");
     require(stream, "cannot write");
     for (int i = 0; i < count; i++) {
-        const talus_vec2 at = place_of(kind, i, count);
+        const talus_vec2 at = position_of(kind, i, count);
         fprintf(stream, "%.6f %.6f %.6f\n", FAR_AWAY.x + at.x, FAR_AWAY.y + at.y, ground(at));
     }
     fclose(stream);
@@ -96,7 +96,7 @@ static void hills_are_followed_to_the_edges_on_any_number_of_threads(void **stat
     talus_terrain_destroy(three);
 }
 
-static void empty_country_is_void_and_within_the_range(void **state)
+static void ground_far_from_points_is_void_and_within_the_range(void **state)
 {
     (void)state;
     write_points(TURNED_LATTICE, 10000, hills);
@@ -117,7 +117,7 @@ static void the_quadtree_finds_the_nearest(void **state)
     require(talus_points_allocate(&points, COUNT, NULL), "no memory");
     for (int kind = 0; kind < PATTERNS; kind++) {
         for (points.count = 0; points.count < COUNT; points.count++) {
-            const talus_vec2 at = place_of((pattern)kind, (int)points.count, COUNT);
+            const talus_vec2 at = position_of((pattern)kind, (int)points.count, COUNT);
             points.x[points.count] = at.x;
             points.y[points.count] = at.y;
         }
@@ -142,7 +142,7 @@ static void the_quadtree_finds_the_nearest(void **state)
     talus_points_release(&points);
 }
 
-/* Small whole coordinates put many sites on one line, one circle or one place. */
+/* Small whole coordinates put many sites on one line, one circle or one point. */
 static void natural_neighbours_give_planes_however_sites_line_up(void **state)
 {
     (void)state;
@@ -171,7 +171,7 @@ static void natural_neighbours_give_planes_however_sites_line_up(void **state)
 }
 
 /* Linear interpolation over either diagonal would give 0 or 2. */
-static void the_middle_of_a_square_hears_all_four_corners(void **state)
+static void the_middle_of_a_square_blends_all_four_corners(void **state)
 {
     (void)state;
     const talus_site sites[] = {{0, 0, 4}, {2, 0, 0}, {2, 2, 0}, {0, 2, 0}};
@@ -233,10 +233,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tilted_plane_comes_out_as_a_plane),
         cmocka_unit_test(hills_are_followed_to_the_edges_on_any_number_of_threads),
-        cmocka_unit_test(empty_country_is_void_and_within_the_range),
+        cmocka_unit_test(ground_far_from_points_is_void_and_within_the_range),
         cmocka_unit_test(the_quadtree_finds_the_nearest),
         cmocka_unit_test(natural_neighbours_give_planes_however_sites_line_up),
-        cmocka_unit_test(the_middle_of_a_square_hears_all_four_corners),
+        cmocka_unit_test(the_middle_of_a_square_blends_all_four_corners),
         cmocka_unit_test(a_hole_in_a_slope_is_filled_with_the_slope),
         cmocka_unit_test(the_sea_round_an_island_is_smooth),
     };

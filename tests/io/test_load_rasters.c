@@ -14,14 +14,14 @@ enum { WIDTH = 11, HEIGHT = 6 };
 
 #define UTM "-a_srs EPSG:32612 -a_ullr 400000 4000120 400330 4000000"
 
-static GDALDatasetH lopsided_raster(int width, int height)
+static GDALDatasetH asymmetric_raster(int width, int height)
 {
     GDALDatasetH raster =
         GDALCreate(GDALGetDriverByName("MEM"), "", width, height, 1, GDT_Float32, NULL);
     for (int row = 0; row < height; row++) {
         float values[1201];
         for (int column = 0; column < width; column++)
-            values[column] = (float)lopsided(column % 12, row % 12);
+            values[column] = (float)asymmetric(column % 12, row % 12);
         assert_int_equal(GDALRasterIO(GDALGetRasterBand(raster, 1), GF_Write, 0, row, width, 1,
                                       values, width, 1, GDT_Float32, 0, 0),
                          CE_None);
@@ -47,7 +47,7 @@ static const char *save(GDALDatasetH raster, const char *path, const char *argum
 
 static const char *made(const char *path, const char *arguments)
 {
-    return save(lopsided_raster(WIDTH, HEIGHT), path, arguments);
+    return save(asymmetric_raster(WIDTH, HEIGHT), path, arguments);
 }
 
 static void every_format_has_north_first_and_refuses_cuts(void **state)
@@ -81,7 +81,7 @@ static void every_format_has_north_first_and_refuses_cuts(void **state)
         path = path[0] != '/' ? path : strstr(path, "gzip") ? "a.asc.gz" : "a.zip";
         talus_terrain *const terrain = load(OPTIONS(path), NULL);
         require(fabs(terrain->cell_x - 30) + fabs(terrain->cell_y - 20) < 1e-6, "%s", path);
-        assert_lopsided(terrain, WIDTH, HEIGHT, 1, 0);
+        assert_asymmetric(terrain, WIDTH, HEIGHT, 1, 0);
         assert_cuts_are_noticed(OPTIONS(path), files[i].stride, true);
     }
     assert_cuts_are_noticed(OPTIONS(made("a.map", "-of PCRaster -a_ullr 0 600 1100 0")), 29, false);
@@ -93,11 +93,11 @@ static void every_format_has_north_first_and_refuses_cuts(void **state)
 static void an_srtm_tile_loads_and_can_be_cancelled(void **state)
 {
     (void)state;
-    save(lopsided_raster(1201, 1201), "N42E001.hgt",
+    save(asymmetric_raster(1201, 1201), "N42E001.hgt",
          "-ot Int16 -a_srs EPSG:4326 -a_ullr 0.99958333333 43.00041666667 2.00041666667 "
          "41.99958333333");
     talus_terrain *const terrain = load(OPTIONS("N42E001.hgt"), NULL);
-    assert_near(talus_sample(terrain, 1199, 2), lopsided(11, 2), 0);
+    assert_near(talus_sample(terrain, 1199, 2), asymmetric(11, 2), 0);
     assert_near(terrain->cell_x, 68.50, 0.005);
     assert_near(terrain->cell_y, 92.57, 0.005);
     talus_terrain_destroy(terrain);
@@ -106,7 +106,7 @@ static void an_srtm_tile_loads_and_can_be_cancelled(void **state)
     assert_refused(OPTIONS("N42E001.hgt"), TALUS_ERROR_FORMAT, "cut off");
 }
 
-static void cells_are_in_metres_and_places_in_degrees(void **state)
+static void cells_are_in_metres_and_positions_in_degrees(void **state)
 {
     (void)state;
     const struct {
@@ -138,15 +138,15 @@ static void cells_are_in_metres_and_places_in_degrees(void **state)
 static void scale_offset_and_unit_are_honoured(void **state)
 {
     (void)state;
-    GDALDatasetH raster = lopsided_raster(WIDTH, HEIGHT);
+    GDALDatasetH raster = asymmetric_raster(WIDTH, HEIGHT);
     GDALSetRasterUnitType(GDALGetRasterBand(raster, 1), "ft");
     GDALSetRasterScale(GDALGetRasterBand(raster, 1), 0.5);
     GDALSetRasterOffset(GDALGetRasterBand(raster, 1), 100);
     save(raster, "c.tif", UTM);
-    assert_lopsided(load(OPTIONS("c.tif", .z_scale = 2, .z_offset = 1), NULL), WIDTH, HEIGHT,
-                    0.3048, 200 * 0.3048 + 1);
+    assert_asymmetric(load(OPTIONS("c.tif", .z_scale = 2, .z_offset = 1), NULL), WIDTH, HEIGHT,
+                      0.3048, 200 * 0.3048 + 1);
     made("c.tif", "-a_srs EPSG:26912+6360 -a_ullr 400000 4000120 400330 4000000");
-    assert_lopsided(load(OPTIONS("c.tif"), NULL), WIDTH, HEIGHT, 1200.0 / 3937, 0);
+    assert_asymmetric(load(OPTIONS("c.tif"), NULL), WIDTH, HEIGHT, 1200.0 / 3937, 0);
 }
 
 static void south_up_and_east_first_rasters_are_turned(void **state)
@@ -154,14 +154,14 @@ static void south_up_and_east_first_rasters_are_turned(void **state)
     (void)state;
     for (int flips = 1; flips < 4; flips++) {
         const bool south = flips & 1, east = flips & 2;
-        GDALDatasetH raster = lopsided_raster(WIDTH, 5);
+        GDALDatasetH raster = asymmetric_raster(WIDTH, 5);
         GDALSetGeoTransform(raster, (double[]){east ? 10.11 : 10, east ? -0.01 : 0.01, 0,
                                                south ? 50 : 50.05, 0, south ? 0.01 : -0.01});
         talus_terrain *const terrain = load(OPTIONS(save(raster, "d.tif", "")), NULL);
         for (int i = 0; i < WIDTH * 5; i++)
             assert_near(terrain->heights[i],
-                        lopsided(east ? WIDTH - 1 - i % WIDTH : i % WIDTH,
-                                 south ? 4 - i / WIDTH : i / WIDTH),
+                        asymmetric(east ? WIDTH - 1 - i % WIDTH : i % WIDTH,
+                                   south ? 4 - i / WIDTH : i / WIDTH),
                         0);
         assert_near(terrain->georeference.transform.origin.x, 10.005, 1e-9);
         assert_near(terrain->georeference.transform.origin.y, 50.045, 1e-9);
@@ -181,7 +181,7 @@ static void every_kind_of_nodata_is_kept_out(void **state)
                  {0, UTM " -ot Byte -mask 1"},
                  {7777, UTM}};
     for (size_t i = 0; i < TALUS_COUNT(kinds); i++) {
-        GDALDatasetH raster = lopsided_raster(WIDTH, HEIGHT);
+        GDALDatasetH raster = asymmetric_raster(WIDTH, HEIGHT);
         float value = kinds[i].value;
         assert_int_equal(GDALRasterIO(GDALGetRasterBand(raster, 1), GF_Write, 0, 0, 2, 1, &value, 1,
                                       1, GDT_Float32, 0, 0),
@@ -190,8 +190,8 @@ static void every_kind_of_nodata_is_kept_out(void **state)
         talus_terrain *const terrain =
             load(OPTIONS("e.tif", .has_nodata = value == 7777, .nodata = 7777), NULL);
         assert_int_equal(terrain->void_count, 2);
-        assert_near(terrain->min, lopsided(2, 0), 0);
-        assert_near(terrain->max, lopsided(WIDTH - 1, HEIGHT - 1), 0);
+        assert_near(terrain->min, asymmetric(2, 0), 0);
+        assert_near(terrain->max, asymmetric(WIDTH - 1, HEIGHT - 1), 0);
         talus_terrain_destroy(terrain);
     }
 }
@@ -212,8 +212,8 @@ static talus_rgba draped_at(const talus_drape *drape, const talus_terrain *terra
                                (int)(u * drape->image.width)];
 }
 
-/* The picture is the terrain's own heights over part of it, so each should lie on its sample. */
-static void a_picture_is_placed_by_its_coordinates(void **state)
+/* The image is the terrain's own heights over part of it, so each should lie on its sample. */
+static void an_image_is_placed_by_its_coordinates(void **state)
 {
     (void)state;
     talus_terrain *const terrain = load(OPTIONS(made("ground.tif", UTM)), NULL);
@@ -241,7 +241,7 @@ static void a_picture_is_placed_by_its_coordinates(void **state)
         assert_int_equal(draped_at(&drape, terrain, 1, 2).a, 0);
         for (int k = 0; k < 7 * 4; k++)
             assert_int_equal(draped_at(&drape, terrain, 3 + k % 7, 1 + k / 7).g,
-                             lopsided(3 + k % 7, 1 + k / 7));
+                             asymmetric(3 + k % 7, 1 + k / 7));
         talus_image_release(&drape.image);
     }
     made("elsewhere.tif", "-a_srs EPSG:4326 -a_ullr 10 51 11 50");
@@ -327,11 +327,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_has_north_first_and_refuses_cuts),
         cmocka_unit_test(an_srtm_tile_loads_and_can_be_cancelled),
-        cmocka_unit_test(cells_are_in_metres_and_places_in_degrees),
+        cmocka_unit_test(cells_are_in_metres_and_positions_in_degrees),
         cmocka_unit_test(scale_offset_and_unit_are_honoured),
         cmocka_unit_test(south_up_and_east_first_rasters_are_turned),
         cmocka_unit_test(every_kind_of_nodata_is_kept_out),
-        cmocka_unit_test(a_picture_is_placed_by_its_coordinates),
+        cmocka_unit_test(an_image_is_placed_by_its_coordinates),
         cmocka_unit_test(nothing_reaches_the_network),
         cmocka_unit_test(gdal_says_nothing_and_limits_hold),
     };

@@ -19,11 +19,12 @@ static void write_raw(const char *path, const float *values, size_t count, int b
     fclose(stream);
 }
 
-static void write_lopsided(const char *path, int width, int height, int bits, bool big, float scale)
+static void write_asymmetric(const char *path, int width, int height, int bits, bool big,
+                             float scale)
 {
     float values[144];
     for (int i = 0; i < width * height; i++)
-        values[i] = scale * (float)lopsided(i % width, i / width);
+        values[i] = scale * (float)asymmetric(i % width, i / width);
     write_raw(path, values, (size_t)width * (size_t)height, bits, big);
 }
 
@@ -40,35 +41,35 @@ static void write_hills(const char *path, int bits, bool big, double middle, dou
 static void every_depth_and_order_keeps_its_bits(void **state)
 {
     (void)state;
-    write_lopsided("8.raw", 7, 7, 8, false, 1);
-    assert_lopsided(load(OPTIONS("8.raw"), NULL), 7, 7, 1, 0);
-    write_lopsided("16.RAW", 7, 7, 16, false, 601);
-    assert_lopsided(load(OPTIONS("16.RAW"), NULL), 7, 7, 601, 0);
-    write_lopsided("a.r16", 8, 4, 16, true, 601);
-    assert_lopsided(load(OPTIONS("a.r16", 8, 4, .endian = TALUS_ENDIAN_BIG), NULL), 8, 4, 601, 0);
-    write_lopsided("a.r32", 2, 2, 32, false, -320.574F);
-    assert_lopsided(load(OPTIONS("a.r32"), NULL), 2, 2, -320.574F, 0);
-    write_lopsided("a.bin", 3, 11, 32, true, 0.25F);
-    assert_lopsided(load(OPTIONS("a.bin", 3, 11, 32, TALUS_ENDIAN_BIG), NULL), 3, 11, 0.25, 0);
+    write_asymmetric("8.raw", 7, 7, 8, false, 1);
+    assert_asymmetric(load(OPTIONS("8.raw"), NULL), 7, 7, 1, 0);
+    write_asymmetric("16.RAW", 7, 7, 16, false, 601);
+    assert_asymmetric(load(OPTIONS("16.RAW"), NULL), 7, 7, 601, 0);
+    write_asymmetric("a.r16", 8, 4, 16, true, 601);
+    assert_asymmetric(load(OPTIONS("a.r16", 8, 4, .endian = TALUS_ENDIAN_BIG), NULL), 8, 4, 601, 0);
+    write_asymmetric("a.r32", 2, 2, 32, false, -320.574F);
+    assert_asymmetric(load(OPTIONS("a.r32"), NULL), 2, 2, -320.574F, 0);
+    write_asymmetric("a.bin", 3, 11, 32, true, 0.25F);
+    assert_asymmetric(load(OPTIONS("a.bin", 3, 11, 32, TALUS_ENDIAN_BIG), NULL), 3, 11, 0.25, 0);
 }
 
 static void options_are_real_numbers(void **state)
 {
     (void)state;
-    write_lopsided("a.raw", 5, 5, 8, false, 1);
+    write_asymmetric("a.raw", 5, 5, 8, false, 1);
     talus_terrain *const terrain = load(
         OPTIONS("a.raw", 5, .cell_x = 24.9, .cell_y = 30.8, .z_scale = -320.574, .z_offset = 0.125),
         NULL);
     assert_near(terrain->cell_x, 24.9, 0);
     assert_near(terrain->cell_y, 30.8, 0);
-    assert_lopsided(terrain, 5, 5, -320.574, 0.125);
+    assert_asymmetric(terrain, 5, 5, -320.574, 0.125);
 }
 
 static void a_cell_size_is_picked_and_told(void **state)
 {
     (void)state;
     write_hills("a.raw", 16, false, 30000, 20000);
-    heard said;
+    messages said;
     talus_terrain *const terrain = load(OPTIONS("a.raw"), &said);
     const talus_vec3 extent = talus_terrain_extent(terrain);
     assert_near(extent.z / extent.x, 0.1, 0.01);
@@ -97,7 +98,7 @@ static void a_wrong_reading_gets_a_warning(void **state)
     };
     for (size_t i = 0; i < TALUS_COUNT(cases); i++) {
         write_hills(cases[i].desc.path, cases[i].bits, cases[i].big, cases[i].middle, 1900.3);
-        heard said;
+        messages said;
         talus_terrain_destroy(try_load(cases[i].desc, &said, NULL));
         assert_says(said.warnings, cases[i].advice);
     }
@@ -106,7 +107,7 @@ static void a_wrong_reading_gets_a_warning(void **state)
 static void a_size_that_does_not_fit_is_explained(void **state)
 {
     (void)state;
-    write_lopsided("a.raw", 12, 5, 8, false, 1);
+    write_asymmetric("a.raw", 12, 5, 8, false, 1);
     assert_refused(OPTIONS("a.raw"), TALUS_ERROR_FORMAT, "has 60 bytes");
     assert_refused(OPTIONS("a.raw"), TALUS_ERROR_FORMAT, "10x6 bits=8, or 6x5 bits=16, or 5x3");
     assert_refused(OPTIONS("a.raw", 8), TALUS_ERROR_FORMAT, "8x8 at 8 bits needs 64");
@@ -134,7 +135,7 @@ static void nodata_never_becomes_a_height(void **state)
         {{.path = "trench.r32"}, 0, -9999, -9000},
     };
     for (size_t i = 0; i < TALUS_COUNT(cases); i++) {
-        heard said;
+        messages said;
         talus_terrain *const terrain = load(cases[i].desc, &said);
         assert_int_equal(terrain->void_count, cases[i].voids);
         assert_near(terrain->min, cases[i].min, 0);
@@ -148,7 +149,7 @@ static void nodata_never_becomes_a_height(void **state)
 static void bad_options_and_files_are_refused(void **state)
 {
     (void)state;
-    write_lopsided("a.raw", 4, 4, 8, false, 1);
+    write_asymmetric("a.raw", 4, 4, 8, false, 1);
     const talus_status bad = TALUS_ERROR_ARGUMENT;
     assert_refused(OPTIONS("a.raw", .grid = 9), bad, "grid= is only for scattered points");
     assert_refused(OPTIONS("a.raw", .units = TALUS_UNITS_METRES), bad, "units=");

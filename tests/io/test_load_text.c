@@ -9,7 +9,7 @@ typedef struct lattice_desc {
     const char *header;
 } lattice_desc;
 
-/* Writes the lopsided heights, in order if `random` is NULL. */
+/* Writes the asymmetric heights, in order if `random` is NULL. */
 static void write_lattice(const char *path, lattice_desc desc, talus_random *random)
 {
     int order[144] = {0};
@@ -26,7 +26,7 @@ static void write_lattice(const char *path, lattice_desc desc, talus_random *ran
         const int column = order[i] % desc.width, row = order[i] / desc.width;
         fprintf(stream, "%.*f\t%.*f\t%d\n", desc.decimals,
                 remainder(desc.west + column * desc.step, desc.west < 180 ? 360 : 1e99),
-                desc.decimals, desc.north - row * desc.step, lopsided(column, row));
+                desc.decimals, desc.north - row * desc.step, asymmetric(column, row));
     }
     fclose(stream);
 }
@@ -56,7 +56,7 @@ static void every_spelling_gives_the_same_terrain(void **state)
     };
     for (size_t i = 0; i < TALUS_COUNT(FILES); i++) {
         write_text("a.csv", FILES[i]);
-        heard said;
+        messages said;
         talus_error error;
         talus_terrain *const terrain = try_load(OPTIONS("a.csv"), &said, &error);
         require(terrain, "%s\n%s", error.message, FILES[i]);
@@ -122,7 +122,7 @@ static void doubtful_files_get_a_warning(void **state)
     };
     for (size_t i = 0; i < TALUS_COUNT(CASES); i++) {
         write_text("a.xyz", CASES[i][0]);
-        heard said;
+        messages said;
         talus_terrain_destroy(load(OPTIONS("a.xyz"), &said));
         assert_says(said.warnings, CASES[i][1]);
     }
@@ -165,8 +165,8 @@ static void lattices_land_exactly_in_any_order(void **state)
         desc.width = talus_random_int(&random, 2, 12);
         desc.height = talus_random_int(&random, 2, 12);
         write_lattice("a.txt", desc, &random);
-        heard said;
-        assert_lopsided(load(OPTIONS("a.txt"), &said), desc.width, desc.height, 1, 0);
+        messages said;
+        assert_asymmetric(load(OPTIONS("a.txt"), &said), desc.width, desc.height, 1, 0);
         assert_says(said.notes, trial % 4 < 2 ? "as degrees" : "as lengths");
     }
     assert_refused(OPTIONS("a.txt", .grid = 50), TALUS_ERROR_ARGUMENT, "this is a full lattice");
@@ -185,7 +185,7 @@ static void degrees_become_metres_also_across_the_date_line(void **state)
     assert_true(talus_terrain_latitude_longitude(terrain, 0, 1114.12, &latitude, &longitude));
     assert_near(latitude, 60.01, 1e-6);
     assert_near(longitude, -179.99, 1e-6);
-    assert_lopsided(terrain, 9, 5, 1, 0);
+    assert_asymmetric(terrain, 9, 5, 1, 0);
 
     write_lattice("a.txt", (lattice_desc){3, 3, 2, 1, 1, 0.01, NULL}, NULL);
     terrain = load(OPTIONS("a.txt", .z_scale = 1, .units = TALUS_UNITS_METRES), NULL);
@@ -204,7 +204,7 @@ static void gaps_in_a_lattice_are_voids(void **state)
     (void)state;
     write_text("a.csv", "0,20,1\n10,20,2\n20,20,NaN\n40,20,5\n0,10,6\n20,10,8\n40,10,\n"
                         "0,0,-32768\n10,0,12\n20,0,13\n40,0,15\n10,10,7\n");
-    heard said;
+    messages said;
     talus_terrain *const terrain = load(OPTIONS("a.csv"), &said);
     assert_says(said.warnings, "took -32768 for nodata");
     const float expected[] = {1, 2, NAN, NAN, 5, 6, 7, 8, NAN, NAN, NAN, 12, 13, NAN, 15};
@@ -223,7 +223,7 @@ static void a_lattice_cut_within_a_row_is_not_padded(void **state)
     write_text("a.xyz", "0 90 10\n90 90 20\n180 90 30\n0 0 40\n90 0 50");
     assert_refused(OPTIONS("a.xyz"), TALUS_ERROR_FORMAT, "cut off");
     write_text("a.xyz", "0 90 10\n90 90 20\n180 90 30\n0 0 40\n90 0 50\n");
-    heard said;
+    messages said;
     talus_terrain_destroy(load(OPTIONS("a.xyz"), &said));
     assert_says(said.warnings, "stops short");
 }

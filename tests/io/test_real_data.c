@@ -26,30 +26,30 @@ static void check_terrain(const talus_terrain *terrain, const char *path, char *
     assert_true(terrain->min >= low - 1e-3 && terrain->max <= high + 1e-3);
 }
 
-/* A row with no heights is a picture, whose note reads "colour for FILE". */
+/* A row with no heights is an image, whose note reads "colour for FILE". */
 static void check_row(const char *folder, char **row)
 {
-    char path[4096], picture[4096];
-    const bool is_picture = !*row[MIN];
-    const char *const name = is_picture ? row[NOTE] + strlen("colour for ") : row[FILE_NAME];
+    char path[4096], image_path[4096];
+    const bool is_image = !*row[MIN];
+    const char *const name = is_image ? row[NOTE] + strlen("colour for ") : row[FILE_NAME];
     snprintf(path, sizeof path, "%s/%.*s", folder, (int)strcspn(name, ",\n"), name);
-    snprintf(picture, sizeof picture, "%s/%s", folder, row[FILE_NAME]);
+    snprintf(image_path, sizeof image_path, "%s/%s", folder, row[FILE_NAME]);
     talus_load_desc desc = {.path = path};
     if (strncmp(row[KEYS], "cell=", 5) == 0) {
         char *comma;
         desc.cell_x = strtod(row[KEYS] + 5, &comma);
         desc.cell_y = strtod(comma + 1, NULL);
     }
-    heard said;
+    messages said;
     talus_error error;
     talus_terrain *const terrain = try_load(desc, &said, &error);
     if (!terrain && error.code == TALUS_ERROR_UNSUPPORTED && !GDAL_SONAME[0])
         return;
     require(terrain, "%s", error.message);
     require(!said.warnings[0] || !*row[WIDTH], "%s: %s", path, said.warnings);
-    if (is_picture) {
+    if (is_image) {
         talus_drape drape;
-        require(talus_drape_load(&drape, picture, terrain, &error), "%s", error.message);
+        require(talus_drape_load(&drape, image_path, terrain, &error), "%s", error.message);
         assert_true((drape.east > drape.west) == terrain->georeference.has_transform);
         talus_image_release(&drape.image);
     } else {

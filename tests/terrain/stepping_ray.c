@@ -32,7 +32,7 @@ static double meet_cell(const talus_terrain *terrain, int x, int y, talus_vec3 o
 }
 
 double stepping_ray(const talus_terrain *terrain, talus_vec3 origin, talus_vec3 direction,
-                    bool glance)
+                    bool early_out)
 {
     origin = talus_world_to_grid(terrain, origin);
     direction = (talus_vec3){direction.x / terrain->cell_x, -direction.y / terrain->cell_y,
@@ -57,7 +57,8 @@ double stepping_ray(const talus_terrain *terrain, talus_vec3 origin, talus_vec3 
     while (t <= end && x >= 0 && y >= 0 && x < terrain->width - 1 && y < terrain->height - 1) {
         const double leave = talus_min(next_x, next_y);
         const double lowest = origin.z + direction.z * (direction.z < 0 ? leave : t);
-        const double hit = meet_cell(terrain, x, y, origin, direction, glance ? lowest : -INFINITY);
+        const double hit =
+            meet_cell(terrain, x, y, origin, direction, early_out ? lowest : -INFINITY);
         if (hit < INFINITY)
             return hit;
         t = leave;

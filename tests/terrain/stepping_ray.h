@@ -5,9 +5,9 @@
 
 #include "talus/terrain.h"
 
-/* The t of the first hit of origin + t * direction, or infinity. With `glance`, it first looks
+/* The t of the first hit of origin + t * direction, or infinity. With `early_out`, it first looks
  * whether the ray passes above all four corners of a cell. */
 double stepping_ray(const talus_terrain *terrain, talus_vec3 origin, talus_vec3 direction,
-                    bool glance);
+                    bool early_out);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { TITLE_BYTES = 80, RECORD_BYTES = 50, RECORDS_A_WRITE = 2048 };
+enum { TITLE_BYTES = 80, RECORD_BYTES = 50, RECORDS_PER_WRITE = 2048 };
 
 static void fill_record(uint8_t *record, const talus_arrays *arrays, const uint32_t *corners)
 {
@@ -27,10 +27,10 @@ bool talus_write_stl(FILE *stream, const talus_export_desc *desc, talus_error *e
     const uint32_t count = (uint32_t)desc->arrays.triangle_count;
     fwrite(TITLE, 1, sizeof TITLE, stream);
     fwrite(&count, sizeof count, 1, stream);
-    uint8_t records[RECORDS_A_WRITE][RECORD_BYTES] = {0};
+    uint8_t records[RECORDS_PER_WRITE][RECORD_BYTES] = {0};
     for (size_t done = 0; done < count && !ferror(stream);) {
         size_t filled = 0;
-        for (; filled < RECORDS_A_WRITE && done < count; filled++, done++)
+        for (; filled < RECORDS_PER_WRITE && done < count; filled++, done++)
             fill_record(records[filled], &desc->arrays, desc->arrays.indices + 3 * done);
         fwrite(records, RECORD_BYTES, filled, stream);
     }

@@ -1,6 +1,6 @@
 target_sources(talus_core PRIVATE
-    drape.c formats.c jpeg.c load.c pcx.c picture.c png.c pnm.c raw.c reading.c stb.c
-    text.c text_fields.c text_header.c text_lines.c units.c xyz.c
+    decoded_image.c drape.c formats.c image_decode.c jpeg.c load.c loader.c pcx.c png.c pnm.c raw.c
+    stb.c text.c text_fields.c text_header.c text_lines.c units.c xyz.c
     ../../math/delaunay.c ../../math/points.c ../../math/quadtree.c ../../math/sibson.c)
 
 # stb_image declares a function that it never defines, and copies no bytes to NULL for an empty chunk.
@@ -21,7 +21,7 @@ if(TALUS_GDAL AND GDAL_INCLUDE_DIR AND GDAL_LIBRARY)
         set(soname ${CMAKE_MATCH_1})
     endif()
     target_sources(talus_core PRIVATE
-        gdal.c gdal_bands.c gdal_drape.c gdal_open.c gdal_georeference.c gdal_terrain.c netcdf.c)
+        gdal.c gdal_bands.c gdal_drape.c gdal_georeference.c gdal_open.c gdal_terrain.c netcdf.c)
     target_include_directories(talus_core SYSTEM PRIVATE ${GDAL_INCLUDE_DIR})
     set_source_files_properties(gdal.c TARGET_DIRECTORY talus_core
         PROPERTIES COMPILE_DEFINITIONS TALUS_GDAL_SONAME="${soname}")

@@ -1,24 +1,24 @@
-/* Pictures as pictures: by themselves, or laid over a terrain. */
+/* Loading an image for its colours: by itself, or to be draped over a terrain. */
 #include "talus/load.h"
 
-#include "terrain/io/picture.h"
+#include "terrain/io/image_decode.h"
 #include "terrain/io/raster.h"
 #include "util/file.h"
 
 #include <stdlib.h>
 
-static bool read_drape(talus_reading *reading, const talus_terrain *terrain, talus_drape *drape)
+static bool read_drape(talus_loader *loader, const talus_terrain *terrain, talus_drape *drape)
 {
-    const char *const path = reading->desc->path;
-    const talus_format format = talus_format_of(reading);
-    const bool placed = terrain && terrain->georeference.has_transform &&
-                        (talus_has_world_file(path) || talus_has_gdal_notes(path));
-    if (format == TALUS_FORMAT_RASTER || (placed && talus_raster_takes(format)))
-        return talus_raster_drape(reading, terrain, drape);
-    talus_picture picture = {0};
-    const bool read = talus_picture_decode(reading, format, &picture) &&
-                      talus_picture_to_image(&picture, &drape->image, reading->error);
-    free(picture.samples);
+    const char *const path = loader->desc->path;
+    const talus_format format = talus_format_of(loader);
+    const bool georeferenced = terrain && terrain->georeference.has_transform &&
+                               (talus_has_world_file(path) || talus_has_aux_xml(path));
+    if (format == TALUS_FORMAT_RASTER || (georeferenced && talus_raster_supports(format)))
+        return talus_raster_drape(loader, terrain, drape);
+    talus_decoded_image image = {0};
+    const bool read = talus_image_decode(loader, format, &image) &&
+                      talus_decoded_to_rgba(&image, &drape->image, loader->error);
+    free(image.samples);
     return read;
 }
 
@@ -32,12 +32,12 @@ bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain 
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "loading needs a path");
     const talus_load_desc desc = {.path = path,
                                   .compute = terrain ? terrain->compute : (talus_compute){0}};
-    talus_reading reading = {.desc = &desc, .error = error, .for_colours = true};
-    reading.stream = talus_file_open(path, &reading.size, error);
-    if (!reading.stream)
+    talus_loader loader = {.desc = &desc, .error = error, .image_only = true};
+    loader.stream = talus_file_open(path, &loader.size, error);
+    if (!loader.stream)
         return false;
-    const bool loaded = read_drape(&reading, terrain, drape);
-    fclose(reading.stream);
+    const bool loaded = read_drape(&loader, terrain, drape);
+    fclose(loader.stream);
     if (!loaded) {
         talus_image_release(&drape->image);
         talus_error_prefix(error, path);

@@ -44,7 +44,7 @@ static talus_format format_by_signature(const char *head, size_t size)
     return TALUS_FORMAT_RASTER;
 }
 
-talus_format talus_format_of(const talus_reading *reading)
+talus_format talus_format_of(const talus_loader *loader)
 {
     static const char *const RAW[] = {".raw", ".r8", ".r16", ".r32", NULL};
     static const char *const POINTS[] = {".txt", ".xyz", ".csv", ".tsv", NULL};
@@ -53,16 +53,16 @@ talus_format talus_format_of(const talus_reading *reading)
     static const char *const STB[] = {".bmp", ".tga", NULL};
     static const char *const RASTERS[] = {".tif", ".tiff", ".hgt", ".asc", ".zip", ".gz", NULL};
 
-    const talus_load_desc *const desc = reading->desc;
+    const talus_load_desc *const desc = loader->desc;
     char head[HEAD_SIZE + 1] = {0};
-    const size_t size = fread(head, 1, HEAD_SIZE, reading->stream);
-    rewind(reading->stream);
+    const size_t size = fread(head, 1, HEAD_SIZE, loader->stream);
+    rewind(loader->stream);
     /* RAW has no header, so it may begin like anything. */
     if (has_ending(desc->path, RAW))
         return TALUS_FORMAT_RAW;
-    const talus_format signed_as = format_by_signature(head, size);
-    if (signed_as != TALUS_FORMAT_RASTER)
-        return signed_as;
+    const talus_format by_signature = format_by_signature(head, size);
+    if (by_signature != TALUS_FORMAT_RASTER)
+        return by_signature;
     if (has_ending(desc->path, PNM))
         return TALUS_FORMAT_PNM;
     if (has_ending(desc->path, STB))
@@ -72,8 +72,8 @@ talus_format talus_format_of(const talus_reading *reading)
     if (has_ending(desc->path, POINTS) ||
         (has_ending(desc->path, MAYBE_POINTS) && strlen(head) == size))
         return is_text_grid(head) ? TALUS_FORMAT_RASTER : TALUS_FORMAT_POINTS;
-    const bool laid_out = desc->width || desc->bits || desc->endian != TALUS_ENDIAN_AUTO;
-    return laid_out && !has_ending(desc->path, RASTERS) ? TALUS_FORMAT_RAW : TALUS_FORMAT_RASTER;
+    const bool has_layout = desc->width || desc->bits || desc->endian != TALUS_ENDIAN_AUTO;
+    return has_layout && !has_ending(desc->path, RASTERS) ? TALUS_FORMAT_RAW : TALUS_FORMAT_RASTER;
 }
 
 static bool has_sibling(const char *path, size_t kept, const char *ending)
@@ -99,7 +99,7 @@ bool talus_has_world_file(const char *path)
            has_sibling(path, stem, upper ? "WLD" : "wld");
 }
 
-bool talus_has_gdal_notes(const char *path)
+bool talus_has_aux_xml(const char *path)
 {
     return has_sibling(path, strlen(path), ".aux.xml");
 }

@@ -2,7 +2,7 @@
 #ifndef TALUS_TERRAIN_IO_FORMATS_H
 #define TALUS_TERRAIN_IO_FORMATS_H
 
-#include "terrain/io/reading.h"
+#include "terrain/io/loader.h"
 
 typedef enum talus_format {
     TALUS_FORMAT_RAW,
@@ -12,22 +12,22 @@ typedef enum talus_format {
     TALUS_FORMAT_JPEG,
     TALUS_FORMAT_PCX,
     TALUS_FORMAT_PNM,
-    TALUS_FORMAT_STB /* the other pictures that stb_image decodes */
+    TALUS_FORMAT_STB /* the other images that stb_image decodes */
 } talus_format;
 
 /* Goes by the file's first bytes and its name, and leaves the stream at its start. */
-talus_format talus_format_of(const talus_reading *reading);
+talus_format talus_format_of(const talus_loader *loader);
 
 /* Whether a file such as map.pgw, map.pngw or map.wld lies beside map.png. */
 bool talus_has_world_file(const char *path);
 
-/* Whether GDAL has left its notes beside the file, in one named like map.png.aux.xml. */
-bool talus_has_gdal_notes(const char *path);
+/* Whether GDAL's metadata lie beside the file, as map.png.aux.xml does beside map.png. */
+bool talus_has_aux_xml(const char *path);
 
 /* False for any file that is not classic netCDF. */
-bool talus_netcdf_is_cut_off(const talus_reading *reading);
+bool talus_netcdf_is_cut_off(const talus_loader *loader);
 
-bool talus_raw_read(talus_reading *reading);
-bool talus_xyz_read(talus_reading *reading);
+bool talus_raw_read(talus_loader *loader);
+bool talus_xyz_read(talus_loader *loader);
 
 #endif

@@ -9,7 +9,8 @@
 #include <string.h>
 
 /* Formats that hold their own samples. Those that describe a service or may point anywhere, such as
- * WMS and VRT, are neither registered nor allowed. Nor are those whose HDF5 library prints. */
+ * WMS and VRT, are neither registered nor allowed. Nor are the HDF5 drivers, whose library prints
+ * its errors. */
 static const char *const DRIVERS[] = {"GTiff",    "SRTMHGT",     "AAIGrid",  "GRASSASCIIGrid",
                                       "AIG",      "HFA",         "DTED",     "USGSDEM",
                                       "SDTS",     "JDEM",        "PNG",      "JPEG",
@@ -23,8 +24,9 @@ static const char *const DRIVERS[] = {"GTiff",    "SRTMHGT",     "AAIGrid",  "GR
                                       "ISIS2",    "ISIS3",       "VICAR",    "FITS",
                                       "XYZ",      "ENVI",        "EHdr",     NULL};
 
-/* For this thread only, so that a program that uses GDAL itself is not affected. If it has
- * registered every driver, a file beside ours can still name an address, which the first two bar.
+/* For this thread only, so that a program that uses GDAL itself is not affected. If that program
+ * has registered every driver, a sidecar file can still name a URL: the first three settings block
+ * it.
  */
 static const char *const SETTINGS[TALUS_GDAL_SETTINGS][2] = {
     {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},
@@ -48,24 +50,24 @@ static void register_drivers(void *library)
         for (size_t i = 0; i < TALUS_COUNT(EXCEPTIONS); i++)
             if (strcmp(*driver, EXCEPTIONS[i][0]) == 0)
                 snprintf(name, sizeof name, "%s", EXCEPTIONS[i][1]);
-        const talus_function enrol = talus_library_function(library, name);
-        if (enrol)
-            enrol();
+        const talus_function register_driver = talus_library_function(library, name);
+        if (register_driver)
+            register_driver();
     }
 }
 
 /* GDAL gives a handler its data only through a function, which has to be looked up again. */
-static void CPL_STDCALL hear_complaint(CPLErr severity, CPLErrorNum number, const char *message)
+static void CPL_STDCALL record_failure(CPLErr severity, CPLErrorNum number, const char *message)
 {
     (void)number;
-    /* A TIFF that has lost its last tags only earns a warning. */
+    /* For a TIFF that has lost its last tags, GDAL gives only a warning. */
     if (severity < CE_Failure && !(severity == CE_Warning && strstr(message, "IO error")))
         return;
     void *const library = talus_library_open(TALUS_GDAL_SONAME, &(const char *){NULL});
     talus_gdal *const gdal =
         ((void *(*)(void))talus_library_function(library, "CPLGetErrorHandlerUserData"))();
-    if (!gdal->complaint[0])
-        snprintf(gdal->complaint, sizeof gdal->complaint, "%.*s", (int)strcspn(message, "\r\n"),
+    if (!gdal->failure[0])
+        snprintf(gdal->failure, sizeof gdal->failure, "%.*s", (int)strcspn(message, "\r\n"),
                  message);
 }
 
@@ -77,13 +79,13 @@ static talus_function find(void *library, const char *name, const char **missing
     return function;
 }
 
-bool talus_gdal_enter(talus_gdal *gdal, talus_reading *reading)
+bool talus_gdal_enter(talus_gdal *gdal, talus_loader *loader)
 {
-    *gdal = (talus_gdal){.reading = reading};
+    *gdal = (talus_gdal){.loader = loader};
     const char *cause = NULL;
     void *const library = talus_library_open(TALUS_GDAL_SONAME, &cause);
     if (!library)
-        return talus_fail(reading->error, TALUS_ERROR_UNSUPPORTED,
+        return talus_fail(loader->error, TALUS_ERROR_UNSUPPORTED,
                           "needs GDAL, which is not installed or would not load: %s", cause);
     talus_gdal_api *const api = &gdal->api;
     const char *missing = NULL;
@@ -91,10 +93,10 @@ bool talus_gdal_enter(talus_gdal *gdal, talus_reading *reading)
     TALUS_GDAL_FUNCTIONS(BIND)
 #undef BIND
     if (missing)
-        return talus_fail(reading->error, TALUS_ERROR_UNSUPPORTED,
+        return talus_fail(loader->error, TALUS_ERROR_UNSUPPORTED,
                           "needs GDAL 3, and " TALUS_GDAL_SONAME " has no %s", missing);
     gdal->entered = true;
-    api->CPLPushErrorHandlerEx(hear_complaint, gdal);
+    api->CPLPushErrorHandlerEx(record_failure, gdal);
     for (int i = 0; i < TALUS_GDAL_SETTINGS; i++) {
         const char *const earlier = api->CPLGetThreadLocalConfigOption(SETTINGS[i][0], NULL);
         gdal->earlier_settings[i] = earlier ? strdup(earlier) : NULL;
@@ -122,13 +124,13 @@ void talus_gdal_close(talus_gdal *gdal)
     gdal->api.CPLPopErrorHandler();
 }
 
-bool talus_gdal_is_content(const talus_gdal *gdal)
+bool talus_gdal_check(const talus_gdal *gdal)
 {
-    return !gdal->complaint[0] || talus_fail(gdal->reading->error, TALUS_ERROR_FORMAT,
-                                             "is damaged or cut off: %s", gdal->complaint);
+    return !gdal->failure[0] || talus_fail(gdal->loader->error, TALUS_ERROR_FORMAT,
+                                           "is damaged or cut off: %s", gdal->failure);
 }
 
-bool talus_raster_takes(talus_format format)
+bool talus_raster_supports(talus_format format)
 {
     return (format == TALUS_FORMAT_PNG || format == TALUS_FORMAT_JPEG) &&
            talus_library_open(TALUS_GDAL_SONAME, &(const char *){NULL}) != NULL;

@@ -3,7 +3,8 @@
 #ifndef TALUS_TERRAIN_IO_GDAL_H
 #define TALUS_TERRAIN_IO_GDAL_H
 
-#include "terrain/io/picture.h"
+#include "terrain/io/decoded_image.h"
+#include "terrain/io/formats.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
@@ -40,43 +41,43 @@ enum { TALUS_GDAL_SETTINGS = 8 };
 
 typedef struct talus_gdal {
     talus_gdal_api api;
-    talus_reading *reading;
+    talus_loader *loader;
     GDALDatasetH dataset;
     int width, height;
-    char complaint[400]; /* the first failure that GDAL reported, or empty */
+    char failure[400]; /* the first failure that GDAL reported, or empty */
     bool entered;
     char *earlier_settings[TALUS_GDAL_SETTINGS];
 } talus_gdal;
 
-/* Opens the reading's file, or the best raster inside it. Until it is closed, which it must be also
+/* Opens the loader's file, or the best raster inside it. Until it is closed, which it must be also
  * after a failure, GDAL is silent and off the network on this thread. */
-bool talus_gdal_open(talus_gdal *gdal, talus_reading *reading);
+bool talus_gdal_open(talus_gdal *gdal, talus_loader *loader);
 void talus_gdal_close(talus_gdal *gdal);
 
 /* The two halves of talus_gdal_open. */
-bool talus_gdal_enter(talus_gdal *gdal, talus_reading *reading);
+bool talus_gdal_enter(talus_gdal *gdal, talus_loader *loader);
 GDALDatasetH talus_gdal_open_name(const talus_gdal *gdal, const char *name);
 
-/* Fails with GDAL's complaint, if it has made one. */
-bool talus_gdal_is_content(const talus_gdal *gdal);
+/* Fails with GDAL's message, if it has reported a failure. */
+bool talus_gdal_check(const talus_gdal *gdal);
 
 /* The first band, with NaN wherever it is masked. */
 bool talus_gdal_read_values(talus_gdal *gdal, float *values);
 
-/* A part of the raster as a picture of 8 bits a channel. Other depths are stretched to fit. */
-bool talus_gdal_read_picture(talus_gdal *gdal, talus_region window, talus_picture *picture);
+/* A part of the raster as an image of 8 bits a channel. Other depths are stretched to fit. */
+bool talus_gdal_read_image(talus_gdal *gdal, talus_region window, talus_decoded_image *image);
 
 bool talus_gdal_is_rgb(const talus_gdal *gdal);
 
 /* From a pixel's centre to the file's coordinates. Returns false if it has none. */
-bool talus_gdal_transform(const talus_gdal *gdal, talus_affine *frame);
+bool talus_gdal_transform(const talus_gdal *gdal, talus_affine *transform);
 
 /* Converts coordinates in place, east before north, and leaves NaN in those that it cannot.
- * Returns false if there is no way between the two systems. */
+ * Returns false if there is no transformation between the two CRSs. */
 bool talus_gdal_convert(const talus_gdal *gdal, OGRSpatialReferenceH from, OGRSpatialReferenceH to,
-                        talus_vec2 *places, size_t count);
+                        talus_vec2 *points, size_t count);
 
-/* Turns the reading's terrain north up, and gives it its cells and its place. */
+/* Turns the loader's terrain north up, and gives it its cell sizes and its georeference. */
 bool talus_gdal_georeference(talus_gdal *gdal);
 
 #endif

@@ -35,8 +35,7 @@ static bool read_band(const talus_gdal *gdal, GDALRasterBandH band, talus_region
     const CPLErr result =
         gdal->api.GDALRasterIO(band, GF_Read, strip.column, strip.row, strip.width, strip.height,
                                out, strip.width, strip.height, type, 0, 0);
-    return talus_gdal_is_content(gdal) &&
-           (result == CE_None || talus_reading_cut_off(gdal->reading));
+    return talus_gdal_check(gdal) && (result == CE_None || talus_loader_fail_cut_off(gdal->loader));
 }
 
 static bool has_mask(const talus_gdal *gdal, GDALRasterBandH band)
@@ -44,7 +43,7 @@ static bool has_mask(const talus_gdal *gdal, GDALRasterBandH band)
     return !(gdal->api.GDALGetMaskFlags(band) & GMF_ALL_VALID);
 }
 
-/* A strip ends early at the foot of a row of blocks, which can then be dropped from the cache. */
+/* A strip ends early at the bottom of a row of blocks, which can then be dropped from the cache. */
 static talus_region cut_to_blocks(const talus_gdal *gdal, talus_region strip, bool *ends_blocks)
 {
     int block_width, block_height;
@@ -68,26 +67,26 @@ typedef struct transfer {
     const talus_gdal *gdal;
     uint8_t *mask; /* room for a strip */
     float *values;
-    talus_picture *picture;
+    talus_decoded_image *image;
     double low, high; /* the values that become black and white */
 } transfer;
 
 /* `first` is the number in the window of the strip's first sample. */
-typedef bool take_strip(const transfer *job, talus_region strip, size_t first);
+typedef bool strip_reader(const transfer *job, talus_region strip, size_t first);
 
-static bool for_each_strip(transfer *job, talus_region window, take_strip *take)
+static bool for_each_strip(transfer *job, talus_region window, strip_reader *read_strip)
 {
-    const talus_reading *const reading = job->gdal->reading;
-    job->mask = talus_allocate(samples_in(strip_at(window, 0)), 1, reading->error);
+    const talus_loader *const loader = job->gdal->loader;
+    job->mask = talus_allocate(samples_in(strip_at(window, 0)), 1, loader->error);
     bool read = job->mask != NULL;
     for (int done = 0; read && done < window.height;) {
         bool ends_blocks;
         const talus_region strip = cut_to_blocks(job->gdal, strip_at(window, done), &ends_blocks);
-        read = take(job, strip, (size_t)done * (size_t)window.width);
+        read = read_strip(job, strip, (size_t)done * (size_t)window.width);
         done += strip.height;
         if (ends_blocks)
             drop_blocks(job->gdal);
-        read = read && talus_reading_report(reading, (double)done / window.height);
+        read = read && talus_loader_report(loader, (double)done / window.height);
     }
     free(job->mask);
     return read;
@@ -98,7 +97,7 @@ static bool read_mask(const transfer *job, GDALRasterBandH band, talus_region st
     return read_band(job->gdal, job->gdal->api.GDALGetMaskBand(band), strip, GDT_Byte, job->mask);
 }
 
-static bool take_values(const transfer *job, talus_region strip, size_t first)
+static bool read_value_strip(const transfer *job, talus_region strip, size_t first)
 {
     GDALRasterBandH band = band_at(job->gdal, 0);
     float *restrict const values = job->values + first;
@@ -118,15 +117,15 @@ bool talus_gdal_read_values(talus_gdal *gdal, float *values)
 {
     transfer job = {.gdal = gdal};
     job.values = values;
-    return for_each_strip(&job, (talus_region){0, 0, gdal->width, gdal->height}, take_values);
+    return for_each_strip(&job, (talus_region){0, 0, gdal->width, gdal->height}, read_value_strip);
 }
 
 /* A pixel is transparent only where every colour is masked. */
-static bool take_pixels(const transfer *job, talus_region strip, size_t first)
+static bool read_pixel_strip(const transfer *job, talus_region strip, size_t first)
 {
-    const size_t channels = (size_t)job->picture->channels, count = samples_in(strip);
-    const size_t colours = job->picture->indexed ? 1 : channels - 1;
-    uint8_t *const pixels = (uint8_t *)job->picture->samples + first * channels;
+    const size_t channels = (size_t)job->image->channels, count = samples_in(strip);
+    const size_t colours = job->image->indexed ? 1 : channels - 1;
+    uint8_t *const pixels = (uint8_t *)job->image->samples + first * channels;
     const float low = (float)job->low, gain = (float)(UINT8_MAX / (job->high - job->low));
     for (size_t colour = 0; colour < colours; colour++) {
         GDALRasterBandH band = band_at(job->gdal, (int)colour);
@@ -142,19 +141,19 @@ static bool take_pixels(const transfer *job, talus_region strip, size_t first)
     return true;
 }
 
-static void copy_palette(const talus_gdal *gdal, GDALColorTableH table, talus_picture *picture)
+static void copy_palette(const talus_gdal *gdal, GDALColorTableH table, talus_decoded_image *image)
 {
     const int count = talus_mini(gdal->api.GDALGetColorEntryCount(table), TALUS_PALETTE_SIZE);
     for (int i = 0; i < TALUS_PALETTE_SIZE; i++) {
         const GDALColorEntry entry =
             i < count ? *gdal->api.GDALGetColorEntry(table, i) : (GDALColorEntry){.c4 = UINT8_MAX};
-        picture->palette[i] = (talus_rgba){(uint8_t)entry.c1, (uint8_t)entry.c2, (uint8_t)entry.c3,
-                                           (uint8_t)entry.c4};
+        image->palette[i] = (talus_rgba){(uint8_t)entry.c1, (uint8_t)entry.c2, (uint8_t)entry.c3,
+                                         (uint8_t)entry.c4};
     }
     int tagged;
     const double nodata = gdal->api.GDALGetRasterNoDataValue(band_at(gdal, 0), &tagged);
     if (tagged && nodata >= 0 && nodata < TALUS_PALETTE_SIZE)
-        picture->palette[(int)nodata].a = 0;
+        image->palette[(int)nodata].a = 0;
 }
 
 static void find_stretch(transfer *job, int colours)
@@ -177,27 +176,27 @@ bool talus_gdal_is_rgb(const talus_gdal *gdal)
             gdal->api.GDALGetRasterColorInterpretation(band_at(gdal, 0)) == GCI_RedBand);
 }
 
-bool talus_gdal_read_picture(talus_gdal *gdal, talus_region window, talus_picture *picture)
+bool talus_gdal_read_image(talus_gdal *gdal, talus_region window, talus_decoded_image *image)
 {
     const bool bytes = gdal->api.GDALGetRasterDataType(band_at(gdal, 0)) == GDT_Byte;
     GDALColorTableH table = bytes ? gdal->api.GDALGetRasterColorTable(band_at(gdal, 0)) : NULL;
-    *picture = (talus_picture){.width = window.width,
-                               .height = window.height,
-                               .channels = talus_gdal_is_rgb(gdal) ? RGBA : 2,
-                               .white = UINT8_MAX};
+    *image = (talus_decoded_image){.width = window.width,
+                                   .height = window.height,
+                                   .channels = talus_gdal_is_rgb(gdal) ? RGBA : 2,
+                                   .max_value = UINT8_MAX};
     if (table) {
-        picture->channels = 1;
-        picture->indexed = true;
-        copy_palette(gdal, table, picture);
+        image->channels = 1;
+        image->indexed = true;
+        copy_palette(gdal, table, image);
     }
-    if (!talus_picture_allocate(picture, gdal->reading->error))
+    if (!talus_decoded_allocate(image, gdal->loader->error))
         return false;
-    transfer job = {.gdal = gdal, .picture = picture, .high = UINT8_MAX};
+    transfer job = {.gdal = gdal, .image = image, .high = UINT8_MAX};
     if (!bytes)
-        find_stretch(&job, picture->channels - 1);
+        find_stretch(&job, image->channels - 1);
     job.values =
-        talus_allocate(samples_in(strip_at(window, 0)), sizeof(float), gdal->reading->error);
-    const bool read = job.values && for_each_strip(&job, window, take_pixels);
+        talus_allocate(samples_in(strip_at(window, 0)), sizeof(float), gdal->loader->error);
+    const bool read = job.values && for_each_strip(&job, window, read_pixel_strip);
     free(job.values);
     return read;
 }

@@ -1,4 +1,4 @@
-/* A georeferenced picture over a georeferenced terrain. Only the part that falls on the terrain is
+/* A georeferenced image over a georeferenced terrain. Only the part that falls on the terrain is
  * read. If their grids are parallel it keeps its pixels, and otherwise it is resampled. */
 #include "terrain/io/gdal.h"
 
@@ -13,63 +13,65 @@ enum { STEPS = 32, NODES = STEPS + 1, MARGIN = 2, LARGEST_RESAMPLED = 8192 };
 
 static const double PARALLEL_WITHIN = 0.05; /* of a pixel */
 
-/* Where in the picture, in pixels from the first one's centre, evenly spread places on the terrain
- * fall, from its north-west corner to its south-east. */
-typedef struct overlay {
+/* NODES x NODES points spread evenly over the terrain, north row first, as positions in the image:
+ * in pixels from the first pixel's centre. Positions between them are interpolated. */
+typedef struct warp_grid {
     talus_vec2 at[NODES * NODES];
-} overlay;
+} warp_grid;
 
-static bool into_picture_system(const talus_gdal *gdal, const talus_georeference *georeference,
-                                overlay *nodes)
+static bool to_image_crs(const talus_gdal *gdal, const talus_georeference *georeference,
+                         warp_grid *nodes)
 {
     const talus_gdal_api *const api = &gdal->api;
-    OGRSpatialReferenceH theirs = api->GDALGetSpatialRef(gdal->dataset);
-    if (!theirs || !(api->OSRIsGeographic(theirs) || api->OSRIsProjected(theirs)) ||
+    OGRSpatialReferenceH image_crs = api->GDALGetSpatialRef(gdal->dataset);
+    if (!image_crs || !(api->OSRIsGeographic(image_crs) || api->OSRIsProjected(image_crs)) ||
         (!georeference->crs[0] && georeference->degrees_per_unit == 0))
         return true;
-    OGRSpatialReferenceH ours = api->OSRNewSpatialReference(georeference->crs);
-    if (!ours)
+    OGRSpatialReferenceH terrain_crs = api->OSRNewSpatialReference(georeference->crs);
+    if (!terrain_crs)
         return false;
     if (!georeference->crs[0])
-        api->OSRSetWellKnownGeogCS(ours, "WGS84");
-    api->OSRSetAxisMappingStrategy(ours, OAMS_TRADITIONAL_GIS_ORDER);
+        api->OSRSetWellKnownGeogCS(terrain_crs, "WGS84");
+    api->OSRSetAxisMappingStrategy(terrain_crs, OAMS_TRADITIONAL_GIS_ORDER);
     const bool converted =
-        api->OSRIsSame(ours, theirs) ||
-        talus_gdal_convert(gdal, ours, theirs, nodes->at, TALUS_COUNT(nodes->at));
-    api->OSRDestroySpatialReference(ours);
+        api->OSRIsSame(terrain_crs, image_crs) ||
+        talus_gdal_convert(gdal, terrain_crs, image_crs, nodes->at, TALUS_COUNT(nodes->at));
+    api->OSRDestroySpatialReference(terrain_crs);
     return converted;
 }
 
-static bool lay_out(const talus_gdal *gdal, const talus_terrain *terrain, talus_affine frame,
-                    overlay *nodes)
+static bool build_warp_grid(const talus_gdal *gdal, const talus_terrain *terrain,
+                            talus_affine transform, warp_grid *nodes)
 {
     for (int j = 0; j < NODES; j++)
         for (int i = 0; i < NODES; i++)
             nodes->at[j * NODES + i] = talus_affine_at(&terrain->georeference.transform,
                                                        (terrain->width - 1.0) * i / STEPS,
                                                        (terrain->height - 1.0) * j / STEPS);
-    if (!into_picture_system(gdal, &terrain->georeference, nodes))
-        return talus_fail(gdal->reading->error, TALUS_ERROR_FORMAT,
+    if (!to_image_crs(gdal, &terrain->georeference, nodes))
+        return talus_fail(gdal->loader->error, TALUS_ERROR_FORMAT,
                           "its coordinates cannot be converted to the terrain's");
     /* One may count longitudes from 0 to 360, and the other from -180. */
-    OGRSpatialReferenceH system = gdal->api.GDALGetSpatialRef(gdal->dataset);
-    const bool angles =
-        system ? gdal->api.OSRIsGeographic(system) : terrain->georeference.degrees_per_unit > 0;
-    const double apart = talus_affine_at(&frame, gdal->width / 2.0, gdal->height / 2.0).x -
+    OGRSpatialReferenceH crs = gdal->api.GDALGetSpatialRef(gdal->dataset);
+    const bool geographic =
+        crs ? gdal->api.OSRIsGeographic(crs) : terrain->georeference.degrees_per_unit > 0;
+    const double apart = talus_affine_at(&transform, gdal->width / 2.0, gdal->height / 2.0).x -
                          nodes->at[NODES * NODES / 2].x;
-    const double shift = angles ? 360 * round(apart / 360) : 0;
-    const double determinant = frame.column.x * frame.row.y - frame.column.y * frame.row.x;
+    const double shift = geographic ? 360 * round(apart / 360) : 0;
+    const double determinant =
+        transform.column.x * transform.row.y - transform.column.y * transform.row.x;
     for (size_t k = 0; k < TALUS_COUNT(nodes->at); k++) {
-        const double x = nodes->at[k].x + shift - frame.origin.x,
-                     y = nodes->at[k].y - frame.origin.y;
-        nodes->at[k] = (talus_vec2){(x * frame.row.y - y * frame.row.x) / determinant,
-                                    (y * frame.column.x - x * frame.column.y) / determinant};
+        const double x = nodes->at[k].x + shift - transform.origin.x,
+                     y = nodes->at[k].y - transform.origin.y;
+        nodes->at[k] =
+            (talus_vec2){(x * transform.row.y - y * transform.row.x) / determinant,
+                         (y * transform.column.x - x * transform.column.y) / determinant};
     }
     return true;
 }
 
-/* Its width is 0 if the two do not meet. */
-static talus_region window_of(const talus_gdal *gdal, const overlay *nodes)
+/* The part of the image that the terrain needs. Its width is 0 if they do not overlap. */
+static talus_region window_of(const talus_gdal *gdal, const warp_grid *nodes)
 {
     talus_vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (size_t k = 0; k < TALUS_COUNT(nodes->at); k++) {
@@ -83,7 +85,7 @@ static talus_region window_of(const talus_gdal *gdal, const overlay *nodes)
                           (int)talus_min(high.y + MARGIN + 1, gdal->height) - row};
 }
 
-static bool is_parallel(const overlay *nodes)
+static bool is_parallel(const warp_grid *nodes)
 {
     const talus_vec2 first = nodes->at[0], last = nodes->at[NODES * NODES - 1];
     bool parallel = last.x > first.x && last.y > first.y;
@@ -96,7 +98,7 @@ static bool is_parallel(const overlay *nodes)
     return parallel;
 }
 
-static void place_edges(const overlay *nodes, const talus_terrain *terrain, talus_drape *drape)
+static void set_edges(const warp_grid *nodes, const talus_terrain *terrain, talus_drape *drape)
 {
     const talus_vec2 first = nodes->at[0], last = nodes->at[NODES * NODES - 1];
     const talus_vec3 extent = talus_terrain_extent(terrain);
@@ -107,12 +109,12 @@ static void place_edges(const overlay *nodes, const talus_terrain *terrain, talu
     drape->south = drape->north - drape->image.height * pixel.y;
 }
 
-static talus_vec2 between(talus_vec2 a, talus_vec2 b, double share)
+static talus_vec2 mix(talus_vec2 a, talus_vec2 b, double factor)
 {
-    return (talus_vec2){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share};
+    return (talus_vec2){a.x + (b.x - a.x) * factor, a.y + (b.y - a.y) * factor};
 }
 
-/* Blends four pixels, each by its alpha. Outside the picture there is nothing. */
+/* Bilinear, with each pixel weighted by its alpha too. Transparent outside the image. */
 static talus_rgba colour_at(const talus_image *image, talus_vec2 at)
 {
     if (!(at.x >= -0.5 && at.y >= -0.5 && at.x <= image->width - 0.5 &&
@@ -131,13 +133,13 @@ static talus_rgba colour_at(const talus_image *image, talus_vec2 at)
         b += weight * pixel.b;
         a += weight;
     }
-    const double share = a > 0 ? 1 / a : 0;
-    return (talus_rgba){(uint8_t)floor(r * share + 0.5), (uint8_t)floor(g * share + 0.5),
-                        (uint8_t)floor(b * share + 0.5), (uint8_t)floor(a + 0.5)};
+    const double factor = a > 0 ? 1 / a : 0;
+    return (talus_rgba){(uint8_t)floor(r * factor + 0.5), (uint8_t)floor(g * factor + 0.5),
+                        (uint8_t)floor(b * factor + 0.5), (uint8_t)floor(a + 0.5)};
 }
 
-/* Keeps about the picture's own detail along one of the terrain's axes, measured at its middle. */
-static int pixels_along(const overlay *nodes, int stride)
+/* Keeps about the image's own detail along one of the terrain's axes, measured at its middle. */
+static int pixels_along(const warp_grid *nodes, int stride)
 {
     const talus_vec2 *const middle = nodes->at + NODES * NODES / 2;
     const double step = hypot(middle[stride].x - middle->x, middle[stride].y - middle->y);
@@ -145,7 +147,7 @@ static int pixels_along(const overlay *nodes, int stride)
 }
 
 typedef struct resampling {
-    const overlay *nodes;
+    const warp_grid *nodes;
     const talus_image *in, *out;
 } resampling;
 
@@ -160,14 +162,14 @@ static void resample_rows(const void *context, talus_chunk rows)
         for (int column = 0; column < out.width; column++) {
             const double u = (column + 0.5) / out.width * STEPS;
             const int i = (int)u;
-            const talus_vec2 at = between(between(north[i], north[i + 1], u - i),
-                                          between(south[i], south[i + 1], u - i), v - floor(v));
+            const talus_vec2 at = mix(mix(north[i], north[i + 1], u - i),
+                                      mix(south[i], south[i + 1], u - i), v - floor(v));
             out.pixels[(size_t)row * (size_t)out.width + (size_t)column] = colour_at(&in, at);
         }
     }
 }
 
-static bool resample(const overlay *nodes, talus_image *image, talus_compute compute,
+static bool resample(const warp_grid *nodes, talus_image *image, talus_compute compute,
                      talus_error *error)
 {
     talus_image out;
@@ -182,29 +184,29 @@ static bool resample(const overlay *nodes, talus_image *image, talus_compute com
 
 static bool read_image(talus_gdal *gdal, talus_region window, talus_image *image)
 {
-    talus_picture picture = {0};
-    const bool read = talus_gdal_read_picture(gdal, window, &picture) &&
-                      talus_picture_to_image(&picture, image, gdal->reading->error);
-    free(picture.samples);
+    talus_decoded_image decoded = {0};
+    const bool read = talus_gdal_read_image(gdal, window, &decoded) &&
+                      talus_decoded_to_rgba(&decoded, image, gdal->loader->error);
+    free(decoded.samples);
     return read;
 }
 
 static bool read_drape(talus_gdal *gdal, const talus_terrain *terrain, talus_drape *drape)
 {
     const talus_region whole = {0, 0, gdal->width, gdal->height};
-    talus_affine frame;
-    if (!terrain || !terrain->georeference.has_transform || !talus_gdal_transform(gdal, &frame))
+    talus_affine transform;
+    if (!terrain || !terrain->georeference.has_transform || !talus_gdal_transform(gdal, &transform))
         return read_image(gdal, whole, &drape->image);
-    overlay nodes;
-    if (!lay_out(gdal, terrain, frame, &nodes))
+    warp_grid nodes;
+    if (!build_warp_grid(gdal, terrain, transform, &nodes))
         return false;
-    gdal->complaint[0] = '\0'; /* of nodes that lie beyond the picture's projection */
+    gdal->failure[0] = '\0'; /* any was about nodes beyond the image's projection */
     const talus_region window = window_of(gdal, &nodes);
     if (window.width == 0) {
-        /* Plain lengths may be measured from anywhere, so they prove nothing. */
+        /* Without a CRS the two may have different origins, so stretch the image to fit. */
         if (!terrain->georeference.crs[0] && terrain->georeference.degrees_per_unit == 0)
             return read_image(gdal, whole, &drape->image);
-        return talus_fail(gdal->reading->error, TALUS_ERROR_ARGUMENT,
+        return talus_fail(gdal->loader->error, TALUS_ERROR_ARGUMENT,
                           "by its coordinates, no part of it lies on this terrain");
     }
     if (!read_image(gdal, window, &drape->image))
@@ -212,15 +214,15 @@ static bool read_drape(talus_gdal *gdal, const talus_terrain *terrain, talus_dra
     for (size_t k = 0; k < TALUS_COUNT(nodes.at); k++)
         nodes.at[k] = (talus_vec2){nodes.at[k].x - window.column, nodes.at[k].y - window.row};
     if (!is_parallel(&nodes))
-        return resample(&nodes, &drape->image, terrain->compute, gdal->reading->error);
-    place_edges(&nodes, terrain, drape);
+        return resample(&nodes, &drape->image, terrain->compute, gdal->loader->error);
+    set_edges(&nodes, terrain, drape);
     return true;
 }
 
-bool talus_raster_drape(talus_reading *reading, const talus_terrain *terrain, talus_drape *drape)
+bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, talus_drape *drape)
 {
     talus_gdal gdal;
-    const bool read = talus_gdal_open(&gdal, reading) && read_drape(&gdal, terrain, drape);
+    const bool read = talus_gdal_open(&gdal, loader) && read_drape(&gdal, terrain, drape);
     talus_gdal_close(&gdal);
     return read;
 }

@@ -1,4 +1,4 @@
-/* A raster's coordinate system: which way up it is, its cells in metres, and where it lies. */
+/* A raster's georeference: its orientation, its cell sizes in metres, and its CRS. */
 #include "terrain/io/gdal.h"
 
 #include "math/scalar.h"
@@ -8,12 +8,12 @@
 
 enum { NODES = TALUS_NORMAL_NODES };
 
-bool talus_gdal_transform(const talus_gdal *gdal, talus_affine *frame)
+bool talus_gdal_transform(const talus_gdal *gdal, talus_affine *transform)
 {
     double t[6];
     if (gdal->api.GDALGetGeoTransform(gdal->dataset, t) != CE_None)
         return false;
-    *frame = (talus_affine){
+    *transform = (talus_affine){
         {t[0] + (t[1] + t[2]) / 2, t[3] + (t[4] + t[5]) / 2}, {t[1], t[4]}, {t[2], t[5]}};
     /* Some drivers answer with the identity when they mean none. */
     const bool identity = t[0] == 0 && t[1] == 1 && t[3] == 0 && t[5] == 1;
@@ -22,18 +22,19 @@ bool talus_gdal_transform(const talus_gdal *gdal, talus_affine *frame)
 }
 
 bool talus_gdal_convert(const talus_gdal *gdal, OGRSpatialReferenceH from, OGRSpatialReferenceH to,
-                        talus_vec2 *places, size_t count)
+                        talus_vec2 *points, size_t count)
 {
-    OGRCoordinateTransformationH way = gdal->api.OCTNewCoordinateTransformation(from, to);
-    if (!way)
+    OGRCoordinateTransformationH transformation =
+        gdal->api.OCTNewCoordinateTransformation(from, to);
+    if (!transformation)
         return false;
     for (size_t i = 0; i < count; i++) {
         int converted = 0;
-        gdal->api.OCTTransformEx(way, 1, &places[i].x, &places[i].y, NULL, &converted);
+        gdal->api.OCTTransformEx(transformation, 1, &points[i].x, &points[i].y, NULL, &converted);
         if (!converted)
-            places[i] = (talus_vec2){NAN, NAN};
+            points[i] = (talus_vec2){NAN, NAN};
     }
-    gdal->api.OCTDestroyCoordinateTransformation(way);
+    gdal->api.OCTDestroyCoordinateTransformation(transformation);
     return true;
 }
 
@@ -56,60 +57,64 @@ static void mirror(void *samples, const talus_terrain *terrain, bool columns, bo
     }
 }
 
-static void turn_north_up(const talus_reading *reading, talus_affine *frame)
+static void turn_north_up(const talus_loader *loader, talus_affine *transform)
 {
-    talus_terrain *const terrain = reading->terrain;
-    const bool columns = frame->column.x < 0;
+    talus_terrain *const terrain = loader->terrain;
+    const bool columns = transform->column.x < 0;
     /* Whatever its rotation, the result must not be a mirror image. */
-    const bool mirrored = frame->column.x * frame->row.y > frame->column.y * frame->row.x;
+    const bool mirrored =
+        transform->column.x * transform->row.y > transform->column.y * transform->row.x;
     const bool rows = mirrored != columns;
     if (columns || rows) {
         mirror(terrain->heights, terrain, columns, rows);
         if (terrain->colours.pixels)
             mirror(terrain->colours.pixels, terrain, columns, rows);
-        frame->origin = talus_affine_at(frame, columns ? terrain->width - 1 : 0,
-                                        rows ? terrain->height - 1 : 0);
+        transform->origin = talus_affine_at(transform, columns ? terrain->width - 1 : 0,
+                                            rows ? terrain->height - 1 : 0);
     }
     if (columns)
-        frame->column = (talus_vec2){-frame->column.x, -frame->column.y};
+        transform->column = (talus_vec2){-transform->column.x, -transform->column.y};
     if (rows)
-        frame->row = (talus_vec2){-frame->row.x, -frame->row.y};
-    const double turn = talus_degrees(atan2(frame->column.y, frame->column.x));
+        transform->row = (talus_vec2){-transform->row.x, -transform->row.y};
+    const double turn = talus_degrees(atan2(transform->column.y, transform->column.x));
     if (fabs(turn) > 0.05)
-        talus_reading_note(reading, "the grid is rotated: north is at heading %.1f",
-                           fmod(360 + turn, 360));
+        talus_loader_note(loader, "the grid is rotated: north is at heading %.1f",
+                          fmod(360 + turn, 360));
 }
 
-static bool place_without_system(talus_reading *reading, talus_affine frame, talus_vec2 centre)
+static bool georeference_without_crs(talus_loader *loader, talus_affine transform,
+                                     talus_vec2 centre)
 {
-    const talus_vec2 near = frame.origin, far = {2 * centre.x - near.x, 2 * centre.y - near.y};
+    const talus_vec2 near = transform.origin, far = {2 * centre.x - near.x, 2 * centre.y - near.y};
     const talus_box bounds = {talus_min(near.x, far.x), talus_max(near.x, far.x),
                               talus_min(near.y, far.y), talus_max(near.y, far.y)};
-    const double area = fabs(frame.column.x * frame.row.y - frame.column.y * frame.row.x);
+    const double area =
+        fabs(transform.column.x * transform.row.y - transform.column.y * transform.row.x);
     talus_units units;
-    if (!talus_units_decide(reading, bounds, area, TALUS_UNITS_AUTO, &units))
+    if (!talus_units_decide(loader, bounds, area, TALUS_UNITS_AUTO, &units))
         return false;
-    talus_reading_set_transform(reading, frame, talus_units_metres(units, centre.y));
-    reading->terrain->georeference.degrees_per_unit = units == TALUS_UNITS_DEGREES ? 1 : 0;
+    talus_loader_set_transform(loader, transform, talus_units_metres(units, centre.y));
+    loader->terrain->georeference.degrees_per_unit = units == TALUS_UNITS_DEGREES ? 1 : 0;
     return true;
 }
 
-static void tabulate_normals(const talus_gdal *gdal, OGRSpatialReferenceH system,
-                             talus_affine frame)
+static void tabulate_normals(const talus_gdal *gdal, OGRSpatialReferenceH crs,
+                             talus_affine transform)
 {
-    talus_terrain *const terrain = gdal->reading->terrain;
+    talus_terrain *const terrain = gdal->loader->terrain;
     talus_vec2 nodes[NODES * NODES];
     for (int j = 0; j < NODES; j++)
         for (int i = 0; i < NODES; i++)
-            nodes[j * NODES + i] = talus_affine_at(&frame, (terrain->width - 1.0) * i / (NODES - 1),
-                                                   (terrain->height - 1.0) * j / (NODES - 1));
-    OGRSpatialReferenceH globe = gdal->api.OSRCloneGeogCS(system);
-    if (!globe)
+            nodes[j * NODES + i] =
+                talus_affine_at(&transform, (terrain->width - 1.0) * i / (NODES - 1),
+                                (terrain->height - 1.0) * j / (NODES - 1));
+    OGRSpatialReferenceH geographic = gdal->api.OSRCloneGeogCS(crs);
+    if (!geographic)
         return;
-    gdal->api.OSRSetAxisMappingStrategy(globe, OAMS_TRADITIONAL_GIS_ORDER);
-    const double degrees = talus_degrees(gdal->api.OSRGetAngularUnits(globe, NULL));
-    bool found = talus_gdal_convert(gdal, system, globe, nodes, (size_t)NODES * NODES);
-    gdal->api.OSRDestroySpatialReference(globe);
+    gdal->api.OSRSetAxisMappingStrategy(geographic, OAMS_TRADITIONAL_GIS_ORDER);
+    const double degrees = talus_degrees(gdal->api.OSRGetAngularUnits(geographic, NULL));
+    bool found = talus_gdal_convert(gdal, crs, geographic, nodes, (size_t)NODES * NODES);
+    gdal->api.OSRDestroySpatialReference(geographic);
     for (int k = 0; found && k < NODES * NODES; k++) {
         found = isfinite(nodes[k].x + nodes[k].y);
         terrain->georeference.normals[k / NODES][k % NODES] =
@@ -118,11 +123,11 @@ static void tabulate_normals(const talus_gdal *gdal, OGRSpatialReferenceH system
     terrain->georeference.has_normals = found;
 }
 
-/* It goes by many names and numbers, but always comes down to Mercator on this sphere. */
-static bool is_web_mercator(const talus_gdal *gdal, OGRSpatialReferenceH system)
+/* It has many names and EPSG codes, but always comes down to Mercator on this sphere. */
+static bool is_web_mercator(const talus_gdal *gdal, OGRSpatialReferenceH crs)
 {
     char *text = NULL;
-    gdal->api.OSRExportToProj4(system, &text);
+    gdal->api.OSRExportToProj4(crs, &text);
     const bool web = text && (strstr(text, "+proj=webmerc ") ||
                               (strstr(text, "+proj=merc ") &&
                                (strstr(text, "+b=6378137 ") || strstr(text, "+R=6378137 "))));
@@ -130,63 +135,64 @@ static bool is_web_mercator(const talus_gdal *gdal, OGRSpatialReferenceH system)
     return web;
 }
 
-static talus_vec2 metres_a_length(const talus_gdal *gdal, OGRSpatialReferenceH system,
-                                  talus_vec2 centre)
+static talus_vec2 metres_per_projected_unit(const talus_gdal *gdal, OGRSpatialReferenceH crs,
+                                            talus_vec2 centre)
 {
     char *name = NULL;
-    const double unit = gdal->api.OSRGetLinearUnits(system, &name);
+    const double unit = gdal->api.OSRGetLinearUnits(crs, &name);
     if (unit != 1)
-        talus_reading_note(gdal->reading, "turned x and y from %s into metres", name);
-    if (!is_web_mercator(gdal, system))
+        talus_loader_note(gdal->loader, "turned x and y from %s into metres", name);
+    if (!is_web_mercator(gdal, crs))
         return (talus_vec2){unit, unit};
     const double latitude = atan(sinh(centre.y * unit / TALUS_WGS84.radius));
     const talus_vec2 ground = talus_metres_per_degree(TALUS_WGS84, talus_degrees(latitude));
     const double degrees = talus_degrees(unit / TALUS_WGS84.radius);
-    talus_reading_note(gdal->reading, "turned Web Mercator into metres at latitude %.2f",
-                       talus_degrees(latitude));
+    talus_loader_note(gdal->loader, "turned Web Mercator into metres at latitude %.2f",
+                      talus_degrees(latitude));
     return (talus_vec2){ground.x * degrees, ground.y * degrees * cos(latitude)};
 }
 
-static talus_vec2 metres_an_angle(const talus_gdal *gdal, OGRSpatialReferenceH system,
-                                  talus_vec2 centre)
+static talus_vec2 metres_per_angular_unit(const talus_gdal *gdal, OGRSpatialReferenceH crs,
+                                          talus_vec2 centre)
 {
-    const double inverse = gdal->api.OSRGetInvFlattening(system, NULL);
-    const talus_ellipsoid planet = {gdal->api.OSRGetSemiMajor(system, NULL),
-                                    inverse > 0 ? 1 / inverse : 0};
-    const double degrees = talus_degrees(gdal->api.OSRGetAngularUnits(system, NULL));
-    const talus_vec2 ground = talus_metres_per_degree(planet, centre.y * degrees);
-    gdal->reading->terrain->georeference.degrees_per_unit = degrees;
-    talus_reading_note(gdal->reading, "turned degrees into metres at latitude %.2f",
-                       centre.y * degrees);
+    const double inverse = gdal->api.OSRGetInvFlattening(crs, NULL);
+    const talus_ellipsoid ellipsoid = {gdal->api.OSRGetSemiMajor(crs, NULL),
+                                       inverse > 0 ? 1 / inverse : 0};
+    const double degrees = talus_degrees(gdal->api.OSRGetAngularUnits(crs, NULL));
+    const talus_vec2 ground = talus_metres_per_degree(ellipsoid, centre.y * degrees);
+    gdal->loader->terrain->georeference.degrees_per_unit = degrees;
+    talus_loader_note(gdal->loader, "turned degrees into metres at latitude %.2f",
+                      centre.y * degrees);
     return (talus_vec2){ground.x * degrees, ground.y * degrees};
 }
 
 bool talus_gdal_georeference(talus_gdal *gdal)
 {
-    talus_reading *const reading = gdal->reading;
-    talus_terrain *const terrain = reading->terrain;
-    talus_affine frame;
-    if (!talus_gdal_transform(gdal, &frame))
-        return talus_reading_accept(reading, TALUS_KEY_ENCODING, "a raster with none");
-    turn_north_up(reading, &frame);
+    talus_loader *const loader = gdal->loader;
+    talus_terrain *const terrain = loader->terrain;
+    talus_affine transform;
+    if (!talus_gdal_transform(gdal, &transform))
+        return talus_loader_allow_options(loader, TALUS_KEY_ENCODING, "a raster with none");
+    turn_north_up(loader, &transform);
     const talus_vec2 centre =
-        talus_affine_at(&frame, (terrain->width - 1) / 2.0, (terrain->height - 1) / 2.0);
-    OGRSpatialReferenceH system = gdal->api.GDALGetSpatialRef(gdal->dataset);
-    const bool angles = system && gdal->api.OSRIsGeographic(system);
-    const bool projected = system && gdal->api.OSRIsProjected(system);
-    if (!angles && !projected && (!system || gdal->api.OSRGetLinearUnits(system, NULL) == 1))
-        return place_without_system(reading, frame, centre);
-    if (reading->desc->units == (angles ? TALUS_UNITS_METRES : TALUS_UNITS_DEGREES))
-        return talus_fail(reading->error, TALUS_ERROR_ARGUMENT,
+        talus_affine_at(&transform, (terrain->width - 1) / 2.0, (terrain->height - 1) / 2.0);
+    OGRSpatialReferenceH crs = gdal->api.GDALGetSpatialRef(gdal->dataset);
+    const bool geographic = crs && gdal->api.OSRIsGeographic(crs);
+    const bool projected = crs && gdal->api.OSRIsProjected(crs);
+    if (!geographic && !projected && (!crs || gdal->api.OSRGetLinearUnits(crs, NULL) == 1))
+        return georeference_without_crs(loader, transform, centre);
+    if (loader->desc->units == (geographic ? TALUS_UNITS_METRES : TALUS_UNITS_DEGREES))
+        return talus_fail(loader->error, TALUS_ERROR_ARGUMENT,
                           "units= is only for files that do not say, and this one is in %s; cell= "
                           "sets its cells",
-                          angles ? "degrees" : "lengths");
-    talus_reading_set_transform(reading, frame,
-                                (angles ? metres_an_angle : metres_a_length)(gdal, system, centre));
+                          geographic ? "degrees" : "lengths");
+    talus_loader_set_transform(
+        loader, transform,
+        (geographic ? metres_per_angular_unit : metres_per_projected_unit)(gdal, crs, centre));
     if (projected)
-        tabulate_normals(gdal, system, frame);
+        tabulate_normals(gdal, crs, transform);
     const char *const text = gdal->api.GDALGetProjectionRef(gdal->dataset);
-    if ((angles || projected) && strlen(text) < sizeof terrain->georeference.crs)
+    if ((geographic || projected) && strlen(text) < sizeof terrain->georeference.crs)
         memcpy(terrain->georeference.crs, text, strlen(text) + 1);
     return true;
 }

@@ -41,68 +41,67 @@ static double metres_in(const char *unit)
     return strcasecmp(unit, "m") == 0 ? 1 : 0;
 }
 
-static void take_scale(const talus_gdal *gdal, GDALRasterBandH band)
+static void read_scale(const talus_gdal *gdal, GDALRasterBandH band)
 {
-    talus_reading *const reading = gdal->reading;
+    talus_loader *const loader = gdal->loader;
     const double scale = gdal->api.GDALGetRasterScale(band, NULL);
-    reading->scale = scale != 0 ? scale : 1;
-    reading->offset = gdal->api.GDALGetRasterOffset(band, NULL);
-    if (reading->scale != 1 || reading->offset != 0)
-        talus_reading_note(reading, "applied its scale of %g and offset of %g", reading->scale,
-                           reading->offset);
+    loader->scale = scale != 0 ? scale : 1;
+    loader->offset = gdal->api.GDALGetRasterOffset(band, NULL);
+    if (loader->scale != 1 || loader->offset != 0)
+        talus_loader_note(loader, "applied its scale of %g and offset of %g", loader->scale,
+                          loader->offset);
     const char *const unit = gdal->api.GDALGetRasterUnitType(band);
     const double metres = metres_in(unit);
     if (metres > 0 && metres != 1) {
-        reading->scale *= metres;
-        reading->offset *= metres;
-        talus_reading_note(reading, "turned the heights from %.40s into metres", unit);
+        loader->scale *= metres;
+        loader->offset *= metres;
+        talus_loader_note(loader, "turned the heights from %.40s into metres", unit);
     }
-    OGRSpatialReferenceH system = gdal->api.GDALGetSpatialRef(gdal->dataset);
-    const double across = system ? gdal->api.OSRGetLinearUnits(system, NULL) : 1;
-    if (metres == 0 && across != 1 && reading->desc->z_scale == 0)
-        talus_reading_note(reading,
-                           "its heights name no unit: if they are in that of x and y, add "
-                           "zscale=%.7g",
-                           across);
+    OGRSpatialReferenceH crs = gdal->api.GDALGetSpatialRef(gdal->dataset);
+    const double horizontal_unit = crs ? gdal->api.OSRGetLinearUnits(crs, NULL) : 1;
+    if (metres == 0 && horizontal_unit != 1 && loader->desc->z_scale == 0)
+        talus_loader_note(loader,
+                          "its heights name no unit: if they are in that of x and y, add "
+                          "zscale=%.7g",
+                          horizontal_unit);
 }
 
 static bool read_samples(talus_gdal *gdal)
 {
-    talus_reading *const reading = gdal->reading;
+    talus_loader *const loader = gdal->loader;
     GDALRasterBandH band = gdal->api.GDALGetRasterBand(gdal->dataset, 1);
-    if (!talus_terrain_size_fits(gdal->width, gdal->height, reading->error))
+    if (!talus_terrain_size_fits(gdal->width, gdal->height, loader->error))
         return false;
     if (gdal->api.GDALGetRasterDataType(band) == GDT_Byte &&
         (talus_gdal_is_rgb(gdal) || gdal->api.GDALGetRasterColorTable(band))) {
-        talus_picture picture = {0};
-        talus_reading_stage(reading, 0.7);
+        talus_decoded_image image = {0};
+        talus_loader_begin_stage(loader, 0.7);
         const bool read =
-            talus_reading_accept(reading, TALUS_KEY_UNITS | TALUS_KEY_ENCODING, "a picture") &&
-            talus_gdal_read_picture(gdal, (talus_region){0, 0, gdal->width, gdal->height},
-                                    &picture) &&
-            talus_picture_to_terrain(&picture, reading);
-        free(picture.samples);
+            talus_loader_allow_options(loader, TALUS_KEY_UNITS | TALUS_KEY_ENCODING, "a picture") &&
+            talus_gdal_read_image(gdal, (talus_region){0, 0, gdal->width, gdal->height}, &image) &&
+            talus_decoded_to_terrain(&image, loader);
+        free(image.samples);
         return read;
     }
-    const bool grey = reading->desc->encoding == TALUS_ENCODING_GREY;
-    if (!talus_reading_accept(reading, TALUS_KEY_UNITS | (grey ? TALUS_KEY_ENCODING : 0),
-                              "a raster of heights"))
+    const bool grey = loader->desc->encoding == TALUS_ENCODING_GREY;
+    if (!talus_loader_allow_options(loader, TALUS_KEY_UNITS | (grey ? TALUS_KEY_ENCODING : 0),
+                                    "a raster of heights"))
         return false;
     const int bands = gdal->api.GDALGetRasterCount(gdal->dataset);
     if (bands > 1)
-        talus_reading_note(reading, "it has %d bands: took the first", bands);
-    talus_reading_stage(reading, 0.8);
-    return talus_reading_begin(reading, gdal->width, gdal->height) &&
-           talus_gdal_read_values(gdal, reading->terrain->heights);
+        talus_loader_note(loader, "it has %d bands: took the first", bands);
+    talus_loader_begin_stage(loader, 0.8);
+    return talus_loader_begin_terrain(loader, gdal->width, gdal->height) &&
+           talus_gdal_read_values(gdal, loader->terrain->heights);
 }
 
-bool talus_raster_read(talus_reading *reading)
+bool talus_raster_read(talus_loader *loader)
 {
     talus_gdal gdal;
     const bool read =
-        talus_gdal_open(&gdal, reading) && read_samples(&gdal) && talus_gdal_georeference(&gdal);
+        talus_gdal_open(&gdal, loader) && read_samples(&gdal) && talus_gdal_georeference(&gdal);
     if (read)
-        take_scale(&gdal, gdal.api.GDALGetRasterBand(gdal.dataset, 1));
+        read_scale(&gdal, gdal.api.GDALGetRasterBand(gdal.dataset, 1));
     talus_gdal_close(&gdal);
     return read;
 }

@@ -2,17 +2,17 @@
 #include "talus/load.h"
 
 #include "math/scalar.h"
-#include "terrain/io/picture.h"
+#include "terrain/io/image_decode.h"
 #include "terrain/io/raster.h"
 #include "terrain/voids.h"
 #include "util/file.h"
 
 #include <stdlib.h>
 
-enum { LARGE_PICTURE = 1 << 25 };
+enum { LARGE_IMAGE = 1 << 25 };
 
-/* The relief of a landscape, as a share of its side. */
-static const double PLEASANT_RELIEF = 0.1;
+/* The relief of a landscape, as a fraction of its side. */
+static const double TYPICAL_RELIEF = 0.1;
 
 static bool is_cell_or_default(double size)
 {
@@ -41,122 +41,121 @@ static bool check_options(const talus_load_desc *desc, talus_error *error)
     return true;
 }
 
-static bool read_picture(talus_reading *reading, talus_format format)
+static bool read_image(talus_loader *loader, talus_format format)
 {
-    talus_picture picture = {0};
-    talus_reading_stage(reading, 0.7);
-    const bool read = talus_reading_accept(reading, TALUS_KEY_ENCODING, "a picture") &&
-                      talus_picture_decode(reading, format, &picture) &&
-                      talus_picture_to_terrain(&picture, reading);
-    free(picture.samples);
+    talus_decoded_image image = {0};
+    talus_loader_begin_stage(loader, 0.7);
+    const bool read = talus_loader_allow_options(loader, TALUS_KEY_ENCODING, "a picture") &&
+                      talus_image_decode(loader, format, &image) &&
+                      talus_decoded_to_terrain(&image, loader);
+    free(image.samples);
     return read;
 }
 
-static bool read_values(talus_reading *reading)
+static bool read_values(talus_loader *loader)
 {
-    if (reading->size == 0)
-        return talus_fail(reading->error, TALUS_ERROR_FORMAT, "is empty");
-    const talus_format format = talus_format_of(reading);
+    if (loader->size == 0)
+        return talus_fail(loader->error, TALUS_ERROR_FORMAT, "is empty");
+    const talus_format format = talus_format_of(loader);
     if (format == TALUS_FORMAT_RAW)
-        return talus_raw_read(reading);
+        return talus_raw_read(loader);
     if (format == TALUS_FORMAT_POINTS)
-        return talus_xyz_read(reading);
+        return talus_xyz_read(loader);
     if (format == TALUS_FORMAT_RASTER)
-        return talus_raster_read(reading);
+        return talus_raster_read(loader);
     /* stb_image can neither be interrupted nor decode the largest PNGs that the limits allow. */
-    const bool placed = talus_has_world_file(reading->desc->path);
-    const bool large = format == TALUS_FORMAT_PNG && talus_png_pixels(reading) > LARGE_PICTURE;
-    if ((placed || large) && talus_raster_takes(format))
-        return talus_raster_read(reading);
-    if (placed)
-        talus_reading_warn(reading,
-                           "its world file is not used: that takes GDAL, and a PNG or JPEG");
-    return read_picture(reading, format);
+    const bool has_world_file = talus_has_world_file(loader->desc->path);
+    const bool large = format == TALUS_FORMAT_PNG && talus_png_pixels(loader) > LARGE_IMAGE;
+    if ((has_world_file || large) && talus_raster_supports(format))
+        return talus_raster_read(loader);
+    if (has_world_file)
+        talus_loader_warn(loader, "its world file is not used: that takes GDAL, and a PNG or JPEG");
+    return read_image(loader, format);
 }
 
-static bool fill_voids(talus_reading *reading)
+static bool fill_voids(talus_loader *loader)
 {
-    talus_terrain *const terrain = reading->terrain;
+    talus_terrain *const terrain = loader->terrain;
     const size_t count = talus_sample_count(terrain);
-    const talus_progress progress = talus_reading_stage(reading, 0.98);
-    if (!reading->settled) {
-        talus_reading_mark_nodata(reading, terrain->heights, count);
-        if (!talus_reading_report(reading, 0) ||
-            !talus_voids_fill(terrain, reading->desc->compute, progress, reading->error))
+    const talus_progress progress = talus_loader_begin_stage(loader, 0.98);
+    if (!loader->voids_filled) {
+        talus_loader_mark_nodata(loader, terrain->heights, count);
+        if (!talus_loader_report(loader, 0) ||
+            !talus_voids_fill(terrain, loader->desc->compute, progress, loader->error))
             return false;
     }
     if (terrain->void_count > 0)
-        talus_reading_note(reading, "filled %zu of %zu samples, which had no data",
-                           terrain->void_count, count);
-    return talus_reading_report(reading, 1);
+        talus_loader_note(loader, "filled %zu of %zu samples, which had no data",
+                          terrain->void_count, count);
+    return talus_loader_report(loader, 1);
 }
 
-static void scale_heights(const talus_reading *reading)
+static void scale_heights(const talus_loader *loader)
 {
-    const double z_scale = reading->desc->z_scale != 0 ? reading->desc->z_scale : 1;
-    const double scale = reading->scale * z_scale;
-    const double offset = reading->offset * z_scale + reading->desc->z_offset;
+    const double z_scale = loader->desc->z_scale != 0 ? loader->desc->z_scale : 1;
+    const double scale = loader->scale * z_scale;
+    const double offset = loader->offset * z_scale + loader->desc->z_offset;
     if (scale == 1 && offset == 0)
         return;
-    float *const heights = reading->terrain->heights;
-    const size_t count = talus_sample_count(reading->terrain);
+    float *const heights = loader->terrain->heights;
+    const size_t count = talus_sample_count(loader->terrain);
     for (size_t i = 0; i < count; i++)
         heights[i] = (float)(heights[i] * scale + offset);
 }
 
-static void pick_cells(const talus_reading *reading)
+static void pick_cells(const talus_loader *loader)
 {
-    talus_terrain *const terrain = reading->terrain;
+    talus_terrain *const terrain = loader->terrain;
     const double side = sqrt((double)(terrain->width - 1) * (terrain->height - 1));
     const double relief = (double)terrain->max - terrain->min;
-    const double ideal = relief > 0 ? relief / (PLEASANT_RELIEF * side) : 1;
+    const double ideal = relief > 0 ? relief / (TYPICAL_RELIEF * side) : 1;
     const double unit = pow(10, floor(log10(ideal)) - 1); /* two digits are easy to type again */
     terrain->cell_x = terrain->cell_y =
         talus_clamp(round(ideal / unit) * unit, TALUS_MIN_CELL, TALUS_MAX_CELL);
-    talus_reading_note(reading, "the file gives no cell size: picked cell=%g to suit the relief",
-                       terrain->cell_x);
+    talus_loader_note(loader, "the file gives no cell size: picked cell=%g to suit the relief",
+                      terrain->cell_x);
 }
 
-static void warn_of_spikes(const talus_reading *reading)
+static void warn_of_spikes(const talus_loader *loader)
 {
-    const talus_vec3 extent = talus_terrain_extent(reading->terrain);
+    const talus_vec3 extent = talus_terrain_extent(loader->terrain);
     const double steepness = extent.z / talus_max(extent.x, extent.y);
     if (steepness > 3)
-        talus_reading_warn(reading,
-                           "it is %.0f times as tall as it is wide: if x, y and z differ in unit, "
-                           "set cell=, units=, or a zscale= such as %.1g",
-                           steepness, PLEASANT_RELIEF / steepness);
+        talus_loader_warn(loader,
+                          "it is %.0f times as tall as it is wide: if x, y and z differ in unit, "
+                          "set cell=, units=, or a zscale= such as %.1g",
+                          steepness, TYPICAL_RELIEF / steepness);
 }
 
-static bool complete(talus_reading *reading)
+static bool complete(talus_loader *loader)
 {
-    const talus_load_desc *const desc = reading->desc;
-    talus_terrain *const terrain = reading->terrain;
+    const talus_load_desc *const desc = loader->desc;
+    talus_terrain *const terrain = loader->terrain;
     if (desc->cell_x != 0) {
         terrain->cell_x = desc->cell_x;
         terrain->cell_y = desc->cell_y != 0 ? desc->cell_y : desc->cell_x;
     }
-    if (!fill_voids(reading))
+    if (!fill_voids(loader))
         return false;
-    scale_heights(reading);
-    if (!talus_terrain_finish(terrain, desc->compute, reading->error))
+    scale_heights(loader);
+    if (!talus_terrain_finish(terrain, desc->compute, loader->error))
         return false;
-    if (desc->cell_x == 0 && !reading->has_cells)
-        pick_cells(reading);
+    if (desc->cell_x == 0 && !loader->has_cells)
+        pick_cells(loader);
     else if (desc->cell_x == 0 && desc->z_scale == 0)
-        warn_of_spikes(reading);
-    return talus_progress_report(desc->progress, 1, reading->error);
+        warn_of_spikes(loader);
+    return talus_progress_report(desc->progress, 1, loader->error);
 }
 
 talus_terrain *talus_terrain_read(const talus_load_desc *desc, FILE *stream, size_t size,
                                   talus_error *error)
 {
-    talus_reading reading = {
+    talus_loader loader = {
         .desc = desc, .stream = stream, .size = size, .error = error, .scale = 1};
-    if (check_options(desc, error) && talus_reading_report(&reading, 0) && read_values(&reading) &&
-        complete(&reading))
-        return reading.terrain;
-    talus_terrain_destroy(reading.terrain);
+    if (check_options(desc, error) && talus_loader_report(&loader, 0) && read_values(&loader) &&
+        complete(&loader))
+        return loader.terrain;
+    talus_terrain_destroy(loader.terrain);
     talus_error_prefix(error, desc->path);
     return NULL;
 }

@@ -14,7 +14,7 @@ typedef struct header {
     bool ended;
 } header;
 
-static uint64_t take(header *at, int size)
+static uint64_t read_integer(header *at, int size)
 {
     uint64_t value = 0;
     for (int i = 0; i < size; i++) {
@@ -28,14 +28,14 @@ static uint64_t take(header *at, int size)
 /* A count, and that many items padded to a whole word. */
 static void skip_items(header *at, uint64_t item_size)
 {
-    const uint64_t bytes = (take(at, at->count_size) & UINT32_MAX) * item_size;
+    const uint64_t bytes = (read_integer(at, at->count_size) & UINT32_MAX) * item_size;
     talus_stream_seek(at->stream, (int64_t)((bytes + WORD - 1) / WORD * WORD), SEEK_CUR);
 }
 
 static uint64_t begin_list(header *at)
 {
-    take(at, WORD);
-    return take(at, at->count_size);
+    read_integer(at, WORD);
+    return read_integer(at, at->count_size);
 }
 
 static void skip_attributes(header *at)
@@ -43,33 +43,33 @@ static void skip_attributes(header *at)
     static const uint8_t TYPE_SIZES[] = {0, 1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8};
     for (uint64_t left = begin_list(at); left > 0 && !at->ended; left--) {
         skip_items(at, 1);
-        const uint64_t type = take(at, WORD);
+        const uint64_t type = read_integer(at, WORD);
         skip_items(at, type < TALUS_COUNT(TYPE_SIZES) ? TYPE_SIZES[type] : 0);
     }
 }
 
-bool talus_netcdf_is_cut_off(const talus_reading *reading)
+bool talus_netcdf_is_cut_off(const talus_loader *loader)
 {
     char signature[WORD];
-    rewind(reading->stream);
-    if (fread(signature, WORD, 1, reading->stream) != 1 || memcmp(signature, "CDF", 3) != 0)
+    rewind(loader->stream);
+    if (fread(signature, WORD, 1, loader->stream) != 1 || memcmp(signature, "CDF", 3) != 0)
         return false;
-    header at = {.stream = reading->stream,
+    header at = {.stream = loader->stream,
                  .count_size = signature[3] == 5 ? LONG_WORD : WORD,
                  .offset_size = signature[3] == 1 ? WORD : LONG_WORD};
-    take(&at, at.count_size); /* records */
+    read_integer(&at, at.count_size); /* records */
     for (uint64_t left = begin_list(&at); left > 0 && !at.ended; left--) {
         skip_items(&at, 1);
-        take(&at, at.count_size); /* a dimension's length */
+        read_integer(&at, at.count_size); /* a dimension's length */
     }
     skip_attributes(&at);
     for (uint64_t left = begin_list(&at); left > 0 && !at.ended; left--) {
         skip_items(&at, 1);
         skip_items(&at, (uint64_t)at.count_size); /* a variable's dimensions */
         skip_attributes(&at);
-        take(&at, WORD); /* its type */
-        const uint64_t size = take(&at, at.count_size);
-        if (take(&at, at.offset_size) + size > (reading->size + WORD - 1) / WORD * WORD)
+        read_integer(&at, WORD); /* its type */
+        const uint64_t size = read_integer(&at, at.count_size);
+        if (read_integer(&at, at.offset_size) + size > (loader->size + WORD - 1) / WORD * WORD)
             return true;
     }
     return at.ended;

@@ -1,5 +1,5 @@
 /* ZSoft PCX with 8 bits a plane: one plane and a palette, or three planes of colour. */
-#include "terrain/io/picture.h"
+#include "terrain/io/decoders.h"
 
 enum {
     HEADER_SIZE = 128,
@@ -35,12 +35,13 @@ static int next_byte(unpacker *from)
     return from->value;
 }
 
-static bool unpack(const talus_reading *reading, bool packed, int row_bytes, talus_picture *picture)
+static bool unpack(const talus_loader *loader, bool packed, int row_bytes,
+                   talus_decoded_image *image)
 {
-    unpacker from = {.stream = reading->stream, .packed = packed};
-    const size_t planes = (size_t)picture->channels, width = (size_t)picture->width;
-    uint8_t *out = picture->samples;
-    for (int row = 0; row < picture->height; row++, out += width * planes) {
+    unpacker from = {.stream = loader->stream, .packed = packed};
+    const size_t planes = (size_t)image->channels, width = (size_t)image->width;
+    uint8_t *out = image->samples;
+    for (int row = 0; row < image->height; row++, out += width * planes) {
         for (size_t plane = 0; plane < planes; plane++)
             for (size_t column = 0; column < (size_t)row_bytes; column++) {
                 const int value = next_byte(&from);
@@ -48,56 +49,56 @@ static bool unpack(const talus_reading *reading, bool packed, int row_bytes, tal
                     out[column * planes + plane] = (uint8_t)value;
             }
         if (from.value == EOF)
-            return talus_reading_cut_off(reading);
-        if (row % 64 == 0 && !talus_reading_report(reading, (double)row / picture->height))
+            return talus_loader_fail_cut_off(loader);
+        if (row % 64 == 0 && !talus_loader_report(loader, (double)row / image->height))
             return false;
     }
     return true;
 }
 
 /* The palette ends the file, which need not be just where the pixels end. */
-static bool read_palette(const talus_reading *reading, talus_picture *picture)
+static bool read_palette(const talus_loader *loader, talus_decoded_image *image)
 {
     uint8_t tail[1 + 3 * TALUS_PALETTE_SIZE];
-    if ((size_t)talus_stream_position(reading->stream) + sizeof tail > reading->size)
-        return talus_reading_cut_off(reading);
-    talus_stream_seek(reading->stream, -(long)sizeof tail, SEEK_END);
-    if (!talus_reading_bytes(reading, tail, sizeof tail))
+    if ((size_t)talus_stream_position(loader->stream) + sizeof tail > loader->size)
+        return talus_loader_fail_cut_off(loader);
+    talus_stream_seek(loader->stream, -(long)sizeof tail, SEEK_END);
+    if (!talus_loader_read(loader, tail, sizeof tail))
         return false;
     if (tail[0] != PALETTE_MARK)
-        return talus_fail(reading->error, TALUS_ERROR_FORMAT, "does not end with a palette");
+        return talus_fail(loader->error, TALUS_ERROR_FORMAT, "does not end with a palette");
     for (size_t i = 0; i < TALUS_PALETTE_SIZE; i++)
-        picture->palette[i] =
+        image->palette[i] =
             (talus_rgba){tail[3 * i + 1], tail[3 * i + 2], tail[3 * i + 3], UINT8_MAX};
-    picture->indexed = true;
+    image->indexed = true;
     return true;
 }
 
-bool talus_pcx_decode(const talus_reading *reading, talus_picture *picture)
+bool talus_pcx_decode(const talus_loader *loader, talus_decoded_image *image)
 {
     uint8_t header[HEADER_SIZE];
-    if (!talus_reading_bytes(reading, header, sizeof header))
+    if (!talus_loader_read(loader, header, sizeof header))
         return false;
     const int packing = header[2], bits = header[3], planes = header[65];
     const int row_bytes = little_endian(header + 66);
-    picture->width = little_endian(header + 8) - little_endian(header + 4) + 1;
-    picture->height = little_endian(header + 10) - little_endian(header + 6) + 1;
-    picture->channels = planes;
-    picture->white = UINT8_MAX;
+    image->width = little_endian(header + 8) - little_endian(header + 4) + 1;
+    image->height = little_endian(header + 10) - little_endian(header + 6) + 1;
+    image->channels = planes;
+    image->max_value = UINT8_MAX;
     if (header[0] != SIGNATURE || packing > 1)
-        return talus_fail(reading->error, TALUS_ERROR_FORMAT, "is not a PCX picture");
+        return talus_fail(loader->error, TALUS_ERROR_FORMAT, "is not a PCX picture");
     if (bits != 8 || (planes != 1 && planes != 3))
-        return talus_fail(reading->error, TALUS_ERROR_UNSUPPORTED,
+        return talus_fail(loader->error, TALUS_ERROR_UNSUPPORTED,
                           "has %d planes of %d bits; save it with 256 colours", planes, bits);
-    if (!talus_picture_fits(picture, reading->error))
+    if (!talus_decoded_fits(image, loader->error))
         return false;
-    if (row_bytes < picture->width)
-        return talus_fail(reading->error, TALUS_ERROR_FORMAT,
+    if (row_bytes < image->width)
+        return talus_fail(loader->error, TALUS_ERROR_FORMAT,
                           "is damaged: rows of %d bytes cannot hold %d pixels", row_bytes,
-                          picture->width);
-    if (talus_picture_pixels(picture) / LONGEST_RUN > reading->size)
-        return talus_reading_cut_off(reading);
-    return talus_picture_allocate(picture, reading->error) &&
-           unpack(reading, packing == 1, row_bytes, picture) &&
-           (planes > 1 || read_palette(reading, picture));
+                          image->width);
+    if (talus_decoded_pixels(image) / LONGEST_RUN > loader->size)
+        return talus_loader_fail_cut_off(loader);
+    return talus_decoded_allocate(image, loader->error) &&
+           unpack(loader, packing == 1, row_bytes, image) &&
+           (planes > 1 || read_palette(loader, image));
 }

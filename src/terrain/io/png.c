@@ -1,5 +1,6 @@
-/* PNG. stb_image hides the indices of a paletted picture, so it is shown one as grey. */
-#include "terrain/io/picture.h"
+/* PNG. stb_image hides the indices of a paletted image, so such a file is relabelled as grey in
+ * memory, and its palette is read here. */
+#include "terrain/io/decoders.h"
 
 #include "util/memory.h"
 
@@ -25,10 +26,10 @@ static uint32_t big_endian(const uint8_t *bytes)
 }
 
 /* Copies the palette out, and renames its chunks so that a decoder skips them. */
-static void take_palette(uint8_t *file, size_t size, talus_picture *picture)
+static void take_palette(uint8_t *file, size_t size, talus_decoded_image *image)
 {
     for (size_t i = 0; i < TALUS_PALETTE_SIZE; i++)
-        picture->palette[i].a = UINT8_MAX;
+        image->palette[i].a = UINT8_MAX;
     for (size_t at = FIRST_CHUNK; at + CHUNK_FRAME <= size;) {
         const size_t length = big_endian(file + at);
         if (length > size - at - CHUNK_FRAME)
@@ -36,65 +37,65 @@ static void take_palette(uint8_t *file, size_t size, talus_picture *picture)
         uint8_t *const name = file + at + 4, *const data = name + 4;
         if (memcmp(name, "PLTE", 4) == 0) {
             for (size_t i = 0; i < length / 3 && i < TALUS_PALETTE_SIZE; i++)
-                memcpy(&picture->palette[i], data + 3 * i, 3);
-            picture->indexed = true;
+                memcpy(&image->palette[i], data + 3 * i, 3);
+            image->indexed = true;
             name[0] = 'x';
         } else if (memcmp(name, "tRNS", 4) == 0) {
             for (size_t i = 0; i < length && i < TALUS_PALETTE_SIZE; i++)
-                picture->palette[i].a = data[i];
+                image->palette[i].a = data[i];
             name[0] = 'x';
         }
         at += CHUNK_FRAME + length;
     }
 }
 
-static bool decode_as_grey(const talus_reading *reading, uint8_t *file, talus_picture *picture)
+static bool decode_as_grey(const talus_loader *loader, uint8_t *file, talus_decoded_image *image)
 {
-    take_palette(file, reading->size, picture);
+    take_palette(file, loader->size, image);
     file[COLOUR_TYPE_AT] = GREY;
-    talus_reading disguised = *reading;
-    disguised.stream = talus_stream_open_memory(file, reading->size);
-    if (!disguised.stream)
-        return talus_fail(reading->error, TALUS_ERROR_MEMORY, "out of memory");
-    const bool decoded = talus_stb_decode(&disguised, picture);
-    fclose(disguised.stream);
-    if (!decoded)
+    talus_loader as_grey = *loader;
+    as_grey.stream = talus_stream_open_memory(file, loader->size);
+    if (!as_grey.stream)
+        return talus_fail(loader->error, TALUS_ERROR_MEMORY, "out of memory");
+    const bool succeeded = talus_stb_decode(&as_grey, image);
+    fclose(as_grey.stream);
+    if (!succeeded)
         return false;
     const int depth = file[DEPTH_AT];
-    if (!picture->indexed || depth < 1 || depth > 8 || picture->channels != 1)
-        return talus_fail(reading->error, TALUS_ERROR_FORMAT, "has a damaged palette");
+    if (!image->indexed || depth < 1 || depth > 8 || image->channels != 1)
+        return talus_fail(loader->error, TALUS_ERROR_FORMAT, "has a damaged palette");
     /* Greys of fewer than 8 bits are stretched by repeating their bits. */
-    uint8_t *const indices = picture->samples;
-    for (size_t i = 0; depth < 8 && i < talus_picture_pixels(picture); i++)
+    uint8_t *const indices = image->samples;
+    for (size_t i = 0; depth < 8 && i < talus_decoded_pixels(image); i++)
         indices[i] = (uint8_t)(indices[i] >> (8 - depth));
     return true;
 }
 
-double talus_png_pixels(const talus_reading *reading)
+double talus_png_pixels(const talus_loader *loader)
 {
     uint8_t header[HEADER_SIZE];
-    const bool whole = fread(header, sizeof header, 1, reading->stream) == 1;
-    rewind(reading->stream);
+    const bool whole = fread(header, sizeof header, 1, loader->stream) == 1;
+    rewind(loader->stream);
     return whole ? (double)big_endian(header + WIDTH_AT) * big_endian(header + HEIGHT_AT) : 0;
 }
 
-bool talus_png_decode(const talus_reading *reading, talus_picture *picture)
+bool talus_png_decode(const talus_loader *loader, talus_decoded_image *image)
 {
     uint8_t header[HEADER_SIZE];
-    if (!talus_reading_bytes(reading, header, sizeof header))
+    if (!talus_loader_read(loader, header, sizeof header))
         return false;
-    rewind(reading->stream);
-    /* stb_image gives no reason for refusing a picture that is too large for it. */
-    const talus_picture claimed = {.width = (int)(big_endian(header + WIDTH_AT) & INT_MAX),
-                                   .height = (int)(big_endian(header + HEIGHT_AT) & INT_MAX),
-                                   .channels = 1};
-    if (!talus_picture_fits(&claimed, reading->error))
+    rewind(loader->stream);
+    /* stb_image gives no reason for refusing an image that is too large for it. */
+    const talus_decoded_image claimed = {.width = (int)(big_endian(header + WIDTH_AT) & INT_MAX),
+                                         .height = (int)(big_endian(header + HEIGHT_AT) & INT_MAX),
+                                         .channels = 1};
+    if (!talus_decoded_fits(&claimed, loader->error))
         return false;
     if (header[COLOUR_TYPE_AT] != PALETTED)
-        return talus_stb_decode(reading, picture);
-    uint8_t *const file = talus_allocate(reading->size, 1, reading->error);
-    const bool decoded = file && talus_reading_bytes(reading, file, reading->size) &&
-                         decode_as_grey(reading, file, picture);
+        return talus_stb_decode(loader, image);
+    uint8_t *const file = talus_allocate(loader->size, 1, loader->error);
+    const bool succeeded = file && talus_loader_read(loader, file, loader->size) &&
+                           decode_as_grey(loader, file, image);
     free(file);
-    return decoded;
+    return succeeded;
 }

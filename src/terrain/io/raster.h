@@ -4,12 +4,12 @@
 
 #include "terrain/io/formats.h"
 
-/* Whether GDAL is there, and reads pictures of this format. */
-bool talus_raster_takes(talus_format format);
+/* Whether GDAL is there, and reads images of this format. */
+bool talus_raster_supports(talus_format format);
 
-bool talus_raster_read(talus_reading *reading);
+bool talus_raster_read(talus_loader *loader);
 
-/* Places the picture by its coordinates, if it has any and so has `terrain`, which may be NULL. */
-bool talus_raster_drape(talus_reading *reading, const talus_terrain *terrain, talus_drape *drape);
+/* Places the image by its coordinates, if it has any and so has `terrain`, which may be NULL. */
+bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, talus_drape *drape);
 
 #endif

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK = 1 << 18, PROBE = 1 << 16, FEWEST_TO_JUDGE = 64 };
+enum { CHUNK = 1 << 18, PROBE = 1 << 16, MIN_PROBE_SAMPLES = 64 };
 
 typedef struct sample_type {
     size_t bytes;
@@ -54,18 +54,18 @@ static size_t squarest_height(size_t samples)
     return 0;
 }
 
-static bool refuse_size(const talus_reading *reading, const char *fault)
+static bool refuse_size(const talus_loader *loader, const char *fault)
 {
     char fits[200] = "";
     int length = 0;
     for (size_t bytes = 1; bytes <= 4; bytes *= 2) {
-        const size_t samples = reading->size % bytes ? 0 : reading->size / bytes;
+        const size_t samples = loader->size % bytes ? 0 : loader->size / bytes;
         const size_t height = squarest_height(samples);
         if (height)
             length += snprintf(fits + length, sizeof fits - (size_t)length, "%s%zux%zu bits=%zu",
                                length ? ", or " : "", samples / height, height, 8 * bytes);
     }
-    return talus_fail(reading->error, TALUS_ERROR_FORMAT, "has %zu bytes, %s; %s%s", reading->size,
+    return talus_fail(loader->error, TALUS_ERROR_FORMAT, "has %zu bytes, %s; %s%s", loader->size,
                       fault, length ? "unless it is cut off, it would fit " : "no size fits it",
                       fits);
 }
@@ -80,23 +80,23 @@ static size_t stated_bytes(const talus_load_desc *desc)
 }
 
 /* Finds the grid and the sample size that take up the whole file, and begins the terrain. */
-static bool lay_out(talus_reading *reading, sample_type *type)
+static bool find_layout(talus_loader *loader, sample_type *type)
 {
-    const talus_load_desc *const desc = reading->desc;
+    const talus_load_desc *const desc = loader->desc;
     const size_t stated = stated_bytes(desc);
     const size_t least = stated ? stated : 1, most = stated ? stated : 2;
     int64_t width = desc->width, height = desc->height ? desc->height : desc->width;
-    if (width && !talus_terrain_size_fits(width, height, reading->error))
+    if (width && !talus_terrain_size_fits(width, height, loader->error))
         return false;
-    if (reading->size / most > TALUS_MAX_SAMPLES)
-        return talus_fail(reading->error, TALUS_ERROR_LIMIT,
-                          "has %zu bytes, which is past the limit of %d samples", reading->size,
+    if (loader->size / most > TALUS_MAX_SAMPLES)
+        return talus_fail(loader->error, TALUS_ERROR_LIMIT,
+                          "has %zu bytes, which is past the limit of %d samples", loader->size,
                           TALUS_MAX_SAMPLES);
     for (type->bytes = least; type->bytes <= most; type->bytes++) {
         if (!desc->width)
-            width = height = llround(sqrt((double)reading->size / (double)type->bytes));
-        if ((size_t)(width * height) * type->bytes == reading->size)
-            return talus_reading_begin(reading, width, height);
+            width = height = llround(sqrt((double)loader->size / (double)type->bytes));
+        if ((size_t)(width * height) * type->bytes == loader->size)
+            return talus_loader_begin_terrain(loader, width, height);
     }
     char depth[32] = "8 or 16", fault[160];
     if (stated)
@@ -107,7 +107,7 @@ static bool lay_out(talus_reading *reading, sample_type *type)
                  stated ? "" : ", and at 16 bits twice that");
     else
         snprintf(fault, sizeof fault, "which is no square of %s-bit samples", depth);
-    return refuse_size(reading, fault);
+    return refuse_size(loader, fault);
 }
 
 /* The mean step between neighbours over the mean step between distant samples: near 0 for ground
@@ -121,16 +121,17 @@ static double roughness(sample_type type, const uint8_t *bytes, size_t size, flo
     double near = 0, far = 0;
     for (size_t i = 1; i < count; i++) {
         const double step = fabsf(values[i] - values[i - 1]);
-        const double leap = fabsf(values[i] - values[i * 7919 % count]);
-        if (!isnan(step + leap)) {
+        const double distant_step = fabsf(values[i] - values[i * 7919 % count]);
+        if (!isnan(step + distant_step)) {
             near += step;
-            far += leap;
+            far += distant_step;
         }
     }
     return far > 0 ? near / far : NAN;
 }
 
-/* Signed heights read as unsigned lie at both ends of the range, and in its middle only as voids.
+/* Signed heights that are read as unsigned lie near 0 or near 65535. Only the nodata value -32768
+ * falls in the middle.
  */
 static bool looks_signed(const float *values, size_t count)
 {
@@ -144,12 +145,12 @@ static bool looks_signed(const float *values, size_t count)
     return low && high;
 }
 
-static void suggest_better_type(const talus_reading *reading, sample_type type,
-                                const uint8_t *bytes, size_t size, float *values)
+static void suggest_better_type(const talus_loader *loader, sample_type type, const uint8_t *bytes,
+                                size_t size, float *values)
 {
     const double own = roughness(type, bytes, size, values);
     if (type.bytes == 2 && looks_signed(values, size / 2))
-        talus_reading_warn(reading, "its samples look signed; nodata=-32768 reads them so");
+        talus_loader_warn(loader, "its samples look signed; nodata=-32768 reads them so");
     const struct {
         bool possible;
         sample_type type;
@@ -173,41 +174,43 @@ static void suggest_better_type(const talus_reading *reading, sample_type type,
         }
     }
     if (advice)
-        talus_reading_warn(reading, "read this way it is jagged; it is smooth with %s", advice);
+        talus_loader_warn(loader, "read this way it is jagged; it is smooth with %s", advice);
 }
 
-/* Judges the middle of the file, as the edges are often flat. The heights serve as scratch. */
-static bool probe(const talus_reading *reading, sample_type type, uint8_t *buffer)
+/* Warns if another sample type is smoother. It tests the middle of the file, as the edges are often
+ * flat. The heights serve as scratch. */
+static bool probe(const talus_loader *loader, sample_type type, uint8_t *buffer)
 {
-    const size_t size = reading->size < PROBE ? reading->size : PROBE;
-    if (size / type.bytes < FEWEST_TO_JUDGE)
+    const size_t size = loader->size < PROBE ? loader->size : PROBE;
+    if (size / type.bytes < MIN_PROBE_SAMPLES)
         return true;
-    talus_stream_seek(reading->stream, (int64_t)((reading->size - size) / 8 * 4), SEEK_SET);
-    if (!talus_reading_bytes(reading, buffer, size))
+    talus_stream_seek(loader->stream, (int64_t)((loader->size - size) / 8 * 4), SEEK_SET);
+    if (!talus_loader_read(loader, buffer, size))
         return false;
-    suggest_better_type(reading, type, buffer, size, reading->terrain->heights);
-    rewind(reading->stream);
+    suggest_better_type(loader, type, buffer, size, loader->terrain->heights);
+    rewind(loader->stream);
     return true;
 }
 
-bool talus_raw_read(talus_reading *reading)
+bool talus_raw_read(talus_loader *loader)
 {
-    const talus_load_desc *const desc = reading->desc;
+    const talus_load_desc *const desc = loader->desc;
     sample_type type = {.big_endian = desc->endian == TALUS_ENDIAN_BIG,
                         .is_signed = desc->has_nodata && desc->nodata < 0};
-    if (!talus_reading_accept(reading, TALUS_KEY_LAYOUT, "a RAW file") || !lay_out(reading, &type))
+    if (!talus_loader_allow_options(loader, TALUS_KEY_LAYOUT, "a RAW file") ||
+        !find_layout(loader, &type))
         return false;
-    talus_terrain *const terrain = reading->terrain;
+    talus_terrain *const terrain = loader->terrain;
     if (!desc->width || !stated_bytes(desc))
-        talus_reading_note(reading, "took it as %dx%d samples of %zu bits", terrain->width,
-                           terrain->height, 8 * type.bytes);
-    talus_reading_stage(reading, 0.8);
-    uint8_t *const buffer = talus_allocate(CHUNK, 1, reading->error);
-    bool read = buffer && probe(reading, type, buffer);
-    for (size_t done = 0; read && done < reading->size; done += CHUNK) {
-        const size_t size = reading->size - done < CHUNK ? reading->size - done : CHUNK;
-        read = talus_reading_report(reading, (double)done / (double)reading->size) &&
-               talus_reading_bytes(reading, buffer, size);
+        talus_loader_note(loader, "took it as %dx%d samples of %zu bits", terrain->width,
+                          terrain->height, 8 * type.bytes);
+    talus_loader_begin_stage(loader, 0.8);
+    uint8_t *const buffer = talus_allocate(CHUNK, 1, loader->error);
+    bool read = buffer && probe(loader, type, buffer);
+    for (size_t done = 0; read && done < loader->size; done += CHUNK) {
+        const size_t size = loader->size - done < CHUNK ? loader->size - done : CHUNK;
+        read = talus_loader_report(loader, (double)done / (double)loader->size) &&
+               talus_loader_read(loader, buffer, size);
         decode(type, buffer, size / type.bytes, terrain->heights + done / type.bytes);
     }
     free(buffer);

@@ -9,13 +9,13 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_TITLE_LINES = 1000, TELLING_RUN = 50, SHOWN = 60 };
+enum { MAX_TITLE_LINES = 1000, MIN_RUN_FOR_CUT = 50, SHOWN = 60 };
 
 static const char SEPARATORS[] = ";,|\t ";
-static const double FARTHEST = 1e12;
+static const double MAX_COORDINATE = 1e12;
 
 typedef struct parser {
-    const talus_reading *reading;
+    const talus_loader *loader;
     talus_lines lines;
     talus_points *points;
     size_t capacity;
@@ -23,12 +23,13 @@ typedef struct parser {
     talus_fields fields;
     char header[4096];
     size_t header_line;
-    talus_error suspect; /* about a line that is a bad point, unless a header comes after it */
-    char mark;           /* the decimal mark, once one has been seen */
-    bool some_unmarked, some_not_thousands;
-    int decimals;       /* of the last height */
-    size_t run;         /* how many heights in a row have had so many */
-    size_t earlier_run; /* that of the heights before the last, if they had more */
+    talus_error deferred_error; /* about a line above the points that looks like a bad point */
+    char mark;                  /* the decimal mark, once one has been seen */
+    bool some_unmarked;         /* a number had no decimal mark */
+    bool some_not_thousands;    /* a mark was not followed by three digits */
+    int decimals;               /* of the last height */
+    size_t run;                 /* how many heights in a row have had so many */
+    size_t earlier_run;         /* the run that the last height ended by having fewer, or 0 */
 } parser;
 
 static bool starts_with_any(const char *text, const char *const *starts)
@@ -84,7 +85,7 @@ static const char *fault_of(const talus_fields *fields, const int *of)
     return fault;
 }
 
-/* Tries each separator, and prefers a reading that names z as well. */
+/* Tries each separator, and prefers one with which z is named as well. */
 static bool read_header(const char *line, talus_text_columns *columns)
 {
     bool found = false;
@@ -110,8 +111,9 @@ static bool refuse_line(const parser *state, const char *line, const char *fault
                       strlen(line) > SHOWN ? "..." : "");
 }
 
-/* Three numbers to a line go by the order of the names, so that "# columns: lat lon z" serves. */
-static void close_ranks(talus_text_columns *columns)
+/* For lines of three numbers under a header of more words, such as "# columns: lat lon z": only the
+ * order of the names counts. */
+static void renumber_columns(talus_text_columns *columns)
 {
     const int x = columns->of[TALUS_AXIS_X], y = columns->of[TALUS_AXIS_Y];
     const int z = columns->of[TALUS_AXIS_Z] >= 0 ? columns->of[TALUS_AXIS_Z] : columns->count;
@@ -131,9 +133,9 @@ static bool try_as_first_point(parser *state, const char *line, char separator)
     if (state->header_line && (talus_text_columns_from_header(&columns, state->header, separator) ||
                                read_header(state->header, &columns))) {
         if (plain && fields->count == TALUS_AXES && fault_of(fields, columns.of))
-            close_ranks(&columns);
+            renumber_columns(&columns);
         if (columns.of[TALUS_AXIS_Z] < 0 && count_numbers(fields, 0) >= TALUS_AXES)
-            return talus_fail(state->reading->error, TALUS_ERROR_FORMAT,
+            return talus_fail(state->loader->error, TALUS_ERROR_FORMAT,
                               "line %zu: no column is named z, height, elevation or the like",
                               state->header_line);
     }
@@ -143,8 +145,9 @@ static bool try_as_first_point(parser *state, const char *line, char separator)
     return true;
 }
 
-/* Above the points anything may stand, but for what looks like a point gone wrong. */
-static void suspect_title(parser *state, const char *line)
+/* Any text may stand above the points, except what looks like a malformed point. That is an error
+ * unless a header follows it, so the error is kept until the first point. */
+static void defer_error_if_bad_point(parser *state, const char *line)
 {
     const talus_fields *const fields = &state->fields;
     const bool under_header = state->header_line && !is_comment(state->header);
@@ -153,22 +156,24 @@ static void suspect_title(parser *state, const char *line)
         talus_fields_split(&state->fields, line, *separator);
         talus_text_columns columns = {.of = {0, 1, 2}};
         const int numbers = count_numbers(fields, 0);
-        const bool alike = under_header        ? read_header(state->header, &columns)
-                           : *separator == ' ' ? numbers >= 2 && 2 * numbers > fields->count
-                                               : fields->count >= TALUS_AXES &&
-                                                     !talus_field_is_missing(fields->at[2]);
+        const bool resembles_point =
+            under_header ? read_header(state->header, &columns)
+            : *separator == ' '
+                ? numbers >= 2 && 2 * numbers > fields->count
+                : fields->count >= TALUS_AXES && !talus_field_is_missing(fields->at[2]);
         const char *const fault = fault_of(fields, columns.of);
-        if (alike && fault && numbers > most) {
+        if (resembles_point && fault && numbers > most) {
             most = numbers;
-            refuse_line(state, line, fault, &state->suspect);
+            refuse_line(state, line, fault, &state->deferred_error);
         }
     }
 }
 
-static bool acquit(const parser *state)
+static bool raise_deferred_error(const parser *state)
 {
-    return state->suspect.code == TALUS_OK ||
-           talus_fail(state->reading->error, state->suspect.code, "%s", state->suspect.message);
+    return state->deferred_error.code == TALUS_OK ||
+           talus_fail(state->loader->error, state->deferred_error.code, "%s",
+                      state->deferred_error.message);
 }
 
 static bool read_preamble_line(parser *state, const char *line)
@@ -178,22 +183,22 @@ static bool read_preamble_line(parser *state, const char *line)
         if (!try_as_first_point(state, line, *separator))
             return false;
         if (state->columns.count > 0)
-            return acquit(state);
+            return raise_deferred_error(state);
     }
-    /* A header that is no comment is not displaced by one that is. */
+    /* A header in a comment does not replace one outside a comment. */
     talus_text_columns columns = {0};
     if (read_header(line, &columns) &&
         (!comment || (columns.of[TALUS_AXIS_Z] >= 0 && is_comment(state->header)))) {
         snprintf(state->header, sizeof state->header, "%s", line);
         state->header_line = state->lines.number;
-        state->suspect.code = TALUS_OK;
-    } else if (!comment && state->suspect.code == TALUS_OK) {
-        suspect_title(state, line);
+        state->deferred_error.code = TALUS_OK;
+    } else if (!comment && state->deferred_error.code == TALUS_OK) {
+        defer_error_if_bad_point(state, line);
     }
     return true;
 }
 
-static bool heed_mark(parser *state, talus_number number)
+static bool track_decimal_mark(parser *state, talus_number number)
 {
     state->some_unmarked |= !number.mark;
     state->some_not_thousands |= number.mark && number.decimals != 3;
@@ -202,7 +207,7 @@ static bool heed_mark(parser *state, talus_number number)
     return !number.mark || number.mark == state->mark;
 }
 
-static void heed_decimals(parser *state, int decimals)
+static void track_decimals(parser *state, int decimals)
 {
     state->earlier_run = decimals < state->decimals ? state->run : 0;
     state->run = decimals == state->decimals ? state->run + 1 : 1;
@@ -210,7 +215,7 @@ static void heed_decimals(parser *state, int decimals)
 }
 
 /* Returns what is wrong with the line, or NULL after adding its point. */
-static const char *take_point(parser *state)
+static const char *add_point(parser *state)
 {
     static const char *const SUMS[] = {"total", "subtotal", "grand total", NULL};
     const talus_fields *const fields = &state->fields;
@@ -224,11 +229,11 @@ static const char *take_point(parser *state)
         const talus_field field = fields->at[state->columns.of[axis]];
         talus_number number;
         if (talus_field_number(field, &number)) {
-            if (!heed_mark(state, number))
+            if (!track_decimal_mark(state, number))
                 return "both '.' and ',' are used in numbers; leave out thousands separators";
             values[axis] = number.value;
             if (axis == TALUS_AXIS_Z)
-                heed_decimals(state, number.decimals);
+                track_decimals(state, number.decimals);
         } else if (axis == TALUS_AXIS_Z && talus_field_is_missing(field)) {
             values[axis] = NAN;
         } else {
@@ -238,7 +243,7 @@ static const char *take_point(parser *state)
     if (count_numbers(fields, state->columns.count) > 0)
         return state->columns.named ? "it has more numbers than the header has names"
                                     : "it has more numbers than the first line";
-    if (fabs(values[TALUS_AXIS_X]) > FARTHEST || fabs(values[TALUS_AXIS_Y]) > FARTHEST)
+    if (fabs(values[TALUS_AXIS_X]) > MAX_COORDINATE || fabs(values[TALUS_AXIS_Y]) > MAX_COORDINATE)
         return "x or y is beyond 1e12";
     talus_points *const points = state->points;
     points->x[points->count] = values[TALUS_AXIS_X];
@@ -250,35 +255,35 @@ static const char *take_point(parser *state)
 static bool read_point_line(parser *state, const char *line)
 {
     talus_fields_split(&state->fields, line, state->columns.separator);
-    const char *const fault = take_point(state);
+    const char *const fault = add_point(state);
     if (!fault)
         return true;
-    /* By hand, tabs get doubled and mixed with spaces. */
+    /* In files edited by hand, tabs get doubled and mixed with spaces. */
     talus_fields_split(&state->fields, line, ' ');
     if (state->columns.separator == '\t' && state->fields.count == state->columns.count &&
-        !take_point(state))
+        !add_point(state))
         return true;
     return strcmp(line, state->header) == 0 ||
-           refuse_line(state, line, fault, state->reading->error);
+           refuse_line(state, line, fault, state->loader->error);
 }
 
-static bool refuse_count(const talus_reading *reading)
+static bool refuse_count(const talus_loader *loader)
 {
-    return talus_fail(reading->error, TALUS_ERROR_LIMIT, "is past the limit of %d points",
+    return talus_fail(loader->error, TALUS_ERROR_LIMIT, "is past the limit of %d points",
                       TALUS_MAX_POINTS);
 }
 
 /* A quick first pass, so that too many points are refused before any is stored. */
-static bool make_room(parser *state)
+static bool allocate_points(parser *state)
 {
-    bool counted = talus_lines_open(&state->lines, state->reading);
+    bool counted = talus_lines_open(&state->lines, state->loader);
     for (const char *line; counted && (line = talus_lines_next(&state->lines));)
-        if (!is_comment(line) && ++state->capacity > TALUS_MAX_POINTS + MOST_TITLE_LINES)
-            counted = refuse_count(state->reading);
+        if (!is_comment(line) && ++state->capacity > TALUS_MAX_POINTS + MAX_TITLE_LINES)
+            counted = refuse_count(state->loader);
     talus_lines_close(&state->lines);
     const double bytes = (double)state->capacity * (2 * sizeof(double) + sizeof(float));
-    return counted && !state->lines.failed && talus_memory_suffices(bytes, state->reading->error) &&
-           talus_points_allocate(state->points, state->capacity, state->reading->error);
+    return counted && !state->lines.failed && talus_memory_suffices(bytes, state->loader->error) &&
+           talus_points_allocate(state->points, state->capacity, state->loader->error);
 }
 
 static bool read_lines(parser *state)
@@ -290,7 +295,7 @@ static bool read_lines(parser *state)
         if (state->columns.count == 0 || is_comment(line))
             continue;
         if (state->points->count == state->capacity)
-            return talus_fail(state->reading->error, TALUS_ERROR_FILE, "grew while it was read");
+            return talus_fail(state->loader->error, TALUS_ERROR_FILE, "grew while it was read");
         if (!read_point_line(state, line))
             return false;
         shortest = last_length > 0 && last_length < shortest ? last_length : shortest;
@@ -298,18 +303,18 @@ static bool read_lines(parser *state)
     }
     if (state->lines.failed)
         return false;
-    /* A program that has always written so many decimals did not stop early by choice. */
-    if (state->lines.unfinished && state->earlier_run >= TELLING_RUN &&
+    /* Every other height has the same number of decimals, and the last has fewer: it was cut. */
+    if (state->lines.unfinished && state->earlier_run >= MIN_RUN_FOR_CUT &&
         state->earlier_run + 1 == state->points->count)
-        return talus_reading_cut_off(state->reading);
+        return talus_loader_fail_cut_off(state->loader);
     if (state->lines.unfinished && last_length < shortest && state->points->count > 1)
-        talus_reading_warn(state->reading,
-                           "line %zu is the shortest and has no line end: is the file cut off?",
-                           state->lines.number);
+        talus_loader_warn(state->loader,
+                          "line %zu is the shortest and has no line end: is the file cut off?",
+                          state->lines.number);
     return true;
 }
 
-static bool counts_lines(const talus_points *points)
+static bool x_is_line_number(const talus_points *points)
 {
     for (size_t i = 1; i < points->count; i++)
         if (points->x[i] != points->x[i - 1] + 1)
@@ -317,39 +322,38 @@ static bool counts_lines(const talus_points *points)
     return true;
 }
 
-static bool review(const parser *state)
+static bool check_points(const parser *state)
 {
-    const talus_reading *const reading = state->reading;
+    const talus_loader *const loader = state->loader;
     if (state->points->count == 0)
-        return acquit(state) &&
-               talus_fail(reading->error, TALUS_ERROR_FORMAT,
+        return raise_deferred_error(state) &&
+               talus_fail(loader->error, TALUS_ERROR_FORMAT,
                           "has no points: no line begins with numbers for x, y and z, or fits a "
                           "header that names them");
     if (state->points->count > TALUS_MAX_POINTS)
-        return refuse_count(reading);
+        return refuse_count(loader);
     if (!state->columns.named && state->columns.count > TALUS_AXES) {
-        if (counts_lines(state->points))
-            return talus_fail(reading->error, TALUS_ERROR_FORMAT,
+        if (x_is_line_number(state->points))
+            return talus_fail(loader->error, TALUS_ERROR_FORMAT,
                               "its first column numbers the points; name the columns in a first "
                               "line, such as \"id x y z\"");
-        talus_reading_note(reading, "no header names the columns: took the first three as x, y, z");
+        talus_loader_note(loader, "no header names the columns: took the first three as x, y, z");
     }
     if (state->mark == ',' && state->some_unmarked && !state->some_not_thousands)
-        talus_reading_warn(reading, "took commas as decimal marks, as in 1,234 for 1.234; if they "
-                                    "separate thousands, save the file without them");
+        talus_loader_warn(loader, "took commas as decimal marks, as in 1,234 for 1.234; if they "
+                                  "separate thousands, save the file without them");
     return true;
 }
 
-bool talus_text_read_points(talus_reading *reading, talus_points *points,
-                            talus_text_columns *columns)
+bool talus_text_read_points(talus_loader *loader, talus_points *points, talus_text_columns *columns)
 {
-    parser state = {.reading = reading, .points = points};
-    talus_reading_stage(reading, 0.05);
-    if (!make_room(&state))
+    parser state = {.loader = loader, .points = points};
+    talus_loader_begin_stage(loader, 0.05);
+    if (!allocate_points(&state))
         return false;
-    talus_reading_stage(reading, 0.35);
+    talus_loader_begin_stage(loader, 0.35);
     const bool read =
-        talus_lines_open(&state.lines, reading) && read_lines(&state) && review(&state);
+        talus_lines_open(&state.lines, loader) && read_lines(&state) && check_points(&state);
     talus_lines_close(&state.lines);
     *columns = state.columns;
     return read;

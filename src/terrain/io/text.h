@@ -3,13 +3,13 @@
 #define TALUS_TERRAIN_IO_TEXT_H
 
 #include "math/points.h"
-#include "terrain/io/reading.h"
+#include "terrain/io/loader.h"
 
-enum { TALUS_MOST_FIELDS = 256 };
+enum { TALUS_MAX_FIELDS = 256 };
 
 /* Goes through a file a line at a time, leaving out the empty ones. */
 typedef struct talus_lines {
-    const talus_reading *reading;
+    const talus_loader *loader;
     char *buffer, *next, *end;
     size_t unread;
     size_t number;   /* of the last line given, from 1 */
@@ -19,7 +19,7 @@ typedef struct talus_lines {
 } talus_lines;
 
 /* Starts at the top of the file. Close it also after a failure. */
-bool talus_lines_open(talus_lines *lines, const talus_reading *reading);
+bool talus_lines_open(talus_lines *lines, const talus_loader *loader);
 void talus_lines_close(talus_lines *lines);
 
 /* The next line, which lasts until the next call. NULL at the end, or if `failed` is set. */
@@ -32,7 +32,7 @@ typedef struct talus_field {
 
 typedef struct talus_fields {
     int count;
-    talus_field at[TALUS_MOST_FIELDS];
+    talus_field at[TALUS_MAX_FIELDS];
 } talus_fields;
 
 /* Splits a line, and trims its fields of blanks and quotes. A separator of ' ' stands for any run
@@ -66,7 +66,7 @@ typedef struct talus_text_columns {
 bool talus_text_columns_from_header(talus_text_columns *columns, const char *line, char separator);
 
 /* Reads every point. A point with no height has a z of NaN. */
-bool talus_text_read_points(talus_reading *reading, talus_points *points,
+bool talus_text_read_points(talus_loader *loader, talus_points *points,
                             talus_text_columns *columns);
 
 #endif

@@ -46,7 +46,7 @@ void talus_fields_split(talus_fields *fields, const char *line, char separator)
     const bool by_blanks = separator == ' ';
     const char stops[] = {separator, by_blanks ? '\t' : '\0', '\0'};
     fields->count = 0;
-    for (const char *at = line; fields->count < TALUS_MOST_FIELDS; at++) {
+    for (const char *at = line; fields->count < TALUS_MAX_FIELDS; at++) {
         while (is_blank(*at) && (by_blanks || *at != separator))
             at++;
         if (by_blanks && (*at == '\0' || *at == '#'))

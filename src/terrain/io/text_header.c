@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* Where several columns could serve, the one that comes first here does. */
+/* Where several columns match one axis, the name that comes first here wins. */
 static const struct name {
     const char *word;
     talus_axis axis;

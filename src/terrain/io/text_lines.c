@@ -9,15 +9,12 @@ enum { BUFFER_SIZE = 1 << 18 };
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
-bool talus_lines_open(talus_lines *lines, const talus_reading *reading)
+bool talus_lines_open(talus_lines *lines, const talus_loader *loader)
 {
-    char *const buffer = talus_allocate(BUFFER_SIZE + 1, 1, reading->error);
-    *lines = (talus_lines){.reading = reading,
-                           .buffer = buffer,
-                           .next = buffer,
-                           .end = buffer,
-                           .unread = reading->size};
-    rewind(reading->stream);
+    char *const buffer = talus_allocate(BUFFER_SIZE + 1, 1, loader->error);
+    *lines = (talus_lines){
+        .loader = loader, .buffer = buffer, .next = buffer, .end = buffer, .unread = loader->size};
+    rewind(loader->stream);
     return buffer != NULL;
 }
 
@@ -28,22 +25,22 @@ void talus_lines_close(talus_lines *lines)
 
 static bool refill(talus_lines *lines)
 {
-    const talus_reading *const reading = lines->reading;
+    const talus_loader *const loader = lines->loader;
     const size_t kept = (size_t)(lines->end - lines->next);
     if (kept == BUFFER_SIZE)
-        return talus_fail(reading->error, TALUS_ERROR_LIMIT, "line %zu is longer than %d bytes",
+        return talus_fail(loader->error, TALUS_ERROR_LIMIT, "line %zu is longer than %d bytes",
                           lines->number + 1, BUFFER_SIZE);
     const size_t size = lines->unread < BUFFER_SIZE - kept ? lines->unread : BUFFER_SIZE - kept;
     lines->next = memmove(lines->buffer, lines->next, kept);
     lines->end = lines->buffer + kept + size;
     *lines->end = '\0';
     lines->unread -= size;
-    if (!talus_reading_bytes(reading, lines->buffer + kept, size))
+    if (!talus_loader_read(loader, lines->buffer + kept, size))
         return false;
     if (memchr(lines->buffer + kept, '\0', size))
-        return talus_fail(reading->error, TALUS_ERROR_FORMAT,
+        return talus_fail(loader->error, TALUS_ERROR_FORMAT,
                           "is not plain text: it is binary or UTF-16; save it as UTF-8");
-    return talus_reading_report(reading, 1 - (double)lines->unread / (double)reading->size);
+    return talus_loader_report(loader, 1 - (double)lines->unread / (double)loader->size);
 }
 
 const char *talus_lines_next(talus_lines *lines)

@@ -11,33 +11,33 @@ bool talus_could_be_degrees(talus_box bounds)
            bounds.south >= -90 - ROUNDING && bounds.north <= 90 + ROUNDING;
 }
 
-bool talus_look_like_degrees(talus_box bounds, double area_a_point)
+bool talus_look_like_degrees(talus_box bounds, double area_per_point)
 {
-    return talus_could_be_degrees(bounds) && sqrt(area_a_point) < COARSEST_DEGREES;
+    return talus_could_be_degrees(bounds) && sqrt(area_per_point) < COARSEST_DEGREES;
 }
 
-bool talus_units_decide(const talus_reading *reading, talus_box bounds, double area_a_point,
+bool talus_units_decide(const talus_loader *loader, talus_box bounds, double area_per_point,
                         talus_units labelled, talus_units *units)
 {
-    *units = reading->desc->units;
+    *units = loader->desc->units;
     if (*units == TALUS_UNITS_DEGREES && !talus_could_be_degrees(bounds))
         return talus_fail(
-            reading->error, TALUS_ERROR_ARGUMENT,
+            loader->error, TALUS_ERROR_ARGUMENT,
             "units=degrees cannot be right: x runs from %g to %g, and y from %g to %g", bounds.west,
             bounds.east, bounds.south, bounds.north);
     if (*units != TALUS_UNITS_AUTO)
         return true;
     const bool degrees = labelled == TALUS_UNITS_AUTO
-                             ? talus_look_like_degrees(bounds, area_a_point)
+                             ? talus_look_like_degrees(bounds, area_per_point)
                              : labelled == TALUS_UNITS_DEGREES && talus_could_be_degrees(bounds);
     *units = degrees ? TALUS_UNITS_DEGREES : TALUS_UNITS_METRES;
-    talus_reading_note(reading, "took x and y as %s; units= overrides that",
-                       degrees ? "degrees" : "lengths");
+    talus_loader_note(loader, "took x and y as %s; units= overrides that",
+                      degrees ? "degrees" : "lengths");
     const talus_box swapped = {bounds.south, bounds.north, bounds.west, bounds.east};
     if (!degrees && labelled != TALUS_UNITS_METRES &&
-        talus_look_like_degrees(swapped, area_a_point))
-        talus_reading_warn(reading, "x and y look like latitude and longitude, in that order; for "
-                                    "points, a first line such as \"lat lon z\" says so");
+        talus_look_like_degrees(swapped, area_per_point))
+        talus_loader_warn(loader, "x and y look like latitude and longitude, in that order; for "
+                                  "points, a first line such as \"lat lon z\" says so");
     return true;
 }
 
@@ -47,13 +47,15 @@ talus_vec2 talus_units_metres(talus_units units, double y)
                                         : (talus_vec2){1, 1};
 }
 
-void talus_reading_set_transform(talus_reading *reading, talus_affine frame,
-                                 talus_vec2 metres_a_unit)
+void talus_loader_set_transform(talus_loader *loader, talus_affine transform,
+                                talus_vec2 metres_per_unit)
 {
-    talus_terrain *const terrain = reading->terrain;
+    talus_terrain *const terrain = loader->terrain;
     terrain->georeference.has_transform = true;
-    terrain->georeference.transform = frame;
-    terrain->cell_x = hypot(frame.column.x * metres_a_unit.x, frame.column.y * metres_a_unit.y);
-    terrain->cell_y = hypot(frame.row.x * metres_a_unit.x, frame.row.y * metres_a_unit.y);
-    reading->has_cells = true;
+    terrain->georeference.transform = transform;
+    terrain->cell_x =
+        hypot(transform.column.x * metres_per_unit.x, transform.column.y * metres_per_unit.y);
+    terrain->cell_y =
+        hypot(transform.row.x * metres_per_unit.x, transform.row.y * metres_per_unit.y);
+    loader->has_cells = true;
 }

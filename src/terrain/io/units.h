@@ -3,23 +3,23 @@
 #define TALUS_TERRAIN_IO_UNITS_H
 
 #include "math/points.h"
-#include "terrain/io/reading.h"
+#include "terrain/io/loader.h"
 
 bool talus_could_be_degrees(talus_box bounds);
 
 /* Whether coordinates that come with no unit are best taken as degrees. */
-bool talus_look_like_degrees(talus_box bounds, double area_a_point);
+bool talus_look_like_degrees(talus_box bounds, double area_per_point);
 
-/* For a file with no coordinate system: settles on degrees or metres, and says which. `labelled` is
+/* For a file with no CRS: chooses degrees or metres, and says which. `labelled` is
  * what the file hints at, if anything. Fails if `units=` asks for the impossible. */
-bool talus_units_decide(const talus_reading *reading, talus_box bounds, double area_a_point,
+bool talus_units_decide(const talus_loader *loader, talus_box bounds, double area_per_point,
                         talus_units labelled, talus_units *units);
 
 /* The metres in one unit of x and of y, at `y`. */
 talus_vec2 talus_units_metres(talus_units units, double y);
 
-/* Gives the reading's terrain its frame, and the cell sizes that follow from it. */
-void talus_reading_set_transform(talus_reading *reading, talus_affine frame,
-                                 talus_vec2 metres_a_unit);
+/* Gives the loader's terrain its transform, and the cell sizes that follow from it. */
+void talus_loader_set_transform(talus_loader *loader, talus_affine transform,
+                                talus_vec2 metres_per_unit);
 
 #endif

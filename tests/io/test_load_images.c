@@ -10,14 +10,14 @@
 
 enum { WIDTH = 11, HEIGHT = 6, PIXELS = WIDTH * HEIGHT, GREY = 0, RGB = 2, PALETTED = 3 };
 
-/* The lopsided heights times `scale`, high byte first, in each of so many channels. */
+/* The asymmetric heights times `scale`, high byte first, in each of so many channels. */
 static uint8_t *samples(uint8_t *out, int channels, int bytes, int scale)
 {
     uint8_t *at = out;
     for (int i = 0; i < PIXELS * channels; i++)
         for (int byte = bytes - 1; byte >= 0; byte--)
-            *at++ =
-                (uint8_t)(scale * lopsided(i / channels % WIDTH, i / channels / WIDTH) >> 8 * byte);
+            *at++ = (uint8_t)(scale * asymmetric(i / channels % WIDTH, i / channels / WIDTH) >>
+                              8 * byte);
     return out;
 }
 
@@ -59,7 +59,7 @@ static void png_keeps_every_bit(void **state)
             const int scale = bytes == 1 ? 1 : 401;
             write_png("a.png", png_of(samples(rows, channels, bytes, scale),
                                       channels == 1 ? GREY : RGB, channels, bytes));
-            assert_lopsided(load(OPTIONS("a.png"), NULL), WIDTH, HEIGHT, scale, 0);
+            assert_asymmetric(load(OPTIONS("a.png"), NULL), WIDTH, HEIGHT, scale, 0);
             assert_cuts_are_noticed(OPTIONS("a.png"), 1, false);
         }
     assert_refused(OPTIONS("a.png", .bits = 16), TALUS_ERROR_ARGUMENT, "bits= is only for RAW");
@@ -68,7 +68,7 @@ static void png_keeps_every_bit(void **state)
                    "8 bits");
 }
 
-static void other_pictures_load_and_cuts_are_refused(void **state)
+static void other_images_load_and_cuts_are_refused(void **state)
 {
     (void)state;
     uint8_t rows[PIXELS * 3];
@@ -80,11 +80,11 @@ static void other_pictures_load_and_cuts_are_refused(void **state)
     assert_true(stbi_write_jpg("a.jpg", WIDTH, HEIGHT, 3, rows, 100));
     const char *const paths[] = {"a.bmp", "packed.tga", "plain.tga"};
     for (size_t i = 0; i < TALUS_COUNT(paths); i++) {
-        assert_lopsided(load(OPTIONS(paths[i]), NULL), WIDTH, HEIGHT, 1, 0);
+        assert_asymmetric(load(OPTIONS(paths[i]), NULL), WIDTH, HEIGHT, 1, 0);
         assert_cuts_are_noticed(OPTIONS(paths[i]), 1, false);
     }
     talus_terrain *const lossy = load(OPTIONS("a.jpg"), NULL);
-    assert_near(talus_sample(lossy, 10, 0), lopsided(10, 0), 2);
+    assert_near(talus_sample(lossy, 10, 0), asymmetric(10, 0), 2);
     talus_terrain_destroy(lossy);
     assert_cuts_are_noticed(OPTIONS("a.jpg"), 1, false);
 }
@@ -114,9 +114,9 @@ static void pgm_loads_in_every_form(void **state)
         if (form < 2)
             fwrite(samples(rows, 1, bytes, scale), PIXELS, (size_t)bytes, stream);
         for (int i = 0; form >= 2 && i < PIXELS; i++)
-            fprintf(stream, "%d\n", scale * lopsided(i % WIDTH, i / WIDTH));
+            fprintf(stream, "%d\n", scale * asymmetric(i % WIDTH, i / WIDTH));
         fclose(stream);
-        assert_lopsided(load(OPTIONS("a.pgm"), NULL), WIDTH, HEIGHT, scale, 0);
+        assert_asymmetric(load(OPTIONS("a.pgm"), NULL), WIDTH, HEIGHT, scale, 0);
         assert_cuts_are_noticed(OPTIONS("a.pgm"), 1, form >= 2);
     }
 }
@@ -132,7 +132,7 @@ static void a_paletted_png_gives_heights_and_colours(void **state)
     write_png("a.png", desc);
     talus_terrain *terrain = load(OPTIONS("a.png"), NULL);
     assert_coloured_by_index(terrain);
-    assert_lopsided(terrain, WIDTH, HEIGHT, 1, 0);
+    assert_asymmetric(terrain, WIDTH, HEIGHT, 1, 0);
     assert_cuts_are_noticed(OPTIONS("a.png"), 1, false);
 
     write_png("a.png", (png_desc){2, 2, 4, PALETTED, (uint8_t[]){0x1f, 0x70}, 1, palette,
@@ -147,7 +147,7 @@ static void a_paletted_png_gives_heights_and_colours(void **state)
     write_png("grey.png", desc);
     terrain = load(OPTIONS("grey.png"), NULL);
     assert_null(terrain->colours.pixels);
-    assert_lopsided(terrain, WIDTH, HEIGHT, -1, 255);
+    assert_asymmetric(terrain, WIDTH, HEIGHT, -1, 255);
 }
 
 static void pcx_has_runs_and_padded_rows(void **state)
@@ -159,9 +159,9 @@ static void pcx_has_runs_and_padded_rows(void **state)
     size_t size = 128;
     for (int row = 0; row < HEIGHT; row++) {
         for (int column = 0; column < WIDTH; column++) {
-            if (lopsided(column, row) + RAISED >= 0xc0)
+            if (asymmetric(column, row) + RAISED >= 0xc0)
                 file[size++] = 0xc1;
-            file[size++] = (uint8_t)(lopsided(column, row) + RAISED);
+            file[size++] = (uint8_t)(asymmetric(column, row) + RAISED);
         }
         file[size++] = 0xc0 + PADDING;
         file[size++] = 12; /* what marks the palette, too */
@@ -171,7 +171,7 @@ static void pcx_has_runs_and_padded_rows(void **state)
     write_file("a.pcx", file, size + 768);
     talus_terrain *const terrain = load(OPTIONS("a.pcx"), NULL);
     assert_coloured_by_index(terrain);
-    assert_lopsided(terrain, WIDTH, HEIGHT, 1, RAISED);
+    assert_asymmetric(terrain, WIDTH, HEIGHT, 1, RAISED);
     assert_cuts_are_noticed(OPTIONS("a.pcx"), 1, false);
 }
 
@@ -186,15 +186,16 @@ static void encoded_tiles_are_decoded_and_hinted_at(void **state)
     } tiles[] = {{TALUS_ENCODING_TERRAIN_RGB, 100000 - 500, 73, 7.3, "encoding=terrain-rgb"},
                  {TALUS_ENCODING_TERRARIUM, (32768 - 50) * 256, 1984, 7.75, "encoding=terrarium"}};
     uint8_t rows[PIXELS * 3];
-    heard said;
+    messages said;
     for (size_t k = 0; k < TALUS_COUNT(tiles); k++) {
         for (int i = 0; i < PIXELS * 3; i++) {
-            const int code = tiles[k].zero + tiles[k].step * lopsided(i / 3 % WIDTH, i / 3 / WIDTH);
+            const int code =
+                tiles[k].zero + tiles[k].step * asymmetric(i / 3 % WIDTH, i / 3 / WIDTH);
             rows[i] = (uint8_t)(code >> 8 * (2 - i % 3));
         }
         write_png("a.png", png_of(rows, RGB, 3, 1));
-        assert_lopsided(load(OPTIONS("a.png", .encoding = tiles[k].encoding), NULL), WIDTH, HEIGHT,
-                        tiles[k].scale, -50);
+        assert_asymmetric(load(OPTIONS("a.png", .encoding = tiles[k].encoding), NULL), WIDTH,
+                          HEIGHT, tiles[k].scale, -50);
         talus_terrain_destroy(load(OPTIONS("a.png"), &said));
         assert_says(said.warnings, tiles[k].hint);
         talus_terrain_destroy(load(OPTIONS("a.png", .encoding = TALUS_ENCODING_GREY), NULL));
@@ -220,7 +221,7 @@ static void transparent_pixels_are_voids(void **state)
     }
 }
 
-static void pictures_load_as_pictures(void **state)
+static void images_load_as_images(void **state)
 {
     (void)state;
     write_png("dot.png", (png_desc){1, 1, 8, PALETTED, (uint8_t[]){1}, 1,
@@ -241,7 +242,7 @@ static void pictures_load_as_pictures(void **state)
     assert_says(error.message, "a.txt: is not a picture");
 }
 
-static void a_large_picture_can_be_cancelled(void **state)
+static void a_large_image_can_be_cancelled(void **state)
 {
     (void)state;
     static const uint8_t rows[1 << 20];
@@ -273,15 +274,15 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(png_keeps_every_bit),
-        cmocka_unit_test(other_pictures_load_and_cuts_are_refused),
+        cmocka_unit_test(other_images_load_and_cuts_are_refused),
         cmocka_unit_test(a_jpeg_that_would_mislead_the_decoder_is_refused),
         cmocka_unit_test(pgm_loads_in_every_form),
         cmocka_unit_test(a_paletted_png_gives_heights_and_colours),
         cmocka_unit_test(pcx_has_runs_and_padded_rows),
         cmocka_unit_test(encoded_tiles_are_decoded_and_hinted_at),
         cmocka_unit_test(transparent_pixels_are_voids),
-        cmocka_unit_test(pictures_load_as_pictures),
-        cmocka_unit_test(a_large_picture_can_be_cancelled),
+        cmocka_unit_test(images_load_as_images),
+        cmocka_unit_test(a_large_image_can_be_cancelled),
         cmocka_unit_test(huge_claims_are_refused_at_once),
         cmocka_unit_test(none_of_that_loaded_gdal),
     };

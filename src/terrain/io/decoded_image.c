@@ -1,0 +1,180 @@
+/* From decoded pixels to heights and colours. */
+#include "terrain/io/decoded_image.h"
+
+#include "math/scalar.h"
+#include "util/memory.h"
+
+#include <stdlib.h>
+
+enum { CHUNK = 1 << 18, PIXELS_TO_SAMPLE = 1 << 16 };
+
+typedef struct pixel {
+    int r, g, b, a;
+} pixel;
+
+bool talus_decoded_fits(const talus_decoded_image *image, talus_error *error)
+{
+    if (image->width < 1 || image->height < 1)
+        return talus_fail(error, TALUS_ERROR_FORMAT, "is damaged: its size is %dx%d", image->width,
+                          image->height);
+    /* One row or column is too small for a terrain, but is a valid image. */
+    return talus_terrain_size_fits(talus_maxi(image->width, 2), talus_maxi(image->height, 2),
+                                   error);
+}
+
+bool talus_decoded_allocate(talus_decoded_image *image, talus_error *error)
+{
+    if (!talus_decoded_fits(image, error))
+        return false;
+    image->samples = talus_allocate(talus_decoded_pixels(image) * (size_t)image->channels,
+                                    talus_decoded_sample_size(image), error);
+    return image->samples != NULL;
+}
+
+static inline int sample_at(const talus_decoded_image *image, size_t number)
+{
+    return talus_decoded_sample_size(image) == 1 ? ((const uint8_t *)image->samples)[number]
+                                                 : ((const uint16_t *)image->samples)[number];
+}
+
+static inline pixel pixel_at(const talus_decoded_image *image, size_t number)
+{
+    const size_t channels = (size_t)image->channels, first = number * channels;
+    const int value = sample_at(image, first);
+    if (image->indexed) {
+        const talus_rgba colour = image->palette[value];
+        return (pixel){colour.r, colour.g, colour.b, colour.a};
+    }
+    const int alpha = channels % 2 ? image->max_value : sample_at(image, first + channels - 1);
+    if (channels < 3)
+        return (pixel){value, value, value, alpha};
+    return (pixel){value, sample_at(image, first + 1), sample_at(image, first + 2), alpha};
+}
+
+static uint8_t to_byte(int value, int max_value)
+{
+    return (uint8_t)(max_value == UINT8_MAX
+                         ? value
+                         : (talus_mini(value, max_value) * 255 + max_value / 2) / max_value);
+}
+
+bool talus_decoded_to_rgba(const talus_decoded_image *image, talus_image *rgba, talus_error *error)
+{
+    if (!talus_image_allocate(rgba, image->width, image->height, error))
+        return false;
+    const int max_value = image->max_value;
+    for (size_t i = 0; i < talus_decoded_pixels(image); i++) {
+        const pixel at = pixel_at(image, i);
+        rgba->pixels[i] = (talus_rgba){to_byte(at.r, max_value), to_byte(at.g, max_value),
+                                       to_byte(at.b, max_value), to_byte(at.a, max_value)};
+    }
+    return true;
+}
+
+static inline double height_of(pixel at, talus_encoding encoding)
+{
+    if (encoding == TALUS_ENCODING_TERRAIN_RGB)
+        return ((at.r << 16 | at.g << 8 | at.b) - 100000) / 10.0;
+    if (encoding == TALUS_ENCODING_TERRARIUM)
+        return (at.r << 16 | at.g << 8 | at.b) / 256.0 - 32768;
+    return (299 * at.r + 587 * at.g + 114 * at.b) / 1000.0;
+}
+
+static bool has_colour(const talus_decoded_image *image)
+{
+    const bool possible = image->indexed || image->channels >= 3;
+    for (size_t i = 0; possible && i < talus_decoded_pixels(image); i++) {
+        const pixel at = pixel_at(image, i);
+        if (at.r != at.g || at.g != at.b)
+            return true;
+    }
+    return false;
+}
+
+/* In an encoded tile, every pixel decodes to a height that occurs on Earth. Red is the most
+ * significant byte, so between neighbours it changes far less than green and blue. */
+static bool looks_encoded(const talus_decoded_image *image, talus_encoding encoding)
+{
+    const size_t count = talus_decoded_pixels(image), stride = count / PIXELS_TO_SAMPLE + 1;
+    size_t seen = 0, out_of_range = 0;
+    int64_t red_steps = 0, other_steps = 0;
+    for (size_t i = 1; image->max_value == UINT8_MAX && i < count; i += stride) {
+        const pixel at = pixel_at(image, i), before = pixel_at(image, i - 1);
+        if (at.a == 0)
+            continue;
+        const double height = height_of(at, encoding);
+        seen++;
+        out_of_range += height < -11500 || height > 9000;
+        red_steps += abs(at.r - before.r);
+        other_steps += abs(at.g - before.g) + abs(at.b - before.b);
+    }
+    return out_of_range * 100 < seen && red_steps * 8 <= other_steps;
+}
+
+static void explain_colours(const talus_decoded_image *image, const talus_loader *loader)
+{
+    if (looks_encoded(image, TALUS_ENCODING_TERRAIN_RGB))
+        talus_loader_warn(loader, "this looks like a Terrain-RGB tile: try encoding=terrain-rgb");
+    else if (looks_encoded(image, TALUS_ENCODING_TERRARIUM))
+        talus_loader_warn(loader, "this looks like a Terrarium tile: try encoding=terrarium");
+    else if (image->indexed)
+        talus_loader_note(loader, "took the palette index as height and the palette as colour");
+    else
+        talus_loader_note(loader, "the picture is in colour: took its brightness as height");
+}
+
+/* Some programs leave an alpha channel at zero throughout, and mean nothing by it. */
+static bool is_wholly_transparent(const talus_decoded_image *image)
+{
+    for (size_t i = 0; i < talus_decoded_pixels(image); i++)
+        if (pixel_at(image, i).a != 0)
+            return false;
+    return true;
+}
+
+static void copy_values(const talus_decoded_image *image, size_t first, size_t end,
+                        float *restrict out)
+{
+    const uint8_t *const bytes = image->samples;
+    const uint16_t *const words = image->samples;
+    if (talus_decoded_sample_size(image) == 1)
+        for (size_t i = first; i < end; i++)
+            out[i] = bytes[i];
+    else
+        for (size_t i = first; i < end; i++)
+            out[i] = words[i];
+}
+
+bool talus_decoded_to_terrain(const talus_decoded_image *image, talus_loader *loader)
+{
+    const talus_encoding encoding = loader->desc->encoding;
+    const bool coloured = has_colour(image);
+    if (encoding > TALUS_ENCODING_GREY &&
+        (image->max_value != UINT8_MAX || (image->channels < 3 && !image->indexed)))
+        return talus_fail(loader->error, TALUS_ERROR_ARGUMENT,
+                          "that encoding= needs red, green and blue of 8 bits each, which this "
+                          "picture does not have");
+    if (!talus_loader_begin_terrain(loader, image->width, image->height))
+        return false;
+    if (coloured && encoding == TALUS_ENCODING_AUTO)
+        explain_colours(image, loader);
+    const bool by_index = image->indexed && coloured && encoding == TALUS_ENCODING_AUTO;
+    const bool copy_samples = by_index || (image->channels == 1 && !image->indexed);
+    const bool masked = !is_wholly_transparent(image);
+    float *const heights = loader->terrain->heights;
+    const size_t count = talus_decoded_pixels(image);
+    talus_loader_begin_stage(loader, 0.8);
+    for (size_t first = 0; first < count; first += CHUNK) {
+        const size_t end = first + CHUNK < count ? first + CHUNK : count;
+        if (copy_samples)
+            copy_values(image, first, end, heights);
+        for (size_t i = first; (!copy_samples || by_index) && i < end; i++) {
+            const pixel at = pixel_at(image, i);
+            const float height = by_index ? heights[i] : (float)height_of(at, encoding);
+            heights[i] = masked && at.a == 0 ? NAN : height;
+        }
+        if (!talus_loader_report(loader, (double)end / (double)count))
+            return false;
+    }
+    return !by_index || talus_decoded_to_rgba(image, &loader->terrain->colours, loader->error);
+}

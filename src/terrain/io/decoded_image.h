@@ -1,0 +1,40 @@
+/* A decoded image, with every bit and palette index that its file had. */
+#ifndef TALUS_TERRAIN_IO_DECODED_IMAGE_H
+#define TALUS_TERRAIN_IO_DECODED_IMAGE_H
+
+#include "terrain/io/loader.h"
+
+enum { TALUS_PALETTE_SIZE = 256 };
+
+typedef struct talus_decoded_image {
+    int width, height;
+    int channels;  /* 1: grey or an index, 2: grey and alpha, 3: RGB, 4: RGBA */
+    int max_value; /* the greatest value of a channel; past 255, the samples are uint16_t */
+    void *samples; /* top row first; to be given to free(), also after a failure */
+    bool indexed;
+    talus_rgba palette[TALUS_PALETTE_SIZE];
+} talus_decoded_image;
+
+static inline size_t talus_decoded_pixels(const talus_decoded_image *image)
+{
+    return (size_t)image->width * (size_t)image->height;
+}
+
+static inline size_t talus_decoded_sample_size(const talus_decoded_image *image)
+{
+    return image->max_value > UINT8_MAX ? sizeof(uint16_t) : 1;
+}
+
+/* Refuses a size that is past the limits or past memory. */
+bool talus_decoded_fits(const talus_decoded_image *image, talus_error *error);
+
+/* Checks the size, and allocates the samples. */
+bool talus_decoded_allocate(talus_decoded_image *image, talus_error *error);
+
+/* Gives `rgba` new pixels, of 8 bits a channel. */
+bool talus_decoded_to_rgba(const talus_decoded_image *image, talus_image *rgba, talus_error *error);
+
+/* Makes the loader's terrain from the image. */
+bool talus_decoded_to_terrain(const talus_decoded_image *image, talus_loader *loader);
+
+#endif

@@ -1,0 +1,141 @@
+#include "terrain/io/loader.h"
+
+#include "math/scalar.h"
+#include "terrain/voids.h"
+#include "util/memory.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+
+/* Files of floats mark voids with the likes of -FLT_MAX, and often forget to say so. */
+static const float NODATA_MAGNITUDE = 1e30F;
+
+bool talus_loader_allow_options(const talus_loader *loader, unsigned keys, const char *kind)
+{
+    const talus_load_desc *const desc = loader->desc;
+    const struct {
+        bool given;
+        talus_load_key key;
+        const char *name, *used_by;
+    } options[] = {
+        {desc->width != 0, TALUS_KEY_LAYOUT, "a size", "RAW files"},
+        {desc->bits != 0, TALUS_KEY_LAYOUT, "bits=", "RAW files"},
+        {desc->endian != TALUS_ENDIAN_AUTO, TALUS_KEY_LAYOUT, "endian=", "RAW files"},
+        {desc->encoding != TALUS_ENCODING_AUTO, TALUS_KEY_ENCODING, "encoding=", "pictures"},
+        {desc->units != TALUS_UNITS_AUTO, TALUS_KEY_UNITS, "units=", "files with coordinates"},
+        {desc->grid != 0, TALUS_KEY_GRID, "grid=", "scattered points"},
+    };
+    for (size_t i = 0; i < TALUS_COUNT(options); i++)
+        if (options[i].given && !(keys & options[i].key))
+            return talus_fail(loader->error, TALUS_ERROR_ARGUMENT,
+                              "%s is only for %s, and this is %s", options[i].name,
+                              options[i].used_by, kind);
+    return true;
+}
+
+bool talus_loader_begin_terrain(talus_loader *loader, int64_t width, int64_t height)
+{
+    loader->terrain = talus_terrain_begin(width, height, loader->error);
+    return loader->terrain != NULL;
+}
+
+bool talus_loader_report(const talus_loader *loader, double fraction)
+{
+    const double span = loader->stage_to - loader->stage_from;
+    return talus_progress_report(loader->desc->progress,
+                                 loader->stage_from + span * talus_clamp(fraction, 0, 1),
+                                 loader->error);
+}
+
+static bool report_stage(void *loader, double fraction)
+{
+    return talus_loader_report(loader, fraction);
+}
+
+talus_progress talus_loader_begin_stage(talus_loader *loader, double to)
+{
+    loader->stage_from = loader->stage_to;
+    loader->stage_to = to;
+    return (talus_progress){report_stage, loader};
+}
+
+bool talus_loader_read(const talus_loader *loader, void *bytes, size_t size)
+{
+    if (fread(bytes, 1, size, loader->stream) == size)
+        return true;
+    if (ferror(loader->stream))
+        return talus_fail(loader->error, TALUS_ERROR_FILE, "%s", strerror(errno));
+    return talus_loader_fail_cut_off(loader);
+}
+
+bool talus_loader_ends_with_line_end(const talus_loader *loader)
+{
+    talus_stream_seek(loader->stream, -1, SEEK_END);
+    const int last = getc(loader->stream);
+    return last == '\n' || last == '\r';
+}
+
+__attribute__((format(printf, 3, 0))) static void send_note(talus_notes notes, bool warning,
+                                                            const char *format, va_list arguments)
+{
+    char text[512];
+    vsnprintf(text, sizeof text, format, arguments);
+    if (notes.note)
+        notes.note(notes.user, warning, text);
+}
+
+void talus_loader_note(const talus_loader *loader, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    send_note(loader->desc->notes, false, format, arguments);
+    va_end(arguments);
+}
+
+void talus_loader_warn(const talus_loader *loader, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    send_note(loader->desc->notes, true, format, arguments);
+    va_end(arguments);
+}
+
+static void replace(float *values, size_t count, float nodata)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = values[i] == nodata || fabsf(values[i]) >= NODATA_MAGNITUDE ? NAN : values[i];
+}
+
+/* Whether the lowest value is a customary nodata value, and far below all the others. */
+static bool is_untagged_nodata(const float *values, size_t count, float lowest)
+{
+    static const float SENTINELS[] = {-9999, -32767, -32768, -99999, -999999};
+    bool customary = false;
+    for (size_t i = 0; i < TALUS_COUNT(SENTINELS); i++)
+        customary |= lowest == SENTINELS[i];
+    for (size_t i = 0; customary && i < count; i++)
+        customary = !(values[i] > lowest && values[i] < 0.8F * lowest);
+    return customary;
+}
+
+void talus_loader_mark_nodata(const talus_loader *loader, float *values, size_t count)
+{
+    if (loader->desc->has_nodata) {
+        const double nodata = loader->desc->nodata;
+        replace(values, count, fabs(nodata) < NODATA_MAGNITUDE ? (float)nodata : NAN);
+        return;
+    }
+    talus_range range = talus_range_of(values, count);
+    if (range.low <= -NODATA_MAGNITUDE || range.high >= NODATA_MAGNITUDE) {
+        replace(values, count, NAN);
+        range = talus_range_of(values, count);
+    }
+    if (is_untagged_nodata(values, count, range.low)) {
+        talus_loader_warn(loader,
+                          "took %g for nodata, as it lies far below every other height; "
+                          "any other nodata= keeps it",
+                          range.low);
+        replace(values, count, range.low);
+    }
+}

@@ -10,7 +10,7 @@ layout(std140) uniform Frame {
     vec4 light_uv, albedo_uv; // texture coordinates = cells from the anchor * xy + zw
     vec4 to_sun;      // xyz: a unit vector; w: 1 with shadows, else 0
     vec4 sun_light, sky_light;
-    vec4 haze;        // rgb: the fog's colour; w: its density
+    vec4 fog;        // rgb: the fog's colour; w: its density
     vec4 untextured;  // rgb: the albedo without texturing; w: 1 with lighting, else 0
     vec4 screen;      // xy: size in pixels; z: clip z at infinity; w: pixels per point
 };
@@ -30,5 +30,5 @@ vec3 lighting(vec3 baked)
 
 vec3 apply_fog(vec3 colour, vec3 position)
 {
-    return mix(haze.rgb, colour, exp(-haze.w * length(position)));
+    return mix(fog.rgb, colour, exp(-fog.w * length(position)));
 }

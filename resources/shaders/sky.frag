@@ -1,4 +1,4 @@
-uniform sampler2D sky_map; // the upper hemisphere, in a paraboloid projection
+uniform sampler2D sky_map; // the upper hemisphere, in stereographic projection: see talus_sky_bake
 in vec2 ndc;
 out vec4 colour;
 
@@ -6,5 +6,5 @@ void main()
 {
     vec3 ray = normalize(forward.xyz + right.xyz * (ndc.x * right.w) + up.xyz * (ndc.y * up.w));
     vec3 sky = textureLod(sky_map, 0.5 + vec2(0.5, -0.5) * ray.xy / (1 + abs(ray.z)), 0).rgb;
-    colour = vec4(ray.z > 0 ? sky : haze.rgb, 1);
+    colour = vec4(ray.z > 0 ? sky : fog.rgb, 1);
 }

@@ -1,8 +1,9 @@
-// libtalus's shading model. TEXTURED, JITTERED, FLAT, TINTED and DEPTH_ONLY select a variant.
+// The shading model of talus/shading.h.
+// TEXTURED, JITTERED, FLAT, TINTED and DEPTH_ONLY select a variant.
 uniform sampler2D light_map, albedo_map, detail_map, palette;
 uniform samplerBuffer tints;
 uniform int primitives_per_triangle;
-uniform float brightness; // below 1 for lines and points, which must stand out from the haze
+uniform float brightness; // below 1 for lines and points, which must stand out from the fog
 in vec2 cells;
 in vec3 position;
 out vec4 colour;

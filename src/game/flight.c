@@ -1,10 +1,8 @@
 #include "game/flight.h"
 
-#include "graphics/voxel/tilemap.h"
 #include "math/camera.h"
 #include "math/scalar.h"
 #include "math/vector.h"
-#include "terrain/terrain.h"
 
 static const double EMPTY_WORLD = 400;
 static const double FAST = 5;
@@ -21,9 +19,10 @@ double flight_world_size(const talus_terrain *terrain)
 static void keep_above(talus_vec3 *at, const talus_terrain *terrain,
                        const talus_cast_settings *layout)
 {
-    const double clearance = talus_min(0.5 * talus_min(terrain->cell_x, terrain->cell_y),
-                                       0.01 * flight_world_size(terrain));
-    at->z = talus_max(at->z, talus_laid_out_height(terrain, layout, at->x, at->y) + clearance);
+    const talus_terrain_info info = talus_terrain_describe(terrain);
+    const double clearance =
+        talus_min(0.5 * talus_min(info.cell_x, info.cell_y), 0.01 * flight_world_size(terrain));
+    at->z = talus_max(at->z, talus_voxel_world_height(terrain, layout, at->x, at->y) + clearance);
 }
 
 /* Slower near the ground, so that it streams past at about the same rate from any height. */
@@ -33,7 +32,8 @@ static double automatic_speed(const talus_camera *camera, const talus_terrain *t
     if (!terrain)
         return 2 * fastest;
     const talus_vec3 at = camera->position;
-    const double slowest = talus_min(fastest / 2, 12 * talus_max(terrain->cell_x, terrain->cell_y));
+    const talus_terrain_info info = talus_terrain_describe(terrain);
+    const double slowest = talus_min(fastest / 2, 12 * talus_max(info.cell_x, info.cell_y));
     return talus_clamp(at.z - talus_terrain_height(terrain, at.x, at.y), slowest, fastest);
 }
 

@@ -65,7 +65,7 @@ render_settings game_render_settings(const game *g)
                  .no_sky = !game_is_on(g, SETTING_SKYBOX)},
         .sun = g->sun,
         .tint = (talus_tint)game_choice(g, SETTING_TINT),
-        .study = game_is_on(g, SETTING_OVERLAY),
+        .measure_error = game_is_on(g, SETTING_OVERLAY),
         .morph = g->win && game_is_on(g, SETTING_MORPH),
         .seconds = g->undrawn_seconds,
         .cast = game_cast_settings(g),

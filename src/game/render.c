@@ -47,7 +47,7 @@ bool render_frame(game *g, bool notices, talus_error *error)
         return false;
     g->undrawn_seconds = 0;
     hud_build(g, notices);
-    g->drawn_revision = g->scene ? g->scene->mesh->revision : 0;
+    g->drawn_revision = g->scene ? talus_mesh_describe(g->scene->mesh).revision : 0;
     return graphics_compose(g->gfx, &g->canvas, error);
 }
 

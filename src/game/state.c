@@ -3,7 +3,7 @@
 #include "game/json.h"
 #include "game/window.h"
 #include "platform/system.h"
-#include "terrain/vantage.h"
+#include "talus/camera.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -57,7 +57,7 @@ void game_set_scene(game *g, terrain_scene *scene, const char *name)
     if (!grid->set_by_user)
         grid->chosen = choice_by_value(ON_OR_OFF, scene ? CHOICE_OFF : CHOICE_ON);
     if (scene) {
-        talus_first_view(&g->camera, scene->terrain);
+        talus_camera_first_view(&g->camera, scene->terrain);
     } else {
         g->camera.position = (talus_vec3){-70, -150, 60};
         g->camera.heading = 25;

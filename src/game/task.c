@@ -74,12 +74,11 @@ bool task_end(game *g, talus_error *error)
     background_task *const task = g->task;
     g->task = NULL;
     talus_job_join(task->thread);
-    const bool finished = task->succeeded && !task->cancelled;
-    if (finished)
-        task->kind->finish(g, task->data);
-    else if (task->cancelled)
+    const bool finished =
+        task->succeeded && !task->cancelled && task->kind->finish(g, task->data, &task->error);
+    if (task->cancelled)
         talus_error_set(error, TALUS_ERROR_CANCELLED, "%s: cancelled", task->label);
-    else
+    else if (!finished)
         talus_error_set(error, task->error.code, "%s", task->error.message);
     /* A warning may explain a failure. */
     for (int i = 0; i < task->note_count; i++)

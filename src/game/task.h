@@ -17,7 +17,7 @@ typedef struct task_kind {
     /* May run on another thread, so it must not touch the game, and only read the scene. */
     bool (*work)(background_task *task, void *data, talus_error *error);
     /* On the game's thread, after work that succeeded and was not cancelled. */
-    void (*finish)(game *g, void *data);
+    bool (*finish)(game *g, void *data, talus_error *error);
     /* Frees the results that `finish` has not taken over. Called however the task ends. */
     void (*release)(void *data);
 } task_kind;

@@ -5,6 +5,7 @@
 #include "platform/system.h"
 #include "util/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Above this, a second mesh for sliding would cost more than the sliding is worth. */
@@ -27,8 +28,8 @@ struct graphics {
     uint8_t *tints;
     size_t colour_capacity, depth_capacity, tint_capacity;
 
-    uint64_t studied_revision;
-    talus_tint studied_tint;
+    uint64_t measured_revision;
+    talus_tint measured_tint;
     double worst_pixels;
 };
 
@@ -51,7 +52,7 @@ void graphics_forget_scene(graphics *gfx)
     surface_maps_release(&gfx->maps);
     terrain_pass_release(&gfx->terrain);
     sprite_pass_release(&gfx->sprites);
-    gfx->studied_revision = 0;
+    gfx->measured_revision = 0;
 }
 
 void graphics_destroy(graphics *gfx)
@@ -77,66 +78,79 @@ const char *graphics_renderer_name(const graphics *gfx)
     return gfx->gl.name;
 }
 
-static bool study(graphics *gfx, const terrain_scene *scene, talus_tint tint, talus_error *error)
+/* Finds the morph's largest error on screen and uploads its tints, unless both are up to date. */
+static bool measure_morph(graphics *gfx, const talus_morph *morph, talus_tint tint,
+                          talus_error *error)
 {
-    const talus_mesh_info shown = talus_morph_describe(&scene->morph);
-    if (shown.revision == gfx->studied_revision && tint == gfx->studied_tint &&
+    const talus_mesh_info info = talus_morph_describe(morph);
+    /* The change tint fades with time, so it is never up to date. */
+    if (info.revision == gfx->measured_revision && tint == gfx->measured_tint &&
         tint != TALUS_TINT_CHANGE)
         return true;
-    if (!talus_reserve(&gfx->tints, &gfx->tint_capacity, shown.drawn + 1, 1, error))
+    if (!talus_reserve(&gfx->tints, &gfx->tint_capacity, info.drawn + 1, 1, error))
         return false;
-    gfx->worst_pixels = talus_study(&scene->morph, &scene->mesh->rule, tint, gfx->tints);
-    gfx->studied_revision = shown.revision;
-    gfx->studied_tint = tint;
+    gfx->worst_pixels = talus_morph_measure(morph, tint, gfx->tints);
+    gfx->measured_revision = info.revision;
+    gfx->measured_tint = tint;
     if (tint != TALUS_TINT_OFF)
         terrain_pass_set_tints(&gfx->terrain, gfx->tints, tint_palette(tint));
     return true;
 }
 
-/* A software driver takes far longer over scattered triangles than sending them all again does. */
-static void order_for_driver(const graphics *gfx, talus_lasting *mesh)
+/* For a software driver both of these reorder the triangles: it loses more time over scattered ones
+ * than uploading them all again takes. */
+static void upload_mesh(graphics *gfx, terrain_scene *scene)
 {
+    talus_morph_reset(scene->morph);
+    terrain_pass_move_vertices(&gfx->terrain, talus_morph_heights(scene->morph));
     if (gfx->gl.software)
-        talus_draw_list_tidy(&mesh->list, &mesh->boards);
+        talus_mesh_reorder(scene->mesh);
+    const talus_mesh_info info = talus_mesh_describe(scene->mesh);
+    terrain_pass_sync_indices(&gfx->terrain, scene->mesh, &info);
 }
 
-/* Sends OpenGL the mesh itself or, when it must slide or be studied, the morph that trails it. */
-static bool send_mesh(graphics *gfx, terrain_scene *scene, const render_settings *settings,
-                      talus_error *error)
+static bool upload_morph(graphics *gfx, talus_morph *morph, double seconds, bool slide,
+                         talus_error *error)
+{
+    const bool updated = talus_morph_update(morph, seconds, slide, error);
+    /* A failed update resets the morph, which moves vertices too. */
+    terrain_pass_move_vertices(&gfx->terrain, talus_morph_heights(morph));
+    if (!updated)
+        return false;
+    if (gfx->gl.software)
+        talus_morph_reorder(morph);
+    const talus_mesh_info info = talus_morph_describe(morph);
+    terrain_pass_sync_indices(&gfx->terrain, morph, &info);
+    return true;
+}
+
+/* Geomorphing, tints and the measured error all need the morph. Otherwise the mesh itself is drawn.
+ */
+static bool upload_triangles(graphics *gfx, terrain_scene *scene, const render_settings *settings,
+                             talus_error *error)
 {
     if (!terrain_pass_sync_heights(&gfx->terrain, scene->terrain, error))
         return false;
-    const bool modest = talus_mesh_describe(scene->mesh).triangles <= MAX_MORPHED_TRIANGLES;
-    const bool studied = (settings->study && modest) || settings->tint != TALUS_TINT_OFF;
-    const bool slide = settings->morph && modest;
-    gfx->worst_pixels = studied ? gfx->worst_pixels : NAN;
-    if (!slide && !studied) {
-        talus_morph_restore(&scene->morph, scene->terrain);
-        terrain_pass_move_vertices(&gfx->terrain, &scene->morph);
-        talus_morph_release(&scene->morph);
-        gfx->studied_revision = 0;
-        if (scene->mesh->by_priority)
-            order_for_driver(gfx, &scene->mesh->priority.mesh);
-        const talus_mesh_info mesh = talus_mesh_describe(scene->mesh);
-        terrain_pass_sync_indices(&gfx->terrain, scene->mesh, &mesh);
+    const bool affordable = talus_mesh_describe(scene->mesh).triangles <= MAX_MORPHED_TRIANGLES;
+    const bool measured =
+        (settings->measure_error && affordable) || settings->tint != TALUS_TINT_OFF;
+    const bool slide = settings->morph && affordable;
+    if (!measured) {
+        gfx->worst_pixels = NAN;
+        gfx->measured_revision = 0;
+    }
+    if (!slide && !measured) {
+        upload_mesh(gfx, scene);
         return true;
     }
-    const bool stepped =
-        talus_morph_step(&scene->morph, scene->mesh, settings->seconds, slide, error);
-    terrain_pass_move_vertices(&gfx->terrain, &scene->morph);
-    if (!stepped)
-        return false;
-    order_for_driver(gfx, &scene->morph.shown);
-    const talus_mesh_info shown = talus_morph_describe(&scene->morph);
-    terrain_pass_sync_indices(&gfx->terrain, &scene->morph, &shown);
-    gfx->studied_revision = studied ? gfx->studied_revision : 0;
-    return !studied || study(gfx, scene, settings->tint, error);
+    return upload_morph(gfx, scene->morph, settings->seconds, slide, error) &&
+           (!measured || measure_morph(gfx, scene->morph, settings->tint, error));
 }
 
 static bool draw_triangles(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                            bool depth_only, talus_error *error)
 {
-    if (scene && !(send_mesh(gfx, scene, settings, error) &&
+    if (scene && !(upload_triangles(gfx, scene, settings, error) &&
                    terrain_pass_draw(&gfx->terrain, scene, settings, depth_only, error)))
         return false;
     return depth_only || settings->look.no_sky ||

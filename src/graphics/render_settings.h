@@ -3,8 +3,8 @@
 #define TALUS_GRAPHICS_RENDER_SETTINGS_H
 
 #include "graphics/palette.h"
-#include "graphics/roam/study.h"
 #include "graphics/shapes.h"
+#include "talus/morph.h"
 #include "talus/voxel.h"
 
 typedef enum view_mode { VIEW_ROAM, VIEW_VOXEL, VIEW_SPLIT, VIEW_DIFF } view_mode;
@@ -23,7 +23,7 @@ typedef struct render_settings {
     talus_look look;
     talus_sun sun;
     talus_tint tint;
-    bool study; /* find the worst error in pixels */
+    bool measure_error; /* find the worst error in pixels */
     bool morph;
     double seconds; /* since the last picture */
     talus_cast_settings cast;

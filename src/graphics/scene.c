@@ -1,6 +1,5 @@
 #include "graphics/scene.h"
 
-#include "graphics/surface/surface.h"
 #include "platform/system.h"
 #include "util/memory.h"
 
@@ -18,7 +17,8 @@ terrain_scene *scene_create(talus_terrain *terrain, talus_compute compute, talus
     scene->tree = talus_bintree_create(terrain, &compute, error);
     scene->prepare_ms = talus_now_ms() - start;
     scene->mesh = scene->tree ? talus_mesh_create(scene->tree, error) : NULL;
-    if (!scene->mesh) {
+    scene->morph = scene->mesh ? talus_morph_create(scene->mesh, error) : NULL;
+    if (!scene->morph) {
         scene_destroy(scene);
         return NULL;
     }
@@ -33,7 +33,7 @@ void scene_destroy(terrain_scene *scene)
     talus_tilemap_destroy(scene->tilemap);
     talus_voxels_destroy(scene->voxels);
     talus_surface_destroy(scene->surface);
-    talus_morph_release(&scene->morph);
+    talus_morph_destroy(scene->morph);
     talus_mesh_destroy(scene->mesh);
     talus_bintree_destroy(scene->tree);
     talus_terrain_destroy(scene->terrain);
@@ -44,10 +44,10 @@ bool scene_update_mesh(terrain_scene *scene, const talus_camera *camera, const t
                        talus_error *error)
 {
     talus_bintree_sync(scene->tree);
-    const uint64_t revision = scene->mesh->revision;
+    const uint64_t revision = talus_mesh_describe(scene->mesh).revision;
     const double start = talus_now_ms();
     const bool updated = talus_mesh_update(scene->mesh, camera, limits, error);
-    if (scene->mesh->revision != revision)
+    if (talus_mesh_describe(scene->mesh).revision != revision)
         scene->mesh_ms = talus_now_ms() - start;
     return updated;
 }

@@ -2,15 +2,15 @@
 #ifndef TALUS_GRAPHICS_SCENE_H
 #define TALUS_GRAPHICS_SCENE_H
 
-#include "graphics/roam/morph.h"
 #include "graphics/sprites.h"
+#include "talus/morph.h"
 #include "talus/voxel.h"
 
 typedef struct terrain_scene {
     talus_terrain *terrain;
     talus_bintree *tree;
     talus_mesh *mesh;
-    talus_morph morph;
+    talus_morph *morph;
     talus_surface *surface; /* NULL until a picture needs it */
     talus_voxels *voxels;   /* likewise */
     talus_tilemap *tilemap;

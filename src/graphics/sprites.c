@@ -1,10 +1,8 @@
 #include "graphics/sprites.h"
 
-#include "graphics/surface/shading.h"
-#include "graphics/surface/surface.h"
 #include "math/random.h"
 #include "math/scalar.h"
-#include "terrain/terrain.h"
+#include "talus/shading.h"
 #include "util/error.h"
 #include "util/memory.h"
 
@@ -63,7 +61,8 @@ static void plant(sprite_set *set, sprite_kind *kind, sprite where)
 
 static double tree_size(const talus_terrain *terrain)
 {
-    return TREE_CELLS * talus_min(terrain->cell_x, terrain->cell_y);
+    const talus_terrain_info info = talus_terrain_describe(terrain);
+    return TREE_CELLS * talus_min(info.cell_x, info.cell_y);
 }
 
 bool sprites_add(sprite_set *set, const talus_terrain *terrain, sprite where, const char *path,
@@ -77,41 +76,28 @@ bool sprites_add(sprite_set *set, const talus_terrain *terrain, sprite where, co
     return true;
 }
 
-/* Going by its colour: never water or a void, and with `only_green` neither snow nor bare rock. */
-static bool can_grow_trees(const talus_surface *surface, double x, double y, bool only_green)
+static bool can_grow_trees(talus_cover cover, bool only_vegetation)
 {
-    const talus_vec3 grid = talus_world_to_grid(surface->terrain, (talus_vec3){x, y, 0});
-    const talus_image *const albedo = &surface->albedo;
-    const size_t u =
-        (size_t)talus_clamp(grid.x * surface->scale_u + surface->offset_u, 0, albedo->width - 1);
-    const size_t v =
-        (size_t)talus_clamp(grid.y * surface->scale_v + surface->offset_v, 0, albedo->height - 1);
-    const talus_rgba colour = albedo->pixels[v * (size_t)albedo->width + u];
-    const bool water = colour.b > colour.r + 30 && colour.b >= colour.g;
-    if (water || talus_sample_is_void(surface->terrain,
-                                      talus_sample_number(surface->terrain, (int)lround(grid.x),
-                                                          (int)lround(grid.y))))
-        return false;
-    return !only_green || (colour.g >= colour.r && colour.g > colour.b);
+    return cover == TALUS_COVER_VEGETATION || (cover == TALUS_COVER_BARE && !only_vegetation);
 }
 
 bool sprites_scatter(sprite_set *set, const talus_surface *surface, size_t count,
                      talus_error *error)
 {
-    const talus_terrain *const terrain = surface->terrain;
+    const talus_terrain *const terrain = talus_surface_describe(surface).terrain;
     sprite_kind *const kind = kind_for(set, NULL, count, error);
     if (!kind)
         return false;
     const talus_vec3 extent = talus_terrain_extent(terrain);
     talus_random random = {set->count};
     const size_t goal = set->count + count;
-    /* Green ground gets the first half of the tries. A desert has none, and still gets its trees.
+    /* The first half of the tries accept only vegetation; the rest let a desert have trees too.
      */
     const size_t tries = 60 * count + 5000;
     for (size_t tried = 0; tried < tries && set->count < goal; tried++) {
         const double x = extent.x * talus_random_real(&random, -0.5, 0.5);
         const double y = extent.y * talus_random_real(&random, -0.5, 0.5);
-        if (can_grow_trees(surface, x, y, tried < tries / 2) &&
+        if (can_grow_trees(talus_surface_cover(surface, x, y), tried < tries / 2) &&
             talus_terrain_normal(terrain, x, y).z >= GENTLE_COSINE)
             plant(set, kind,
                   (sprite){x, y, tree_size(terrain) * talus_random_real(&random, 0.7, 1.3)});

@@ -1,7 +1,6 @@
 #include "support/support.h"
 
 #include "game/flight.h"
-#include "graphics/voxel/tilemap.h"
 
 #include <GLFW/glfw3.h>
 
@@ -86,16 +85,19 @@ static void flying_never_goes_under_the_ground(void **state)
     talus_terrain_destroy(terrain);
 }
 
-static void a_laid_out_world_has_ground_too(void **state)
+static void the_camera_stays_above_wrapped_and_tiled_ground(void **state)
 {
     (void)state;
     const float heights[] = {0, 10, 30, 0, 10, 30};
     talus_terrain *const terrain =
         talus_terrain_create(&(talus_terrain_desc){3, 2, heights, 0, 0}, NULL);
-    talus_tilemap *const tiles = talus_tilemap_parse("1\n1 1 0 1\n", 10, 3, 2, NULL);
+    static const char TILES[] = "1\n1 1 0 1\n";
+    write_file("tiles.txt", TILES, sizeof TILES - 1);
+    talus_tilemap *const tiles = talus_tilemap_load("tiles.txt", terrain, NULL);
+    assert_non_null(tiles);
     const struct {
         talus_cast_settings layout;
-        double x, scene;
+        double x, ground_z;
     } cases[] = {{{.wrap = true}, 8.5, 20},
                  {{.tilemap = tiles}, 0.5, 5},
                  {{.tilemap = tiles}, -1.5, 20},
@@ -105,7 +107,7 @@ static void a_laid_out_world_has_ground_too(void **state)
         talus_camera camera = {.position = {cases[i].x, 0, 0}};
         flight_steer(&camera, terrain, &(steering){.seconds[CONTROL_DOWN] = 1},
                      (flight_settings){.speed = 100, .layout = cases[i].layout});
-        assert_near(camera.position.z, cases[i].scene, 0.03);
+        assert_near(camera.position.z, cases[i].ground_z, 0.03);
     }
     talus_tilemap_destroy(tiles);
     talus_terrain_destroy(terrain);
@@ -130,7 +132,7 @@ int main(void)
         cmocka_unit_test(one_slow_frame_loses_no_tap_and_types_no_console_key),
         cmocka_unit_test(speed_does_not_depend_on_the_frame_rate),
         cmocka_unit_test(flying_never_goes_under_the_ground),
-        cmocka_unit_test(a_laid_out_world_has_ground_too),
+        cmocka_unit_test(the_camera_stays_above_wrapped_and_tiled_ground),
         cmocka_unit_test(the_mouse_turns_and_can_be_reversed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

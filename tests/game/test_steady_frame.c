@@ -3,7 +3,7 @@
 
 #include "game/game.h"
 #include "game/render.h"
-#include "terrain/vantage.h"
+#include "talus/camera.h"
 
 #include <stdatomic.h>
 
@@ -34,15 +34,15 @@ static void fly_laps(const char *commands)
         assert_true(lap > 0 || allocations > 0);
         allocations = 0;
         for (int frame = 0; frame < TALUS_LAP_FRAMES; frame += 40) {
-            talus_lap_place(&g->camera, g->scene->terrain, frame);
+            talus_camera_lap(&g->camera, g->scene->terrain, frame);
             talus_error error;
             require(render_frame(g, true, &error), "%s", error.message);
         }
     }
     assert_int_equal(allocations, 0);
-    const uint64_t revision = g->scene->mesh->revision;
+    const uint64_t revision = talus_mesh_describe(g->scene->mesh).revision;
     assert_true(render_frame(g, true, NULL));
-    assert_int_equal(g->scene->mesh->revision, revision);
+    assert_int_equal(talus_mesh_describe(g->scene->mesh).revision, revision);
     game_destroy(g);
 }
 

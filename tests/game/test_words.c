@@ -3,6 +3,7 @@
 #include "game/commands/table.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* The commands of `text`, as "word|word/word". */
 static void assert_reads_as(const char *text, const char *expected)

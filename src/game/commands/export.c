@@ -1,9 +1,9 @@
 /* The command that saves a mesh. */
+#include "talus/export.h"
 #include "game/commands/table.h"
 #include "game/parameters.h"
 #include "game/render.h"
 #include "math/scalar.h"
-#include "terrain/export/writers.h"
 #include "util/file.h"
 #include "util/memory.h"
 
@@ -76,10 +76,8 @@ static bool write_mesh(game *g, const char *path, double base, talus_mesh *mesh,
     if (!talus_mesh_arrays(mesh, true, &desc.arrays, error) ||
         !talus_export(&desc, &written, error))
         return false;
-    const bool bounded = !mesh->rule.has_camera && !talus_mesh_describe(mesh).limited;
     game_print(g, MESSAGE_REPLY, "saved %s: %zu triangles, error %.9g", path, written,
-               talus_arrays_error_within(&desc.arrays, desc.terrain,
-                                         bounded ? mesh->rule.variance : INFINITY));
+               talus_mesh_error(mesh));
     return true;
 }
 
@@ -87,7 +85,7 @@ static bool run_export(game *g, const words *line, talus_error *error)
 {
     const char *const path = line->at[1];
     request asked;
-    if (!talus_mesh_writer_for(path, error) || !read_request(&asked, line, error))
+    if (!talus_export_check_path(path, error) || !read_request(&asked, line, error))
         return false;
     if (asked.view)
         return render_update_mesh(g, error) &&

@@ -58,8 +58,9 @@ static bool make_scene(background_task *task, void *data, talus_error *error)
             scene_update_voxels(t->result, &(talus_voxels_desc){t->look, t->compute}, error));
 }
 
-static void adopt_scene(game *g, void *data)
+static bool adopt_scene(game *g, void *data, talus_error *error)
 {
+    (void)error;
     scene_task *const t = data;
     const talus_terrain_info info = talus_terrain_describe(t->result->terrain);
     game_print(g, MESSAGE_REPLY,
@@ -68,6 +69,7 @@ static void adopt_scene(game *g, void *data)
     const char *const slash = strrchr(t->name, '/');
     game_set_scene(g, t->result, slash ? slash + 1 : t->name);
     t->result = NULL;
+    return true;
 }
 
 static void release_scene(void *data)

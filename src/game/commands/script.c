@@ -20,8 +20,7 @@ static bool run_wait(game *g, const words *line, talus_error *error)
     if (!render_update_mesh(g, error))
         return false;
     const bool tinted = g->scene && game_choice(g, SETTING_TINT) != TALUS_TINT_OFF;
-    if (tinted &&
-        !talus_morph_step(&g->scene->morph, g->scene->mesh, g->undrawn_seconds, false, error))
+    if (tinted && !talus_morph_update(g->scene->morph, g->undrawn_seconds, false, error))
         return false;
     g->undrawn_seconds = frames / HEADLESS_FRAME_RATE;
     return true;

@@ -2,8 +2,6 @@
 #include "game/commands/table.h"
 #include "game/parameters.h"
 #include "game/task.h"
-#include "graphics/surface/surface.h"
-#include "graphics/voxel/voxels.h"
 
 #include <stdio.h>
 
@@ -19,41 +17,44 @@ typedef struct sun_task {
     bool packs_voxels;
     talus_voxels_desc voxels_desc;
 
-    talus_daylight daylight;
+    talus_lighting *lighting;
     talus_voxels *voxels;
 } sun_task;
 
-static bool bake_daylight(background_task *task, void *data, talus_error *error)
+static bool bake_lighting(background_task *task, void *data, talus_error *error)
 {
     (void)task;
     sun_task *const t = data;
-    if (!talus_daylight_bake(&t->daylight, t->surface, t->sun, error))
+    t->lighting = talus_lighting_bake(t->surface, t->sun, error);
+    if (!t->lighting)
         return false;
     if (!t->packs_voxels)
         return true;
-    t->voxels = talus_voxels_pack(t->surface, &t->daylight, &t->voxels_desc, error);
+    t->voxels = talus_voxels_create_lit(t->surface, t->lighting, &t->voxels_desc, error);
     return t->voxels != NULL;
 }
 
-static void adopt_daylight(game *g, void *data)
+static bool adopt_lighting(game *g, void *data, talus_error *error)
 {
     sun_task *const t = data;
+    talus_lighting *const lighting = t->lighting;
+    t->lighting = NULL;
+    if (!talus_surface_set_lighting(g->scene->surface, lighting, error))
+        return false;
     g->sun = t->sun;
-    talus_surface_adopt(g->scene->surface, &t->daylight);
-    t->daylight = (talus_daylight){0};
-    if (!t->voxels)
-        return;
-    talus_voxels_destroy(g->scene->voxels);
-    talus_voxels_mark_synced(t->voxels);
-    g->scene->voxels = t->voxels;
-    t->voxels = NULL;
+    if (t->voxels) {
+        talus_voxels_destroy(g->scene->voxels);
+        g->scene->voxels = t->voxels;
+        t->voxels = NULL;
+    }
+    return true;
 }
 
-static void release_daylight(void *data)
+static void release_lighting(void *data)
 {
     sun_task *const t = data;
     talus_voxels_destroy(t->voxels);
-    talus_daylight_release(&t->daylight);
+    talus_lighting_destroy(t->lighting);
 }
 
 static bool run_sun(game *g, const words *line, talus_error *error)
@@ -66,8 +67,8 @@ static bool run_sun(game *g, const words *line, talus_error *error)
         g->sun = sun;
         return true;
     }
-    static const task_kind KIND = {sizeof(sun_task), bake_daylight, adopt_daylight,
-                                   release_daylight};
+    static const task_kind KIND = {sizeof(sun_task), bake_lighting, adopt_lighting,
+                                   release_lighting};
     talus_surface_sync(g->scene->surface);
     const render_settings settings = game_render_settings(g);
     const sun_task t = {.surface = g->scene->surface,

@@ -6,7 +6,7 @@
 #include "game/window.h"
 #include "math/scalar.h"
 #include "platform/system.h"
-#include "terrain/vantage.h"
+#include "talus/camera.h"
 #include "util/memory.h"
 #include "util/statistics.h"
 
@@ -95,9 +95,9 @@ enum series { TRIANGLES, DRAWN, MESH_MS, VOXEL_MS, FRAME_MS, SERIES };
 static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_error *error)
 {
     for (int frame = -1; frame < frames; frame++) {
-        talus_lap_place(&g->camera, g->scene->terrain, frame < 0 ? TALUS_LAP_FRAMES - 1 : frame);
+        talus_camera_lap(&g->camera, g->scene->terrain, frame < 0 ? TALUS_LAP_FRAMES - 1 : frame);
         g->undrawn_seconds = 1.0 / HEADLESS_FRAME_RATE;
-        const uint64_t revision = g->scene->mesh->revision;
+        const uint64_t revision = talus_mesh_describe(g->scene->mesh).revision;
         const double start = talus_now_ms();
         if (!render_frame(g, false, error))
             return false;

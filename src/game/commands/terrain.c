@@ -6,7 +6,7 @@
 #include "game/task.h"
 #include "math/scalar.h"
 #include "math/vector.h"
-#include "terrain/vantage.h"
+#include "talus/camera.h"
 
 #include <stdio.h>
 
@@ -45,17 +45,17 @@ static bool apply_exaggerate(game *g, talus_error *error)
         return true;
     talus_terrain *const terrain = g->scene->terrain;
     talus_camera first_view = g->camera;
-    talus_first_view(&first_view, terrain);
+    talus_camera_first_view(&first_view, terrain);
     const bool unmoved = talus_camera_equal(&first_view, &g->camera);
     const bool was_above = is_above_ground(g);
     if (!talus_terrain_exaggerate(terrain, game_number(g, SETTING_EXAGGERATE), error))
         return false;
-    /* Rising ground must not swallow a first view, or someone who is flying. */
+    const talus_terrain_info info = talus_terrain_describe(terrain);
+    /* A camera that is still at the first view, or is flying above the ground, stays above it. */
     if (unmoved)
-        talus_first_view(&g->camera, terrain);
+        talus_camera_first_view(&g->camera, terrain);
     else if (g->win && was_above && !is_above_ground(g))
-        g->camera.position.z =
-            terrain->max * terrain->exaggeration + 0.01 * flight_world_size(terrain);
+        g->camera.position.z = info.max * info.exaggeration + 0.01 * flight_world_size(terrain);
     g->camera_teleported = true;
     return true;
 }
@@ -90,8 +90,9 @@ static bool run_dig(game *g, const words *line, talus_error *error)
     if (!talus_terrain_ray(terrain, view.eye, view.forward, &hit))
         return talus_fail(error, TALUS_ERROR_UNSUPPORTED,
                           "there is no ground at the centre of the picture");
+    const talus_terrain_info info = talus_terrain_describe(terrain);
     /* About the same size on screen from any distance. */
-    const double cell = talus_max(terrain->cell_x, terrain->cell_y);
+    const double cell = talus_max(info.cell_x, info.cell_y);
     const double radius =
         talus_clamp(0.1 * talus_vec3_length(talus_vec3_sub(hit, view.eye)), 3 * cell, 64 * cell);
     if (!dig(g, hit.x, hit.y, radius, 0.45 * radius, error))

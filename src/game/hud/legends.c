@@ -33,8 +33,8 @@ static canvas_point legend(canvas_2d *canvas, palette scale, const char *title,
 static void tint_legend(game *g, talus_tint tint)
 {
     char middle[16], last[24];
-    snprintf(middle, sizeof middle, "%d", g->scene->tree->shape.levels / 2);
-    snprintf(last, sizeof last, "%d: cells", g->scene->tree->shape.levels);
+    snprintf(middle, sizeof middle, "%d", talus_bintree_levels(g->scene->tree) / 2);
+    snprintf(last, sizeof last, "%d: cells", talus_bintree_levels(g->scene->tree));
     const struct {
         const char *title, *ticks[3];
     } legends[] = {

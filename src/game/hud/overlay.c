@@ -4,6 +4,7 @@
 #include "game/hud/players.h"
 #include "game/hud/widgets.h"
 #include "math/scalar.h"
+#include "talus/georeference.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -76,24 +77,24 @@ static void limit(const game *g, panel *p, const char *name, setting_id id, doub
 static void mesh(const game *g, panel *p)
 {
     const talus_mesh_info info = talus_mesh_describe(g->scene->mesh);
-    const talus_limits *const limits = &g->scene->mesh->limits;
+    const talus_limits limits = talus_mesh_limits(g->scene->mesh);
     row(p, "mesh", HUD_TEXT, "%.2f ms, %s%s%s", g->scene->mesh_ms,
-        g->settings[SETTING_QUEUE].chosen->word, limits->no_cull ? ", no cull" : "",
+        g->settings[SETTING_QUEUE].chosen->word, limits.no_cull ? ", no cull" : "",
         g->frozen ? ", frozen" : "");
     const bool still = info.revision == g->drawn_revision;
     row(p, "changes", HUD_TEXT, "%zu splits, %zu merges", still ? 0 : info.splits,
         still ? 0 : info.merges);
     row(p, "triangles", HUD_TEXT, "%zu drawn of %zu", info.drawn, info.triangles);
-    if (limits->max_count == TALUS_UNLIMITED)
+    if (limits.max_count == TALUS_UNLIMITED)
         row(p, "maxcount", HUD_DIM, "off");
     else
-        row(p, "maxcount", info.limited ? HUD_WARNING : HUD_TEXT, "%zu, %s", limits->max_count,
+        row(p, "maxcount", info.limited ? HUD_WARNING : HUD_TEXT, "%zu, %s", limits.max_count,
             info.limited ? "reached" : "not reached");
-    limit(g, p, "variance", SETTING_VARIANCE, limits->variance);
-    limit(g, p, "distance", SETTING_DISTANCE, limits->distance);
-    limit(g, p, "pixelerror", SETTING_PIXELERROR, limits->pixel_error);
-    limit(g, p, "maxtrisize", SETTING_MAXTRISIZE, limits->max_size);
-    limit(g, p, "mintrisize", SETTING_MINTRISIZE, limits->min_size);
+    limit(g, p, "variance", SETTING_VARIANCE, limits.variance);
+    limit(g, p, "distance", SETTING_DISTANCE, limits.distance);
+    limit(g, p, "pixelerror", SETTING_PIXELERROR, limits.pixel_error);
+    limit(g, p, "maxtrisize", SETTING_MAXTRISIZE, limits.max_size);
+    limit(g, p, "mintrisize", SETTING_MINTRISIZE, limits.min_size);
     if (g->report.worst_pixels > g->camera.height)
         row(p, "error", HUD_TEXT, "no bound, so near the camera");
     else if (g->report.worst_pixels >= 0)

@@ -3,6 +3,7 @@
 #include "graphics/gl/resources.h"
 #include "util/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { VERTICES_PER_ITEM = 6 };

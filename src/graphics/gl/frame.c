@@ -1,10 +1,10 @@
 #include "graphics/gl/frame.h"
 
-#include "graphics/surface/shading.h"
-#include "graphics/surface/surface.h"
+#include "math/scalar.h"
 #include "util/error.h"
 
 #include <cglm/cglm.h>
+#include <string.h>
 
 enum { SAMPLES = 4 };
 
@@ -14,7 +14,7 @@ typedef struct frame_uniforms {
     vec4 right, up, forward;
     vec4 eye_cell, eye_height, to_world;
     vec4 light_uv, albedo_uv;
-    vec4 to_sun, sun_light, sky_light, haze, untextured;
+    vec4 to_sun, sun_light, sky_light, fog, untextured;
     vec4 screen;
 } frame_uniforms;
 
@@ -39,27 +39,33 @@ static void set_camera(frame_uniforms *u, const talus_view *view, float near, bo
     glm_mat4_mul(projection, to_view, u->to_clip);
 }
 
+/* From cells relative to the anchor sample to a map's texture coordinates. */
+static void set_uv_transform(vec4 out, const talus_surface_map *map, double anchor_x,
+                             double anchor_y)
+{
+    const int width = map->image.width, height = map->image.height;
+    set(out, map->scale_u / width, map->scale_v / height,
+        (anchor_x * map->scale_u + map->offset_u) / width,
+        (anchor_y * map->scale_v + map->offset_v) / height);
+}
+
 static void set_terrain(frame_uniforms *u, const terrain_scene *scene, talus_vec3 world_eye)
 {
-    const talus_terrain *const terrain = scene->terrain;
-    const talus_vec3 eye = talus_world_to_grid(terrain, world_eye);
-    /* On a repeat of the detail picture, so that it lies still as this anchor moves. */
+    const talus_terrain_info terrain = talus_terrain_describe(scene->terrain);
+    const talus_vec3 eye = talus_terrain_to_grid(scene->terrain, world_eye);
+    /* The anchor moves by whole repeats of the detail texture, so that the texture stays still. */
     const double x =
-        floor(talus_clamp(eye.x, 0, terrain->width) / TALUS_DETAIL_CELLS) * TALUS_DETAIL_CELLS;
+        floor(talus_clamp(eye.x, 0, terrain.width) / TALUS_DETAIL_CELLS) * TALUS_DETAIL_CELLS;
     const double y =
-        floor(talus_clamp(eye.y, 0, terrain->height) / TALUS_DETAIL_CELLS) * TALUS_DETAIL_CELLS;
+        floor(talus_clamp(eye.y, 0, terrain.height) / TALUS_DETAIL_CELLS) * TALUS_DETAIL_CELLS;
     set(u->eye_cell, x, y, eye.x - x, eye.y - y);
-    set(u->eye_height, eye.z, eye.z - (float)eye.z, terrain->width, 0);
-    set(u->to_world, terrain->cell_x, -terrain->cell_y, terrain->exaggeration, 0);
-    const talus_surface *const s = scene->surface;
-    if (!s)
+    set(u->eye_height, eye.z, eye.z - (float)eye.z, terrain.width, 0);
+    set(u->to_world, terrain.cell_x, -terrain.cell_y, terrain.exaggeration, 0);
+    if (!scene->surface)
         return;
-    const talus_image *const light = &s->daylight.light, *const albedo = &s->albedo;
-    set(u->light_uv, 1.0 / s->step_x / light->width, 1.0 / s->step_y / light->height,
-        (x / s->step_x + 0.5) / light->width, (y / s->step_y + 0.5) / light->height);
-    set(u->albedo_uv, s->scale_u / albedo->width, s->scale_v / albedo->height,
-        (x * s->scale_u + s->offset_u) / albedo->width,
-        (y * s->scale_v + s->offset_v) / albedo->height);
+    const talus_surface_info surface = talus_surface_describe(scene->surface);
+    set_uv_transform(u->light_uv, &surface.light, x, y);
+    set_uv_transform(u->albedo_uv, &surface.albedo, x, y);
 }
 
 static void set_uniforms(frame *target, const device *gl, const terrain_scene *scene,
@@ -67,8 +73,9 @@ static void set_uniforms(frame *target, const device *gl, const terrain_scene *s
 {
     const talus_terrain *const terrain = scene ? scene->terrain : NULL;
     const talus_view view = talus_view_of(&settings->camera);
-    /* A float buffer that runs backwards is as exact at the horizon however near this is. */
-    const double cell = terrain ? talus_min(terrain->cell_x, terrain->cell_y) : 1;
+    const talus_terrain_info info = talus_terrain_describe(terrain);
+    /* With reversed Z in a float buffer, a close near plane costs no precision far away. */
+    const double cell = terrain ? talus_min(info.cell_x, info.cell_y) : 1;
     target->near = (float)(cell * (gl->clip_control ? 1e-4 : 0.02));
 
     frame_uniforms u = {0};
@@ -76,21 +83,21 @@ static void set_uniforms(frame *target, const device *gl, const terrain_scene *s
     if (scene)
         set_terrain(&u, scene, view.eye);
     /* While a new sun is being baked, the old one still shines. */
-    const talus_sun sun = scene && scene->surface ? scene->surface->daylight.sun : settings->sun;
-    talus_shading shading = talus_shading_for(terrain, sun, settings->look);
+    const talus_sun sun =
+        scene && scene->surface ? talus_surface_describe(scene->surface).sun : settings->sun;
+    talus_shading_constants shading = talus_shading_at(terrain, sun, settings->look, view.eye.z);
     glm_vec4(shading.to_sun, settings->look.no_shadows ? 0 : 1, u.to_sun);
     glm_vec4(shading.sun_light, 0, u.sun_light);
     glm_vec4(shading.sky_light, 0, u.sky_light);
-    glm_vec4(shading.haze, terrain ? talus_fog_seen_from(&shading, terrain, view.eye.z) : 0,
-             u.haze);
-    glm_vec4(shading.plain, settings->look.no_lighting ? 0 : 1, u.untextured);
+    glm_vec4(shading.fog_colour, shading.fog_density, u.fog);
+    glm_vec4(shading.untextured_albedo, settings->look.no_lighting ? 0 : 1, u.untextured);
     set(u.screen, view.width, view.height, gl->clip_control ? 0 : -1, settings->scale);
 
     if (!target->uniforms)
         glGenBuffers(1, &target->uniforms);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, target->uniforms);
     glBufferData(GL_UNIFORM_BUFFER, sizeof u, &u, GL_STREAM_DRAW);
-    glClearColor(u.haze[0], u.haze[1], u.haze[2], 1);
+    glClearColor(u.fog[0], u.fog[1], u.fog[2], 1);
 }
 
 static void bind_target(render_target *target, int width, int height, int samples)

@@ -1,14 +1,15 @@
+/* The surface's light map, albedo map and detail texture, which several passes sample. */
 #include "graphics/gl/passes.h"
-#include "graphics/surface/surface.h"
+#include "math/scalar.h"
 
-/* Sends the texels under a region of samples, where texel = sample * scale + offset. */
-static void patch(const talus_image *image, talus_region samples, double scale_u, double offset_u,
-                  double scale_v, double offset_v)
+/* Uploads the texels that cover a region of samples, with a margin, to the bound texture. */
+static void upload_region(const talus_surface_map *map, talus_region samples)
 {
-    const double us[] = {samples.column * scale_u + offset_u,
-                         (samples.column + samples.width) * scale_u + offset_u};
-    const double vs[] = {samples.row * scale_v + offset_v,
-                         (samples.row + samples.height) * scale_v + offset_v};
+    const talus_image *const image = &map->image;
+    const double us[] = {samples.column * map->scale_u + map->offset_u,
+                         (samples.column + samples.width) * map->scale_u + map->offset_u};
+    const double vs[] = {samples.row * map->scale_v + map->offset_v,
+                         (samples.row + samples.height) * map->scale_v + map->offset_v};
     const int west = (int)talus_clamp(us[0] - 2, 0, image->width - 1),
               east = (int)talus_clamp(us[1] + 2, west + 1, image->width);
     const int north = (int)talus_clamp(vs[0] - 2, 0, image->height - 1),
@@ -20,40 +21,37 @@ static void patch(const talus_image *image, talus_region samples, double scale_u
     glGenerateMipmap(GL_TEXTURE_2D);
 }
 
-static void fill(surface_maps *maps, const device *gl, const talus_surface *surface)
+static void upload_whole(surface_maps *maps, const device *gl, const talus_surface_info *surface)
 {
     device_bind_texture(&maps->light, UNIT_LIGHT, GL_TEXTURE_2D);
-    device_upload(gl, &surface->daylight.light, GL_CLAMP_TO_EDGE);
+    device_upload(gl, &surface->light.image, GL_CLAMP_TO_EDGE);
     device_bind_texture(&maps->albedo, UNIT_ALBEDO, GL_TEXTURE_2D);
-    device_upload(gl, &surface->albedo, GL_CLAMP_TO_EDGE);
-    maps->albedo_width = surface->albedo.width;
-    maps->albedo_height = surface->albedo.height;
-    maps->seen = surface->changes.revision;
+    device_upload(gl, &surface->albedo.image, GL_CLAMP_TO_EDGE);
+    maps->surface_revision = surface->revision;
 }
 
 void surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface *surface)
 {
+    const talus_surface_info info = talus_surface_describe(surface);
     if (!maps->detail) {
         device_bind_texture(&maps->detail, UNIT_DETAIL, GL_TEXTURE_2D);
-        device_upload(gl, &surface->detail, GL_REPEAT);
-        fill(maps, gl, surface);
+        device_upload(gl, &info.detail, GL_REPEAT);
+        upload_whole(maps, gl, &info);
     }
-    const talus_region whole = talus_terrain_whole(surface->terrain);
-    for (talus_region region; talus_changes_next(&surface->changes, &maps->seen, whole, &region);) {
-        /* A new drape, which may have another size, counts as a change to everything. */
-        if (region.width == whole.width && region.height == whole.height) {
-            fill(maps, gl, surface);
+    const talus_terrain_info terrain = talus_terrain_describe(info.terrain);
+    for (talus_region region;
+         talus_surface_next_change(surface, &maps->surface_revision, &region);) {
+        /* After a change to the whole terrain, a map may have another size. */
+        if (region.width == terrain.width && region.height == terrain.height) {
+            upload_whole(maps, gl, &info);
             return;
         }
         device_bind_texture(&maps->light, UNIT_LIGHT, GL_TEXTURE_2D);
-        patch(&surface->daylight.light, region, 1.0 / surface->step_x, 0.5, 1.0 / surface->step_y,
-              0.5);
-        if (surface->draped || surface->albedo.width != maps->albedo_width ||
-            surface->albedo.height != maps->albedo_height)
-            continue;
-        device_bind_texture(&maps->albedo, UNIT_ALBEDO, GL_TEXTURE_2D);
-        patch(&surface->albedo, region, surface->scale_u, surface->offset_u, surface->scale_v,
-              surface->offset_v);
+        upload_region(&info.light, region);
+        if (!info.draped) {
+            device_bind_texture(&maps->albedo, UNIT_ALBEDO, GL_TEXTURE_2D);
+            upload_region(&info.albedo, region);
+        }
     }
 }
 

@@ -8,8 +8,7 @@
 /* The surface's maps, as textures. */
 typedef struct surface_maps {
     GLuint light, albedo, detail;
-    uint64_t seen;
-    int albedo_width, albedo_height;
+    uint64_t surface_revision;
 } surface_maps;
 
 void surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface *surface);
@@ -21,7 +20,7 @@ typedef struct terrain_pass {
     GLuint programs[TERRAIN_VARIANTS];
     GLuint array, heights, indices, tints, tint_texture, palette_texture;
     bool filled;
-    uint64_t edits_seen;
+    uint64_t terrain_revision;
     const void *source; /* of the indices that are there */
     uint64_t revision;
     size_t drawn, capacity;
@@ -29,7 +28,7 @@ typedef struct terrain_pass {
 
 bool terrain_pass_sync_heights(terrain_pass *pass, const talus_terrain *terrain,
                                talus_error *error);
-void terrain_pass_move_vertices(terrain_pass *pass, const talus_morph *morph);
+void terrain_pass_move_vertices(terrain_pass *pass, talus_height_changes changes);
 
 /* Sends only what has changed, if `source` is the same as last time. */
 void terrain_pass_sync_indices(terrain_pass *pass, const void *source, const talus_mesh_info *mesh);
@@ -62,7 +61,7 @@ void voxel_pass_release(voxel_pass *pass);
 
 typedef struct sprite_pass {
     GLuint program, array, buffer, textures[MAX_SPRITE_IMAGES];
-    uint64_t revision, edits_seen;
+    uint64_t revision, terrain_revision;
 } sprite_pass;
 
 bool sprite_pass_draw(sprite_pass *pass, const device *gl, const terrain_scene *scene,

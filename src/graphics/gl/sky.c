@@ -1,20 +1,19 @@
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
-#include "graphics/surface/shading.h"
-#include "graphics/surface/surface.h"
 
 bool sky_pass_draw(sky_pass *pass, const device *gl, const talus_surface *surface, talus_sun sun,
                    talus_error *error)
 {
+    const talus_surface_info info = talus_surface_describe(surface);
     if (surface)
-        sun = surface->daylight.sun;
+        sun = info.sun;
     if (!pass->texture || sun.azimuth != pass->sun.azimuth ||
         sun.elevation != pass->sun.elevation) {
         talus_image own = {0};
         if (!surface && !talus_sky_bake(&own, sun, NULL, error))
             return false;
         device_bind_texture(&pass->texture, UNIT_SKY, GL_TEXTURE_2D);
-        device_upload(gl, surface ? &surface->daylight.sky : &own, GL_CLAMP_TO_EDGE);
+        device_upload(gl, surface ? &info.sky : &own, GL_CLAMP_TO_EDGE);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
         talus_image_release(&own);
         pass->sun = sun;

@@ -38,7 +38,7 @@ static bool send(sprite_pass *pass, const device *gl, const terrain_scene *scene
     for (int k = 0; next && k < set->kind_count; k++)
         for (size_t i = 0; i < set->kinds[k].count; i++) {
             const sprite at = set->kinds[k].items[i];
-            const talus_vec3 foot = talus_world_to_grid(
+            const talus_vec3 foot = talus_terrain_to_grid(
                 terrain, (talus_vec3){at.x, at.y, talus_terrain_height(terrain, at.x, at.y)});
             *next++ = (instance){(float)foot.x, (float)foot.y, (float)foot.z, (float)at.size};
         }
@@ -46,7 +46,7 @@ static bool send(sprite_pass *pass, const device *gl, const terrain_scene *scene
     glEnableVertexAttribArray(0);
     glVertexAttribDivisor(0, 1);
     pass->revision = set->revision;
-    pass->edits_seen = terrain->changes.revision;
+    pass->terrain_revision = talus_terrain_revision(terrain);
     return true;
 }
 
@@ -57,8 +57,8 @@ bool sprite_pass_draw(sprite_pass *pass, const device *gl, const terrain_scene *
     if (set->count == 0)
         return true;
     device_bind_vertices(&pass->array, &pass->buffer);
-    const bool stale =
-        pass->revision != set->revision || pass->edits_seen != scene->terrain->changes.revision;
+    const bool stale = pass->revision != set->revision ||
+                       pass->terrain_revision != talus_terrain_revision(scene->terrain);
     if ((stale && !send(pass, gl, scene, error)) ||
         !device_use_program(&pass->program, RESOURCE_sprite_vert, RESOURCE_sprite_frag, "", error))
         return false;

@@ -2,45 +2,44 @@
  * frame sends only indices, and no limit on the size of textures applies. */
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
-#include "graphics/surface/shading.h"
-#include "graphics/surface/surface.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum variant { TEXTURED = 1, JITTERED = 2, FLAT = 4, TINTED = 8, DEPTH_ONLY = 16 };
 
-static const GLsizeiptr TRIANGLE_BYTES = sizeof(talus_triangle);
+static const GLsizeiptr TRIANGLE_BYTES = 3 * sizeof(uint32_t);
 
 bool terrain_pass_sync_heights(terrain_pass *pass, const talus_terrain *terrain, talus_error *error)
 {
+    const talus_height_view view = talus_terrain_heights(terrain);
     device_bind_vertices(&pass->array, &pass->heights);
     if (!pass->filled) {
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(talus_sample_count(terrain) * sizeof(float)),
-                     terrain->heights, GL_DYNAMIC_DRAW);
+        glBufferData(GL_ARRAY_BUFFER,
+                     (GLsizeiptr)(view.stride * (size_t)view.region.height * sizeof(float)),
+                     view.samples, GL_DYNAMIC_DRAW);
         glEnableVertexAttribArray(0);
         glVertexAttribPointer(0, 1, GL_FLOAT, GL_FALSE, 0, NULL);
-        pass->edits_seen = terrain->changes.revision;
+        pass->terrain_revision = talus_terrain_revision(terrain);
         pass->filled = device_check("taking the heights", error);
     }
-    const talus_region whole = talus_terrain_whole(terrain);
-    for (talus_region region;
-         talus_changes_next(&terrain->changes, &pass->edits_seen, whole, &region);)
-        for (int row = region.row; row < region.row + region.height; row++) {
-            const size_t first = talus_sample_number(terrain, region.column, row);
+    for (talus_region edit; talus_terrain_next_edit(terrain, &pass->terrain_revision, &edit);)
+        for (int row = edit.row; row < edit.row + edit.height; row++) {
+            const size_t first = talus_height_index(&view, edit.column, row);
             glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)(first * sizeof(float)),
-                            region.width * (GLsizeiptr)sizeof(float), terrain->heights + first);
+                            edit.width * (GLsizeiptr)sizeof(float), view.samples + first);
         }
     return pass->filled;
 }
 
-void terrain_pass_move_vertices(terrain_pass *pass, const talus_morph *morph)
+void terrain_pass_move_vertices(terrain_pass *pass, talus_height_changes changes)
 {
-    if (morph->moved_count == 0)
+    if (changes.count == 0)
         return;
     device_bind_vertices(&pass->array, &pass->heights);
     float *const heights = glMapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY);
-    for (size_t i = 0; heights && i < morph->moved_count; i++)
-        heights[morph->moved[i].sample] = morph->moved[i].height;
+    for (size_t i = 0; heights && i < changes.count; i++)
+        heights[changes.items[i].sample] = changes.items[i].height;
     glUnmapBuffer(GL_ARRAY_BUFFER);
 }
 
@@ -61,10 +60,11 @@ void terrain_pass_sync_indices(terrain_pass *pass, const void *source, const tal
         glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, 0, (GLsizeiptr)mesh->drawn * TRIANGLE_BYTES,
                         mesh->corners);
     } else if (mesh->changed_count) {
-        talus_triangle *const triangles = glMapBuffer(GL_ELEMENT_ARRAY_BUFFER, GL_WRITE_ONLY);
-        for (size_t i = 0; triangles && i < mesh->changed_count; i++)
-            memcpy(&triangles[mesh->changed[i]], mesh->corners + 3 * (size_t)mesh->changed[i],
-                   sizeof *triangles);
+        uint32_t *const indices = glMapBuffer(GL_ELEMENT_ARRAY_BUFFER, GL_WRITE_ONLY);
+        for (size_t i = 0; indices && i < mesh->changed_count; i++) {
+            const size_t first = 3 * (size_t)mesh->changed[i];
+            memcpy(indices + first, mesh->corners + first, 3 * sizeof *indices);
+        }
         glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);
     }
     pass->source = source;
@@ -130,7 +130,9 @@ static int variant_for(const terrain_scene *scene, const render_settings *settin
         return shade;
     /* The voxels do not fray their colours, and the two must meet at the wipe. */
     return shade | TEXTURED |
-           (scene->surface->draped || settings->view == VIEW_SPLIT ? 0 : JITTERED);
+           (talus_surface_describe(scene->surface).draped || settings->view == VIEW_SPLIT
+                ? 0
+                : JITTERED);
 }
 
 bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,

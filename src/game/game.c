@@ -23,7 +23,7 @@ static void print_net_message(void *user, bool is_error, const char *text)
 
 static bool open_subsystems(game *g, const options *given, talus_error *error)
 {
-    g->net = talus_net_create(&(talus_net_desc){.tell = print_net_message, .user = g}, error);
+    g->net = talus_net_create(&(talus_net_desc){.print_line = print_net_message, .user = g}, error);
     if (!g->net || given->headless)
         return g->net != NULL;
     g->win = window_open(given->width, given->height, &g->in, error);

@@ -79,21 +79,21 @@ bool talus_lookup_start(talus_lookup **list, const char *host, int port, talus_e
         free(lookup);
         return false;
     }
-    lookup->older = *list;
+    lookup->next = *list;
     *list = lookup;
     return true;
 }
 
-void talus_lookup_sweep(talus_lookup **list, bool wait)
+void talus_lookups_free(talus_lookup **list, bool wait)
 {
     while (*list) {
         talus_lookup *const lookup = *list;
         if (wait || talus_job_is_done(lookup->job)) {
             talus_job_join(lookup->job);
-            *list = lookup->older;
+            *list = lookup->next;
             free(lookup);
         } else {
-            list = &lookup->older;
+            list = &lookup->next;
         }
     }
 }

@@ -18,9 +18,9 @@ bool talus_address_parse(ENetAddress *address, const char *host, int port, talus
 ENetAddress talus_address_loopback(uint16_t port);
 bool talus_address_is_loopback(ENetAddress address);
 
-/* The system cannot cancel a look-up, so those that nobody waits for any more stay in a list. */
+/* The system cannot cancel a look-up, so one that was abandoned stays in a list until it ends. */
 typedef struct talus_lookup {
-    struct talus_lookup *older;
+    struct talus_lookup *next;
     talus_job *job;
     char host[TALUS_HOST_NAME_BYTES];
     bool found; /* this and the address are to be read once the job is done */
@@ -31,6 +31,6 @@ typedef struct talus_lookup {
 bool talus_lookup_start(talus_lookup **list, const char *host, int port, talus_error *error);
 
 /* Frees the look-ups that are done or, with `wait`, all of them. */
-void talus_lookup_sweep(talus_lookup **list, bool wait);
+void talus_lookups_free(talus_lookup **list, bool wait);
 
 #endif

@@ -1,17 +1,18 @@
-/* A pilot that follows the ground towards the beacon. */
+/* A computer player, which follows the ground towards the beacon. */
 #ifndef TALUS_NET_BOT_H
 #define TALUS_NET_BOT_H
 
-#include "net/arena.h"
+#include "net/shared_world.h"
 
 typedef struct talus_bot {
     talus_pose pose;
-    double speed; /* its best, in world units a second */
+    double speed; /* its top speed, in world units a second */
 } talus_bot;
 
-/* The seed picks its place and its speed. */
-talus_bot talus_bot_launch(const talus_arena *arena, uint64_t seed);
+/* The seed picks its position and its speed. */
+talus_bot talus_bot_spawn(const talus_shared_world *world, uint64_t seed);
 
-void talus_bot_fly(talus_bot *bot, const talus_arena *arena, talus_vec3 beacon, double seconds);
+void talus_bot_fly(talus_bot *bot, const talus_shared_world *world, talus_vec3 beacon,
+                   double seconds);
 
 #endif

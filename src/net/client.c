@@ -3,22 +3,23 @@
 #include "math/scalar.h"
 #include "net/address.h"
 #include "net/bot.h"
-#include "net/link.h"
+#include "net/identity.h"
+#include "net/replica.h"
+#include "net/transport.h"
 #include "platform/system.h"
 #include "util/error.h"
 #include "util/memory.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <threads.h>
 
-static const double PERIOD_MS = 1000.0 / TALUS_RECORDS_A_SECOND;
+static const double PERIOD_MS = 1000.0 / TALUS_UPDATES_A_SECOND;
 
-/* However long a frame stalls, the counter must stay well within half a turn to look newer. */
+/* The 16-bit frame counter looks stale if it advances by 32,768 or more at once. */
 static const double LONGEST_ADVANCE_MS = 10000;
 
 struct talus_client {
-    talus_arena arena;
+    talus_shared_world world;
     talus_job *job;
     atomic_bool leaving;
 
@@ -32,27 +33,28 @@ struct talus_client {
     talus_bot bot;
 
     /* The lock guards the rest. */
-    mtx_t lock;
-    talus_record record;
-    double record_ms;
-    talus_client_report report;
-    talus_roster *roster; /* NULL for a bot */
+    talus_mutex *lock;
+    talus_state_update update;
+    double update_ms;
+    talus_client_info info;
+    talus_replica *replica; /* NULL for a bot */
 };
 
-static void take_pose(talus_client *client, talus_pose pose, double pose_ms)
+static void set_pose(talus_client *client, talus_pose pose, double pose_ms)
 {
-    talus_record *const record = &client->record;
-    const talus_vec3 cells = talus_arena_to_cells(&client->arena, pose.position);
-    const bool changed = cells.x != record->cells.x || cells.y != record->cells.y ||
-                         cells.z != record->cells.z || pose.heading != record->heading ||
-                         pose.pitch != record->pitch;
-    /* A change within one millisecond must not look stale. Later frames pay the advance back. */
-    const double advance = talus_max(floor(pose_ms - client->record_ms), changed);
-    client->record_ms = talus_min(client->record_ms + advance, pose_ms + PERIOD_MS);
-    record->frame = (uint16_t)(record->frame + (int)talus_min(advance, LONGEST_ADVANCE_MS));
-    record->cells = cells;
-    record->heading = pose.heading;
-    record->pitch = pose.pitch;
+    talus_state_update *const update = &client->update;
+    const talus_vec3 cells = talus_position_to_cells(&client->world, pose.position);
+    const bool changed = cells.x != update->cells.x || cells.y != update->cells.y ||
+                         cells.z != update->cells.z || pose.heading != update->heading ||
+                         pose.pitch != update->pitch;
+    /* A new pose advances the counter by at least 1, or it would look stale. That puts `update_ms`
+     * ahead of the clock, so later frames advance by less. */
+    const double advance = talus_max(floor(pose_ms - client->update_ms), changed);
+    client->update_ms = talus_min(client->update_ms + advance, pose_ms + PERIOD_MS);
+    update->frame = (uint16_t)(update->frame + (int)talus_min(advance, LONGEST_ADVANCE_MS));
+    update->cells = cells;
+    update->heading = pose.heading;
+    update->pitch = pose.pitch;
 }
 
 static bool check_answer(const talus_client *client, const talus_answer *answer, talus_error *error)
@@ -69,105 +71,105 @@ static bool check_answer(const talus_client *client, const talus_answer *answer,
     return true;
 }
 
-static void send_record(talus_client *client)
+static void send_update(talus_client *client)
 {
-    uint8_t bytes[TALUS_RECORD_BYTES];
-    talus_record_encode(&client->record, bytes);
-    talus_link_send(client->peer, TALUS_CHANNEL_STATE, bytes, sizeof bytes);
+    uint8_t bytes[TALUS_UPDATE_BYTES];
+    talus_update_encode(&client->update, bytes);
+    talus_transport_send(client->peer, TALUS_CHANNEL_STATE, bytes, sizeof bytes);
 }
 
-static void take_answer(talus_client *client, const talus_answer *answer)
+static void handle_answer(talus_client *client, const talus_answer *answer)
 {
-    if (!check_answer(client, answer, &client->report.failure)) {
-        client->report.state = TALUS_NET_OFFLINE;
+    if (!check_answer(client, answer, &client->info.failure)) {
+        client->info.state = TALUS_NET_OFFLINE;
         return;
     }
-    client->report.answer = *answer;
-    client->record.id = answer->id;
-    send_record(client);
+    client->info.answer = *answer;
+    client->update.id = answer->id;
+    send_update(client);
 }
 
 /* A client is online from the first snapshot that it is in. */
-static void take_snapshot(talus_client *client, const talus_snapshot *snapshot)
+static void handle_snapshot(talus_client *client, const talus_snapshot *snapshot)
 {
-    const bool stale = client->report.state == TALUS_NET_ONLINE &&
+    const bool stale = client->info.state == TALUS_NET_ONLINE &&
                        talus_counter_advance(client->tick, snapshot->tick) <= 0;
-    if (stale || !talus_snapshot_find(snapshot, client->record.id))
+    if (stale || !talus_snapshot_find(snapshot, client->update.id))
         return;
-    client->report.state = TALUS_NET_ONLINE;
+    client->info.state = TALUS_NET_ONLINE;
     client->silence_ms = 0;
     client->tick = snapshot->tick;
-    client->beacon = talus_arena_from_cells(&client->arena, snapshot->beacon);
-    if (client->roster)
-        talus_roster_update(client->roster, &client->arena, snapshot, talus_now_ms());
+    client->beacon = talus_position_from_cells(&client->world, snapshot->beacon);
+    if (client->replica)
+        talus_replica_apply(client->replica, &client->world, snapshot, talus_now_ms());
 }
 
-static void receive(talus_client *client, const ENetPacket *packet)
+static void handle_packet(talus_client *client, const ENetPacket *packet)
 {
     talus_message message;
     if (!talus_message_decode(&message, packet->data, packet->dataLength))
         return;
-    if (message.kind == TALUS_MESSAGE_ANSWER && !client->record.id)
-        take_answer(client, &message.answer);
+    if (message.kind == TALUS_MESSAGE_ANSWER && !client->update.id)
+        handle_answer(client, &message.answer);
     else if (message.kind == TALUS_MESSAGE_SNAPSHOT)
-        take_snapshot(client, &message.snapshot);
-    else if (message.kind == TALUS_MESSAGE_NEWS && client->roster)
-        talus_roster_add_news(client->roster, message.news);
+        handle_snapshot(client, &message.snapshot);
+    else if (message.kind == TALUS_MESSAGE_NOTICE && client->replica)
+        talus_replica_add_notice(client->replica, message.notice);
 }
 
-static void give_up(talus_client *client, const char *reason)
+static void go_offline(talus_client *client, const char *reason)
 {
-    client->report.state = TALUS_NET_OFFLINE;
-    talus_error_set(&client->report.failure, TALUS_ERROR_CANCELLED, "%s", reason);
+    client->info.state = TALUS_NET_OFFLINE;
+    talus_error_set(&client->info.failure, TALUS_ERROR_CANCELLED, "%s", reason);
 }
 
-static void react(talus_client *client, const ENetEvent *event)
+static void dispatch_event(talus_client *client, const ENetEvent *event)
 {
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
-        talus_link_tune(client->peer, client->timeout_ms);
-        talus_link_post(client->peer,
-                        &(talus_message){.kind = TALUS_MESSAGE_HELLO, .hello = client->hello});
+        talus_transport_configure(client->peer, client->timeout_ms);
+        talus_transport_send_message(
+            client->peer, &(talus_message){.kind = TALUS_MESSAGE_HELLO, .hello = client->hello});
     } else if (event->type == ENET_EVENT_TYPE_DISCONNECT) {
-        give_up(client, event->data == TALUS_PARTING_GOODBYE ? "the server has closed"
-                                                             : "the connection timed out");
+        go_offline(client, event->data == TALUS_DISCONNECT_CLOSED ? "the server has closed"
+                                                                  : "the connection timed out");
     } else {
-        receive(client, event->packet);
+        handle_packet(client, event->packet);
     }
 }
 
-static void handle(void *user, const ENetEvent *event)
+static void handle_event(void *user, const ENetEvent *event)
 {
     talus_client *const client = user;
     if (event->peer != client->peer) {
         enet_peer_reset(event->peer);
         return;
     }
-    mtx_lock(&client->lock);
-    if (client->report.state != TALUS_NET_OFFLINE)
-        react(client, event);
-    mtx_unlock(&client->lock);
+    talus_mutex_lock(client->lock);
+    if (client->info.state != TALUS_NET_OFFLINE)
+        dispatch_event(client, event);
+    talus_mutex_unlock(client->lock);
 }
 
 /* Returns false once the connection has ended. */
-static bool beat(talus_client *client)
+static bool run_tick(talus_client *client)
 {
-    const talus_net_state state = client->report.state;
+    const talus_net_state state = client->info.state;
     if (state == TALUS_NET_OFFLINE)
         return false;
     client->silence_ms += PERIOD_MS;
     if (client->silence_ms > client->timeout_ms) {
-        give_up(client, state == TALUS_NET_ONLINE ? "the server has stopped answering"
-                                                  : "no server answers");
+        go_offline(client, state == TALUS_NET_ONLINE ? "the server has stopped answering"
+                                                     : "no server answers");
         return false;
     }
     if (client->hello.bot) {
-        const double now_ms = talus_now_ms(), seconds = (now_ms - client->record_ms) / 1000;
+        const double now_ms = talus_now_ms(), seconds = (now_ms - client->update_ms) / 1000;
         if (state == TALUS_NET_ONLINE)
-            talus_bot_fly(&client->bot, &client->arena, client->beacon, talus_max(seconds, 0));
-        take_pose(client, client->bot.pose, now_ms);
+            talus_bot_fly(&client->bot, &client->world, client->beacon, talus_max(seconds, 0));
+        set_pose(client, client->bot.pose, now_ms);
     }
-    if (client->record.id)
-        send_record(client);
+    if (client->update.id)
+        send_update(client);
     return true;
 }
 
@@ -175,24 +177,25 @@ static void run(void *user)
 {
     talus_client *const client = user;
     if (client->hello.terrain.width == 0)
-        client->hello.terrain = talus_arena_identify(&client->arena);
-    double beat_ms = 0;
+        client->hello.terrain = talus_identity_of(&client->world);
+    double tick_ms = 0;
     for (bool alive = true; alive && !client->leaving;) {
-        talus_link_serve(client->host, &beat_ms, PERIOD_MS, handle, client);
-        mtx_lock(&client->lock);
-        alive = beat(client);
-        mtx_unlock(&client->lock);
+        talus_transport_service(client->host, &tick_ms, PERIOD_MS, handle_event, client);
+        talus_mutex_lock(client->lock);
+        alive = run_tick(client);
+        talus_mutex_unlock(client->lock);
     }
-    enet_peer_disconnect_now(client->peer, TALUS_PARTING_GOODBYE);
+    enet_peer_disconnect_now(client->peer, TALUS_DISCONNECT_CLOSED);
 }
 
-static bool call(talus_client *client, ENetAddress server, talus_error *error)
+static bool open_connection(talus_client *client, ENetAddress server, talus_error *error)
 {
     if (server.host == ENET_HOST_ANY)
         server = talus_address_loopback(server.port);
     /* A game on loopback opens nothing to other machines, not even a client's port. */
     const ENetAddress loopback = talus_address_loopback(ENET_PORT_ANY);
-    client->host = talus_link_open(talus_address_is_loopback(server) ? &loopback : NULL, 1, error);
+    client->host =
+        talus_transport_open(talus_address_is_loopback(server) ? &loopback : NULL, 1, error);
     if (!client->host) {
         talus_error_prefix(error, "cannot open a socket");
         return false;
@@ -209,20 +212,25 @@ talus_client *talus_client_start(const talus_client_desc *desc, talus_error *err
     talus_client *const client = talus_allocate(1, sizeof *client, error);
     if (!client)
         return NULL;
-    mtx_init(&client->lock, mtx_plain);
-    client->arena = *desc->arena;
+    client->lock = talus_mutex_create();
+    if (!client->lock) {
+        talus_error_set(error, TALUS_ERROR_MEMORY, "not enough memory for a connection");
+        free(client);
+        return NULL;
+    }
+    client->world = *desc->world;
     client->timeout_ms = desc->timeout_ms;
     client->hello = (talus_hello){.version = TALUS_PROTOCOL_VERSION, .bot = desc->bot};
     if (desc->terrain)
         client->hello.terrain = *desc->terrain;
-    client->report.state = TALUS_NET_CONNECTING;
+    client->info.state = TALUS_NET_CONNECTING;
     if (desc->bot)
-        client->bot = talus_bot_launch(desc->arena, desc->seed);
+        client->bot = talus_bot_spawn(desc->world, desc->seed);
     else
-        client->roster = talus_allocate(1, sizeof *client->roster, error);
-    client->record_ms = desc->bot ? talus_now_ms() : desc->pose_ms;
-    take_pose(client, desc->bot ? client->bot.pose : desc->pose, client->record_ms);
-    if ((desc->bot || client->roster) && call(client, desc->server, error))
+        client->replica = talus_allocate(1, sizeof *client->replica, error);
+    client->update_ms = desc->bot ? talus_now_ms() : desc->pose_ms;
+    set_pose(client, desc->bot ? client->bot.pose : desc->pose, client->update_ms);
+    if ((desc->bot || client->replica) && open_connection(client, desc->server, error))
         return client;
     talus_client_destroy(client);
     return NULL;
@@ -239,39 +247,39 @@ void talus_client_destroy(talus_client *client)
         return;
     talus_client_leave(client);
     talus_job_join(client->job);
-    talus_link_close(client->host);
-    mtx_destroy(&client->lock);
-    free(client->roster);
+    talus_transport_close(client->host);
+    talus_mutex_destroy(client->lock);
+    free(client->replica);
     free(client);
 }
 
-void talus_client_move(talus_client *client, talus_pose pose, double pose_ms, bool placed)
+void talus_client_move(talus_client *client, talus_pose pose, double pose_ms, bool teleported)
 {
-    mtx_lock(&client->lock);
-    take_pose(client, pose, pose_ms);
-    client->record.placements = (uint8_t)(client->record.placements + placed);
-    mtx_unlock(&client->lock);
+    talus_mutex_lock(client->lock);
+    set_pose(client, pose, pose_ms);
+    client->update.teleports = (uint8_t)(client->update.teleports + teleported);
+    talus_mutex_unlock(client->lock);
 }
 
-void talus_client_describe(talus_client *client, talus_client_report *report)
+void talus_client_describe(talus_client *client, talus_client_info *info)
 {
-    mtx_lock(&client->lock);
-    *report = client->report;
-    mtx_unlock(&client->lock);
+    talus_mutex_lock(client->lock);
+    *info = client->info;
+    talus_mutex_unlock(client->lock);
 }
 
-void talus_client_show(talus_client *client, talus_net_status *status, double exaggeration,
-                       double now_ms)
+void talus_client_fill_status(talus_client *client, talus_net_status *status, double exaggeration,
+                              double now_ms)
 {
-    mtx_lock(&client->lock);
-    talus_roster_show(client->roster, &client->arena, status, exaggeration, now_ms);
-    mtx_unlock(&client->lock);
+    talus_mutex_lock(client->lock);
+    talus_replica_fill_status(client->replica, &client->world, status, exaggeration, now_ms);
+    talus_mutex_unlock(client->lock);
 }
 
-bool talus_client_take_news(talus_client *client, talus_news *news)
+bool talus_client_take_notice(talus_client *client, talus_notice *notice)
 {
-    mtx_lock(&client->lock);
-    const bool taken = talus_roster_take_news(client->roster, news);
-    mtx_unlock(&client->lock);
+    talus_mutex_lock(client->lock);
+    const bool taken = talus_replica_take_notice(client->replica, notice);
+    talus_mutex_unlock(client->lock);
     return taken;
 }

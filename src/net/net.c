@@ -1,8 +1,10 @@
 #include "net/net.h"
 
 #include "net/address.h"
+#include "net/bot_pool.h"
+#include "net/identity.h"
+#include "net/replica.h"
 #include "net/server.h"
-#include "net/squadron.h"
 #include "platform/system.h"
 #include "util/error.h"
 #include "util/memory.h"
@@ -15,12 +17,12 @@ static const double DEFAULT_TIMEOUT_MS = 5000;
 struct talus_net {
     talus_net_desc desc;
     talus_net_status status;
-    talus_arena arena;
+    talus_shared_world world;
     talus_lookup *lookups; /* while connecting with no client yet, the first is the one awaited */
     ENetAddress address;
     talus_server *server;
     talus_client *client;
-    talus_squadron squadron;
+    talus_bot_pool bots;
     double pending_until_ms;
 };
 
@@ -43,7 +45,7 @@ void talus_net_destroy(talus_net *net)
     if (!net)
         return;
     talus_net_disconnect(net);
-    talus_lookup_sweep(&net->lookups, true);
+    talus_lookups_free(&net->lookups, true);
     free(net);
 }
 
@@ -56,22 +58,22 @@ void talus_net_disconnect(talus_net *net)
 {
     if (net->status.state == TALUS_NET_OFFLINE)
         return;
-    talus_squadron_clear(&net->squadron);
+    talus_bot_pool_clear(&net->bots);
     talus_client_destroy(net->client);
     talus_server_destroy(net->server);
-    net->squadron = (talus_squadron){0};
+    net->bots = (talus_bot_pool){0};
     net->client = NULL;
     net->server = NULL;
     net->status = (talus_net_status){0};
 }
 
-static void tell(const talus_net *net, bool is_error, const char *text)
+static void print_line(const talus_net *net, bool is_error, const char *text)
 {
-    if (net->desc.tell)
-        net->desc.tell(net->desc.user, is_error, text);
+    if (net->desc.print_line)
+        net->desc.print_line(net->desc.user, is_error, text);
 }
 
-static uint64_t fresh_seed(void)
+static uint64_t seed_from_clock(void)
 {
     return (uint64_t)(talus_now_ms() * 1e6);
 }
@@ -79,11 +81,11 @@ static uint64_t fresh_seed(void)
 static talus_pose pose_of(const talus_net_frame *frame)
 {
     talus_pose pose = {frame->camera.position, frame->camera.heading, frame->camera.pitch};
-    pose.position.z /= frame->terrain->exaggeration;
+    pose.position.z /= talus_terrain_describe(frame->terrain).exaggeration;
     return pose;
 }
 
-static void expect_change(talus_net *net)
+static void mark_pending(talus_net *net)
 {
     net->status.pending = true;
     net->pending_until_ms = talus_now_ms() + 2 * net->desc.timeout_ms;
@@ -105,7 +107,7 @@ static bool start_client(talus_net *net, const talus_net_frame *frame,
                          const talus_identity *terrain, talus_error *error)
 {
     net->status.loopback = talus_address_is_loopback(net->address);
-    net->client = talus_client_start(&(talus_client_desc){.arena = &net->arena,
+    net->client = talus_client_start(&(talus_client_desc){.world = &net->world,
                                                           .terrain = terrain,
                                                           .server = net->address,
                                                           .timeout_ms = net->desc.timeout_ms,
@@ -116,31 +118,32 @@ static bool start_client(talus_net *net, const talus_net_frame *frame,
 }
 
 /* Others are shown as the server last saw them, and the caller where the camera is. */
-static void show(talus_net *net, const talus_net_frame *frame, int own_id)
+static void fill_status(talus_net *net, const talus_net_frame *frame, int own_id)
 {
     talus_net_status *const status = &net->status;
     status->state = TALUS_NET_ONLINE;
     status->own_id = own_id;
-    status->own_bots = net->squadron.count;
-    talus_client_show(net->client, status, frame->terrain->exaggeration, frame->now_ms);
+    status->own_bots = net->bots.count;
+    talus_client_fill_status(net->client, status,
+                             talus_terrain_describe(frame->terrain).exaggeration, frame->now_ms);
     for (int i = 0; i < status->player_count; i++)
         if (status->players[i].id == own_id) {
             status->players[i].position = frame->camera.position;
             status->players[i].heading = frame->camera.heading;
             status->players[i].pitch = frame->camera.pitch;
         }
-    status->pending = status->pending && !talus_squadron_is_settled(&net->squadron, status) &&
+    status->pending = status->pending && !talus_bot_pool_matches(&net->bots, status) &&
                       talus_now_ms() < net->pending_until_ms;
 }
 
 static bool serve_and_join(talus_net *net, const talus_net_frame *frame, talus_error *error)
 {
-    const talus_server_desc desc = {.arena = &net->arena,
-                                    .terrain = talus_arena_identify(&net->arena),
+    const talus_server_desc desc = {.world = &net->world,
+                                    .terrain = talus_identity_of(&net->world),
                                     .address = net->address,
                                     .capacity = net->desc.max_players,
                                     .timeout_ms = net->desc.timeout_ms,
-                                    .seed = fresh_seed()};
+                                    .seed = seed_from_clock()};
     net->server = talus_server_create(&desc, error);
     if (!net->server)
         return false;
@@ -148,14 +151,14 @@ static bool serve_and_join(talus_net *net, const talus_net_frame *frame, talus_e
     net->status.port = net->address.port;
     if (!talus_server_start(net->server, error) || !start_client(net, frame, &desc.terrain, error))
         return false;
-    talus_client_report report;
+    talus_client_info info;
     do {
         talus_sleep_ms(2);
-        talus_client_describe(net->client, &report);
-    } while (report.state == TALUS_NET_CONNECTING);
-    if (report.state == TALUS_NET_OFFLINE)
-        return talus_fail(error, report.failure.code, "%s", report.failure.message);
-    show(net, frame, report.answer.id);
+        talus_client_describe(net->client, &info);
+    } while (info.state == TALUS_NET_CONNECTING);
+    if (info.state == TALUS_NET_OFFLINE)
+        return talus_fail(error, info.failure.code, "%s", info.failure.message);
+    fill_status(net, frame, info.answer.id);
     return true;
 }
 
@@ -165,7 +168,7 @@ bool talus_net_host(talus_net *net, const talus_net_frame *frame, int port, cons
     if (!check_ready(net, frame, error) ||
         !talus_address_parse(&net->address, address, port, error))
         return false;
-    net->arena = talus_arena_of(frame->terrain);
+    net->world = talus_shared_world_of(frame->terrain);
     net->status = (talus_net_status){.state = TALUS_NET_CONNECTING, .hosting = true};
     enet_address_get_host_ip(&net->address, net->status.host, sizeof net->status.host);
     if (serve_and_join(net, frame, error))
@@ -185,9 +188,9 @@ bool talus_net_connect(talus_net *net, const talus_net_frame *frame, const char 
         !talus_target_parse(target, status.host, &status.port, error) ||
         !talus_lookup_start(&net->lookups, status.host, status.port, error))
         return false;
-    net->arena = talus_arena_of(frame->terrain);
+    net->world = talus_shared_world_of(frame->terrain);
     net->status = status;
-    expect_change(net);
+    mark_pending(net);
     return true;
 }
 
@@ -195,33 +198,32 @@ bool talus_net_add_bots(talus_net *net, int count, talus_error *error)
 {
     if (net->status.state != TALUS_NET_ONLINE)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "bots need a server; host or connect first");
-    talus_client_report report;
-    talus_client_describe(net->client, &report);
-    const talus_client_desc desc = {.arena = &net->arena,
-                                    .terrain = &report.answer.terrain,
+    talus_client_info info;
+    talus_client_describe(net->client, &info);
+    const talus_client_desc desc = {.world = &net->world,
+                                    .terrain = &info.answer.terrain,
                                     .server = net->address,
                                     .timeout_ms = net->desc.timeout_ms,
                                     .bot = true,
-                                    .seed = fresh_seed()};
-    if (!talus_squadron_add(&net->squadron, count, desc, &net->status, report.answer.capacity,
-                            error))
+                                    .seed = seed_from_clock()};
+    if (!talus_bot_pool_add(&net->bots, count, desc, &net->status, info.answer.capacity, error))
         return false;
-    net->status.own_bots = net->squadron.count;
-    expect_change(net);
+    net->status.own_bots = net->bots.count;
+    mark_pending(net);
     return true;
 }
 
 void talus_net_clear_bots(talus_net *net)
 {
-    if (net->squadron.count == 0)
+    if (net->bots.count == 0)
         return;
-    talus_squadron_clear(&net->squadron);
+    talus_bot_pool_clear(&net->bots);
     net->status.own_bots = 0;
-    expect_change(net);
+    mark_pending(net);
 }
 
 /* Starts the client once the server's name has been looked up. */
-static bool await_lookup(talus_net *net, const talus_net_frame *frame, talus_error *error)
+static bool poll_lookup(talus_net *net, const talus_net_frame *frame, talus_error *error)
 {
     if (!talus_job_is_done(net->lookups->job))
         return talus_now_ms() < net->pending_until_ms ||
@@ -232,46 +234,46 @@ static bool await_lookup(talus_net *net, const talus_net_frame *frame, talus_err
     return start_client(net, frame, NULL, error);
 }
 
-static void tell_news(const talus_net *net)
+static void print_notices(const talus_net *net)
 {
-    static const char *const DEEDS[] = {[TALUS_DEED_JOINED] = "joined",
-                                        [TALUS_DEED_LEFT] = "left",
-                                        [TALUS_DEED_TIMED_OUT] = "timed out",
-                                        [TALUS_DEED_SCORED] = "scored"};
-    talus_news news;
-    for (int i = 0; i < TALUS_NEWS_KEPT && talus_client_take_news(net->client, &news); i++) {
+    static const char *const VERBS[] = {[TALUS_NOTICE_JOINED] = "joined",
+                                        [TALUS_NOTICE_LEFT] = "left",
+                                        [TALUS_NOTICE_TIMED_OUT] = "timed out",
+                                        [TALUS_NOTICE_SCORED] = "scored"};
+    talus_notice notice;
+    for (int i = 0; i < TALUS_NOTICES_KEPT && talus_client_take_notice(net->client, &notice); i++) {
         char text[80];
         const int length =
-            snprintf(text, sizeof text, "%s %d%s %s", news.bot ? "bot" : "player", news.id,
-                     news.id == net->status.own_id ? " (you)" : "", DEEDS[news.deed]);
-        if (news.deed == TALUS_DEED_SCORED)
-            snprintf(text + length, sizeof text - (size_t)length, ", and has %d", news.score);
-        tell(net, false, text);
+            snprintf(text, sizeof text, "%s %d%s %s", notice.bot ? "bot" : "player", notice.id,
+                     notice.id == net->status.own_id ? " (you)" : "", VERBS[notice.kind]);
+        if (notice.kind == TALUS_NOTICE_SCORED)
+            snprintf(text + length, sizeof text - (size_t)length, ", and has %d", notice.score);
+        print_line(net, false, text);
     }
 }
 
-static bool follow_client(talus_net *net, const talus_net_frame *frame, talus_error *error)
+static bool poll_client(talus_net *net, const talus_net_frame *frame, talus_error *error)
 {
-    talus_client_move(net->client, pose_of(frame), frame->now_ms, frame->placed);
-    talus_client_report report;
-    talus_client_describe(net->client, &report);
-    if (report.state == TALUS_NET_CONNECTING)
+    talus_client_move(net->client, pose_of(frame), frame->now_ms, frame->teleported);
+    talus_client_info info;
+    talus_client_describe(net->client, &info);
+    if (info.state == TALUS_NET_CONNECTING)
         return true;
-    if (report.state == TALUS_NET_OFFLINE) {
-        tell_news(net);
-        *error = report.failure;
+    if (info.state == TALUS_NET_OFFLINE) {
+        print_notices(net);
+        *error = info.failure;
         return false;
     }
     if (net->status.state == TALUS_NET_CONNECTING) {
         char text[TALUS_HOST_NAME_BYTES + 64];
         snprintf(text, sizeof text, "joined %s:%d as player %d", net->status.host, net->status.port,
-                 report.answer.id);
-        tell(net, false, text);
+                 info.answer.id);
+        print_line(net, false, text);
     }
-    if (!talus_squadron_sweep(&net->squadron, error))
-        tell(net, true, error->message);
-    show(net, frame, report.answer.id);
-    tell_news(net);
+    if (!talus_bot_pool_remove_ended(&net->bots, error))
+        print_line(net, true, error->message);
+    fill_status(net, frame, info.answer.id);
+    print_notices(net);
     return true;
 }
 
@@ -279,11 +281,11 @@ void talus_net_poll(talus_net *net, const talus_net_frame *frame)
 {
     talus_net_status *const status = &net->status;
     if (status->state == TALUS_NET_OFFLINE || net->client)
-        talus_lookup_sweep(&net->lookups, false);
+        talus_lookups_free(&net->lookups, false);
     if (status->state == TALUS_NET_OFFLINE)
         return;
     talus_error error;
-    if (net->client ? follow_client(net, frame, &error) : await_lookup(net, frame, &error))
+    if (net->client ? poll_client(net, frame, &error) : poll_lookup(net, frame, &error))
         return;
     talus_net_status ended = {0};
     const bool was_online = status->state == TALUS_NET_ONLINE;
@@ -292,5 +294,5 @@ void talus_net_poll(talus_net *net, const talus_net_frame *frame)
              error.message, was_online ? "; flying on alone" : "");
     talus_net_disconnect(net);
     *status = ended;
-    tell(net, true, status->failure);
+    print_line(net, true, status->failure);
 }

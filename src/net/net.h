@@ -13,10 +13,10 @@ enum { TALUS_NET_DEFAULT_PORT = 27182, TALUS_NET_MAX_PLAYERS = 48 };
 typedef struct talus_net talus_net;
 
 typedef struct talus_net_desc {
-    /* Hears one line of news or of error, from within talus_net_poll only. */
-    void (*tell)(void *user, bool is_error, const char *text);
+    /* Gets one line for the user, from within talus_net_poll only. */
+    void (*print_line)(void *user, bool is_error, const char *text);
     void *user;
-    double timeout_ms; /* the silence after which the other side counts as gone; 0: 5 s */
+    double timeout_ms; /* a peer that is silent this long is dropped; 0: 5 s */
     int max_players;   /* when hosting, bots included; 0: TALUS_NET_MAX_PLAYERS */
 } talus_net_desc;
 
@@ -24,8 +24,8 @@ typedef struct talus_net_desc {
 typedef struct talus_net_frame {
     const talus_terrain *terrain; /* may be NULL while offline */
     talus_camera camera;
-    double now_ms; /* by talus_now_ms: the moment up to which the camera has been moved */
-    bool placed;   /* since the last poll, the camera was put somewhere and did not fly there */
+    double now_ms;   /* by talus_now_ms: the moment up to which the camera has been moved */
+    bool teleported; /* since the last poll, the camera was put somewhere by a command */
 } talus_net_frame;
 
 typedef enum talus_net_state {
@@ -37,14 +37,14 @@ typedef enum talus_net_state {
 typedef struct talus_net_player {
     int id; /* from 1 to 255 */
     bool bot;
-    bool barred;         /* has jumped or flown too fast, and cannot score for a few seconds */
+    bool barred;         /* has teleported or flown too fast, and cannot score for a few seconds */
     talus_vec3 position; /* in the local, exaggerated world */
     double heading, pitch;
     int score;
     int round_trip_ms; /* to the server */
 } talus_net_player;
 
-/* A ball, stretched upright by the local exaggeration and on terrain that is taller than wide. */
+/* A sphere, stretched vertically by the local exaggeration and on very tall terrain. */
 typedef struct talus_net_beacon {
     talus_vec3 position;
     double radius, half_height;
@@ -53,7 +53,7 @@ typedef struct talus_net_beacon {
 typedef struct talus_net_status {
     talus_net_state state;
     bool pending;      /* connecting, or bots are yet to enter or leave `players`; always ends */
-    char failure[512]; /* why the last connection failed or broke, as `tell` heard it; or empty */
+    char failure[512]; /* why the last connection failed or broke, as it was printed; or empty */
     bool hosting;
     bool loopback;  /* only this machine can reach the server */
     char host[256]; /* the address listened on, or the name connected to */
@@ -87,8 +87,8 @@ void talus_net_disconnect(talus_net *net);
 bool talus_net_add_bots(talus_net *net, int count, talus_error *error);
 void talus_net_clear_bots(talus_net *net);
 
-/* Hands over the camera, tells the news and brings the status up to date. Never waits for the
- * network, and may be called more than once a frame. */
+/* Hands over the camera, prints what has happened and brings the status up to date. Never waits for
+ * the network, and may be called more than once a frame. */
 void talus_net_poll(talus_net *net, const talus_net_frame *frame);
 
 /* Lives as long as `net`, and changes only within the calls above. */

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FLAG_BOT = 1, FLAG_BARRED = 2, PLACEMENTS_SHIFT = 2 };
+enum { FLAG_BOT = 1, FLAG_BARRED = 2, TELEPORTS_SHIFT = 2 };
 
 static const double FIXED_ONE = 65536;
 static const double ANGLE_UNIT = 360.0 / 65536;
@@ -25,22 +25,22 @@ static void put_float(uint8_t **at, float value)
     put(at, bits, 4);
 }
 
-static void put_place(uint8_t **at, talus_vec3 cells)
+static void put_position(uint8_t **at, talus_vec3 cells)
 {
     put(at, (uint64_t)llround(talus_clamp(cells.x * FIXED_ONE, INT32_MIN, INT32_MAX)), 4);
     put(at, (uint64_t)llround(talus_clamp(cells.y * FIXED_ONE, INT32_MIN, INT32_MAX)), 4);
     put_float(at, (float)talus_clamp(cells.z, -MAX_ELEVATION, MAX_ELEVATION));
 }
 
-static void put_record(uint8_t **at, const talus_record *record)
+static void put_update(uint8_t **at, const talus_state_update *update)
 {
-    put_place(at, record->cells);
-    put(at, (uint64_t)llround(fmod(record->heading, 360) / ANGLE_UNIT), 2);
-    put(at, (uint64_t)llround(talus_clamp(record->pitch, -90, 90) / ANGLE_UNIT), 2);
-    put(at, record->frame, 2);
-    put(at, record->id, 1);
-    const int flags = (record->bot ? FLAG_BOT : 0) | (record->barred ? FLAG_BARRED : 0);
-    put(at, (uint64_t)(flags | record->placements << PLACEMENTS_SHIFT), 1);
+    put_position(at, update->cells);
+    put(at, (uint64_t)llround(fmod(update->heading, 360) / ANGLE_UNIT), 2);
+    put(at, (uint64_t)llround(talus_clamp(update->pitch, -90, 90) / ANGLE_UNIT), 2);
+    put(at, update->frame, 2);
+    put(at, update->id, 1);
+    const int flags = (update->bot ? FLAG_BOT : 0) | (update->barred ? FLAG_BARRED : 0);
+    put(at, (uint64_t)(flags | update->teleports << TELEPORTS_SHIFT), 1);
 }
 
 static void put_identity(uint8_t **at, const talus_identity *terrain)
@@ -49,24 +49,24 @@ static void put_identity(uint8_t **at, const talus_identity *terrain)
     put(at, terrain->height, 2);
     put_float(at, terrain->cell_x);
     put_float(at, terrain->cell_y);
-    put(at, terrain->digest, 8);
+    put(at, terrain->hash, 8);
 }
 
 static void put_snapshot(uint8_t **at, const talus_snapshot *snapshot)
 {
     put(at, snapshot->tick, 2);
-    put_place(at, snapshot->beacon);
+    put_position(at, snapshot->beacon);
     put(at, (uint64_t)snapshot->count, 1);
     for (int i = 0; i < snapshot->count; i++) {
-        put_record(at, &snapshot->players[i].record);
+        put_update(at, &snapshot->players[i].update);
         put(at, snapshot->players[i].score, 2);
         put(at, snapshot->players[i].round_trip_ms, 2);
     }
 }
 
-void talus_record_encode(const talus_record *record, uint8_t bytes[TALUS_RECORD_BYTES])
+void talus_update_encode(const talus_state_update *update, uint8_t bytes[TALUS_UPDATE_BYTES])
 {
-    put_record(&bytes, record);
+    put_update(&bytes, update);
 }
 
 size_t talus_message_encode(const talus_message *message, uint8_t bytes[TALUS_MAX_MESSAGE_BYTES])
@@ -85,11 +85,11 @@ size_t talus_message_encode(const talus_message *message, uint8_t bytes[TALUS_MA
         put(&at, message->answer.capacity, 1);
         put_identity(&at, &message->answer.terrain);
         break;
-    case TALUS_MESSAGE_NEWS:
-        put(&at, message->news.deed, 1);
-        put(&at, message->news.id, 1);
-        put(&at, message->news.bot, 1);
-        put(&at, message->news.score, 2);
+    case TALUS_MESSAGE_NOTICE:
+        put(&at, message->notice.kind, 1);
+        put(&at, message->notice.id, 1);
+        put(&at, message->notice.bot, 1);
+        put(&at, message->notice.score, 2);
         break;
     case TALUS_MESSAGE_SNAPSHOT:
         put_snapshot(&at, &message->snapshot);
@@ -98,7 +98,7 @@ size_t talus_message_encode(const talus_message *message, uint8_t bytes[TALUS_MA
     return (size_t)(at - bytes);
 }
 
-/* Reading: a fault is remembered, and asked about once at the end. */
+/* Reading: a fault sets a flag, which is checked once at the end. */
 
 typedef struct reader {
     const uint8_t *at;
@@ -136,25 +136,25 @@ static float get_float(reader *in)
     return value;
 }
 
-static void get_place(reader *in, talus_vec3 *cells)
+static void get_position(reader *in, talus_vec3 *cells)
 {
     cells->x = (int32_t)get(in, 4) / FIXED_ONE;
     cells->y = (int32_t)get(in, 4) / FIXED_ONE;
     cells->z = get_float(in);
 }
 
-static void get_record(reader *in, talus_record *record)
+static void get_update(reader *in, talus_state_update *update)
 {
-    get_place(in, &record->cells);
-    record->heading = (uint16_t)get(in, 2) * ANGLE_UNIT;
-    record->pitch = (int16_t)get(in, 2) * ANGLE_UNIT;
-    expect(in, fabs(record->pitch) <= 90);
-    record->frame = (uint16_t)get(in, 2);
-    record->id = get_byte(in, 1, TALUS_LAST_ID);
+    get_position(in, &update->cells);
+    update->heading = (uint16_t)get(in, 2) * ANGLE_UNIT;
+    update->pitch = (int16_t)get(in, 2) * ANGLE_UNIT;
+    expect(in, fabs(update->pitch) <= 90);
+    update->frame = (uint16_t)get(in, 2);
+    update->id = get_byte(in, 1, TALUS_LAST_ID);
     const uint8_t flags = (uint8_t)get(in, 1);
-    record->bot = flags & FLAG_BOT;
-    record->barred = flags & FLAG_BARRED;
-    record->placements = flags >> PLACEMENTS_SHIFT;
+    update->bot = flags & FLAG_BOT;
+    update->barred = flags & FLAG_BARRED;
+    update->teleports = flags >> TELEPORTS_SHIFT;
 }
 
 static void get_identity(reader *in, talus_identity *terrain)
@@ -163,10 +163,10 @@ static void get_identity(reader *in, talus_identity *terrain)
     terrain->height = (uint16_t)get(in, 2);
     terrain->cell_x = get_float(in);
     terrain->cell_y = get_float(in);
-    terrain->digest = get(in, 8);
+    terrain->hash = get(in, 8);
 }
 
-/* What follows the number of another version cannot be known, and is skipped. */
+/* Returns whether the version is ours. The rest of another version's message is skipped. */
 static bool get_version(reader *in, uint16_t *version)
 {
     *version = (uint16_t)get(in, 2);
@@ -194,32 +194,32 @@ static void get_answer(reader *in, talus_answer *answer)
     get_identity(in, &answer->terrain);
 }
 
-static void get_news(reader *in, talus_news *news)
+static void get_notice(reader *in, talus_notice *notice)
 {
-    news->deed = (talus_deed)get_byte(in, TALUS_DEED_JOINED, TALUS_DEED_SCORED);
-    news->id = get_byte(in, 1, TALUS_LAST_ID);
-    news->bot = get_byte(in, 0, 1);
-    news->score = (uint16_t)get(in, 2);
+    notice->kind = (talus_notice_kind)get_byte(in, TALUS_NOTICE_JOINED, TALUS_NOTICE_SCORED);
+    notice->id = get_byte(in, 1, TALUS_LAST_ID);
+    notice->bot = get_byte(in, 0, 1);
+    notice->score = (uint16_t)get(in, 2);
 }
 
 static void get_snapshot(reader *in, talus_snapshot *snapshot)
 {
     snapshot->tick = (uint16_t)get(in, 2);
-    get_place(in, &snapshot->beacon);
+    get_position(in, &snapshot->beacon);
     snapshot->count = get_byte(in, 0, TALUS_NET_MAX_PLAYERS);
     for (int i = 0; i < snapshot->count; i++) {
-        talus_standing *const player = &snapshot->players[i];
-        get_record(in, &player->record);
-        expect(in, i == 0 || player->record.id > player[-1].record.id);
+        talus_player_state *const player = &snapshot->players[i];
+        get_update(in, &player->update);
+        expect(in, i == 0 || player->update.id > player[-1].update.id);
         player->score = (uint16_t)get(in, 2);
         player->round_trip_ms = (uint16_t)get(in, 2);
     }
 }
 
-bool talus_record_decode(talus_record *record, const uint8_t *bytes, size_t size)
+bool talus_update_decode(talus_state_update *update, const uint8_t *bytes, size_t size)
 {
     reader in = {.at = bytes, .left = size};
-    get_record(&in, record);
+    get_update(&in, update);
     return !in.faulty && in.left == 0;
 }
 
@@ -234,8 +234,8 @@ bool talus_message_decode(talus_message *message, const uint8_t *bytes, size_t s
     case TALUS_MESSAGE_ANSWER:
         get_answer(&in, &message->answer);
         break;
-    case TALUS_MESSAGE_NEWS:
-        get_news(&in, &message->news);
+    case TALUS_MESSAGE_NOTICE:
+        get_notice(&in, &message->notice);
         break;
     case TALUS_MESSAGE_SNAPSHOT:
         get_snapshot(&in, &message->snapshot);

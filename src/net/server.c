@@ -1,7 +1,7 @@
 #include "net/server.h"
 
-#include "net/link.h"
 #include "net/match.h"
+#include "net/transport.h"
 #include "platform/system.h"
 #include "util/job.h"
 #include "util/memory.h"
@@ -9,23 +9,23 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* ENet ignores a caller for whom it has no room. With more connections than seats, a full server
- * can say that it is. */
+/* ENet ignores a connection request when it has no free peer. With more connections than
+ * players, a full server can still answer that it is full. */
 enum { CONNECTIONS = 2 * TALUS_NET_MAX_PLAYERS };
 
 static const double PERIOD_MS = 1000.0 / TALUS_SNAPSHOTS_A_SECOND;
 
-typedef struct guest {
+typedef struct connection {
     bool connected, answered;
-    uint8_t id; /* 0 without a seat */
+    uint8_t id; /* 0 unless it was admitted */
     double silence_ms;
-} guest;
+} connection;
 
 struct talus_server {
     ENetHost *host;
-    guest guests[CONNECTIONS]; /* one for each of the host's peers */
+    connection connections[CONNECTIONS]; /* one for each of the host's peers */
     talus_match match;
-    double timeout_ms, beat_ms;
+    double timeout_ms, tick_ms;
     talus_job *job;
     atomic_bool stopping;
 };
@@ -35,90 +35,92 @@ static void broadcast(talus_server *server, uint8_t channel, const talus_message
     uint8_t bytes[TALUS_MAX_MESSAGE_BYTES];
     const size_t size = talus_message_encode(message, bytes);
     for (int i = 0; i < CONNECTIONS; i++)
-        if (server->guests[i].id)
-            talus_link_send(&server->host->peers[i], channel, bytes, size);
+        if (server->connections[i].id)
+            talus_transport_send(&server->host->peers[i], channel, bytes, size);
 }
 
-static void announce(talus_server *server, talus_deed deed, uint8_t id)
+static void broadcast_notice(talus_server *server, talus_notice_kind kind, uint8_t id)
 {
-    const talus_seat *const seat = &server->match.seats[id];
-    const talus_message message = {.kind = TALUS_MESSAGE_NEWS,
-                                   .news = {deed, id, seat->bot, seat->standing.score}};
+    const talus_slot *const slot = &server->match.slots[id];
+    const talus_message message = {.kind = TALUS_MESSAGE_NOTICE,
+                                   .notice = {kind, id, slot->bot, slot->state.score}};
     broadcast(server, TALUS_CHANNEL_CONTROL, &message);
 }
 
-static void see_off(talus_server *server, guest *leaver, talus_deed deed)
+static void drop_connection(talus_server *server, connection *dropped, talus_notice_kind kind)
 {
-    const uint8_t id = leaver->id;
-    *leaver = (guest){0};
+    const uint8_t id = dropped->id;
+    *dropped = (connection){0};
     if (!id)
         return;
-    announce(server, deed, id);
-    talus_match_dismiss(&server->match, id);
+    broadcast_notice(server, kind, id);
+    talus_match_remove(&server->match, id);
 }
 
-/* A guest who is refused hangs up, or else runs out of time. */
-static void greet(talus_server *server, guest *caller, const ENetEvent *event)
+/* A refused client is left to disconnect or time out, so that the answer reaches it. */
+static void handle_hello(talus_server *server, connection *sender, const ENetEvent *event)
 {
     talus_message message;
     if (!talus_message_decode(&message, event->packet->data, event->packet->dataLength) ||
         message.kind != TALUS_MESSAGE_HELLO)
         return;
     const talus_answer answer = talus_match_admit(&server->match, &message.hello, talus_now_ms());
-    talus_link_post(event->peer, &(talus_message){.kind = TALUS_MESSAGE_ANSWER, .answer = answer});
+    talus_transport_send_message(event->peer,
+                                 &(talus_message){.kind = TALUS_MESSAGE_ANSWER, .answer = answer});
     if (answer.id)
-        announce(server, TALUS_DEED_JOINED, answer.id);
-    *caller = (guest){.connected = true, .answered = true, .id = answer.id};
+        broadcast_notice(server, TALUS_NOTICE_JOINED, answer.id);
+    *sender = (connection){.connected = true, .answered = true, .id = answer.id};
 }
 
-static void hear(talus_server *server, guest *player, const ENetPacket *packet)
+static void handle_update(talus_server *server, connection *player, const ENetPacket *packet)
 {
-    const talus_verdict verdict = talus_match_receive(&server->match, player->id, packet->data,
-                                                      packet->dataLength, talus_now_ms());
-    if (verdict == TALUS_VERDICT_SCORED)
-        announce(server, TALUS_DEED_SCORED, player->id);
-    /* A player whose frames have stalled repeats its last record. */
-    if (verdict == TALUS_VERDICT_ACCEPTED || verdict == TALUS_VERDICT_SCORED ||
-        verdict == TALUS_VERDICT_STALE)
+    const talus_update_result result = talus_match_receive(&server->match, player->id, packet->data,
+                                                           packet->dataLength, talus_now_ms());
+    if (result == TALUS_UPDATE_SCORED)
+        broadcast_notice(server, TALUS_NOTICE_SCORED, player->id);
+    /* A stale update also shows that the client is alive: it repeats one while its frames stall. */
+    if (result == TALUS_UPDATE_ACCEPTED || result == TALUS_UPDATE_SCORED ||
+        result == TALUS_UPDATE_STALE)
         player->silence_ms = 0;
 }
 
-static void handle(void *user, const ENetEvent *event)
+static void handle_event(void *user, const ENetEvent *event)
 {
     talus_server *const server = user;
-    guest *const sender = &server->guests[event->peer - server->host->peers];
+    connection *const sender = &server->connections[event->peer - server->host->peers];
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
-        see_off(server, sender, TALUS_DEED_LEFT);
+        drop_connection(server, sender, TALUS_NOTICE_LEFT);
         sender->connected = true;
-        talus_link_tune(event->peer, server->timeout_ms);
+        talus_transport_configure(event->peer, server->timeout_ms);
     } else if (event->type == ENET_EVENT_TYPE_DISCONNECT) {
-        see_off(server, sender,
-                event->data == TALUS_PARTING_GOODBYE ? TALUS_DEED_LEFT : TALUS_DEED_TIMED_OUT);
+        drop_connection(server, sender,
+                        event->data == TALUS_DISCONNECT_CLOSED ? TALUS_NOTICE_LEFT
+                                                               : TALUS_NOTICE_TIMED_OUT);
     } else if (event->channelID == TALUS_CHANNEL_CONTROL && !sender->answered) {
-        greet(server, sender, event);
+        handle_hello(server, sender, event);
     } else if (event->channelID == TALUS_CHANNEL_STATE && sender->id) {
-        hear(server, sender, event->packet);
+        handle_update(server, sender, event->packet);
     }
 }
 
-void talus_server_beat(talus_server *server)
+void talus_server_tick(talus_server *server)
 {
-    talus_link_serve(server->host, &server->beat_ms, PERIOD_MS, handle, server);
+    talus_transport_service(server->host, &server->tick_ms, PERIOD_MS, handle_event, server);
     for (int i = 0; i < CONNECTIONS; i++) {
-        guest *const each = &server->guests[i];
+        connection *const each = &server->connections[i];
         ENetPeer *const peer = &server->host->peers[i];
         if (each->id)
-            server->match.seats[each->id].standing.round_trip_ms =
+            server->match.slots[each->id].state.round_trip_ms =
                 (uint16_t)(peer->roundTripTime < UINT16_MAX ? peer->roundTripTime : UINT16_MAX);
         if (each->connected)
             each->silence_ms += PERIOD_MS;
         if (each->silence_ms > server->timeout_ms) {
-            enet_peer_disconnect_now(peer, TALUS_PARTING_SILENCE);
-            see_off(server, each, TALUS_DEED_TIMED_OUT);
+            enet_peer_disconnect_now(peer, TALUS_DISCONNECT_TIMED_OUT);
+            drop_connection(server, each, TALUS_NOTICE_TIMED_OUT);
         }
     }
     talus_message message = {.kind = TALUS_MESSAGE_SNAPSHOT};
-    talus_match_report(&server->match, &message.snapshot, talus_now_ms());
+    talus_match_snapshot(&server->match, &message.snapshot, talus_now_ms());
     broadcast(server, TALUS_CHANNEL_STATE, &message);
     enet_host_flush(server->host);
 }
@@ -128,13 +130,13 @@ talus_server *talus_server_create(const talus_server_desc *desc, talus_error *er
     talus_server *const server = talus_allocate(1, sizeof *server, error);
     if (!server)
         return NULL;
-    server->host = talus_link_open(&desc->address, CONNECTIONS, error);
+    server->host = talus_transport_open(&desc->address, CONNECTIONS, error);
     if (!server->host) {
         free(server);
         return NULL;
     }
     server->timeout_ms = desc->timeout_ms;
-    talus_match_begin(&server->match, desc->arena, &desc->terrain, desc->capacity, desc->seed);
+    talus_match_begin(&server->match, desc->world, &desc->terrain, desc->capacity, desc->seed);
     return server;
 }
 
@@ -144,7 +146,7 @@ void talus_server_destroy(talus_server *server)
         return;
     server->stopping = true;
     talus_job_join(server->job);
-    talus_link_close(server->host);
+    talus_transport_close(server->host);
     free(server);
 }
 
@@ -157,7 +159,7 @@ static void run(void *user)
 {
     talus_server *const server = user;
     while (!server->stopping)
-        talus_server_beat(server);
+        talus_server_tick(server);
 }
 
 bool talus_server_start(talus_server *server, talus_error *error)

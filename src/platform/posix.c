@@ -185,6 +185,34 @@ void talus_thread_join(talus_thread *thread)
     free(thread);
 }
 
+struct talus_mutex {
+    pthread_mutex_t handle;
+};
+
+talus_mutex *talus_mutex_create(void)
+{
+    talus_mutex *const mutex = malloc(sizeof *mutex);
+    if (mutex)
+        *mutex = (talus_mutex){PTHREAD_MUTEX_INITIALIZER};
+    return mutex;
+}
+
+void talus_mutex_destroy(talus_mutex *mutex)
+{
+    pthread_mutex_destroy(&mutex->handle);
+    free(mutex);
+}
+
+void talus_mutex_lock(talus_mutex *mutex)
+{
+    pthread_mutex_lock(&mutex->handle);
+}
+
+void talus_mutex_unlock(talus_mutex *mutex)
+{
+    pthread_mutex_unlock(&mutex->handle);
+}
+
 void *talus_library_open(const char *name, const char **cause)
 {
     void *const library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);

@@ -92,6 +92,13 @@ talus_thread *talus_thread_start(void (*work)(void *user), void *user);
 /* Waits for the work to end, and frees the thread. */
 void talus_thread_join(talus_thread *thread);
 
+typedef struct talus_mutex talus_mutex;
+
+talus_mutex *talus_mutex_create(void);
+void talus_mutex_destroy(talus_mutex *mutex);
+void talus_mutex_lock(talus_mutex *mutex);
+void talus_mutex_unlock(talus_mutex *mutex);
+
 /* Shared libraries that are loaded only when they are needed */
 
 typedef void (*talus_function)(void);

@@ -3,15 +3,15 @@
 #include "fuzz/fuzz.h"
 
 #include "net/match.h"
-#include "net/roster.h"
+#include "net/replica.h"
 #include "support/support.h"
 
 #include <string.h>
 
-typedef struct sides {
+typedef struct endpoints {
     talus_match match;
-    talus_roster roster;
-} sides;
+    talus_replica replica;
+} endpoints;
 
 static void insist(bool condition)
 {
@@ -19,11 +19,11 @@ static void insist(bool condition)
         abort();
 }
 
-static void watch(sides *both, const talus_snapshot *snapshot, double now_ms)
+static void replicate(endpoints *both, const talus_snapshot *snapshot, double now_ms)
 {
     talus_net_status status;
-    talus_roster_update(&both->roster, &both->match.arena, snapshot, now_ms);
-    talus_roster_show(&both->roster, &both->match.arena, &status, 1, now_ms);
+    talus_replica_apply(&both->replica, &both->match.world, snapshot, now_ms);
+    talus_replica_fill_status(&both->replica, &both->match.world, &status, 1, now_ms);
     for (int i = 0; i < status.player_count; i++) {
         const talus_net_player *const player = &status.players[i];
         insist(isfinite(player->position.x + player->position.y + player->position.z));
@@ -31,7 +31,7 @@ static void watch(sides *both, const talus_snapshot *snapshot, double now_ms)
     }
 }
 
-static void try_as_message(sides *both, const uint8_t *packet, size_t size, double now_ms)
+static void try_as_message(endpoints *both, const uint8_t *packet, size_t size, double now_ms)
 {
     talus_message message;
     if (!talus_message_decode(&message, packet, size))
@@ -39,7 +39,7 @@ static void try_as_message(sides *both, const uint8_t *packet, size_t size, doub
     if (message.kind == TALUS_MESSAGE_HELLO)
         talus_match_admit(&both->match, &message.hello, now_ms);
     if (message.kind == TALUS_MESSAGE_SNAPSHOT)
-        watch(both, &message.snapshot, now_ms);
+        replicate(both, &message.snapshot, now_ms);
     if ((message.kind == TALUS_MESSAGE_HELLO && message.hello.version != TALUS_PROTOCOL_VERSION) ||
         (message.kind == TALUS_MESSAGE_ANSWER && message.answer.version != TALUS_PROTOCOL_VERSION))
         return;
@@ -48,27 +48,27 @@ static void try_as_message(sides *both, const uint8_t *packet, size_t size, doub
 }
 
 /* Whatever a client gets past the server, the other clients must be able to read. */
-static void try_as_record(sides *both, const uint8_t *packet, size_t size, double now_ms)
+static void try_as_update(endpoints *both, const uint8_t *packet, size_t size, double now_ms)
 {
-    if (talus_match_receive(&both->match, 1, packet, size, now_ms) > TALUS_VERDICT_SCORED)
+    if (talus_match_receive(&both->match, 1, packet, size, now_ms) > TALUS_UPDATE_SCORED)
         return;
     talus_message message = {.kind = TALUS_MESSAGE_SNAPSHOT};
-    talus_match_report(&both->match, &message.snapshot, now_ms);
+    talus_match_snapshot(&both->match, &message.snapshot, now_ms);
     uint8_t bytes[TALUS_MAX_MESSAGE_BYTES];
     insist(talus_message_decode(&message, bytes, talus_message_encode(&message, bytes)));
-    watch(both, &message.snapshot, now_ms);
+    replicate(both, &message.snapshot, now_ms);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static sides both;
+    static endpoints both;
     static talus_terrain *terrain;
     if (!terrain)
         terrain = random_terrain(&(talus_random){1}, 40, 11);
-    const talus_arena arena = talus_arena_of(terrain);
-    talus_match_begin(&both.match, &arena, &(talus_identity){0}, 3, 1);
+    const talus_shared_world world = talus_shared_world_of(terrain);
+    talus_match_begin(&both.match, &world, &(talus_identity){0}, 3, 1);
     talus_match_admit(&both.match, &(talus_hello){.version = TALUS_PROTOCOL_VERSION}, 0);
-    both.roster.snapshot.count = 0;
+    both.replica.snapshot.count = 0;
 
     for (double now_ms = 0; size >= 3;) {
         const size_t claimed = (size_t)data[0] << 8 | data[1];
@@ -78,7 +78,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         insist(packet);
         memcpy(packet, data + 3, length);
         try_as_message(&both, packet, length, now_ms);
-        try_as_record(&both, packet, length, now_ms);
+        try_as_update(&both, packet, length, now_ms);
         free(packet);
         data += 3 + length;
         size -= 3 + length;

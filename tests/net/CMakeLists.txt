@@ -1,9 +1,9 @@
-add_library(net_support STATIC flyer.c relay.c wire.c)
+add_library(net_support STATIC mock_game.c raw_peer.c relay.c)
 target_link_libraries(net_support PUBLIC talus_net test_support)
 # test_support holds the objects of talus_core, so the linker must see it after talus_net.
 set(libraries net_support talus_net test_support)
 
-foreach(name IN ITEMS protocol match trail session lookup wire processes)
+foreach(name IN ITEMS protocol match interpolation session lookup bad_peer processes)
     talus_test(net_${name})
     target_link_libraries(test_net_${name} PRIVATE ${libraries})
 endforeach()

@@ -1,7 +1,7 @@
 #include "net/relay.h"
 
 #include "net/address.h"
-#include "net/flyer.h"
+#include "net/mock_game.h"
 
 #include <stdatomic.h>
 
@@ -11,7 +11,7 @@ typedef struct datagram {
     double due_ms;
     int number;
     ENetAddress to;
-    size_t size; /* 0 for a free place */
+    size_t size; /* 0 if this entry is free */
     uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU];
 } datagram;
 
@@ -21,7 +21,7 @@ struct relay {
     talus_random random;
     datagram held[MOST_HELD];
     int last_sent[2]; /* to the client, and to the server */
-    relay_tally tally;
+    relay_counts counts;
     talus_job *job;
     atomic_bool stopping;
 };
@@ -43,7 +43,7 @@ static void hold(relay *self, datagram copy)
         }
 }
 
-static void take_in(relay *self)
+static void receive(relay *self)
 {
     datagram arrival;
     ENetAddress from;
@@ -56,24 +56,24 @@ static void take_in(relay *self)
         self->client = from;
     arrival.to = from_server ? self->client : self->server;
     arrival.size = (size_t)size;
-    arrival.number = self->tally.heard++;
+    arrival.number = self->counts.received++;
     if (chance(self, 0.2)) {
-        self->tally.lost++;
+        self->counts.lost++;
         return;
     }
     hold(self, arrival);
     if (chance(self, 0.2)) {
-        self->tally.repeated++;
+        self->counts.repeated++;
         hold(self, arrival);
     }
 }
 
-static void pass_on(relay *self, datagram *due)
+static void forward(relay *self, datagram *due)
 {
     const ENetBuffer buffer = {.data = due->bytes, .dataLength = due->size};
     enet_socket_send(self->socket, &due->to, &buffer, 1);
     int *const last = &self->last_sent[due->to.port == self->server.port];
-    self->tally.overtaken += due->number < *last;
+    self->counts.reordered += due->number < *last;
     *last = due->number;
     due->size = 0;
 }
@@ -84,10 +84,10 @@ static void run(void *user)
     while (!self->stopping) {
         enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
         enet_socket_wait(self->socket, &condition, 3);
-        take_in(self);
+        receive(self);
         for (int i = 0; i < MOST_HELD; i++)
             if (self->held[i].size && self->held[i].due_ms <= talus_now_ms())
-                pass_on(self, &self->held[i]);
+                forward(self, &self->held[i]);
     }
 }
 
@@ -112,12 +112,12 @@ int relay_port(const relay *self)
     return self->own.port;
 }
 
-relay_tally relay_stop(relay *self)
+relay_counts relay_stop(relay *self)
 {
     self->stopping = true;
     talus_job_join(self->job);
     enet_socket_destroy(self->socket);
-    const relay_tally tally = self->tally;
+    const relay_counts counts = self->counts;
     free(self);
-    return tally;
+    return counts;
 }

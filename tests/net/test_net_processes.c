@@ -1,4 +1,4 @@
-#include "net/flyer.h"
+#include "net/mock_game.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -53,45 +53,49 @@ static int end_peer(process peer, bool by_force)
 
 static void one_player_leaves_and_another_is_killed(void **state)
 {
-    flyer *const host = flyer_host(*state, (talus_net_desc){.timeout_ms = BRIEF_TIMEOUT_MS});
-    const process leaver = start_peer(host->status->port), victim = start_peer(host->status->port);
-    await(flyer_sees_at(host, 2, PEERS_GOAL) && flyer_sees_at(host, 3, PEERS_GOAL),
-          flyer_poll(host));
-    assert_true(flyer_heard(host, "player 2 joined\nplayer 3 joined\n"));
+    mock_game *const host =
+        mock_game_host(*state, (talus_net_desc){.timeout_ms = BRIEF_TIMEOUT_MS});
+    const process leaver = start_peer(host->status->port), killed = start_peer(host->status->port);
+    await(mock_game_sees_at(host, 2, PEERS_GOAL) && mock_game_sees_at(host, 3, PEERS_GOAL),
+          mock_game_poll(host));
+    assert_true(mock_game_printed(host, "player 2 joined\nplayer 3 joined\n"));
 
     assert_int_equal(end_peer(leaver, false), 0);
-    await(flyer_heard(host, "player 2 left") && !flyer_sees(host, 2), flyer_poll(host));
-    assert_non_null(flyer_sees(host, 3));
+    await(mock_game_printed(host, "player 2 left") && !mock_game_sees(host, 2),
+          mock_game_poll(host));
+    assert_non_null(mock_game_sees(host, 3));
 
-    assert_true(WIFSIGNALED(end_peer(victim, true)));
-    await(flyer_heard(host, "player 3 timed out") && !flyer_sees(host, 3), flyer_poll(host));
+    assert_true(WIFSIGNALED(end_peer(killed, true)));
+    await(mock_game_printed(host, "player 3 timed out") && !mock_game_sees(host, 3),
+          mock_game_poll(host));
     assert_int_equal(host->status->player_count, 1);
-    assert_false(flyer_heard(host, "! "));
-    flyer_destroy(host);
+    assert_false(mock_game_printed(host, "! "));
+    mock_game_destroy(host);
 }
 
 static void a_client_outlives_its_server(void **state)
 {
-    flyer *const client = flyer_create(*state, (talus_net_desc){.timeout_ms = BRIEF_TIMEOUT_MS});
+    mock_game *const client =
+        mock_game_create(*state, (talus_net_desc){.timeout_ms = BRIEF_TIMEOUT_MS});
     for (int by_force = 1; by_force >= 0; by_force--) {
         const process server = start_peer(0);
-        assert_true(flyer_connect(client, server.port));
+        assert_true(mock_game_connect(client, server.port));
         assert_string_equal(client->status->failure, "");
         assert_true(talus_net_add_bots(client->net, 2, NULL));
-        await(client->status->player_count == 4, flyer_poll(client));
+        await(client->status->player_count == 4, mock_game_poll(client));
 
         assert_int_equal(end_peer(server, by_force) != 0, by_force);
-        await(client->status->state == TALUS_NET_OFFLINE, flyer_poll(client));
+        await(client->status->state == TALUS_NET_OFFLINE, mock_game_poll(client));
         char expected[128];
         snprintf(expected, sizeof expected,
                  "disconnected from 127.0.0.1:%d: the server has %s; flying on alone", server.port,
                  by_force ? "stopped answering" : "closed");
         assert_string_equal(client->status->failure, expected);
-        assert_true(flyer_heard(client, expected));
+        assert_true(mock_game_printed(client, expected));
         assert_int_equal(client->status->player_count + client->status->own_bots, 0);
     }
-    assert_false(flyer_heard(client, "a bot cannot"));
-    flyer_destroy(client);
+    assert_false(mock_game_printed(client, "a bot cannot"));
+    mock_game_destroy(client);
 }
 
 int main(void)

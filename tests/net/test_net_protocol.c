@@ -1,50 +1,37 @@
 #include "support/support.h"
 
 #include "net/address.h"
-#include "net/arena.h"
+#include "net/identity.h"
 #include "util/memory.h"
 
 #include <string.h>
 
-static const talus_record RECORD = {{1.5, -2.25, 100}, 90, -45, 0x1234, 7, true, false, 3};
+static const talus_state_update UPDATE = {{1.5, -2.25, 100}, 90, -45, 0x1234, 7, true, false, 3};
 
-static talus_record round_trip(talus_record record)
+static talus_state_update round_trip(talus_state_update update)
 {
-    uint8_t bytes[TALUS_RECORD_BYTES];
-    talus_record_encode(&record, bytes);
-    assert_true(talus_record_decode(&record, bytes, sizeof bytes));
-    return record;
+    uint8_t bytes[TALUS_UPDATE_BYTES];
+    talus_update_encode(&update, bytes);
+    assert_true(talus_update_decode(&update, bytes, sizeof bytes));
+    return update;
 }
 
-static void a_record_is_these_twenty_bytes(void **state)
+static void any_camera_fits_in_an_update(void **state)
 {
     (void)state;
-    const uint8_t expected[] = {0x00, 0x01, 0x80, 0x00, 0xff, 0xfd, 0xc0, 0x00, 0x42, 0xc8,
-                                0x00, 0x00, 0x40, 0x00, 0xe0, 0x00, 0x12, 0x34, 0x07, 0x0d};
-    uint8_t bytes[TALUS_RECORD_BYTES];
-    talus_record_encode(&RECORD, bytes);
-    assert_memory_equal(bytes, expected, sizeof expected);
-    const talus_record back = round_trip(RECORD);
-    assert_memory_equal(&back.cells, &RECORD.cells, sizeof back.cells);
-    assert_true(back.heading == 90 && back.pitch == -45 && back.frame == 0x1234 && back.id == 7);
-    assert_true(back.bot && !back.barred && back.placements == 3);
-}
-
-static void any_camera_fits_in_a_record(void **state)
-{
-    (void)state;
-    talus_record back = round_trip((talus_record){{1e18, -1e18, -1e300}, -720.5, 200, .id = 1});
+    talus_state_update back =
+        round_trip((talus_state_update){{1e18, -1e18, -1e300}, -720.5, 200, .id = 1});
     assert_near(back.cells.x, 32768, 1e-4);
     assert_near(back.cells.y, -32768, 0);
     assert_true(back.cells.z < -1e15);
     assert_near(back.heading, 359.5, 0.01);
     assert_near(back.pitch, 90, 0);
     /* The corner of the largest terrain. */
-    back = round_trip((talus_record){{32767, -32767, 0}, 359.9999, .id = 1});
+    back = round_trip((talus_state_update){{32767, -32767, 0}, 359.9999, .id = 1});
     assert_true(back.cells.x == 32767 && back.cells.y == -32767 && back.heading == 0);
 }
 
-static void impossible_records_are_refused(void **state)
+static void impossible_updates_are_refused(void **state)
 {
     (void)state;
     const struct {
@@ -52,10 +39,10 @@ static void impossible_records_are_refused(void **state)
         uint8_t value;
     } faults[] = {{8, 0x7f} /* NaN */, {8, 0x70} /* 1e29 */, {14, 0x41} /* tilt */, {18, 0}};
     for (size_t i = 0; i < TALUS_COUNT(faults); i++) {
-        uint8_t bytes[TALUS_RECORD_BYTES];
-        talus_record_encode(&RECORD, bytes);
+        uint8_t bytes[TALUS_UPDATE_BYTES];
+        talus_update_encode(&UPDATE, bytes);
         bytes[faults[i].at] = faults[i].value;
-        assert_false(talus_record_decode(&(talus_record){0}, bytes, sizeof bytes));
+        assert_false(talus_update_decode(&(talus_state_update){0}, bytes, sizeof bytes));
     }
 }
 
@@ -88,20 +75,21 @@ static void messages_decode_at_their_own_length_only(void **state)
     message =
         (talus_message){TALUS_MESSAGE_ANSWER, .answer = {TALUS_PROTOCOL_VERSION, 9, 48, terrain}};
     assert_int_equal(check_only_whole_decodes(&message), 25);
-    message = (talus_message){TALUS_MESSAGE_NEWS, .news = {TALUS_DEED_SCORED, 255, true, 300}};
+    message =
+        (talus_message){TALUS_MESSAGE_NOTICE, .notice = {TALUS_NOTICE_SCORED, 255, true, 300}};
     assert_int_equal(check_only_whole_decodes(&message), 6);
 
     message = (talus_message){TALUS_MESSAGE_SNAPSHOT,
                               .snapshot = {65535, {-3, 4, 5}, .count = TALUS_NET_MAX_PLAYERS}};
     for (int i = 0; i < TALUS_NET_MAX_PLAYERS; i++) {
-        message.snapshot.players[i] = (talus_standing){RECORD, (uint16_t)i, 500};
-        message.snapshot.players[i].record.id = (uint8_t)(i + 1);
+        message.snapshot.players[i] = (talus_player_state){UPDATE, (uint16_t)i, 500};
+        message.snapshot.players[i].update.id = (uint8_t)(i + 1);
     }
     assert_int_equal(check_only_whole_decodes(&message), TALUS_MAX_MESSAGE_BYTES);
     assert_true(TALUS_MAX_MESSAGE_BYTES + 64 < ENET_HOST_DEFAULT_MTU);
 
     uint8_t bytes[TALUS_MAX_MESSAGE_BYTES];
-    message.snapshot.players[5].record.id = 5; /* the same as the player before */
+    message.snapshot.players[5].update.id = 5; /* the same as the player before */
     assert_false(talus_message_decode(&message, bytes, talus_message_encode(&message, bytes)));
 }
 
@@ -109,18 +97,18 @@ static void the_identity_notices_every_height(void **state)
 {
     (void)state;
     talus_terrain *const terrain = random_terrain(&(talus_random){3}, 7, 5);
-    const talus_arena arena = talus_arena_of(terrain);
-    const talus_identity first = talus_arena_identify(&arena);
+    const talus_shared_world world = talus_shared_world_of(terrain);
+    const talus_identity first = talus_identity_of(&world);
     for (size_t i = 0; i < talus_sample_count(terrain); i++) {
         const float height = terrain->heights[i];
         terrain->heights[i] = nextafterf(height, INFINITY);
-        assert_int_not_equal(talus_arena_identify(&arena).digest, first.digest);
+        assert_int_not_equal(talus_identity_of(&world).hash, first.hash);
         terrain->heights[i] = height;
     }
     terrain->heights[0] = 0.0F;
-    const uint64_t with_zero = talus_arena_identify(&arena).digest;
+    const uint64_t with_zero = talus_identity_of(&world).hash;
     terrain->heights[0] = -0.0F;
-    assert_int_equal(talus_arena_identify(&arena).digest, with_zero);
+    assert_int_equal(talus_identity_of(&world).hash, with_zero);
     talus_terrain_destroy(terrain);
 }
 
@@ -151,9 +139,8 @@ static void addresses_are_parsed(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_record_is_these_twenty_bytes),
-        cmocka_unit_test(any_camera_fits_in_a_record),
-        cmocka_unit_test(impossible_records_are_refused),
+        cmocka_unit_test(any_camera_fits_in_an_update),
+        cmocka_unit_test(impossible_updates_are_refused),
         cmocka_unit_test(messages_decode_at_their_own_length_only),
         cmocka_unit_test(the_identity_notices_every_height),
         cmocka_unit_test(addresses_are_parsed),

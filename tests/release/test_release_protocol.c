@@ -10,20 +10,20 @@
 #define BOT_HEX "80000000 7fff0000 c3c84000 ff00 4000 ffff ff fd"
 
 static const talus_identity IDENTITY = {1025, 258, 24.9F, 30.8F, 0xfedcba9876543210U};
-static const talus_record PERSON = {.cells = {1.5, -2.25, 100},
-                                    .heading = 90,
-                                    .pitch = -45,
-                                    .frame = 0x1234,
-                                    .id = 7,
-                                    .barred = true,
-                                    .placements = 3};
-static const talus_record BOT = {.cells = {-32768, 32767, -400.5},
-                                 .heading = 358.59375,
-                                 .pitch = 90,
-                                 .frame = 65535,
-                                 .id = 255,
-                                 .bot = true,
-                                 .placements = 63};
+static const talus_state_update PERSON = {.cells = {1.5, -2.25, 100},
+                                          .heading = 90,
+                                          .pitch = -45,
+                                          .frame = 0x1234,
+                                          .id = 7,
+                                          .barred = true,
+                                          .teleports = 3};
+static const talus_state_update BOT = {.cells = {-32768, 32767, -400.5},
+                                       .heading = 358.59375,
+                                       .pitch = 90,
+                                       .frame = 65535,
+                                       .id = 255,
+                                       .bot = true,
+                                       .teleports = 63};
 
 typedef struct packet {
     uint8_t bytes[TALUS_MAX_MESSAGE_BYTES];
@@ -55,28 +55,28 @@ static void check_message(talus_message message, const char *hex)
     assert_encodes_to(&decoded, &expected);
 }
 
-static void check_record(const talus_record *record, const char *hex)
+static void check_update(const talus_state_update *update, const char *hex)
 {
     const packet expected = from_hex(hex);
-    uint8_t bytes[TALUS_RECORD_BYTES];
+    uint8_t bytes[TALUS_UPDATE_BYTES];
     assert_int_equal(sizeof bytes, expected.size);
-    talus_record_encode(record, bytes);
+    talus_update_encode(update, bytes);
     assert_memory_equal(bytes, expected.bytes, sizeof bytes);
-    talus_record decoded;
-    assert_true(talus_record_decode(&decoded, expected.bytes, expected.size));
-    assert_true(decoded.cells.x == record->cells.x && decoded.cells.y == record->cells.y);
-    assert_true(decoded.cells.z == record->cells.z);
-    assert_true(decoded.heading == record->heading && decoded.pitch == record->pitch);
-    assert_true(decoded.frame == record->frame && decoded.id == record->id);
-    assert_true(decoded.bot == record->bot && decoded.barred == record->barred);
-    assert_int_equal(decoded.placements, record->placements);
+    talus_state_update decoded;
+    assert_true(talus_update_decode(&decoded, expected.bytes, expected.size));
+    assert_true(decoded.cells.x == update->cells.x && decoded.cells.y == update->cells.y);
+    assert_true(decoded.cells.z == update->cells.z);
+    assert_true(decoded.heading == update->heading && decoded.pitch == update->pitch);
+    assert_true(decoded.frame == update->frame && decoded.id == update->id);
+    assert_true(decoded.bot == update->bot && decoded.barred == update->barred);
+    assert_int_equal(decoded.teleports, update->teleports);
 }
 
-static void records(void **state)
+static void updates(void **state)
 {
     (void)state;
-    check_record(&PERSON, PERSON_HEX);
-    check_record(&BOT, BOT_HEX);
+    check_update(&PERSON, PERSON_HEX);
+    check_update(&BOT, BOT_HEX);
 }
 
 static void hellos_and_answers(void **state)
@@ -95,18 +95,19 @@ static void hellos_and_answers(void **state)
     assert_int_equal(decoded.hello.version, 258);
 }
 
-static void all_news(void **state)
+static void notices(void **state)
 {
     (void)state;
     const struct {
-        talus_news news;
+        talus_notice notice;
         const char *hex;
-    } cases[] = {{{TALUS_DEED_JOINED, 1, false, 0}, "03 00 01 00 0000"},
-                 {{TALUS_DEED_LEFT, 2, true, 1}, "03 01 02 01 0001"},
-                 {{TALUS_DEED_TIMED_OUT, 3, false, 2}, "03 02 03 00 0002"},
-                 {{TALUS_DEED_SCORED, 255, true, 300}, "03 03 ff 01 012c"}};
+    } cases[] = {{{TALUS_NOTICE_JOINED, 1, false, 0}, "03 00 01 00 0000"},
+                 {{TALUS_NOTICE_LEFT, 2, true, 1}, "03 01 02 01 0001"},
+                 {{TALUS_NOTICE_TIMED_OUT, 3, false, 2}, "03 02 03 00 0002"},
+                 {{TALUS_NOTICE_SCORED, 255, true, 300}, "03 03 ff 01 012c"}};
     for (int i = 0; i < 4; i++)
-        check_message((talus_message){TALUS_MESSAGE_NEWS, .news = cases[i].news}, cases[i].hex);
+        check_message((talus_message){TALUS_MESSAGE_NOTICE, .notice = cases[i].notice},
+                      cases[i].hex);
 }
 
 static void snapshots(void **state)
@@ -127,7 +128,7 @@ static void what_both_sides_assume(void **state)
     assert_int_equal(TALUS_NET_DEFAULT_PORT, 27182);
     assert_int_equal(TALUS_NET_MAX_PLAYERS, 48);
     assert_int_equal(TALUS_MAX_MESSAGE_BYTES, 1168);
-    assert_int_equal(TALUS_RECORDS_A_SECOND, 30);
+    assert_int_equal(TALUS_UPDATES_A_SECOND, 30);
     assert_int_equal(TALUS_SNAPSHOTS_A_SECOND, 20);
     assert_int_equal(talus_counter_advance(65535, 32766), 32767);
     assert_true(talus_counter_advance(65535, 32767) <= 0);
@@ -136,9 +137,9 @@ static void what_both_sides_assume(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(records),
+        cmocka_unit_test(updates),
         cmocka_unit_test(hellos_and_answers),
-        cmocka_unit_test(all_news),
+        cmocka_unit_test(notices),
         cmocka_unit_test(snapshots),
         cmocka_unit_test(what_both_sides_assume),
     };

@@ -1,4 +1,4 @@
-#include "net/link.h"
+#include "net/transport.h"
 
 #include "math/scalar.h"
 #include "platform/system.h"
@@ -9,10 +9,10 @@
 
 enum {
     MOST_WAITING_BYTES = 64 * 1024, /* that ENet holds for one peer */
-    MOST_LATE_EVENTS = 1024         /* handled once a beat is due, so no flood holds it up */
+    MOST_LATE_EVENTS = 1024 /* handled after a tick is due, so that a flood cannot stall it */
 };
 
-ENetHost *talus_link_open(const ENetAddress *address, size_t peers, talus_error *error)
+ENetHost *talus_transport_open(const ENetAddress *address, size_t peers, talus_error *error)
 {
     if (enet_initialize() != 0) {
         talus_error_set(error, TALUS_ERROR_UNSUPPORTED, "ENet cannot start");
@@ -29,27 +29,28 @@ ENetHost *talus_link_open(const ENetAddress *address, size_t peers, talus_error 
     return host;
 }
 
-void talus_link_close(ENetHost *host)
+void talus_transport_close(ENetHost *host)
 {
     if (!host)
         return;
     for (size_t i = 0; i < host->peerCount; i++)
-        enet_peer_disconnect_now(&host->peers[i], TALUS_PARTING_GOODBYE);
+        enet_peer_disconnect_now(&host->peers[i], TALUS_DISCONNECT_CLOSED);
     enet_host_destroy(host);
     enet_deinitialize();
 }
 
-void talus_link_tune(ENetPeer *peer, double timeout_ms)
+void talus_transport_configure(ENetPeer *peer, double timeout_ms)
 {
-    /* ENet would drop state whenever the round trip wavers, and give up on a lossy link after a run
-     * of lost pings even while state still arrives. The callers count silence themselves. */
+    /* Turn off ENet's throttle, which drops unreliable packets whenever the round trip varies. And
+     * lengthen its time-out, which a run of lost pings sets off even while updates still arrive.
+     * Server and client have time-outs of their own. */
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                  ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
-    const enet_uint32 patience = (enet_uint32)timeout_ms + ENET_PEER_TIMEOUT_MAXIMUM;
-    enet_peer_timeout(peer, ENET_PEER_TIMEOUT_LIMIT, patience, patience);
+    const enet_uint32 enet_timeout_ms = (enet_uint32)timeout_ms + ENET_PEER_TIMEOUT_MAXIMUM;
+    enet_peer_timeout(peer, ENET_PEER_TIMEOUT_LIMIT, enet_timeout_ms, enet_timeout_ms);
 }
 
-void talus_link_send(ENetPeer *peer, uint8_t channel, const uint8_t *bytes, size_t size)
+void talus_transport_send(ENetPeer *peer, uint8_t channel, const uint8_t *bytes, size_t size)
 {
     const enet_uint32 flags =
         channel == TALUS_CHANNEL_CONTROL ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED;
@@ -58,21 +59,21 @@ void talus_link_send(ENetPeer *peer, uint8_t channel, const uint8_t *bytes, size
         enet_packet_destroy(packet);
 }
 
-void talus_link_post(ENetPeer *peer, const talus_message *message)
+void talus_transport_send_message(ENetPeer *peer, const talus_message *message)
 {
     uint8_t bytes[TALUS_MAX_MESSAGE_BYTES];
     const size_t size = talus_message_encode(message, bytes);
     const bool is_state = message->kind == TALUS_MESSAGE_SNAPSHOT;
-    talus_link_send(peer, is_state ? TALUS_CHANNEL_STATE : TALUS_CHANNEL_CONTROL, bytes, size);
+    talus_transport_send(peer, is_state ? TALUS_CHANNEL_STATE : TALUS_CHANNEL_CONTROL, bytes, size);
 }
 
-void talus_link_serve(ENetHost *host, double *beat_ms, double period_ms,
-                      void (*handle)(void *user, const ENetEvent *event), void *user)
+void talus_transport_service(ENetHost *host, double *tick_ms, double period_ms,
+                             void (*handle)(void *user, const ENetEvent *event), void *user)
 {
     const double start_ms = talus_now_ms();
-    *beat_ms = (*beat_ms + period_ms > start_ms ? *beat_ms : start_ms) + period_ms;
+    *tick_ms = (*tick_ms + period_ms > start_ms ? *tick_ms : start_ms) + period_ms;
     for (int late = 0; late < MOST_LATE_EVENTS;) {
-        const double wait_ms = ceil(talus_max(*beat_ms - talus_now_ms(), 0));
+        const double wait_ms = ceil(talus_max(*tick_ms - talus_now_ms(), 0));
         late += wait_ms == 0;
         ENetEvent event;
         /* A failure concerns one datagram, such as an oversized one, and not the socket. */

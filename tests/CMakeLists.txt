@@ -15,6 +15,13 @@ function(talus_test name)
     set(scratch ${PROJECT_BINARY_DIR}/scratch/${name})
     file(MAKE_DIRECTORY ${scratch})
     add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${scratch})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+# talus_skipped_test(NAME REASON): lists a test that this build cannot have as skipped.
+function(talus_skipped_test name reason)
+    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${reason}")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped")
 endfunction()
 
 # talus_benchmark(NAME [SOURCE...]): tests/bench/bench_NAME.c, built as bench/bench_NAME.

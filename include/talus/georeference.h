@@ -19,7 +19,7 @@ static inline talus_vec2 talus_affine_at(const talus_affine *transform, double c
 }
 
 /* The transform to the file's own coordinates. False, leaving `transform` as it was, if the file
- * had none. */
+ * had none. `transform` may be NULL. */
 TALUS_API bool talus_terrain_transform(const talus_terrain *terrain, talus_affine *transform);
 
 /* The coordinate reference system (CRS) of those coordinates as WKT, which lives as long as the

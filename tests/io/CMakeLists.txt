@@ -5,12 +5,13 @@ target_compile_definitions(io_fixtures PUBLIC GDAL_SONAME="${TALUS_GDAL_SONAME}"
 set(names gridding load_images load_raw load_text real_data)
 if(TALUS_GDAL_SONAME)
     list(APPEND names load_rasters)
+else()
+    talus_skipped_test(load_rasters "this build has no GDAL")
 endif()
 foreach(name IN LISTS names)
     talus_test(${name})
     target_link_libraries(test_${name} PRIVATE io_fixtures)
 endforeach()
-set_tests_properties(real_data PROPERTIES SKIP_RETURN_CODE 77)
 # stb_image_write shifts bits out of an int when it writes a JPEG.
 target_compile_options(test_load_images PRIVATE -fno-sanitize=shift-base)
 

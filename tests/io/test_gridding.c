@@ -101,8 +101,9 @@ static void ground_far_from_points_is_void_and_within_the_range(void **state)
     (void)state;
     write_points(TURNED_LATTICE, 10000, hills);
     talus_terrain *const terrain = load(OPTIONS("a.xyz", .grid = 100), NULL);
-    assert_true(talus_sample_is_void(terrain, 0));
-    assert_false(talus_sample_is_void(terrain, talus_sample_number(terrain, 50, 50)));
+    const talus_height_view view = talus_terrain_heights(terrain);
+    assert_true(talus_height_is_void(&view, 0, 0));
+    assert_false(talus_height_is_void(&view, 50, 50));
     assert_true(terrain->min >= -100 && terrain->max <= 100);
     talus_terrain_destroy(terrain);
     assert_cancellable(OPTIONS("a.xyz", .grid = 100), 12);

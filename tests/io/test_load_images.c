@@ -250,12 +250,13 @@ static void a_large_image_can_be_cancelled(void **state)
     assert_cancellable(OPTIONS("large.png"), 6);
 }
 
-static void none_of_that_loaded_gdal(void **state)
+static void only_a_raster_needs_gdal(void **state)
 {
     (void)state;
-    assert_true(GDAL_SONAME[0] == '\0' || !dlopen(GDAL_SONAME, RTLD_LAZY | RTLD_NOLOAD));
     write_text("a.tif", "II*");
-    if (GDAL_SONAME[0] == '\0')
+    if (GDAL_SONAME[0] != '\0')
+        assert_null(dlopen(GDAL_SONAME, RTLD_LAZY | RTLD_NOLOAD));
+    else
         assert_refused(OPTIONS("a.tif"), TALUS_ERROR_UNSUPPORTED, "needs GDAL");
 }
 
@@ -284,7 +285,7 @@ int main(void)
         cmocka_unit_test(images_load_as_images),
         cmocka_unit_test(a_large_image_can_be_cancelled),
         cmocka_unit_test(huge_claims_are_refused_at_once),
-        cmocka_unit_test(none_of_that_loaded_gdal),
+        cmocka_unit_test(only_a_raster_needs_gdal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

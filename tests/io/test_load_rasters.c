@@ -1,6 +1,8 @@
 /* Files that GDAL reads. The test links GDAL itself, to write them. */
 #include "io/fixtures.h"
 
+#include "platform/parallel.h"
+
 #include <cpl_string.h>
 #include <gdal.h>
 #include <gdal_utils.h>
@@ -124,6 +126,9 @@ static void cells_are_in_metres_and_positions_in_degrees(void **state)
         talus_terrain *const terrain = load(OPTIONS(made("b.tif", cases[i].arguments)), NULL);
         assert_near(terrain->cell_x, cases[i].cell_x, 0.01);
         assert_near(terrain->cell_y, cases[i].cell_y, 0.01);
+        const char *const crs = talus_terrain_crs(terrain);
+        assert_int_equal(crs != NULL, strstr(cases[i].arguments, "-a_srs") != NULL);
+        assert_true(!crs || strstr(crs, "GEOGCS["));
         double latitude, longitude, further_north, further_east;
         assert_true(talus_terrain_latitude_longitude(terrain, 0, 0, &latitude, &longitude));
         assert_near(latitude, cases[i].latitude, 1e-6);
@@ -163,8 +168,12 @@ static void south_up_and_east_first_rasters_are_turned(void **state)
                         asymmetric(east ? WIDTH - 1 - i % WIDTH : i % WIDTH,
                                    south ? 4 - i / WIDTH : i / WIDTH),
                         0);
-        assert_near(terrain->georeference.transform.origin.x, 10.005, 1e-9);
-        assert_near(terrain->georeference.transform.origin.y, 50.045, 1e-9);
+        talus_affine transform;
+        assert_true(talus_terrain_transform(terrain, &transform));
+        assert_near(transform.origin.x, 10.005, 1e-9);
+        assert_near(transform.origin.y, 50.045, 1e-9);
+        assert_near(talus_affine_at(&transform, 10, 4).x, 10.105, 1e-9);
+        assert_near(talus_affine_at(&transform, 10, 4).y, 50.005, 1e-9);
         talus_terrain_destroy(terrain);
     }
 }
@@ -201,11 +210,11 @@ static talus_rgba draped_at(const talus_drape *drape, const talus_terrain *terra
 {
     const talus_vec3 at = talus_grid_to_world(terrain, (talus_vec3){column, row, 0});
     const talus_vec3 corner = talus_grid_to_world(terrain, (talus_vec3){0});
-    const bool placed = drape->east > drape->west;
+    const bool has_edges = drape->east > drape->west;
     const double u =
-        placed ? (at.x - drape->west) / (drape->east - drape->west) : 0.5 - at.x / corner.x / 2;
-    const double v =
-        placed ? (drape->north - at.y) / (drape->north - drape->south) : 0.5 - at.y / corner.y / 2;
+        has_edges ? (at.x - drape->west) / (drape->east - drape->west) : 0.5 - at.x / corner.x / 2;
+    const double v = has_edges ? (drape->north - at.y) / (drape->north - drape->south)
+                               : 0.5 - at.y / corner.y / 2;
     if (u < 0 || u >= 1 || v < 0 || v >= 1)
         return (talus_rgba){0};
     return drape->image.pixels[(int)(v * drape->image.height) * drape->image.width +
@@ -247,6 +256,26 @@ static void an_image_is_placed_by_its_coordinates(void **state)
     made("elsewhere.tif", "-a_srs EPSG:4326 -a_ullr 10 51 11 50");
     assert_false(talus_drape_load(&drape, "elsewhere.tif", terrain, &error));
     assert_says(error.message, "elsewhere.tif: by its coordinates");
+    talus_terrain_destroy(terrain);
+}
+
+/* A rotated image is resampled. Worker threads outlive the loop, so they can be counted. */
+static void draping_obeys_the_terrains_thread_limit(void **state)
+{
+    (void)state;
+    const talus_compute more = {.threads = count_threads() + 3};
+    if (count_threads() == 0 || talus_thread_count(more) < more.threads)
+        skip();
+    talus_terrain *const terrain = load(OPTIONS(made("ground.tif", UTM)), NULL);
+    GDALDatasetH raster = asymmetric_raster(600, 600);
+    GDALSetGeoTransform(raster, (double[]){399990, 0.6, 0.1, 4000150, 0.1, -0.6});
+    save(raster, "rotated.tif", "-ot Byte");
+    const int before = count_threads();
+    talus_terrain_set_compute(terrain, more);
+    talus_drape drape;
+    assert_true(talus_drape_load(&drape, "rotated.tif", terrain, NULL));
+    assert_in_range(count_threads(), more.threads, before + more.threads - 1);
+    talus_image_release(&drape.image);
     talus_terrain_destroy(terrain);
 }
 
@@ -332,6 +361,7 @@ int main(void)
         cmocka_unit_test(south_up_and_east_first_rasters_are_turned),
         cmocka_unit_test(every_kind_of_nodata_is_kept_out),
         cmocka_unit_test(an_image_is_placed_by_its_coordinates),
+        cmocka_unit_test(draping_obeys_the_terrains_thread_limit),
         cmocka_unit_test(nothing_reaches_the_network),
         cmocka_unit_test(gdal_says_nothing_and_limits_hold),
     };

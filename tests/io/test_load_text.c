@@ -209,9 +209,10 @@ static void gaps_in_a_lattice_are_voids(void **state)
     assert_says(said.warnings, "took -32768 for nodata");
     const float expected[] = {1, 2, NAN, NAN, 5, 6, 7, 8, NAN, NAN, NAN, 12, 13, NAN, 15};
     assert_int_equal(talus_sample_count(terrain), TALUS_COUNT(expected));
-    for (size_t i = 0; i < TALUS_COUNT(expected); i++)
-        assert_true(isnan(expected[i]) ? talus_sample_is_void(terrain, i)
-                                       : terrain->heights[i] == expected[i]);
+    const talus_height_view view = talus_terrain_heights(terrain);
+    for (int i = 0; i < (int)TALUS_COUNT(expected); i++)
+        assert_true(isnan(expected[i]) ? talus_height_is_void(&view, i % 5, i / 5)
+                                       : view.samples[i] == expected[i]);
     assert_int_equal(terrain->void_count, 6);
     assert_near(terrain->min, 1, 0);
     talus_terrain_destroy(terrain);

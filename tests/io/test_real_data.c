@@ -3,7 +3,11 @@
 #include "io/fixtures.h"
 
 enum { FILE_NAME, KEYS, WIDTH, HEIGHT, MIN, MAX, VOIDS, CELL_X, CELL_Y, NOTE, COLUMNS };
-enum { SKIPPED = 77 };
+
+typedef struct table_run {
+    const char *folder;
+    int skipped_rows; /* that need GDAL, in a build without it */
+} table_run;
 
 static void check_figure(const char *path, const char *expected, double actual, double tolerance)
 {
@@ -27,8 +31,9 @@ static void check_terrain(const talus_terrain *terrain, const char *path, char *
 }
 
 /* A row with no heights is an image, whose note reads "colour for FILE". */
-static void check_row(const char *folder, char **row)
+static void check_row(table_run *run, char **row)
 {
+    const char *const folder = run->folder;
     char path[4096], image_path[4096];
     const bool is_image = !*row[MIN];
     const char *const name = is_image ? row[NOTE] + strlen("colour for ") : row[FILE_NAME];
@@ -43,14 +48,16 @@ static void check_row(const char *folder, char **row)
     messages said;
     talus_error error;
     talus_terrain *const terrain = try_load(desc, &said, &error);
-    if (!terrain && error.code == TALUS_ERROR_UNSUPPORTED && !GDAL_SONAME[0])
+    if (!terrain && error.code == TALUS_ERROR_UNSUPPORTED && !GDAL_SONAME[0]) {
+        run->skipped_rows++;
         return;
+    }
     require(terrain, "%s", error.message);
     require(!said.warnings[0] || !*row[WIDTH], "%s: %s", path, said.warnings);
     if (is_image) {
         talus_drape drape;
         require(talus_drape_load(&drape, image_path, terrain, &error), "%s", error.message);
-        assert_true((drape.east > drape.west) == terrain->georeference.has_transform);
+        assert_true((drape.east > drape.west) == talus_terrain_transform(terrain, NULL));
         talus_image_release(&drape.image);
     } else {
         check_terrain(terrain, path, row);
@@ -60,9 +67,9 @@ static void check_row(const char *folder, char **row)
 
 static void every_row_comes_out_right(void **state)
 {
-    const char *const folder = *state;
+    table_run *const run = *state;
     char line[4096];
-    snprintf(line, sizeof line, "%s/expected.tsv", folder);
+    snprintf(line, sizeof line, "%s/expected.tsv", run->folder);
     FILE *const table = fopen(line, "r");
     require(table, "cannot read %s", line);
     int rows = 0;
@@ -73,7 +80,7 @@ static void every_row_comes_out_right(void **state)
             require(row[i], "row %d is short", rows);
         }
         if (rows++ > 0)
-            check_row(folder, row);
+            check_row(run, row);
     }
     fclose(table);
     assert_true(rows > 1);
@@ -81,10 +88,10 @@ static void every_row_comes_out_right(void **state)
 
 int main(void)
 {
-    char *const folder = getenv("TALUS_REAL_DATA");
-    if (!folder || !*folder)
-        return SKIPPED;
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate(every_row_comes_out_right, folder)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    table_run run = {.folder = getenv("TALUS_REAL_DATA")};
+    if (!run.folder || !*run.folder)
+        return skipped("TALUS_REAL_DATA names no folder");
+    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(every_row_comes_out_right, &run)};
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    return failures == 0 && run.skipped_rows > 0 ? skipped("some files need GDAL") : failures;
 }

@@ -1,5 +1,7 @@
 #include "support/support.h"
 
+#include "platform/system.h"
+
 #include <stdio.h>
 
 talus_terrain *random_terrain(talus_random *random, int width, int height)
@@ -46,4 +48,22 @@ void write_file(const char *path, const void *bytes, size_t size)
     require(stream, "cannot write %s", path);
     assert_int_equal(fwrite(bytes, 1, size, stream), size);
     assert_int_equal(fclose(stream), 0);
+}
+
+static void count_entry(void *count, const char *name)
+{
+    *(int *)count += name[0] != '.';
+}
+
+int count_threads(void)
+{
+    int count = 0;
+    talus_folder_list("/proc/self/task", count_entry, &count);
+    return count;
+}
+
+int skipped(const char *reason)
+{
+    printf("Skipped: %s\n", reason);
+    return 77;
 }

@@ -36,4 +36,10 @@ talus_camera random_camera(talus_random *random, const talus_terrain *terrain);
 
 void write_file(const char *path, const void *bytes, size_t size);
 
+/* How many threads this process has, or 0 if the system does not tell. */
+int count_threads(void);
+
+/* Prints the reason, and gives the exit status that CTest reports as skipped. */
+int skipped(const char *reason);
+
 #endif

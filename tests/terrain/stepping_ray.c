@@ -5,8 +5,8 @@
 #include "terrain/terrain.h"
 
 /* Möller and Trumbore's test. */
-static double meet_triangle(talus_vec3 origin, talus_vec3 direction, talus_vec3 a, talus_vec3 b,
-                            talus_vec3 c)
+static double intersect_triangle(talus_vec3 origin, talus_vec3 direction, talus_vec3 a,
+                                 talus_vec3 b, talus_vec3 c)
 {
     const talus_vec3 ab = talus_vec3_sub(b, a), ac = talus_vec3_sub(c, a),
                      from = talus_vec3_sub(origin, a);
@@ -17,8 +17,8 @@ static double meet_triangle(talus_vec3 origin, talus_vec3 direction, talus_vec3 
     return u >= -1e-9 && v >= -1e-9 && u + v <= 1 + 1e-9 && t >= 0 ? t : INFINITY;
 }
 
-static double meet_cell(const talus_terrain *terrain, int x, int y, talus_vec3 origin,
-                        talus_vec3 direction, double lowest)
+static double intersect_cell(const talus_terrain *terrain, int x, int y, talus_vec3 origin,
+                             talus_vec3 direction, double lowest)
 {
     const talus_vec3 nw = {x, y, talus_sample(terrain, x, y)},
                      ne = {x + 1, y, talus_sample(terrain, x + 1, y)};
@@ -27,8 +27,8 @@ static double meet_cell(const talus_terrain *terrain, int x, int y, talus_vec3 o
     if (lowest > talus_max(talus_max(nw.z, ne.z), talus_max(sw.z, se.z)))
         return INFINITY;
     const bool falling = (x + y) % 2 == 0;
-    return talus_min(meet_triangle(origin, direction, nw, ne, falling ? se : sw),
-                     meet_triangle(origin, direction, sw, se, falling ? nw : ne));
+    return talus_min(intersect_triangle(origin, direction, nw, ne, falling ? se : sw),
+                     intersect_triangle(origin, direction, sw, se, falling ? nw : ne));
 }
 
 double stepping_ray(const talus_terrain *terrain, talus_vec3 origin, talus_vec3 direction,
@@ -58,7 +58,7 @@ double stepping_ray(const talus_terrain *terrain, talus_vec3 origin, talus_vec3 
         const double leave = talus_min(next_x, next_y);
         const double lowest = origin.z + direction.z * (direction.z < 0 ? leave : t);
         const double hit =
-            meet_cell(terrain, x, y, origin, direction, early_out ? lowest : -INFINITY);
+            intersect_cell(terrain, x, y, origin, direction, early_out ? lowest : -INFINITY);
         if (hit < INFINITY)
             return hit;
         t = leave;

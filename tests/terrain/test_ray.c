@@ -80,12 +80,44 @@ static void a_ray_that_grazes_a_peak_touches_it(void **state)
     talus_terrain_destroy(terrain);
 }
 
+static void a_longest_length_only_cuts_off_farther_hits(void **state)
+{
+    (void)state;
+    talus_random random = {3};
+    talus_terrain *const terrain = random_terrain(&random, 150, 90);
+    assert_true(talus_terrain_exaggerate(terrain, 3, NULL));
+    int hits = 0;
+    for (int trial = 0; trial < 3000; trial++) {
+        const talus_camera camera = random_camera(&random, terrain);
+        const talus_vec3 origin = camera.position;
+        const talus_vec3 direction = talus_vec3_scale(
+            talus_view_of(&camera).forward, pow(10, talus_random_real(&random, -200, 200)));
+        talus_vec3 hit, again;
+        if (!talus_terrain_ray(terrain, origin, direction, &hit)) {
+            assert_false(talus_terrain_ray_within(terrain, origin, direction, 1e9, NULL));
+            continue;
+        }
+        hits++;
+        const double length = talus_vec3_length(talus_vec3_sub(hit, origin));
+        assert_true(talus_terrain_ray_within(terrain, origin, direction, length + 1e-3, &again));
+        assert_near(talus_vec3_length(talus_vec3_sub(hit, again)), 0, 1e-6);
+        assert_false(talus_terrain_ray_within(terrain, origin, direction, length - 1e-3, NULL));
+        assert_false(talus_terrain_ray_within(terrain, origin, direction, NAN, NULL));
+    }
+    assert_true(hits > 500);
+    const talus_vec3 on_ground = {0, 0, talus_terrain_height(terrain, 0, 0)}, up = {0, 0, 1};
+    assert_true(talus_terrain_ray_within(terrain, on_ground, up, 0, NULL));
+    assert_false(talus_terrain_ray_within(terrain, on_ground, up, -1, NULL));
+    talus_terrain_destroy(terrain);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_agrees_with_stepping_through_every_cell),
         cmocka_unit_test(vertices_and_edges_are_hit_from_any_distance),
         cmocka_unit_test(a_ray_that_grazes_a_peak_touches_it),
+        cmocka_unit_test(a_longest_length_only_cuts_off_farther_hits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -93,6 +93,8 @@ static void write_word(FILE *stream, size_t value)
 
 bool talus_write_glb(FILE *stream, const talus_export_desc *desc, talus_error *error)
 {
+    if (desc->texture && !desc->texture->image.pixels)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "the texture has no pixels");
     const talus_arrays *const arrays = &desc->arrays;
     size_t png_bytes = 0;
     uint8_t *const png =

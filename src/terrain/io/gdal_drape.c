@@ -200,7 +200,7 @@ static bool read_drape(talus_gdal *gdal, const talus_terrain *terrain, talus_dra
     warp_grid nodes;
     if (!build_warp_grid(gdal, terrain, transform, &nodes))
         return false;
-    gdal->failure[0] = '\0'; /* any was about nodes beyond the image's projection */
+    gdal->failure[0] = '\0'; /* nodes beyond the image's projection are no fault */
     const talus_region window = window_of(gdal, &nodes);
     if (window.width == 0) {
         /* Without a CRS the two may have different origins, so stretch the image to fit. */

@@ -47,7 +47,7 @@ static bool finish_choice(talus_gdal *gdal, const choice *best)
                talus_fail(
                    gdal->loader->error, TALUS_ERROR_FORMAT,
                    "is cut off, or holds no raster; unpack any RAW file or scattered points in it");
-    gdal->failure[0] = '\0'; /* any was about another candidate */
+    gdal->failure[0] = '\0'; /* the other candidates may have failed */
     if (best->rasters > 1)
         talus_loader_note(gdal->loader, "it holds %d rasters: took %s", best->rasters, best->label);
     return true;

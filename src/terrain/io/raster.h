@@ -9,7 +9,8 @@ bool talus_raster_supports(talus_format format);
 
 bool talus_raster_read(talus_loader *loader);
 
-/* Places the image by its coordinates, if it has any and so has `terrain`, which may be NULL. */
+/* Positions the image by its coordinates, if both it and `terrain`, which may be NULL, have them.
+ */
 bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, talus_drape *drape);
 
 #endif

@@ -303,7 +303,7 @@ static bool read_lines(parser *state)
     }
     if (state->lines.failed)
         return false;
-    /* Every other height has the same number of decimals, and the last has fewer: it was cut. */
+    /* All earlier heights have the same number of decimals, and the last has fewer: it was cut. */
     if (state->lines.unfinished && state->earlier_run >= MIN_RUN_FOR_CUT &&
         state->earlier_run + 1 == state->points->count)
         return talus_loader_fail_cut_off(state->loader);

@@ -104,7 +104,7 @@ static void fly(game *g, double seconds)
 void actions_perform(game *g, double seconds)
 {
     for (action what; !g->done && input_next(&g->in, g->con.open, &what);) {
-        /* Taps that came before a command move the camera before it runs. */
+        /* Key presses that came before a command move the camera before it runs. */
         if (what.kind == ACTION_COMMAND || what.kind == ACTION_CONSOLE) {
             fly(g, seconds);
             seconds = 0;

@@ -27,7 +27,7 @@ void console_print(console *con, message_kind kind, const char *text)
     console_entry *const entry = &con->entries[con->entry_count++ % CONSOLE_SCROLLBACK];
     free(entry->text);
     *entry = (console_entry){wide, kind, talus_now_ms(), con->open};
-    /* Someone reading further up keeps their place. */
+    /* A console that is scrolled back keeps showing the same entries. */
     console_scroll(con, con->scroll > 0);
 }
 
@@ -77,7 +77,7 @@ static void cut(console *con, int from, int to)
     con->overflowed &= con->length > 0;
 }
 
-/* Over any spaces, and then over the word beyond them. `way` is -1 or 1. */
+/* The position past any spaces and then one word from the cursor. `direction` is -1 or 1. */
 static int past_word(const console *con, int direction)
 {
     const int end = direction < 0 ? 0 : con->length, ahead = direction < 0 ? -1 : 0;

@@ -1,4 +1,4 @@
-/* The console's state: the line being typed, earlier lines, and what has been said. */
+/* The console's state: the line being typed, earlier lines, and the messages printed. */
 #ifndef TALUS_GAME_CONSOLE_H
 #define TALUS_GAME_CONSOLE_H
 
@@ -17,7 +17,7 @@ typedef struct console_entry {
     wchar_t *text;
     message_kind kind;
     double printed_ms;
-    bool seen; /* the console was open */
+    bool seen; /* it was printed while the console was open */
 } console_entry;
 
 /* All zeros is a closed, empty console. */
@@ -29,18 +29,18 @@ typedef struct console {
 
     wchar_t *history[CONSOLE_HISTORY]; /* the newest first */
     int history_count;
-    int recalled;                /* how far back the line is from; 0 for a new one */
+    int recalled; /* the history entry being shown, counted from 1; 0 for a new line */
     wchar_t draft[CONSOLE_LINE]; /* the new line, while an old one shows */
 
     console_entry entries[CONSOLE_SCROLLBACK]; /* a ring */
-    int entry_count;                           /* ever */
+    int entry_count;                           /* ever printed, overwritten ones included */
     int scroll;                                /* entries back from the newest */
 } console;
 
 void console_release(console *con);
 void console_print(console *con, message_kind kind, const char *text);
 
-/* The entry that many back from the newest, or NULL. */
+/* The newest entry for 0, the one before it for 1, and so on. NULL past the oldest. */
 const console_entry *console_entry_at(const console *con, int back);
 
 void console_type(console *con, wchar_t character);
@@ -53,7 +53,7 @@ void console_scroll(console *con, int entries);
 /* The line up to `end`, as bytes. False if they do not fit. */
 bool console_line_text(const console *con, int end, char *text, size_t size);
 
-/* Files the line in the history and starts a new one. */
+/* Adds the line to the history and starts a new one. */
 void console_new_line(console *con);
 
 #endif

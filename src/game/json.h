@@ -1,4 +1,4 @@
-/* One line of JSON, built up from the left. */
+/* One line of JSON, built by appending. */
 #ifndef TALUS_GAME_JSON_H
 #define TALUS_GAME_JSON_H
 

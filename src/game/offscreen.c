@@ -1,4 +1,5 @@
-/* OpenGL with no display: on a graphics card if there is one, or else on Mesa's software driver. */
+/* The only file that calls EGL. It takes a graphics card if there is one, or else Mesa's software
+ * driver. */
 #include "game/offscreen.h"
 
 #include "util/error.h"

@@ -12,7 +12,7 @@ typedef struct options {
     script start; /* the file, -c and --script, in the order that they run */
 } options;
 
-/* Clear `start` afterwards, also on failure. */
+/* Call script_clear on `start` afterwards, also on failure. */
 bool options_parse(options *parsed, int count, char **arguments, talus_error *error);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct script_source {
     const char *verb;
     char *text;
     const char *at;
-    int depth;              /* how many files it lies within, itself included */
+    int depth; /* how deeply it is nested in script files; 0 for text that is no file */
     char *path, *real_path; /* of a file */
     int line, next_line;
     bool finished;
@@ -107,7 +107,7 @@ bool script_include(script *queue, const char *path, talus_error *error)
     return true;
 }
 
-/* A source stays until the call after its last command, which may need it to say where it failed.
+/* A source is dropped one call after its last command, so that script_abort can name its line.
  */
 bool script_next(script *queue, words *command, talus_error *error)
 {

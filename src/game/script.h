@@ -28,8 +28,8 @@ static inline bool script_is_empty(const script *queue)
 /* Takes the next command, which may have no words. The script must not be empty. */
 bool script_next(script *queue, words *command, talus_error *error);
 
-/* After a command has failed: puts its file and line before the message, and drops what came in the
- * same piece of text, the files that it runs included. */
+/* After a command has failed: puts its file and line before the message, and drops the rest of the
+ * text that led to it, with every file that this text has included. */
 void script_abort(script *queue, talus_error *error);
 
 void script_clear(script *queue);

@@ -49,7 +49,7 @@ typedef struct game {
 /* One line to the console and to standard output, or for warnings and errors to standard error. */
 void game_print(game *g, message_kind kind, const char *format, ...) TALUS_PRINTF(3);
 
-/* Takes over a scene, or NULL for none, and moves the camera to its initial view. */
+/* Takes over a scene, or NULL for none, and moves the camera to its first view. */
 void game_set_scene(game *g, terrain_scene *scene, const char *name);
 
 void game_poll_net(game *g);

@@ -9,7 +9,7 @@ typedef struct window window;
 
 typedef struct window_state {
     int width, height; /* in pixels; 0 while it is minimised */
-    float scale;       /* pixels to a point */
+    float scale;       /* pixels per point */
     bool closing;
     const char *dropped; /* a file dropped on it, until the next poll; or NULL */
 } window_state;

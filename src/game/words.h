@@ -6,7 +6,7 @@
 
 enum { MAX_WORDS = 24, MAX_COMMAND_BYTES = 8192 };
 
-/* One command. */
+/* One command, split into words. `at` points into `text`. */
 typedef struct words {
     int count;
     const char *at[MAX_WORDS];

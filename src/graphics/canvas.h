@@ -1,5 +1,5 @@
-/* Flat shapes and text over the picture, gathered anew for each frame. Lengths are in points from
- * the top left corner; a point is `scale` pixels. */
+/* 2D shapes and text that are drawn over the scene, collected anew for each frame. Lengths are in
+ * points from the top left corner; a point is `scale` pixels. */
 #ifndef TALUS_GRAPHICS_CANVAS_H
 #define TALUS_GRAPHICS_CANVAS_H
 
@@ -18,7 +18,8 @@ typedef struct canvas_box {
 } canvas_box;
 
 typedef struct canvas_item {
-    canvas_point corners[4]; /* in order round it; for a glyph, only its box's top left */
+    canvas_point
+        corners[4]; /* in order round the quad; a glyph uses only the first, its top left */
     talus_rgba colour;
     wchar_t glyph; /* 0 for a solid shape */
 } canvas_item;
@@ -36,7 +37,7 @@ void canvas_quad(canvas_2d *canvas, const canvas_point corners[4], talus_rgba co
 void canvas_glyphs(canvas_2d *canvas, canvas_point at, talus_rgba colour, const wchar_t *text,
                    size_t length);
 
-/* Gives the x at which the text ends. */
+/* Returns the x at which the text ends. */
 float canvas_text(canvas_2d *canvas, canvas_point at, talus_rgba colour, const char *text);
 
 #endif

@@ -1,4 +1,4 @@
-/* The built-in font, baked into one picture at one size. */
+/* The built-in font, rasterised into a texture atlas at one size. */
 #ifndef TALUS_GRAPHICS_FONT_H
 #define TALUS_GRAPHICS_FONT_H
 
@@ -8,7 +8,7 @@ enum { FONT_GLYPHS = 0x460 }; /* Latin, Greek and Cyrillic */
 
 typedef struct glyph {
     canvas_box box;     /* in pixels from the top left of the character's box */
-    canvas_box texture; /* as shares of the picture */
+    canvas_box texture; /* in texture coordinates */
 } glyph;
 
 typedef struct font {

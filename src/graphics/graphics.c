@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Above this, a second mesh for sliding would cost more than the sliding is worth. */
+/* The morph is a second copy of the mesh. Above this size, it is kept only for tints. */
 enum { MAX_MORPHED_TRIANGLES = 2000000 };
 
 struct graphics {
@@ -24,7 +24,7 @@ struct graphics {
 
     talus_caster *caster;
     talus_rgba *colours;
-    float *depths; /* the voxels', and after them the triangles' */
+    float *depths; /* two images: the voxel renderer's, then the mesh's */
     uint8_t *tints;
     size_t colour_capacity, depth_capacity, tint_capacity;
 
@@ -97,8 +97,8 @@ static bool measure_morph(graphics *gfx, const talus_morph *morph, talus_tint ti
     return true;
 }
 
-/* For a software driver both of these reorder the triangles: it loses more time over scattered ones
- * than uploading them all again takes. */
+/* A software driver loses more time over scattered triangles than uploading them all again takes,
+ * so for it this and upload_morph reorder them. */
 static void upload_mesh(graphics *gfx, terrain_scene *scene)
 {
     talus_morph_reset(scene->morph);

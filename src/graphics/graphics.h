@@ -1,4 +1,4 @@
-/* The graphics subsystem: a scene and settings in, a picture out. */
+/* The graphics subsystem: a scene and render settings in, an image out. */
 #ifndef TALUS_GRAPHICS_GRAPHICS_H
 #define TALUS_GRAPHICS_GRAPHICS_H
 
@@ -11,12 +11,12 @@ typedef struct graphics graphics;
 typedef void (*gl_function)(void);
 typedef gl_function (*gl_loader)(const char *name);
 
-/* What a frame cost and found. */
+/* The timings and measurements of one frame. */
 typedef struct frame_report {
     double roam_ms;      /* in the split view: meshing and drawing, to the end of glFinish */
-    double voxel_ms;     /* the whole pass on the processor */
-    double worst_pixels; /* with a tint or `study` */
-    double agreement;    /* in the diff view */
+    double voxel_ms;     /* ray casting, on the CPU */
+    double worst_pixels; /* the bound on the error, with a tint or `measure_error`; else NAN */
+    double agreement;    /* in the diff view: what difference_paint returned */
 } frame_report;
 
 /* Needs a current OpenGL context, for as long as it lives. */
@@ -28,20 +28,24 @@ const char *graphics_renderer_name(const graphics *gfx);
 /* Call it whenever the scene is replaced. */
 void graphics_forget_scene(graphics *gfx);
 
-/* `ground` may be NULL. Its mesh must be up to date, unless the view is the voxels'. */
+/* `scene` may be NULL. Its mesh must be up to date, except for VIEW_VOXEL. */
 bool graphics_draw(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                    frame_report *report, talus_error *error);
 
-/* Lays the canvas over what was drawn, which completes the picture. */
+/* Draws the canvas over the scene, which completes the image. */
 bool graphics_compose(graphics *gfx, const canvas_2d *canvas, talus_error *error);
 
+/* Returns when the driver has finished drawing. */
 void graphics_wait(void);
+
+/* Copies the completed image to the window's back buffer. */
 void graphics_present(graphics *gfx);
 
-/* The completed picture, top row first. */
+/* The completed image, top row first. */
 void graphics_read_colours(graphics *gfx, talus_rgba *colours);
 
-/* Draws the settled mesh alone and gives its distances along the view axis, top row first. */
+/* Draws only the mesh, without geomorphing, and reads back its distances along the view axis, top
+ * row first. */
 bool graphics_measure_depths(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                              float *depths, talus_error *error);
 

@@ -28,9 +28,9 @@ static const uint8_t SCALES[][STOPS][3] = {
                            {215, 30, 30}},
 };
 
-talus_rgba palette_colour(palette scale, double share)
+talus_rgba palette_colour(palette scale, double fraction)
 {
-    const double position = talus_clamp(share, 0, 1) * (STOPS - 1);
+    const double position = talus_clamp(fraction, 0, 1) * (STOPS - 1);
     const int stop = talus_mini((int)position, STOPS - 2);
     uint8_t mixed[3];
     for (int k = 0; k < 3; k++)

@@ -14,18 +14,18 @@ typedef enum antialias_mode { ANTIALIAS_AUTO, ANTIALIAS_ON, ANTIALIAS_OFF } anti
 
 typedef struct render_settings {
     talus_camera camera;
-    float scale; /* pixels to a point */
+    float scale; /* pixels per point */
     view_mode view;
-    double wipe; /* where the split view changes over, as a share of the width */
+    double wipe; /* where the split view changes over, as a fraction of the width */
     render_mode render;
     shade_mode shade;
     antialias_mode antialias;
     talus_look look;
     talus_sun sun;
     talus_tint tint;
-    bool measure_error; /* find the worst error in pixels */
+    bool measure_error; /* fill in frame_report.worst_pixels */
     bool morph;
-    double seconds; /* since the last picture */
+    double seconds; /* since the last frame, for geomorphing */
     talus_cast_settings cast;
     const shape_set *shapes;
 } render_settings;

@@ -11,14 +11,14 @@ typedef struct terrain_scene {
     talus_bintree *tree;
     talus_mesh *mesh;
     talus_morph *morph;
-    talus_surface *surface; /* NULL until a picture needs it */
+    talus_surface *surface; /* NULL until it is first needed */
     talus_voxels *voxels;   /* likewise */
     talus_tilemap *tilemap;
     sprite_set sprites;
     double prepare_ms, mesh_ms;
 } terrain_scene;
 
-/* Takes the terrain over, also when it fails. */
+/* Takes ownership of the terrain, also when it fails. */
 terrain_scene *scene_create(talus_terrain *terrain, talus_compute compute, talus_error *error);
 void scene_destroy(terrain_scene *scene);
 

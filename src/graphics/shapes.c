@@ -24,7 +24,7 @@ static void add_line(shape_set *shapes, talus_vec3 from, talus_vec3 to, talus_rg
     add_vertex(shapes, &shapes->lines, to, colour);
 }
 
-/* Lit from either side by a fixed lamp, so that a marker reads the same under any sun. */
+/* With two-sided lighting from a fixed direction, so that a marker looks the same under any sun. */
 static void add_triangle(shape_set *shapes, talus_vec3 a, talus_vec3 b, talus_vec3 c,
                          talus_rgba colour)
 {
@@ -56,7 +56,7 @@ void shapes_grid(shape_set *shapes, double spacing)
     add_line(shapes, origin, (talus_vec3){end, 0, 0}, (talus_rgba){220, 40, 40, 255});
     add_line(shapes, origin, (talus_vec3){0, end, 0}, (talus_rgba){20, 160, 50, 255});
     add_line(shapes, origin, (talus_vec3){0, 0, end / 2}, (talus_rgba){30, 80, 230, 255});
-    /* Most ground lies above the grid, which would otherwise be out of sight. */
+    /* The ground usually covers the grid, so a faint copy is drawn where it is occluded. */
     for (int i = first; i < shapes->lines.count; i++) {
         shape_vertex vertex = shapes->lines.vertices[i];
         vertex.colour = vertex.colour.a == 255 ? vertex.colour
@@ -75,7 +75,7 @@ void shapes_frustum(shape_set *shapes, const talus_camera *camera, double length
             talus_view_ray(&view, k == 1 || k == 2 ? view.width : 0, k < 2 ? 0 : view.height);
         ends[k] = talus_vec3_along(view.eye, ray, length);
     }
-    /* From its own apex the sides are edge on, and would only flicker round the picture. */
+    /* Seen from the apex, the sides are edge on and would flicker along the viewport's border. */
     if (talus_vec3_length(talus_vec3_sub(view.eye, shapes->eye)) == 0)
         return;
     for (int k = 0; k < 4; k++) {
@@ -87,11 +87,11 @@ void shapes_frustum(shape_set *shapes, const talus_camera *camera, double length
 
 void shapes_aircraft(shape_set *shapes, const talus_camera *pose, double size, talus_rgba colour)
 {
-    /* The right half, in steps to the right, forward and up. */
+    /* The right half, as offsets to the right, forward and up. The left is its mirror image. */
     static const struct {
         talus_vec3 corners[3];
-        bool painted;
-    } FACETS[] = {
+        bool coloured;
+    } TRIANGLES[] = {
         {{{0, 0.55, 0}, {0.08, 0.1, 0}, {0, 0.15, 0.1}}, false},
         {{{0, 0.55, 0}, {0.08, 0.1, 0}, {0, 0.1, -0.07}}, false},
         {{{0, -0.5, 0.02}, {0.08, 0.1, 0}, {0, 0.15, 0.1}}, false},
@@ -101,16 +101,16 @@ void shapes_aircraft(shape_set *shapes, const talus_camera *pose, double size, t
         {{{0, -0.24, 0.04}, {0, -0.56, 0.28}, {0.025, -0.48, 0.02}}, true},
     };
     const talus_view axes = talus_view_of(pose);
-    for (size_t i = 0; i < 2 * TALUS_COUNT(FACETS); i++) {
+    for (size_t i = 0; i < 2 * TALUS_COUNT(TRIANGLES); i++) {
         talus_vec3 at[3];
         for (int k = 0; k < 3; k++) {
-            const talus_vec3 step = talus_vec3_scale(FACETS[i / 2].corners[k], size);
+            const talus_vec3 step = talus_vec3_scale(TRIANGLES[i / 2].corners[k], size);
             at[k] = talus_vec3_along(axes.eye, axes.right, i % 2 ? -step.x : step.x);
             at[k] =
                 talus_vec3_along(talus_vec3_along(at[k], axes.forward, step.y), axes.up, step.z);
         }
         add_triangle(shapes, at[0], at[1], at[2],
-                     FACETS[i / 2].painted ? colour : (talus_rgba){245, 245, 250, 255});
+                     TRIANGLES[i / 2].coloured ? colour : (talus_rgba){245, 245, 250, 255});
     }
 }
 
@@ -121,14 +121,15 @@ void shapes_beacon(shape_set *shapes, talus_vec3 centre, double radius, double h
     const talus_rgba gold = {255, 205, 40, 190};
     const talus_vec3 top = {centre.x, centre.y, centre.z + half_height};
     const talus_vec3 bottom = {centre.x, centre.y, centre.z - half_height};
-    talus_vec3 waist[SIDES + 1];
+    talus_vec3 equator[SIDES + 1];
     for (int k = 0; k <= SIDES; k++) {
         const double angle = seconds + 2 * M_PI * k / SIDES;
-        waist[k] = talus_vec3_along(centre, (talus_vec3){cos(angle), sin(angle), 0}, 0.7 * radius);
+        equator[k] =
+            talus_vec3_along(centre, (talus_vec3){cos(angle), sin(angle), 0}, 0.7 * radius);
     }
     for (int k = 0; k < SIDES; k++) {
-        add_triangle(shapes, waist[k], waist[k + 1], top, gold);
-        add_triangle(shapes, waist[k], waist[k + 1], bottom, gold);
+        add_triangle(shapes, equator[k], equator[k + 1], top, gold);
+        add_triangle(shapes, equator[k], equator[k + 1], bottom, gold);
     }
     add_line(shapes, (talus_vec3){centre.x, centre.y, ground_z}, bottom, gold);
 }

@@ -19,8 +19,8 @@ static bool is_same_image(const talus_image *a, const talus_image *b)
                0;
 }
 
-/* The kind with that picture, with room for `more`. */
-static sprite_kind *kind_for(sprite_set *set, const char *path, size_t more, talus_error *error)
+/* Finds or adds the batch that has this image, and reserves room for `more` sprites in it. */
+static sprite_batch *batch_for(sprite_set *set, const char *path, size_t more, talus_error *error)
 {
     if (more > MAX_SPRITES - set->count) {
         talus_error_set(error, TALUS_ERROR_LIMIT, "there can be at most %d sprites", MAX_SPRITES);
@@ -30,7 +30,7 @@ static sprite_kind *kind_for(sprite_set *set, const char *path, size_t more, tal
     if (!(path ? talus_image_load(&image, path, error) : talus_tree_bake(&image, error)))
         return NULL;
     int index = 0;
-    while (index < set->kind_count && !is_same_image(&set->kinds[index].image, &image))
+    while (index < set->batch_count && !is_same_image(&set->batches[index].image, &image))
         index++;
     if (index == MAX_SPRITE_IMAGES || talus_maxi(image.width, image.height) > MAX_SPRITE_SIDE) {
         talus_error_set(error, TALUS_ERROR_LIMIT,
@@ -39,22 +39,22 @@ static sprite_kind *kind_for(sprite_set *set, const char *path, size_t more, tal
         talus_image_release(&image);
         return NULL;
     }
-    sprite_kind *const kind = &set->kinds[index];
-    if (index == set->kind_count) {
-        kind->image = image;
-        set->kind_count++;
+    sprite_batch *const batch = &set->batches[index];
+    if (index == set->batch_count) {
+        batch->image = image;
+        set->batch_count++;
     } else {
         talus_image_release(&image);
     }
-    return talus_reserve(&kind->items, &kind->capacity, kind->count + more, sizeof *kind->items,
+    return talus_reserve(&batch->items, &batch->capacity, batch->count + more, sizeof *batch->items,
                          error)
-               ? kind
+               ? batch
                : NULL;
 }
 
-static void plant(sprite_set *set, sprite_kind *kind, sprite where)
+static void append(sprite_set *set, sprite_batch *batch, sprite where)
 {
-    kind->items[kind->count++] = where;
+    batch->items[batch->count++] = where;
     set->count++;
     set->revision++;
 }
@@ -68,11 +68,11 @@ static double tree_size(const talus_terrain *terrain)
 bool sprites_add(sprite_set *set, const talus_terrain *terrain, sprite where, const char *path,
                  talus_error *error)
 {
-    sprite_kind *const kind = kind_for(set, path, 1, error);
-    if (!kind)
+    sprite_batch *const batch = batch_for(set, path, 1, error);
+    if (!batch)
         return false;
     where.size = where.size > 0 ? where.size : tree_size(terrain);
-    plant(set, kind, where);
+    append(set, batch, where);
     return true;
 }
 
@@ -85,8 +85,8 @@ bool sprites_scatter(sprite_set *set, const talus_surface *surface, size_t count
                      talus_error *error)
 {
     const talus_terrain *const terrain = talus_surface_describe(surface).terrain;
-    sprite_kind *const kind = kind_for(set, NULL, count, error);
-    if (!kind)
+    sprite_batch *const batch = batch_for(set, NULL, count, error);
+    if (!batch)
         return false;
     const talus_vec3 extent = talus_terrain_extent(terrain);
     talus_random random = {set->count};
@@ -99,17 +99,17 @@ bool sprites_scatter(sprite_set *set, const talus_surface *surface, size_t count
         const double y = extent.y * talus_random_real(&random, -0.5, 0.5);
         if (can_grow_trees(talus_surface_cover(surface, x, y), tried < tries / 2) &&
             talus_terrain_normal(terrain, x, y).z >= GENTLE_COSINE)
-            plant(set, kind,
-                  (sprite){x, y, tree_size(terrain) * talus_random_real(&random, 0.7, 1.3)});
+            append(set, batch,
+                   (sprite){x, y, tree_size(terrain) * talus_random_real(&random, 0.7, 1.3)});
     }
     return true;
 }
 
 void sprites_clear(sprite_set *set)
 {
-    for (int i = 0; i < set->kind_count; i++) {
-        talus_image_release(&set->kinds[i].image);
-        free(set->kinds[i].items);
+    for (int i = 0; i < set->batch_count; i++) {
+        talus_image_release(&set->batches[i].image);
+        free(set->batches[i].items);
     }
     *set = (sprite_set){.revision = set->revision + 1};
 }

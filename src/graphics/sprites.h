@@ -10,22 +10,22 @@ typedef struct sprite {
     double x, y, size;
 } sprite;
 
-/* The sprites that share a picture. */
-typedef struct sprite_kind {
+/* The sprites that share an image, and so a draw call. */
+typedef struct sprite_batch {
     talus_image image;
     sprite *items;
     size_t count, capacity;
-} sprite_kind;
+} sprite_batch;
 
-/* All zeros is none. */
+/* All zeros is an empty set. */
 typedef struct sprite_set {
-    sprite_kind kinds[MAX_SPRITE_IMAGES];
-    int kind_count;
+    sprite_batch batches[MAX_SPRITE_IMAGES];
+    int batch_count;
     size_t count;
     uint64_t revision;
 } sprite_set;
 
-/* `path` is a picture, or NULL for the tree. A `size` of 0 suits the terrain. */
+/* `path` is an image file, or NULL for the built-in tree. A `size` of 0 is two cells. */
 bool sprites_add(sprite_set *set, const talus_terrain *terrain, sprite where, const char *path,
                  talus_error *error);
 

@@ -1,4 +1,4 @@
-/* GLFW names keys by their place on a US keyboard, whatever the layout. */
+/* GLFW names keys by their position on a US keyboard, whatever the layout. */
 #include "input/input.h"
 
 #include <GLFW/glfw3.h>

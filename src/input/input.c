@@ -33,7 +33,7 @@ static action translate_key(input *in, bool typing, input_event event)
     const action effect =
         look_up(typing && event.kind != EVENT_RELEASE ? TYPING_BINDINGS : FLYING_BINDINGS, event);
     /* The console key's character, whichever it is on this layout, comes right after the press. */
-    in->swallow_text = effect.kind == ACTION_CONSOLE && event.kind != EVENT_RELEASE;
+    in->ignore_next_text = effect.kind == ACTION_CONSOLE && event.kind != EVENT_RELEASE;
     if (effect.kind == ACTION_HOLD) {
         in->held[effect.value] = event.kind != EVENT_RELEASE;
         in->presses[effect.value] += event.kind == EVENT_PRESS;
@@ -51,8 +51,8 @@ static action translate(input *in, bool typing, input_event event)
 {
     switch (event.kind) {
     case EVENT_TEXT: {
-        const bool typed = typing && !in->swallow_text;
-        in->swallow_text = false;
+        const bool typed = typing && !in->ignore_next_text;
+        in->ignore_next_text = false;
         return (action){typed ? ACTION_TYPE : ACTION_NONE, event.code, NULL};
     }
     case EVENT_CLICK:

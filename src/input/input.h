@@ -1,4 +1,4 @@
-/* The input subsystem: the window's events in, in order, and actions out. */
+/* The input subsystem: turns the window's events into actions, in order. */
 #ifndef TALUS_INPUT_INPUT_H
 #define TALUS_INPUT_INPUT_H
 
@@ -22,7 +22,7 @@ typedef struct input_event {
     int modifiers;
 } input_event;
 
-/* What lasts for as long as its key is down. */
+/* Inputs that act for as long as their key is down. */
 typedef enum control {
     CONTROL_FORWARD,
     CONTROL_BACK,
@@ -81,10 +81,11 @@ typedef struct action {
 typedef struct binding {
     int key, modifiers; /* GLFW's; the modifiers must all be down */
     action effect;
-    const char *label, *help; /* for the help screen; NULL where an earlier row speaks for it */
+    const char *label,
+        *help; /* for the help screen; NULL where an earlier row's text covers this key too */
 } binding;
 
-/* Both end with a row of zeros, and the first row that fits wins. */
+/* Both end with a row of zeros, and the first row that matches applies. */
 extern const binding FLYING_BINDINGS[], TYPING_BINDINGS[];
 
 /* All zeros is ready for use. Free `events` when done. */
@@ -93,8 +94,8 @@ typedef struct input {
     size_t head, count, capacity;
     bool held[CONTROL_COUNT], was_held[CONTROL_COUNT]; /* now, and when the frame began */
     int presses[CONTROL_COUNT];
-    bool swallow_text;
-    double mouse_x, mouse_y; /* how far it has moved while taken */
+    bool ignore_next_text;
+    double mouse_x, mouse_y; /* how far it has moved while the pointer is captured */
 } input;
 
 void input_push(input *in, input_event event);
@@ -102,7 +103,7 @@ void input_push(input *in, input_event event);
 /* The next action, or false when the events are used up. `typing` says that the console is open. */
 bool input_next(input *in, bool typing, action *next);
 
-/* Takes a waiting press of Esc out of turn, for work that holds up the frames. */
+/* Removes a queued press of Esc, if there is one, so that a blocking command can be cancelled. */
 bool input_take_escape(input *in);
 
 /* How long each control was down in a frame of that length, and how far the mouse moved. */

@@ -61,15 +61,15 @@ class Case(unittest.TestCase):
         self.assertEqual(len(lines), 1, lines)
         return lines[0]
 
-    def pictures(self, *steps, size="320x200"):
+    def screenshots(self, *steps, size="320x200"):
         """A screenshot after each step's commands, all in one run."""
         self.replies("; ".join(f"{step}; screenshot {i}.png" for i, step in enumerate(steps)), size)
-        return [read_picture(f"{i}.png") for i in range(len(steps))]
+        return [read_image(f"{i}.png") for i in range(len(steps))]
 
 
-def read_picture(path):
-    with Image.open(path) as picture:
-        return np.asarray(picture.convert("RGB")).astype(int)
+def read_image(path):
+    with Image.open(path) as image:
+        return np.asarray(image.convert("RGB")).astype(int)
 
 
 def differing(a, b, by=8):

@@ -36,7 +36,7 @@ class CommandLine(Case):
         pathlib.Path("b").write_text("fov", encoding="utf-16")
         self.assertIn("UTF-8", self.refusal("exec a"))
 
-    def test_opengl_starts_only_for_a_picture(self):
+    def test_opengl_starts_only_for_an_image(self):
         old = {"MESA_GL_VERSION_OVERRIDE": "2.1", "__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent"}
         self.talus("--headless", "-c", f"{LOAD}; stats; export a.stl; view voxel; depth a.pfm", **old)
         self.assertIn("OpenGL 3.3", self.talus("--headless", "-c", "screenshot a.png", status=1, **old).stderr)

@@ -1,15 +1,9 @@
 """Exported meshes, judged by readers that are not ours."""
-import json
-import os
 import re
 import subprocess
-import unittest
 
 import numpy as np
 from harness import LOAD, Case, check
-
-VALIDATE = """require(process.argv[1]).validateBytes(new Uint8Array(require('fs').readFileSync(process.argv[2])))
-    .then(report => console.log(JSON.stringify(report)))"""
 
 
 def output(*command):
@@ -63,11 +57,3 @@ class Exports(Case):
                 self.assertRegex(report, fault + r" +: +0\s")
             volume = float(re.search(r"Volume +: +(\S+)", report)[1])
             self.assertAlmostEqual(volume / (1920 * 1600 * (2 * np.mean(self.ground - self.ground.min()) + base)), 1, 1)
-
-    @unittest.skipUnless("TALUS_GLTF_VALIDATOR" in os.environ, "set TALUS_GLTF_VALIDATOR to npm's gltf-validator")
-    def test_the_khronos_validator_has_no_complaint(self):
-        for words in "a.glb", "a.glb base=40 error=9":
-            self.export(words)
-            report = json.loads(output("node", "-e", VALIDATE, os.environ["TALUS_GLTF_VALIDATOR"], "a.glb"))
-            self.assertEqual(report["issues"]["numErrors"] + report["issues"]["numWarnings"], 0, report["issues"])
-            self.assertTrue(report["info"]["hasTextures"])

@@ -2,7 +2,7 @@
 import json
 import re
 
-from harness import LOAD, Case, Running, differing, read_picture
+from harness import LOAD, Case, Running, differing, read_image
 
 
 class FlyingTogether(Case):
@@ -24,7 +24,7 @@ class FlyingTogether(Case):
         for view in "roam", "voxel":
             for camera, seen in ("590 1000 700 180 0", True), ("590 150 700 0 0", False):
                 self.replies(f"{LOAD}; view {view}; camera {camera}; fov 10; screenshot alone.png; {connect}; wait 30; screenshot met.png")
-                changed = differing(read_picture("alone.png"), read_picture("met.png"))[85:110, 140:180]
+                changed = differing(read_image("alone.png"), read_image("met.png"))[85:110, 140:180]
                 self.assertEqual(changed.sum() > 40, seen, (view, camera))
 
     def test_refusals_say_why(self):

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import unittest
 
-from harness import NO_DISPLAY, ROOT, read_picture, start_xvfb
+from harness import NO_DISPLAY, ROOT, read_image, start_xvfb
 
 FETCHING = """cmake_minimum_required(VERSION 3.21)
 project(user CXX)
@@ -78,7 +78,7 @@ class Install(unittest.TestCase):
     def test_the_program_needs_neither_source_nor_build(self):
         sample = self.prefix / "share/talus/valley.raw"
         run(self.prefix / "bin/talus", sample, "--headless", "--size", "400x300", "-c", "overlay on; screenshot a.png")
-        self.assertGreater(read_picture("a.png").std(), 20)
+        self.assertGreater(read_image("a.png").std(), 20)
         self.assertTrue((self.prefix / "share/man/man1/talus.1").exists())
 
     def test_the_library_exports_its_headers_and_nothing_else(self):

@@ -3,7 +3,7 @@ import json
 import subprocess
 import time
 
-from harness import LOAD, PATIENCE, Case, Running, differing, read_picture, start_xvfb, wait_until
+from harness import LOAD, PATIENCE, Case, Running, differing, read_image, start_xvfb, wait_until
 
 
 class Window(Case):
@@ -40,7 +40,7 @@ class Window(Case):
 
     def snap(self):
         self.keys("F12")
-        return read_picture(self.game.expect("saved").split()[1])
+        return read_image(self.game.expect("saved").split()[1])
 
     def hold(self, key, seconds=0.3):
         self.x("xdotool", "keydown", key, "sleep", str(seconds), "keyup", key)
@@ -153,7 +153,7 @@ class Window(Case):
     def test_vertices_slide_and_then_settle(self):
         steps = "variance 90; wait 200; variance 1; wait 2; screenshot {0}1.png; wait 200; screenshot {0}2.png"
         self.open(f"{LOAD}; {steps.format('on')}; morph off; {steps.format('off')}")
-        on1, on2, off1, off2 = (read_picture(name + ".png") for name in ("on1", "on2", "off1", "off2"))
+        on1, on2, off1, off2 = (read_image(name + ".png") for name in ("on1", "on2", "off1", "off2"))
         self.assertGreater(differing(on1, on2).mean(), 0.01)
         self.assertEqual(differing(off1, off2).sum(), 0)
         self.assertLess(differing(on2, off2).mean(), 0.001)

@@ -37,7 +37,7 @@ static bool run_screenshot(game *g, const words *line, talus_error *error)
     return saved;
 }
 
-/* This needs no OpenGL. */
+/* The voxel renderer's depths, which need no OpenGL. */
 static bool cast_depths(terrain_scene *scene, const render_settings *settings, float *depths,
                         talus_error *error)
 {

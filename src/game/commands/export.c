@@ -7,21 +7,21 @@
 #include "util/file.h"
 #include "util/memory.h"
 
-typedef struct request {
+typedef struct export_options {
     bool view;
     double error, triangles, base; /* negative where not given */
-} request;
+} export_options;
 
-static bool read_request(request *asked, const words *line, talus_error *error)
+static bool read_options(export_options *options, const words *line, talus_error *error)
 {
-    *asked = (request){false, -1, -1, -1};
+    *options = (export_options){false, -1, -1, -1};
     const struct {
         const char *key;
         number_range range;
         double *value;
-    } keys[] = {{"error", {0, 1e12, false}, &asked->error},
-                {"triangles", {2, 4e9, true}, &asked->triangles},
-                {"base", {1e-9, TALUS_MAX_HEIGHT, false}, &asked->base}};
+    } keys[] = {{"error", {0, 1e12, false}, &options->error},
+                {"triangles", {2, 4e9, true}, &options->triangles},
+                {"base", {1e-9, TALUS_MAX_HEIGHT, false}, &options->base}};
     for (int i = 2; i < line->count; i++) {
         size_t k = 0;
         while (k < TALUS_COUNT(keys) && !word_value(line->at[i], keys[k].key))
@@ -31,31 +31,31 @@ static bool read_request(request *asked, const words *line, talus_error *error)
                                 error))
                 return false;
         } else if (word_is(line->at[i], "view")) {
-            asked->view = true;
+            options->view = true;
         } else {
             return talus_fail(error, TALUS_ERROR_ARGUMENT,
                               "'%.60s' is not view, error=, triangles= or base=", line->at[i]);
         }
     }
-    if (asked->view && (asked->error >= 0 || asked->triangles >= 0))
+    if (options->view && (options->error >= 0 || options->triangles >= 0))
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "view is the mesh as it is, and takes no error= or triangles=");
     return true;
 }
 
-static bool mesh_whole_terrain(const game *g, const request *asked, talus_mesh *mesh,
+static bool mesh_whole_terrain(const game *g, const export_options *options, talus_mesh *mesh,
                                talus_error *error)
 {
     talus_limits limits = {.variance = game_limits(g).variance,
                            .max_count = TALUS_UNLIMITED,
                            .compute = game_compute(g)};
-    if (asked->error >= 0 || asked->triangles >= 0)
-        limits.variance = talus_max(asked->error, TALUS_EXACT);
+    if (options->error >= 0 || options->triangles >= 0)
+        limits.variance = talus_max(options->error, TALUS_EXACT);
     if (limits.variance == TALUS_OFF)
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "variance is off, so give error= or triangles=");
-    if (asked->triangles >= 0) {
-        limits.max_count = (size_t)asked->triangles;
+    if (options->triangles >= 0) {
+        limits.max_count = (size_t)options->triangles;
         limits.queue = TALUS_QUEUE_PRIORITY;
     }
     return talus_mesh_update(mesh, NULL, &limits, error);
@@ -84,16 +84,16 @@ static bool write_mesh(game *g, const char *path, double base, talus_mesh *mesh,
 static bool run_export(game *g, const words *line, talus_error *error)
 {
     const char *const path = line->at[1];
-    request asked;
-    if (!talus_export_check_path(path, error) || !read_request(&asked, line, error))
+    export_options options;
+    if (!talus_export_check_path(path, error) || !read_options(&options, line, error))
         return false;
-    if (asked.view)
+    if (options.view)
         return render_update_mesh(g, error) &&
-               write_mesh(g, path, asked.base, g->scene->mesh, error);
+               write_mesh(g, path, options.base, g->scene->mesh, error);
     talus_bintree_sync(g->scene->tree);
     talus_mesh *const mesh = talus_mesh_create(g->scene->tree, error);
-    const bool saved = mesh && mesh_whole_terrain(g, &asked, mesh, error) &&
-                       write_mesh(g, path, asked.base, mesh, error);
+    const bool saved = mesh && mesh_whole_terrain(g, &options, mesh, error) &&
+                       write_mesh(g, path, options.base, mesh, error);
     talus_mesh_destroy(mesh);
     return saved;
 }

@@ -9,11 +9,12 @@
 #include <string.h>
 
 static const number_range SIDE = {2, 1e9, true}; /* the library states the upper limit */
-static const double READING_SHARE = 0.75;        /* of the progress bar */
+static const double READING_FRACTION =
+    0.75; /* of the progress bar; preparing the scene has the rest */
 
 static bool report_reading(void *user, double fraction)
 {
-    return task_report(user, READING_SHARE * fraction);
+    return task_report(user, READING_FRACTION * fraction);
 }
 
 /* The task that loads or generates a terrain, and prepares a scene from it. */

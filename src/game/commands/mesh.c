@@ -4,7 +4,7 @@
 static bool apply_freeze(game *g, talus_error *error)
 {
     (void)error;
-    /* Freezing what is frozen keeps it. */
+    /* A second `freeze on` keeps the first one's camera. */
     if (!g->frozen)
         g->frozen_camera = g->camera;
     g->frozen = game_is_on(g, SETTING_FREEZE);

@@ -8,7 +8,7 @@
 static bool run_host(game *g, const words *line, talus_error *error)
 {
     double port = TALUS_NET_DEFAULT_PORT;
-    /* Alone, a word with dots in it is the address. */
+    /* A single argument is the address if it has dots, and otherwise the port. */
     const bool has_port = line->count == 3 || (line->count == 2 && !strchr(line->at[1], '.'));
     if (has_port && !word_to_number(line->at[1], (number_range){0, UINT16_MAX, true}, &port, error))
         return false;

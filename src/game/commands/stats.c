@@ -12,11 +12,11 @@
 
 #include <stdlib.h>
 
-typedef struct figures {
+typedef struct statistics {
     talus_terrain_info terrain;
     talus_mesh_info mesh;
     double prepare_ms, mesh_ms;
-} figures;
+} statistics;
 
 static void add_settings(const game *g, json *line)
 {
@@ -35,20 +35,20 @@ static void add_settings(const game *g, json *line)
     }
 }
 
-static void print_json(game *g, const figures *f)
+static void print_json(game *g, const statistics *stats)
 {
     const talus_camera *const camera = &g->camera;
     json line = {0};
     json_add(&line,
              "{\"width\": %d, \"height\": %d, \"cell_x\": %.15g, \"cell_y\": %.15g, \"min\": %.9g, "
              "\"max\": %.9g, \"voids\": %zu, ",
-             f->terrain.width, f->terrain.height, f->terrain.cell_x, f->terrain.cell_y,
-             f->terrain.min, f->terrain.max, f->terrain.voids);
+             stats->terrain.width, stats->terrain.height, stats->terrain.cell_x,
+             stats->terrain.cell_y, stats->terrain.min, stats->terrain.max, stats->terrain.voids);
     json_add(&line,
              "\"triangles\": %zu, \"drawn\": %zu, \"limited\": %s, \"splits\": %zu, \"merges\": "
              "%zu, \"prepare_ms\": %.4f, \"mesh_ms\": %.4f, ",
-             f->mesh.triangles, f->mesh.drawn, f->mesh.limited ? "true" : "false", f->mesh.splits,
-             f->mesh.merges, f->prepare_ms, f->mesh_ms);
+             stats->mesh.triangles, stats->mesh.drawn, stats->mesh.limited ? "true" : "false",
+             stats->mesh.splits, stats->mesh.merges, stats->prepare_ms, stats->mesh_ms);
     json_add(&line, "\"camera\": [%.15g, %.15g, %.15g, %.15g, %.15g], \"settings\": {",
              camera->position.x, camera->position.y, camera->position.z, camera->heading,
              camera->pitch);
@@ -56,18 +56,18 @@ static void print_json(game *g, const figures *f)
     game_print(g, MESSAGE_REPLY, "%s}}", line.text);
 }
 
-static void print_text(game *g, const figures *f)
+static void print_text(game *g, const statistics *stats)
 {
     const talus_camera *const camera = &g->camera;
     game_print(
         g, MESSAGE_REPLY,
         "terrain: %dx%d samples, cells of %.6g by %.6g, heights from %.7g to %.7g, %zu voids, "
         "prepared in %.1f ms",
-        f->terrain.width, f->terrain.height, f->terrain.cell_x, f->terrain.cell_y, f->terrain.min,
-        f->terrain.max, f->terrain.voids, f->prepare_ms);
+        stats->terrain.width, stats->terrain.height, stats->terrain.cell_x, stats->terrain.cell_y,
+        stats->terrain.min, stats->terrain.max, stats->terrain.voids, stats->prepare_ms);
     game_print(g, MESSAGE_REPLY, "mesh: %zu triangles%s, %zu drawn, updated in %.2f ms",
-               f->mesh.triangles, f->mesh.limited ? " (held back by maxcount)" : "", f->mesh.drawn,
-               f->mesh_ms);
+               stats->mesh.triangles, stats->mesh.limited ? " (held back by maxcount)" : "",
+               stats->mesh.drawn, stats->mesh_ms);
     game_print(g, MESSAGE_REPLY, "camera: %.7g %.7g %.7g, heading %.1f, pitch %.1f",
                camera->position.x, camera->position.y, camera->position.z, camera->heading,
                camera->pitch);
@@ -78,14 +78,15 @@ static bool run_stats(game *g, const words *line, talus_error *error)
     bool as_json;
     if (!read_json_flag(line, &as_json, error) || !render_update_mesh(g, error))
         return false;
-    figures f = {0};
+    statistics stats = {0};
     if (g->scene)
-        f = (figures){talus_terrain_describe(g->scene->terrain),
-                      talus_mesh_describe(g->scene->mesh), g->scene->prepare_ms, g->scene->mesh_ms};
+        stats = (statistics){talus_terrain_describe(g->scene->terrain),
+                             talus_mesh_describe(g->scene->mesh), g->scene->prepare_ms,
+                             g->scene->mesh_ms};
     if (as_json)
-        print_json(g, &f);
+        print_json(g, &stats);
     else
-        print_text(g, &f);
+        print_text(g, &stats);
     return true;
 }
 
@@ -124,17 +125,17 @@ static void print_lap(game *g, size_t frames, double *const series[SERIES])
 {
     static const struct {
         const char *name;
-        enum series of;
-        double share;
-    } FIGURES[] = {{"triangles", TRIANGLES, 0.5},   {"drawn", DRAWN, 0.5},
-                   {"mesh_ms", MESH_MS, 0.5},       {"voxel_ms", VOXEL_MS, 0.5},
-                   {"frame_ms", FRAME_MS, 0.5},     {"mesh_p99_ms", MESH_MS, 0.99},
-                   {"frame_p99_ms", FRAME_MS, 0.99}};
+        enum series series;
+        double fraction;
+    } QUANTILES[] = {{"triangles", TRIANGLES, 0.5},   {"drawn", DRAWN, 0.5},
+                     {"mesh_ms", MESH_MS, 0.5},       {"voxel_ms", VOXEL_MS, 0.5},
+                     {"frame_ms", FRAME_MS, 0.5},     {"mesh_p99_ms", MESH_MS, 0.99},
+                     {"frame_p99_ms", FRAME_MS, 0.99}};
     json line = {0};
     json_add(&line, "{\"frames\": %zu", frames);
-    for (size_t i = 0; i < TALUS_COUNT(FIGURES); i++)
-        json_add(&line, ", \"%s\": %.*f", FIGURES[i].name, FIGURES[i].of < MESH_MS ? 0 : 4,
-                 talus_quantile(series[FIGURES[i].of], frames, FIGURES[i].share));
+    for (size_t i = 0; i < TALUS_COUNT(QUANTILES); i++)
+        json_add(&line, ", \"%s\": %.*f", QUANTILES[i].name, QUANTILES[i].series < MESH_MS ? 0 : 4,
+                 talus_quantile(series[QUANTILES[i].series], frames, QUANTILES[i].fraction));
     json_add(&line, ", \"renderer\": ");
     json_add_string(&line, graphics_renderer_name(g->gfx));
     game_print(g, MESSAGE_REPLY, "%s}", line.text);

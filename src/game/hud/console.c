@@ -32,7 +32,7 @@ static size_t row_length(const wchar_t *text, size_t columns)
     return length > columns ? columns : length;
 }
 
-/* Draws an entry so that it ends at `bottom`, and gives its top. */
+/* Draws an entry so that it ends at `bottom`, and returns its top. */
 static float draw_entry(canvas_2d *canvas, const console_entry *entry, float bottom, bool on_panels)
 {
     const size_t columns = (size_t)columns_of(canvas);
@@ -78,7 +78,7 @@ void hud_console(game *g)
         hud_label(canvas, (canvas_point){canvas->width - HUD_MARGIN, prompt - 30}, 1, HUD_WARNING,
                   "%d more below", con->scroll);
 
-    /* A long line slides, to keep the cursor in sight. */
+    /* A long line scrolls sideways, to keep the cursor visible. */
     const int columns = columns_of(canvas), first = talus_maxi(con->cursor + 1 - columns, 0);
     const canvas_point pen = {HUD_MARGIN + HUD_PADDING, prompt};
     canvas_text(canvas, (canvas_point){pen.x - 1.5F * CANVAS_COLUMN, prompt}, HUD_ACCENT, ">");
@@ -96,7 +96,7 @@ void hud_notices(game *g)
     float bottom = g->canvas.height - HUD_MARGIN;
     for (int back = 0; back < MAX_NOTICES && console_entry_at(&g->con, back); back++) {
         const console_entry *const entry = console_entry_at(&g->con, back);
-        /* What was said while the console was open has been seen. */
+        /* A message that the open console showed is not repeated as a notice. */
         if (!entry->seen && now - entry->printed_ms <
                                 (entry->kind >= MESSAGE_WARNING ? WARNING_NOTICE_MS : NOTICE_MS))
             bottom = draw_entry(&g->canvas, entry, bottom, true);

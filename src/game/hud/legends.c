@@ -10,7 +10,8 @@
 
 enum { LEGEND_STEPS = 72 };
 
-/* A colour scale in the bottom right corner, with words under its ends and its middle. */
+/* A colour scale in the bottom right corner, with labels under its ends and its middle. Returns its
+ * top right corner. */
 static canvas_point legend(canvas_2d *canvas, palette scale, const char *title,
                            const char *const ticks[3])
 {

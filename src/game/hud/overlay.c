@@ -81,9 +81,9 @@ static void mesh(const game *g, panel *p)
     row(p, "mesh", HUD_TEXT, "%.2f ms, %s%s%s", g->scene->mesh_ms,
         g->settings[SETTING_QUEUE].chosen->word, limits.no_cull ? ", no cull" : "",
         g->frozen ? ", frozen" : "");
-    const bool still = info.revision == g->drawn_revision;
-    row(p, "changes", HUD_TEXT, "%zu splits, %zu merges", still ? 0 : info.splits,
-        still ? 0 : info.merges);
+    const bool unchanged = info.revision == g->drawn_revision;
+    row(p, "changes", HUD_TEXT, "%zu splits, %zu merges", unchanged ? 0 : info.splits,
+        unchanged ? 0 : info.merges);
     row(p, "triangles", HUD_TEXT, "%zu drawn of %zu", info.drawn, info.triangles);
     if (limits.max_count == TALUS_UNLIMITED)
         row(p, "maxcount", HUD_DIM, "off");
@@ -117,19 +117,19 @@ static void camera(const game *g, panel *p)
             fabs(longitude), longitude < 0 ? 'W' : 'E');
 }
 
-static bool is_ahead(const talus_net_player *a, const talus_net_player *b)
+static bool ranks_above(const talus_net_player *a, const talus_net_player *b)
 {
     return a->score > b->score || (a->score == b->score && a->id < b->id);
 }
 
-/* The leaders, and the local player wherever it stands. */
+/* The highest scores, and always the local player's. */
 static void scores(const game *g, panel *p)
 {
     const talus_net_status *const net = talus_net_status_of(g->net);
     const talus_net_player *ranked[TALUS_NET_MAX_PLAYERS];
     for (int i = 0; i < net->player_count; i++) {
         int at = i;
-        for (; at > 0 && is_ahead(&net->players[i], ranked[at - 1]); at--)
+        for (; at > 0 && ranks_above(&net->players[i], ranked[at - 1]); at--)
             ranked[at] = ranked[at - 1];
         ranked[at] = &net->players[i];
     }
@@ -160,7 +160,7 @@ void hud_overlay(game *g)
             game_number(g, SETTING_VOXELSTEP), g->settings[SETTING_VOXELCOLUMNS].chosen->word);
     camera(g, &p);
     scores(g, &p);
-    /* Only now is its height known. */
+    /* The background's height is known only after its rows. */
     if (background < g->canvas.count)
         g->canvas.items[background].corners[2].y = g->canvas.items[background].corners[3].y =
             p.at.y + HUD_PADDING;

@@ -5,6 +5,8 @@
 #include "math/scalar.h"
 #include "math/vector.h"
 
+#include <cglm/vec2.h>
+
 static const talus_rgba GOLD = {255, 205, 40, 235};
 
 talus_rgba hud_player_colour(int id)
@@ -18,7 +20,7 @@ static double distance_from_eye(const game *g, talus_vec3 position)
     return talus_vec3_length(talus_vec3_sub(position, g->camera.position));
 }
 
-/* Never so small on screen that it is lost, nor so large that it hides the ground. */
+/* In world units, and limited so that on screen it is neither tiny nor huge. */
 static double aircraft_size(const game *g, const talus_net_player *player)
 {
     const double distance = distance_from_eye(g, player->position);
@@ -49,10 +51,10 @@ static void name_tag(game *g, const talus_view *view, const talus_net_player *pl
     const talus_vec3 above =
         talus_vec3_along(player->position, view->up, 0.35 * aircraft_size(g, player));
     const talus_vec3 pixel = talus_view_project(view, above);
-    talus_vec3 hill;
+    talus_vec3 hit;
     const bool hidden = talus_terrain_ray(g->scene->terrain, view->eye,
-                                          talus_vec3_sub(player->position, view->eye), &hill) &&
-                        distance_from_eye(g, hill) < distance_from_eye(g, player->position);
+                                          talus_vec3_sub(player->position, view->eye), &hit) &&
+                        distance_from_eye(g, hit) < distance_from_eye(g, player->position);
     if (pixel.z > 0 && !hidden)
         hud_label(&g->canvas,
                   (canvas_point){(float)pixel.x / g->canvas.scale,
@@ -60,7 +62,7 @@ static void name_tag(game *g, const talus_view *view, const talus_net_player *pl
                   0.5F, hud_player_colour(player->id), "%d", player->id);
 }
 
-/* A compass needle at the foot of the picture: up is straight ahead. */
+/* An arrow at the bottom of the viewport, which points up if the beacon is straight ahead. */
 static void beacon_arrow(game *g, talus_vec3 beacon, bool barred)
 {
     static const canvas_point OUTLINE[] = {{0, 8}, {-13, 17}, {0, -20}, {13, 17}};
@@ -68,12 +70,13 @@ static void beacon_arrow(game *g, talus_vec3 beacon, bool barred)
     const double bearing = atan2(offset.x, offset.y) - talus_radians(g->camera.heading);
     const canvas_point centre = {g->canvas.width / 2, g->canvas.height - 66};
     for (int shadow = 1; shadow >= 0; shadow--) {
-        const float size = shadow ? 1.2F : 1, cosine = size * (float)cos(bearing),
-                    sine = size * (float)sin(bearing);
         canvas_point corners[4];
-        for (int k = 0; k < 4; k++)
-            corners[k] = (canvas_point){centre.x + OUTLINE[k].x * cosine - OUTLINE[k].y * sine,
-                                        centre.y + OUTLINE[k].x * sine + OUTLINE[k].y * cosine};
+        for (int k = 0; k < 4; k++) {
+            vec2 corner = {OUTLINE[k].x, OUTLINE[k].y};
+            glm_vec2_rotate(corner, (float)bearing, corner);
+            glm_vec2_scale(corner, shadow ? 1.2F : 1, corner);
+            corners[k] = (canvas_point){centre.x + corner[0], centre.y + corner[1]};
+        }
         canvas_quad(&g->canvas, corners, shadow ? HUD_PANEL : GOLD);
     }
     hud_label(&g->canvas, (canvas_point){centre.x, centre.y + 32}, 0.5F, GOLD,

@@ -1,3 +1,4 @@
+/* The HUD's quads and glyphs, in one draw call. */
 #include "graphics/font.h"
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
@@ -41,7 +42,7 @@ static canvas_vertex vertex_of(const font *face, const canvas_item *item, int k)
                                {-1, -1},
                                item->colour};
     const glyph *const shape = &face->glyphs[item->glyph < FONT_GLYPHS ? item->glyph : L'?'];
-    /* On whole pixels, where it is sharp. */
+    /* Snapped to whole pixels, to stay sharp. */
     canvas_box box = shape->box;
     box.x += roundf(item->corners[0].x * face->scale);
     box.y += roundf(item->corners[0].y * face->scale);

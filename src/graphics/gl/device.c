@@ -26,7 +26,7 @@ bool device_open(device *gl, GLADloadfunc loader, talus_error *error)
     glGenVertexArrays(1, &gl->no_attributes);
     if (gl->clip_control)
         glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    /* Depth runs backwards, from 1 at the near plane to 0 at infinity. */
+    /* Reversed Z: depth runs from 1 at the near plane to 0 at infinity. */
     glClearDepth(0);
     glDepthFunc(GL_GEQUAL);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
@@ -113,7 +113,8 @@ void device_upload(const device *gl, const talus_image *image, GLint wrap)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
-    /* Ground is seen at a slant, which blurs it. A processor can only afford a sharper level. */
+    /* Mipmaps blur ground that is seen at a grazing angle. Where anisotropic filtering is missing
+     * or slow, a negative LOD bias makes up for some of that. */
     if (GLAD_GL_EXT_texture_filter_anisotropic && !gl->software)
         glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
     else

@@ -23,9 +23,9 @@ typedef enum texture_unit {
 
 typedef struct device {
     const char *name;
-    bool software;        /* a driver on the processor, where every sample counts */
-    bool clip_control;    /* depths from 0 to 1, which a float buffer needs to be of any use */
-    int max_side;         /* of a texture or a picture */
+    bool software;        /* a CPU rasteriser, on which multisampling and anisotropy are slow */
+    bool clip_control;    /* clip z from 0 to 1, without which reversed Z gains no precision */
+    int max_side;         /* of a texture or a render target */
     GLuint no_attributes; /* an empty vertex array */
 } device;
 
@@ -42,7 +42,7 @@ bool device_use_program(GLuint *program, const char *vertex, const char *fragmen
 /* Makes `*texture` unless it is there already, and binds it to its unit, which becomes active. */
 void device_bind_texture(GLuint *texture, texture_unit unit, GLenum target);
 
-/* Sends a picture to the active unit's texture, with mipmaps. */
+/* Uploads an image to the active unit's texture, with mipmaps. */
 void device_upload(const device *gl, const talus_image *image, GLint wrap);
 
 /* Makes a vertex array and its buffer unless they are there already, and binds both. */
@@ -54,7 +54,7 @@ static inline const void *device_offset(size_t bytes)
     return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
 }
 
-/* Attribute 0 is floats and attribute 1 is the colour after them. */
+/* Sets up vertices of that many floats (attribute 0) and then a talus_rgba (attribute 1). */
 void device_coloured_layout(int floats);
 
 #endif

@@ -23,7 +23,7 @@ static void set(vec4 out, double x, double y, double z, double w)
     glm_vec4_copy((vec4){(float)x, (float)y, (float)z, (float)w}, out);
 }
 
-/* A perspective with no far plane, in which the depth buffer gets near / depth. */
+/* A reversed-Z perspective with no far plane: the depth buffer gets near / depth. */
 static void set_camera(frame_uniforms *u, const talus_view *view, float near, bool clip_control)
 {
     set(u->right, view->right.x, view->right.y, view->right.z, view->tan_x);
@@ -82,7 +82,7 @@ static void set_uniforms(frame *target, const device *gl, const terrain_scene *s
     set_camera(&u, &view, target->near, gl->clip_control);
     if (scene)
         set_terrain(&u, scene, view.eye);
-    /* While a new sun is being baked, the old one still shines. */
+    /* The sun must be the one that the surface's light map was baked for. */
     const talus_sun sun =
         scene && scene->surface ? talus_surface_describe(scene->surface).sun : settings->sun;
     talus_shading_constants shading = talus_shading_at(terrain, sun, settings->look, view.eye.z);
@@ -126,7 +126,7 @@ bool frame_begin(frame *target, const device *gl, const terrain_scene *scene,
     if (width > gl->max_side || height > gl->max_side)
         return talus_fail(error, TALUS_ERROR_LIMIT, "the driver draws at most %d pixels a side",
                           gl->max_side);
-    bind_target(&target->plain, width, height, 0);
+    bind_target(&target->single_sampled, width, height, 0);
     if (antialiased)
         bind_target(&target->multisampled, width, height, SAMPLES);
     target->antialiased = antialiased;
@@ -148,15 +148,15 @@ static void blit(const render_target *from, GLuint to)
 void frame_resolve(const frame *target)
 {
     if (target->antialiased)
-        blit(&target->multisampled, target->plain.framebuffer);
+        blit(&target->multisampled, target->single_sampled.framebuffer);
 }
 
 void frame_present(const frame *target)
 {
-    blit(&target->plain, 0);
+    blit(&target->single_sampled, 0);
 }
 
-/* OpenGL's rows run upwards. Both kinds of pixel have four bytes. */
+/* Reads pixels of four bytes, and flips them so that the top row comes first. */
 static void read_rows(const render_target *from, GLenum format, GLenum type, void *pixels)
 {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
@@ -173,13 +173,14 @@ static void read_rows(const render_target *from, GLenum format, GLenum type, voi
 
 void frame_read_colours(const frame *target, talus_rgba *colours)
 {
-    read_rows(&target->plain, GL_RGBA, GL_UNSIGNED_BYTE, colours);
+    read_rows(&target->single_sampled, GL_RGBA, GL_UNSIGNED_BYTE, colours);
 }
 
 void frame_read_depths(const frame *target, float *depths)
 {
-    read_rows(&target->plain, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
-    for (size_t i = 0; i < (size_t)target->plain.width * (size_t)target->plain.height; i++)
+    read_rows(&target->single_sampled, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+    for (size_t i = 0;
+         i < (size_t)target->single_sampled.width * (size_t)target->single_sampled.height; i++)
         depths[i] = depths[i] > 0 ? target->near / depths[i] : INFINITY;
 }
 
@@ -190,9 +191,9 @@ void frame_wait(void)
 
 void frame_release(frame *target)
 {
-    glDeleteFramebuffers(1, &target->plain.framebuffer);
+    glDeleteFramebuffers(1, &target->single_sampled.framebuffer);
     glDeleteFramebuffers(1, &target->multisampled.framebuffer);
-    glDeleteRenderbuffers(2, target->plain.renderbuffers);
+    glDeleteRenderbuffers(2, target->single_sampled.renderbuffers);
     glDeleteRenderbuffers(2, target->multisampled.renderbuffers);
     glDeleteBuffers(1, &target->uniforms);
 }

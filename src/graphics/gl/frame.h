@@ -1,4 +1,4 @@
-/* Where a frame is drawn, and the uniforms that all its passes share. */
+/* The render targets of a frame, and the uniforms that all its passes share. */
 #ifndef TALUS_GRAPHICS_GL_FRAME_H
 #define TALUS_GRAPHICS_GL_FRAME_H
 
@@ -12,7 +12,7 @@ typedef struct render_target {
 } render_target;
 
 typedef struct frame {
-    render_target plain, multisampled;
+    render_target single_sampled, multisampled;
     bool antialiased;
     GLuint uniforms;
     float near; /* the depth buffer holds near / depth */
@@ -22,7 +22,7 @@ typedef struct frame {
 bool frame_begin(frame *target, const device *gl, const terrain_scene *scene,
                  const render_settings *settings, bool antialiased, talus_error *error);
 
-/* Leaves the picture in the plain target. */
+/* Resolves the multisampled target, if it is in use, into the single-sampled one. */
 void frame_resolve(const frame *target);
 
 void frame_present(const frame *target);

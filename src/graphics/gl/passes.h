@@ -1,4 +1,5 @@
-/* The passes of a frame, a source file each. All zeros is a pass that has not been used. */
+/* The render passes, one source file each. A pass is a struct that starts as all zeros, a `_draw`
+ * that creates what it needs, and a `_release`. graphics.c owns them and sets their order. */
 #ifndef TALUS_GRAPHICS_GL_PASSES_H
 #define TALUS_GRAPHICS_GL_PASSES_H
 
@@ -21,7 +22,7 @@ typedef struct terrain_pass {
     GLuint array, heights, indices, tints, tint_texture, palette_texture;
     bool filled;
     uint64_t terrain_revision;
-    const void *source; /* of the indices that are there */
+    const void *source; /* the mesh or morph whose indices are in the buffer */
     uint64_t revision;
     size_t drawn, capacity;
 } terrain_pass;
@@ -30,11 +31,12 @@ bool terrain_pass_sync_heights(terrain_pass *pass, const talus_terrain *terrain,
                                talus_error *error);
 void terrain_pass_move_vertices(terrain_pass *pass, talus_height_changes changes);
 
-/* Sends only what has changed, if `source` is the same as last time. */
+/* `source` identifies the mesh or morph. If it is the same as last time, only changes are uploaded.
+ */
 void terrain_pass_sync_indices(terrain_pass *pass, const void *source, const talus_mesh_info *mesh);
 void terrain_pass_set_tints(terrain_pass *pass, const uint8_t *values, palette scale);
 
-/* With `blank`, only depths are drawn. */
+/*  */
 bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
                        const render_settings *settings, bool depth_only, talus_error *error);
 void terrain_pass_release(terrain_pass *pass);
@@ -44,7 +46,7 @@ typedef struct sky_pass {
     talus_sun sun;
 } sky_pass;
 
-/* Fills what the terrain left. With no surface it bakes a sky of its own. */
+/* Fills the pixels that the terrain left empty. With no surface it bakes a sky of its own. */
 bool sky_pass_draw(sky_pass *pass, const device *gl, const talus_surface *surface, talus_sun sun,
                    talus_error *error);
 void sky_pass_release(sky_pass *pass);
@@ -54,7 +56,7 @@ typedef struct voxel_pass {
     int widths[2], heights[2];
 } voxel_pass;
 
-/* Shows a picture from the processor, from `first_column` on. `depths` may be NULL. */
+/* Copies the voxel renderer's image, from `first_column` on. `depths` may be NULL. */
 bool voxel_pass_draw(voxel_pass *pass, const device *gl, const talus_image *colours,
                      const float *depths, int first_column, talus_error *error);
 void voxel_pass_release(voxel_pass *pass);

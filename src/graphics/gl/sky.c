@@ -1,3 +1,4 @@
+/* The sky, as a full-screen triangle behind everything else. */
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
 

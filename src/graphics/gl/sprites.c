@@ -1,3 +1,4 @@
+/* Billboards, as one instanced draw call for each image. */
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
 #include "util/memory.h"
@@ -6,13 +7,13 @@ typedef struct instance {
     float column, row, height, size;
 } instance;
 
-static bool upload_premultiplied(const device *gl, const talus_image *straight, talus_error *error)
+static bool upload_premultiplied(const device *gl, const talus_image *source, talus_error *error)
 {
     talus_image image;
-    if (!talus_image_allocate(&image, straight->width, straight->height, error))
+    if (!talus_image_allocate(&image, source->width, source->height, error))
         return false;
     for (int i = 0; i < image.width * image.height; i++) {
-        const talus_rgba p = straight->pixels[i];
+        const talus_rgba p = source->pixels[i];
         image.pixels[i] = (talus_rgba){(uint8_t)(p.r * p.a / 255), (uint8_t)(p.g * p.a / 255),
                                        (uint8_t)(p.b * p.a / 255), p.a};
     }
@@ -21,26 +22,26 @@ static bool upload_premultiplied(const device *gl, const talus_image *straight, 
     return true;
 }
 
-static bool send(sprite_pass *pass, const device *gl, const terrain_scene *scene,
-                 talus_error *error)
+static bool upload_sprites(sprite_pass *pass, const device *gl, const terrain_scene *scene,
+                           talus_error *error)
 {
     const sprite_set *const set = &scene->sprites;
     const talus_terrain *const terrain = scene->terrain;
-    /* An edit of the ground moves the sprites, and leaves their pictures as they are. */
-    for (int k = 0; k < set->kind_count && pass->revision != set->revision; k++) {
+    /* An edit of the ground moves the sprites, and leaves their images as they are. */
+    for (int k = 0; k < set->batch_count && pass->revision != set->revision; k++) {
         device_bind_texture(&pass->textures[k], UNIT_SPRITE, GL_TEXTURE_2D);
-        if (!upload_premultiplied(gl, &set->kinds[k].image, error))
+        if (!upload_premultiplied(gl, &set->batches[k].image, error))
             return false;
     }
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(set->count * sizeof(instance)), NULL,
                  GL_STATIC_DRAW);
     instance *next = glMapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY);
-    for (int k = 0; next && k < set->kind_count; k++)
-        for (size_t i = 0; i < set->kinds[k].count; i++) {
-            const sprite at = set->kinds[k].items[i];
-            const talus_vec3 foot = talus_terrain_to_grid(
+    for (int k = 0; next && k < set->batch_count; k++)
+        for (size_t i = 0; i < set->batches[k].count; i++) {
+            const sprite at = set->batches[k].items[i];
+            const talus_vec3 base = talus_terrain_to_grid(
                 terrain, (talus_vec3){at.x, at.y, talus_terrain_height(terrain, at.x, at.y)});
-            *next++ = (instance){(float)foot.x, (float)foot.y, (float)foot.z, (float)at.size};
+            *next++ = (instance){(float)base.x, (float)base.y, (float)base.z, (float)at.size};
         }
     glUnmapBuffer(GL_ARRAY_BUFFER);
     glEnableVertexAttribArray(0);
@@ -59,17 +60,17 @@ bool sprite_pass_draw(sprite_pass *pass, const device *gl, const terrain_scene *
     device_bind_vertices(&pass->array, &pass->buffer);
     const bool stale = pass->revision != set->revision ||
                        pass->terrain_revision != talus_terrain_revision(scene->terrain);
-    if ((stale && !send(pass, gl, scene, error)) ||
+    if ((stale && !upload_sprites(pass, gl, scene, error)) ||
         !device_use_program(&pass->program, RESOURCE_sprite_vert, RESOURCE_sprite_frag, "", error))
         return false;
     size_t first = 0;
-    for (int k = 0; k < set->kind_count; first += set->kinds[k++].count) {
-        const talus_image *const image = &set->kinds[k].image;
+    for (int k = 0; k < set->batch_count; first += set->batches[k++].count) {
+        const talus_image *const image = &set->batches[k].image;
         device_bind_texture(&pass->textures[k], UNIT_SPRITE, GL_TEXTURE_2D);
         glUniform1f(glGetUniformLocation(pass->program, "aspect"),
                     (float)image->width / (float)image->height);
         glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, device_offset(first * sizeof(instance)));
-        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)set->kinds[k].count);
+        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)set->batches[k].count);
     }
     return true;
 }

@@ -1,5 +1,5 @@
 /* The heights lie in one vertex buffer, a float a sample, and an index is a sample's number. So a
- * frame sends only indices, and no limit on the size of textures applies. */
+ * frame uploads only indices, and no limit on the size of textures applies. */
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
 
@@ -54,7 +54,7 @@ void terrain_pass_sync_indices(terrain_pass *pass, const void *source, const tal
     if (!follows || !mesh->changed || mesh->drawn > pass->capacity) {
         if (mesh->drawn > pass->capacity)
             pass->capacity = mesh->drawn + mesh->drawn / 2;
-        /* Asking anew spares the wait for the last frame to finish with the old storage. */
+        /* Orphaning the buffer avoids waiting for the previous frame to finish with it. */
         glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)pass->capacity * TRIANGLE_BYTES, NULL,
                      GL_DYNAMIC_DRAW);
         glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, 0, (GLsizeiptr)mesh->drawn * TRIANGLE_BYTES,
@@ -104,7 +104,7 @@ static bool draw(terrain_pass *pass, int variant, GLenum mode, talus_error *erro
         return false;
     glUniform1f(glGetUniformLocation(*program, "brightness"),
                 mode == GL_FILL || variant & TINTED ? 1 : 0.55F);
-    /* Points as a polygon mode would also appear where the picture's edge cuts a triangle. */
+    /* GL_POINTS, because the polygon mode alone would also draw the vertices that clipping adds. */
     glUniform1i(glGetUniformLocation(*program, "primitives_per_triangle"),
                 mode == GL_POINT ? 3 : 1);
     glPolygonMode(GL_FRONT_AND_BACK, mode);
@@ -114,7 +114,7 @@ static bool draw(terrain_pass *pass, int variant, GLenum mode, talus_error *erro
     return true;
 }
 
-/* From over the terrain, a face that is turned away always lies behind one that is not. */
+/* Seen from above a height field, every back face is hidden by a front face. */
 static bool can_cull_back_faces(const talus_terrain *terrain, talus_vec3 eye)
 {
     return talus_terrain_contains(terrain, eye.x, eye.y) &&
@@ -128,7 +128,7 @@ static int variant_for(const terrain_scene *scene, const render_settings *settin
         return shade | TINTED;
     if (settings->look.no_texturing)
         return shade;
-    /* The voxels do not fray their colours, and the two must meet at the wipe. */
+    /* The voxel renderer does not jitter its albedo lookups, and the split view must match it. */
     return shade | TEXTURED |
            (talus_surface_describe(scene->surface).draped || settings->view == VIEW_SPLIT
                 ? 0
@@ -145,8 +145,7 @@ bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
         glEnable(GL_CULL_FACE);
     bool drawn = true;
     if (depth_only || settings->render != RENDER_FILL) {
-        /* Lines and points hide behind hills, as faces would: the faces go first, unseen, and set
-         * back a little. */
+        /* Hidden-line removal: first the faces, depth only, pushed back by a polygon offset. */
         glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(depth_only ? 0 : -2 * settings->scale, depth_only ? 0 : -16);

@@ -1,9 +1,11 @@
+/* Copies the voxel renderer's colours and depths into the frame. */
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
 
 enum layer { COLOURS, DEPTHS };
 
-static void send(voxel_pass *pass, enum layer layer, int width, int height, const void *pixels)
+static void upload_layer(voxel_pass *pass, enum layer layer, int width, int height,
+                         const void *pixels)
 {
     const GLenum format = layer == COLOURS ? GL_RGBA : GL_RED,
                  type = layer == COLOURS ? GL_UNSIGNED_BYTE : GL_FLOAT;
@@ -25,9 +27,9 @@ bool voxel_pass_draw(voxel_pass *pass, const device *gl, const talus_image *colo
     if (!device_use_program(&pass->programs[depths != NULL], RESOURCE_screen_vert,
                             RESOURCE_voxel_frag, depths ? "#define WRITE_DEPTH\n" : "", error))
         return false;
-    send(pass, COLOURS, colours->width, colours->height, colours->pixels);
+    upload_layer(pass, COLOURS, colours->width, colours->height, colours->pixels);
     if (depths)
-        send(pass, DEPTHS, colours->width, colours->height, depths);
+        upload_layer(pass, DEPTHS, colours->width, colours->height, depths);
     glEnable(GL_SCISSOR_TEST);
     glScissor(first_column, 0, colours->width - first_column, colours->height);
     glDepthFunc(GL_ALWAYS);

@@ -8,8 +8,13 @@
 
 int shared_terrain_create(void **state)
 {
-    *state = random_terrain(&(talus_random){7}, 129, 97);
-    return 0;
+    enum { COLUMNS = 129, ROWS = 97 };
+    float heights[ROWS][COLUMNS];
+    for (int row = 0; row < ROWS; row++)
+        for (int column = 0; column < COLUMNS; column++)
+            heights[row][column] = (float)(500 + column + 120 * sin(column / 9.0) * cos(row / 7.0));
+    *state = talus_terrain_create(&(talus_terrain_desc){COLUMNS, ROWS, heights[0], 25, 30}, NULL);
+    return *state ? 0 : -1;
 }
 
 int shared_terrain_destroy(void **state)
@@ -37,9 +42,10 @@ mock_game *mock_game_create(const talus_terrain *terrain, talus_net_desc desc)
     self->net = talus_net_create(&desc, NULL);
     self->status = talus_net_status_of(self->net);
     self->frame = (talus_net_frame){.terrain = terrain, .now_ms = talus_now_ms()};
+    const talus_terrain_info info = talus_terrain_describe(terrain);
     if (terrain)
         self->frame.camera.position.z =
-            (terrain->max + 0.1 * talus_shared_world_of(terrain).side) * terrain->exaggeration;
+            (info.max + 0.1 * talus_shared_world_of(terrain).side) * info.exaggeration;
     return self;
 }
 

@@ -31,7 +31,7 @@ typedef struct mock_game {
         step;                                                                                      \
     }
 
-/* A group's set-up and tear-down: the same terrain in every process, as each test's state. */
+/* A group's set-up and tear-down: the same rolling hills in every process, as each test's state. */
 int shared_terrain_create(void **state);
 int shared_terrain_destroy(void **state);
 

@@ -274,11 +274,11 @@ static void the_keys_can_score_on_any_terrain(void **state)
     const double speeds[] = {CRUISE, SHIFT, SHIFT * sqrt(3)};
     for (int which = 0; which < TERRAINS; which++) {
         talus_terrain *const terrain = odd_terrain(which);
+        const talus_shared_world world = talus_shared_world_of(terrain);
         for (int i = 0; i < 6; i++) {
             fixture self;
-            begin(&self, terrain, 0,
-                  0.1 * talus_shared_world_of(terrain).vertical_side /
-                      talus_shared_world_of(terrain).side);
+            /* Not a whole number of steps away: the beacon's very centre gives no direction. */
+            begin(&self, terrain, 0.03, 0.1 * world.vertical_side / world.side);
             fly_by_keys(&self, speeds[i / 2], i % 2 ? 200 : FRAME_MS, &random);
         }
         talus_terrain_destroy(terrain);

@@ -1,3 +1,4 @@
 target_sources(talus_core PRIVATE
-    bintree.c board.c diamond.c draw_list.c exact_error.c fifo.c lasting.c measure.c mesh.c
-    mesh_error.c morph.c priority.c rule.c sieve.c sight.c study.c)
+    bintree.c block.c default_variance.c diamond.c draw_list.c error_filter.c exact_error.c fifo.c
+    frustum_cull.c mesh.c mesh_error.c mesh_statistics.c morph.c nested_bounds.c persistent_mesh.c
+    priority.c split_criterion.c)

@@ -1,4 +1,7 @@
-/* The error and the range of heights of every diamond, each covering all its descendants. */
+/* The bounds of every diamond, and where they are stored. nested_bounds.c computes them.
+ *
+ * Invariant: the bounds are nested. A diamond's error is at least each child's, and its range of
+ * heights contains each child's. */
 #ifndef TALUS_GRAPHICS_ROAM_BINTREE_H
 #define TALUS_GRAPHICS_ROAM_BINTREE_H
 
@@ -10,32 +13,35 @@
 #include <string.h>
 
 typedef struct talus_bounds {
-    float error, low, high;
+    float error;     /* the furthest that a sample lies above or below its triangles */
+    float low, high; /* of the heights under it */
 } talus_bounds;
 
-/* Bounds as they are stored: the heights in steps above a base, rounded outwards. */
-typedef struct talus_record {
+/* Bounds as they are stored: height = base + step * n, rounded outwards. */
+typedef struct talus_packed_bounds {
     float error;
     uint16_t low, high;
-} talus_record;
+} talus_packed_bounds;
 
-/* A level's live diamonds, as a dense array. */
-typedef struct talus_level {
+/* Where a level's valid diamonds are stored: row by row, with no gaps. */
+typedef struct talus_level_layout {
     size_t first; /* the index of its first diamond in the whole tree */
     int columns, rows;
     int column_shift, row_shift;
-} talus_level;
+} talus_level_layout;
 
 struct talus_bintree {
     const talus_terrain *terrain;
+    talus_height_view heights;
     talus_compute compute;
     talus_shape shape;
-    talus_level levels[TALUS_MAX_LEVELS];
+    talus_level_layout levels[TALUS_MAX_LEVELS];
     size_t diamond_count;
-    /* The finest level, half of all diamonds, has no records: five samples tell as much. */
-    talus_record *records;
-    float base, step;
-    double suited_variance;
+    /* Of every level but the finest. That has half of all diamonds, and the bounds of each are
+     *     quickly found from its five samples. */
+    talus_packed_bounds *packed;
+    float base, step; /* of the packed heights */
+    double default_variance;
     uint64_t revision; /* the terrain's, when last measured */
 };
 
@@ -50,7 +56,7 @@ static inline float talus_round_up(double value)
     return rounded;
 }
 
-static inline size_t talus_diamond_index(const talus_level *level, talus_point centre)
+static inline size_t talus_diamond_index(const talus_level_layout *level, talus_point centre)
 {
     return level->first + (size_t)(centre.y >> level->row_shift) * (size_t)level->columns +
            (size_t)(centre.x >> level->column_shift);
@@ -61,13 +67,15 @@ static inline double talus_midpoint_error(float from, float middle, float to)
     return fabs(middle - ((double)from + to) / 2);
 }
 
-static inline talus_bounds talus_record_bounds(const talus_bintree *tree, talus_record record)
+static inline talus_bounds talus_unpack_bounds(const talus_bintree *tree,
+                                               talus_packed_bounds packed)
 {
-    return (talus_bounds){record.error, tree->base + tree->step * (float)record.low,
-                          tree->base + tree->step * (float)record.high};
+    return (talus_bounds){packed.error, tree->base + tree->step * (float)packed.low,
+                          tree->base + tree->step * (float)packed.high};
 }
 
-/* The bounds of a finest diamond, given the steps from its centre's height to its corners'. */
+/* The bounds of an interior diamond of the finest level. `along` and `across` are the offsets in
+ * memory from its centre's height to an end of its hypotenuse, and to an apex. */
 static TALUS_INLINE talus_bounds talus_finest_bounds(const float *centre, ptrdiff_t along,
                                                      ptrdiff_t across)
 {
@@ -79,19 +87,20 @@ static TALUS_INLINE talus_bounds talus_finest_bounds(const float *centre, ptrdif
     };
 }
 
+/* The same for any valid diamond of the finest level, clamped if need be. */
 talus_bounds talus_finest_bounds_anywhere(const talus_bintree *tree, talus_point centre);
 
-/* The bounds of any live diamond. */
+/* The bounds of any valid diamond. */
 static inline talus_bounds talus_diamond_bounds(const talus_bintree *tree, int level,
                                                 talus_point centre)
 {
     if (level == tree->shape.levels - 1)
         return talus_finest_bounds_anywhere(tree, centre);
-    return talus_record_bounds(tree,
-                               tree->records[talus_diamond_index(&tree->levels[level], centre)]);
+    return talus_unpack_bounds(tree,
+                               tree->packed[talus_diamond_index(&tree->levels[level], centre)]);
 }
 
-/* Measures the diamonds whose records depend on any sample of the region. */
-void talus_bintree_measure(talus_bintree *tree, talus_region region);
+/* Fills in `shape`, `levels` and `diamond_count` from the size of `heights`. */
+void talus_bintree_lay_out(talus_bintree *tree);
 
 #endif

@@ -11,11 +11,12 @@ bool talus_triangle_clamp(const talus_shape *shape, talus_point a, talus_point b
     return (int64_t)(b.x - a.x) * (apex.y - a.y) != (int64_t)(b.y - a.y) * (apex.x - a.x);
 }
 
-bool talus_diamond_half(const talus_shape *shape, talus_point centre, talus_point arm,
+bool talus_diamond_half(const talus_shape *shape, talus_point centre, talus_point to_end,
                         talus_triangle *triangle)
 {
-    return talus_triangle_clamp(shape, talus_point_sub(centre, arm), talus_point_add(centre, arm),
-                                talus_point_add(centre, talus_point_turn(arm)), triangle);
+    return talus_triangle_clamp(shape, talus_point_sub(centre, to_end),
+                                talus_point_add(centre, to_end),
+                                talus_point_add(centre, talus_point_turn(to_end)), triangle);
 }
 
 bool talus_diamond_quarter(const talus_shape *shape, talus_point centre, talus_point corner,
@@ -26,16 +27,16 @@ bool talus_diamond_quarter(const talus_shape *shape, talus_point centre, talus_p
                                 triangle);
 }
 
-int talus_diamond_gain(const talus_shape *shape, int level, talus_point centre)
+int talus_diamond_split_cost(const talus_shape *shape, int level, talus_point centre)
 {
-    if (talus_is_inland(shape, centre, talus_level_half(shape, level)))
+    if (talus_is_interior(shape, centre, talus_level_radius(shape, level)))
         return 2;
-    int gain = 0;
+    int cost = 0;
     talus_triangle unused;
-    talus_point corner = talus_diamond_arm(shape, level, centre);
-    for (int k = 0; k < TALUS_RING; k++, corner = talus_point_turn(corner)) {
-        gain += talus_diamond_quarter(shape, centre, corner, &unused);
-        gain -= k % 2 == 0 && talus_diamond_half(shape, centre, corner, &unused);
+    talus_point corner = talus_hypotenuse_end(shape, level, centre);
+    for (int k = 0; k < TALUS_CHILDREN; k++, corner = talus_point_turn(corner)) {
+        cost += talus_diamond_quarter(shape, centre, corner, &unused);
+        cost -= k % 2 == 0 && talus_diamond_half(shape, centre, corner, &unused);
     }
-    return gain;
+    return cost;
 }

@@ -1,6 +1,6 @@
-/* A level at a time. Serving a diamond looks at its four children: each is either to be split in
- * turn, or a leaf, whose half inside this diamond is a triangle of the mesh. A child has two
- * parents, which reach the same verdict on it, and the one to its west or north queues it. */
+/* Expanding a split diamond tests its four children. A child that is to be split is queued. Any
+ * other is a leaf, and its half inside this parent is written out as a triangle. Both of a child's
+ * parents test it and agree, and only the one to its west or north queues it. */
 #include "graphics/roam/fifo.h"
 
 #include "util/memory.h"
@@ -8,26 +8,27 @@
 #include <stdlib.h>
 
 enum {
-    PARENTS = TALUS_BATCH / TALUS_RING, /* served at once */
-    LOOKAHEAD = 12                      /* parents between asking for a record and reading it */
+    PARENTS = TALUS_BATCH / TALUS_CHILDREN, /* expanded at once */
+    LOOKAHEAD = 12 /* parents between prefetching bounds and reading them */
 };
 
 /* A triangle and a spare word, which the next triangle overwrites: one addition and one store. */
 typedef uint32_t padded_triangle __attribute__((vector_size(16)));
 
-/* What is the same for every diamond of the level being served. */
+/* What is the same for every diamond of the level being expanded. Child k lies between corners k
+ * and k + 1, and its half inside the parent is quarter k. */
 typedef struct pass {
     talus_fifo *fifo;
-    const talus_rule *rule;
+    const talus_split_criterion *criterion;
     int child_level;
-    bool children_split;
+    bool children_split; /* they may be, as far as the budget and min_size go */
     bool finest_children;
-    int child_reach;
-    talus_level child_layout;
-    talus_point corners[TALUS_RING], children[TALUS_RING];
-    padded_triangle quarters[TALUS_RING]; /* from the centre's sample number to the corners' */
-    ptrdiff_t child_steps[TALUS_RING];    /* from child 0's record to each child's */
-    const talus_point *last_parent;       /* of the lane being served */
+    int child_half_width;
+    talus_level_layout child_layout;
+    talus_point corners[TALUS_CHILDREN], children[TALUS_CHILDREN];
+    padded_triangle quarters[TALUS_CHILDREN]; /* from the centre's sample number to the corners' */
+    ptrdiff_t child_steps[TALUS_CHILDREN];    /* from child 0's packed bounds to each child's */
+    const talus_point *last_parent;           /* in the queue being expanded */
     talus_batch batch;
 } pass;
 
@@ -37,10 +38,10 @@ bool talus_triangles_reserve(talus_triangles *triangles, size_t more, talus_erro
                          sizeof *triangles->items, error);
 }
 
-static bool make_room(talus_fifo *fifo, size_t children, talus_error *error)
+static bool reserve(talus_fifo *fifo, size_t children, talus_error *error)
 {
-    for (int lane = 0; lane < TALUS_LANE_COUNT; lane++) {
-        talus_fifo_queue *const queue = &fifo->lanes[lane];
+    for (int kind = 0; kind < TALUS_FIFO_QUEUES; kind++) {
+        talus_fifo_queue *const queue = &fifo->queues[kind];
         if (!talus_reserve(&queue->centres, &queue->capacity, queue->tail + children,
                            sizeof *queue->centres, error))
             return false;
@@ -50,21 +51,21 @@ static bool make_room(talus_fifo *fifo, size_t children, talus_error *error)
            talus_triangles_reserve(&fifo->culled, children + 1, error);
 }
 
-/* The ring starts where the children to the east and south, which this parent queues, come first.
- */
+/* A parent queues its children 0 and 1, which are those to its east and south. */
 enum { QUEUED_CHILDREN = 2 };
 
 static void begin_pass(pass *p, int level)
 {
-    const talus_bintree *const tree = p->rule->tree;
+    const talus_bintree *const tree = p->criterion->tree;
     const talus_shape *const shape = &tree->shape;
     p->child_level = level + 1;
-    p->children_split = !p->fifo->limited && p->child_level < p->rule->split_levels;
+    p->children_split = !p->fifo->limited && p->child_level < p->criterion->split_levels;
     p->finest_children = p->child_level == shape->levels - 1;
-    talus_point ring[TALUS_RING];
-    talus_level_ring(shape, level, ring);
-    for (int k = 0; k < TALUS_RING; k++) {
-        const talus_point corner = ring[(k + (talus_level_is_upright(level) ? 3 : 2)) % TALUS_RING];
+    talus_point corners[TALUS_CORNERS];
+    talus_level_corners(shape, level, corners);
+    for (int k = 0; k < TALUS_CHILDREN; k++) {
+        const talus_point corner =
+            corners[(k + (talus_level_is_axis_aligned(level) ? 3 : 2)) % TALUS_CHILDREN];
         p->corners[k] = corner;
         p->children[k] = talus_child_offset(corner);
         p->quarters[k] = (padded_triangle){talus_point_number(shape, corner),
@@ -73,11 +74,11 @@ static void begin_pass(pass *p, int level)
     if (p->child_level == shape->levels)
         return;
     p->child_layout = tree->levels[p->child_level];
-    p->child_reach = talus_level_reach(shape, p->child_level);
+    p->child_half_width = talus_octagon_half_width(shape, p->child_level);
     /* The steps are the same for all diamonds of the level, so any will do to measure them. */
-    const int half = talus_level_half(shape, level);
-    const talus_point any = {half, talus_level_is_upright(level) ? half : 2 * half};
-    for (int k = 0; k < TALUS_RING; k++)
+    const int radius = talus_level_radius(shape, level);
+    const talus_point any = {radius, talus_level_is_axis_aligned(level) ? radius : 2 * radius};
+    for (int k = 0; k < TALUS_CHILDREN; k++)
         p->child_steps[k] = (ptrdiff_t)(talus_diamond_index(&p->child_layout,
                                                             talus_point_add(any, p->children[k])) -
                                         talus_diamond_index(&p->child_layout,
@@ -90,65 +91,70 @@ static TALUS_INLINE void write_quarter(talus_triangle *to, const pass *p, uint32
     memcpy(to, &triangle, sizeof triangle);
 }
 
-static TALUS_INLINE const talus_record *first_child(const pass *p, talus_point parent)
+static TALUS_INLINE const talus_packed_bounds *first_child(const pass *p, talus_point parent)
 {
-    return &p->rule->tree->records[talus_diamond_index(&p->child_layout,
-                                                       talus_point_add(parent, p->children[0]))];
+    return &p->criterion->tree->packed[talus_diamond_index(
+        &p->child_layout, talus_point_add(parent, p->children[0]))];
 }
 
-/* Where an inland diamond's children are described: by their records or, if they are the finest,
- * by the heights round its centre. */
-typedef struct family {
-    const talus_record *records;
+/* Where the bounds of an interior diamond's children come from: the packed bounds of child 0 or,
+ * for the finest level, the heights round the parent's centre. */
+typedef struct child_source {
+    const talus_packed_bounds *packed;
     const float *centre;
-} family;
+} child_source;
 
-/* The records are too many for the cache, so this also starts to fetch those of a later parent. */
-static TALUS_INLINE family family_of(const pass *p, const talus_point *parent, bool finest)
+/* The bounds do not fit the cache, so this also prefetches those of a later parent. */
+static TALUS_INLINE child_source child_source_of(const pass *p, const talus_point *parent,
+                                                 bool finest)
 {
-    const talus_bintree *const tree = p->rule->tree;
+    const talus_bintree *const tree = p->criterion->tree;
     const talus_point later = p->last_parent - parent > LOOKAHEAD ? parent[LOOKAHEAD] : *parent;
     if (!finest) {
         for (int k = 0; k < 3; k++)
             __builtin_prefetch(first_child(p, later) + p->child_steps[k]);
-        return (family){.records = first_child(p, *parent)};
+        return (child_source){.packed = first_child(p, *parent)};
     }
-    const float *const heights = tree->terrain->heights;
+    const talus_height_view *const heights = &tree->heights;
     for (ptrdiff_t row = -2; row <= 2; row++)
-        __builtin_prefetch(heights + talus_point_number(&tree->shape, later) +
-                           row * tree->terrain->width);
-    return (family){.centre = heights + talus_point_number(&tree->shape, *parent)};
+        __builtin_prefetch(talus_heights_from(heights, later.x, later.y) +
+                           row * (ptrdiff_t)heights->stride);
+    return (child_source){.centre = talus_heights_from(heights, parent->x, parent->y)};
 }
 
-/* The finest children lie south, east, north and west, with their hypotenuses crosswise. */
-static TALUS_INLINE talus_bounds child_bounds(const pass *p, family children, int k, bool finest)
+/* The finest children lie one cell south, east, north and west of the parent's centre, each with
+ * its hypotenuse at right angles to that direction. */
+static TALUS_INLINE talus_bounds child_bounds(const pass *p, child_source children, int k,
+                                              bool finest)
 {
     if (!finest)
-        return talus_record_bounds(p->rule->tree, children.records[p->child_steps[k]]);
-    const ptrdiff_t south = p->rule->tree->terrain->width, out = k % 2 ? 1 : south;
+        return talus_unpack_bounds(p->criterion->tree, children.packed[p->child_steps[k]]);
+    const ptrdiff_t south = (ptrdiff_t)p->criterion->tree->heights.stride, out = k % 2 ? 1 : south;
     return talus_finest_bounds(children.centre + (k < 2 ? out : -out), k % 2 ? south : 1, out);
 }
 
-/* The loops below write every triangle and every child, and keep one by stepping past it: a
- * branch on the terrain's roughness would be mispredicted half the time. */
-static TALUS_INLINE void serve_settled(const pass *restrict p, const talus_point *restrict parents,
-                                       int count, bool finest)
+/* This loop and expand_view_dependent's write every triangle and every child, and advance the
+ * output pointer only past those to keep. A branch on the error would be mispredicted half the
+ * time. */
+static TALUS_INLINE void expand_error_only(const pass *restrict p,
+                                           const talus_point *restrict parents, int count,
+                                           bool finest)
 {
     talus_fifo *const fifo = p->fifo;
-    talus_fifo_queue *const queue = &fifo->lanes[TALUS_LANE_SETTLED];
-    const talus_shape shape = p->rule->tree->shape;
-    const float variance = p->rule->variance;
+    talus_fifo_queue *const queue = &fifo->queues[TALUS_FIFO_ERROR_ONLY];
+    const talus_shape shape = p->criterion->tree->shape;
+    const float variance = p->criterion->variance;
     talus_triangle *restrict drawn = fifo->drawn.items + fifo->drawn.count;
     talus_point *restrict tail = queue->centres + queue->tail;
     for (int i = 0; i < count; i++) {
-        const family children = family_of(p, parents + i, finest);
-        bool splits[TALUS_RING];
+        const child_source children = child_source_of(p, parents + i, finest);
+        bool splits[TALUS_CHILDREN];
 #pragma GCC unroll 4
-        for (int k = 0; k < TALUS_RING; k++)
+        for (int k = 0; k < TALUS_CHILDREN; k++)
             splits[k] = child_bounds(p, children, k, finest).error > variance;
         const uint32_t centre = talus_point_number(&shape, parents[i]);
 #pragma GCC unroll 4
-        for (int k = 0; k < TALUS_RING; k++) {
+        for (int k = 0; k < TALUS_CHILDREN; k++) {
             write_quarter(drawn, p, centre, k);
             drawn += !splits[k];
             if (k < QUEUED_CHILDREN) {
@@ -161,75 +167,76 @@ static TALUS_INLINE void serve_settled(const pass *restrict p, const talus_point
     queue->tail = (size_t)(tail - queue->centres);
 }
 
-/* Inland diamonds whose children are all leaves, and all drawn. */
-static void serve_last(const pass *p, const talus_point *parents, int count)
+/* For interior diamonds whose children are all leaves, and all drawn. */
+static void expand_to_leaves(const pass *p, const talus_point *parents, int count)
 {
     talus_triangle *drawn = p->fifo->drawn.items + p->fifo->drawn.count;
     for (int i = 0; i < count; i++) {
-        const uint32_t centre = talus_point_number(&p->rule->tree->shape, parents[i]);
-        for (int k = 0; k < TALUS_RING; k++)
+        const uint32_t centre = talus_point_number(&p->criterion->tree->shape, parents[i]);
+        for (int k = 0; k < TALUS_CHILDREN; k++)
             write_quarter(drawn++, p, centre, k);
     }
-    p->fifo->drawn.count += (size_t)count * TALUS_RING;
+    p->fifo->drawn.count += (size_t)count * TALUS_CHILDREN;
 }
 
 static TALUS_INLINE void gather_children(pass *restrict p, const talus_point *restrict parents,
                                          int count, bool finest)
 {
-    p->batch.count = count * TALUS_RING;
+    p->batch.count = count * TALUS_CHILDREN;
     for (int i = 0; i < count; i++) {
-        const family children = family_of(p, parents + i, finest);
+        const child_source children = child_source_of(p, parents + i, finest);
 #pragma GCC unroll 4
-        for (int k = 0; k < TALUS_RING; k++) {
+        for (int k = 0; k < TALUS_CHILDREN; k++) {
             const talus_point child = talus_point_add(parents[i], p->children[k]);
-            talus_batch_set(&p->batch, i * TALUS_RING + k, p->rule, p->child_level, child,
+            talus_batch_set(&p->batch, i * TALUS_CHILDREN + k, p->criterion, p->child_level, child,
                             child_bounds(p, children, k, finest));
         }
     }
 }
 
-static void serve_watched(pass *restrict p, const talus_point *restrict parents, int count)
+static void expand_view_dependent(pass *restrict p, const talus_point *restrict parents, int count)
 {
     if (p->finest_children)
         gather_children(p, parents, count, true);
     else
         gather_children(p, parents, count, false);
-    talus_rule_judge(p->rule, &p->batch);
+    talus_batch_classify(p->criterion, &p->batch);
 
     talus_fifo *const fifo = p->fifo;
-    talus_fifo_queue *const watched = &fifo->lanes[TALUS_LANE_WATCHED];
-    talus_fifo_queue *const settled = &fifo->lanes[TALUS_LANE_SETTLED];
+    talus_fifo_queue *const view_dependent = &fifo->queues[TALUS_FIFO_VIEW_DEPENDENT];
+    talus_fifo_queue *const error_only = &fifo->queues[TALUS_FIFO_ERROR_ONLY];
     talus_triangle *restrict drawn = fifo->drawn.items + fifo->drawn.count;
-    talus_point *restrict watched_tail = watched->centres + watched->tail;
-    talus_point *restrict settled_tail = settled->centres + settled->tail;
-    const int splitting = p->children_split ? TALUS_TOO_COARSE : 0;
+    talus_point *restrict view_dependent_tail = view_dependent->centres + view_dependent->tail;
+    talus_point *restrict error_only_tail = error_only->centres + error_only->tail;
+    const int split_flag = p->children_split ? TALUS_FLAG_TOO_COARSE : 0;
     for (int i = 0; i < count; i++) {
-        const uint32_t centre = talus_point_number(&p->rule->tree->shape, parents[i]);
+        const uint32_t centre = talus_point_number(&p->criterion->tree->shape, parents[i]);
 #pragma GCC unroll 4
-        for (int k = 0; k < TALUS_RING; k++) {
-            const int verdict = p->batch.verdict[i * TALUS_RING + k];
-            if (!(verdict & TALUS_VISIBLE_DIAMOND)) {
+        for (int k = 0; k < TALUS_CHILDREN; k++) {
+            const int flags = p->batch.flags[i * TALUS_CHILDREN + k];
+            if (!(flags & TALUS_FLAG_VISIBLE)) {
                 write_quarter(&fifo->culled.items[fifo->culled.count++], p, centre, k);
                 continue;
             }
-            const bool split = verdict & splitting, is_settled = verdict & TALUS_SETTLED;
+            const bool split = flags & split_flag, is_error_only = flags & TALUS_FLAG_ERROR_ONLY;
             write_quarter(drawn, p, centre, k);
             drawn += !split;
             if (k < QUEUED_CHILDREN) {
-                *watched_tail = *settled_tail = talus_point_add(parents[i], p->children[k]);
-                watched_tail += split & !is_settled;
-                settled_tail += split & is_settled;
+                *view_dependent_tail = *error_only_tail =
+                    talus_point_add(parents[i], p->children[k]);
+                view_dependent_tail += split & !is_error_only;
+                error_only_tail += split & is_error_only;
             }
         }
     }
     fifo->drawn.count = (size_t)(drawn - fifo->drawn.items);
-    watched->tail = (size_t)(watched_tail - watched->centres);
-    settled->tail = (size_t)(settled_tail - settled->centres);
+    view_dependent->tail = (size_t)(view_dependent_tail - view_dependent->centres);
+    error_only->tail = (size_t)(error_only_tail - error_only->centres);
 }
 
-static void enqueue(talus_fifo *fifo, talus_fifo_lane lane, talus_point centre)
+static void enqueue(talus_fifo *fifo, talus_fifo_kind kind, talus_point centre)
 {
-    fifo->lanes[lane].centres[fifo->lanes[lane].tail++] = centre;
+    fifo->queues[kind].centres[fifo->queues[kind].tail++] = centre;
 }
 
 static void emit(talus_fifo *fifo, bool visible, talus_triangle triangle)
@@ -238,129 +245,136 @@ static void emit(talus_fifo *fifo, bool visible, talus_triangle triangle)
     list->items[list->count++] = triangle;
 }
 
-static void place_child(pass *p, talus_point parent, int k, int verdict, bool may_split)
+/* Queues child k, or writes out its half. A child on the west or north edge has no other parent to
+ * queue it. */
+static void queue_or_emit_child(pass *p, talus_point parent, int k, int flags, bool may_split)
 {
-    const talus_shape *const shape = &p->rule->tree->shape;
+    const talus_shape *const shape = &p->criterion->tree->shape;
     const talus_point child = talus_point_add(parent, p->children[k]);
     talus_triangle triangle;
-    if (!may_split || !talus_rule_splits(p->rule, p->child_level, child, verdict)) {
+    if (!may_split || !talus_criterion_wants_split(p->criterion, p->child_level, child, flags)) {
         if (talus_diamond_quarter(shape, parent, p->corners[k], &triangle))
-            emit(p->fifo, verdict & TALUS_VISIBLE_DIAMOND, triangle);
+            emit(p->fifo, flags & TALUS_FLAG_VISIBLE, triangle);
     } else if (k < QUEUED_CHILDREN || child.x == 0 || child.y == 0) {
-        if (!talus_is_inland(shape, child, p->child_reach))
-            enqueue(p->fifo, TALUS_LANE_COASTAL, child);
+        if (!talus_is_interior(shape, child, p->child_half_width))
+            enqueue(p->fifo, TALUS_FIFO_BOUNDARY, child);
         else
-            enqueue(p->fifo, verdict & TALUS_SETTLED ? TALUS_LANE_SETTLED : TALUS_LANE_WATCHED,
+            enqueue(p->fifo,
+                    flags & TALUS_FLAG_ERROR_ONLY ? TALUS_FIFO_ERROR_ONLY
+                                                  : TALUS_FIFO_VIEW_DEPENDENT,
                     child);
     }
 }
 
-/* The whole rule, for any diamond. */
-static void serve_with_care(pass *p, const talus_point *parents, int count)
+/* The general case: the whole criterion, with clamping. The others are faster special cases of it.
+ */
+static void expand_general(pass *p, const talus_point *parents, int count)
 {
-    const talus_bintree *const tree = p->rule->tree;
-    bool live[TALUS_BATCH] = {0};
-    p->batch.count = count * TALUS_RING;
-    for (int lane = 0; lane < count * TALUS_RING && p->child_level < tree->shape.levels; lane++) {
+    const talus_bintree *const tree = p->criterion->tree;
+    bool valid[TALUS_BATCH] = {0};
+    p->batch.count = count * TALUS_CHILDREN;
+    for (int i = 0; i < count * TALUS_CHILDREN && p->child_level < tree->shape.levels; i++) {
         const talus_point child =
-            talus_point_add(parents[lane / TALUS_RING], p->children[lane % TALUS_RING]);
-        live[lane] = talus_diamond_is_live(&tree->shape, p->child_level, child);
-        if (live[lane])
-            talus_batch_set(&p->batch, lane, p->rule, p->child_level, child,
+            talus_point_add(parents[i / TALUS_CHILDREN], p->children[i % TALUS_CHILDREN]);
+        valid[i] = talus_diamond_is_valid(&tree->shape, p->child_level, child);
+        if (valid[i])
+            talus_batch_set(&p->batch, i, p->criterion, p->child_level, child,
                             talus_diamond_bounds(tree, p->child_level, child));
     }
-    talus_rule_judge(p->rule, &p->batch);
-    for (int lane = 0; lane < count * TALUS_RING; lane++)
-        place_child(p, parents[lane / TALUS_RING], lane % TALUS_RING,
-                    live[lane] ? p->batch.verdict[lane] : TALUS_VISIBLE_DIAMOND,
-                    live[lane] && p->children_split);
+    talus_batch_classify(p->criterion, &p->batch);
+    for (int i = 0; i < count * TALUS_CHILDREN; i++)
+        queue_or_emit_child(p, parents[i / TALUS_CHILDREN], i % TALUS_CHILDREN,
+                            valid[i] ? p->batch.flags[i] : TALUS_FLAG_VISIBLE,
+                            valid[i] && p->children_split);
 }
 
-static void serve(pass *p, talus_fifo_lane lane, const talus_point *parents, int count)
+static void expand(pass *p, talus_fifo_kind kind, const talus_point *parents, int count)
 {
-    const talus_rule *const rule = p->rule;
+    const talus_split_criterion *const criterion = p->criterion;
     const bool sizes_matter =
-        p->child_level < talus_maxi(rule->oversized_levels[0], rule->oversized_levels[1]);
-    if (lane == TALUS_LANE_COASTAL || sizes_matter)
-        serve_with_care(p, parents, count);
-    else if (p->child_level == rule->tree->shape.levels ||
-             (lane == TALUS_LANE_SETTLED && !p->children_split))
-        serve_last(p, parents, count);
-    else if (lane == TALUS_LANE_WATCHED)
-        serve_watched(p, parents, count);
+        p->child_level < talus_maxi(criterion->oversized_levels[0], criterion->oversized_levels[1]);
+    if (kind == TALUS_FIFO_BOUNDARY || sizes_matter)
+        expand_general(p, parents, count);
+    else if (p->child_level == criterion->tree->shape.levels ||
+             (kind == TALUS_FIFO_ERROR_ONLY && !p->children_split))
+        expand_to_leaves(p, parents, count);
+    else if (kind == TALUS_FIFO_VIEW_DEPENDENT)
+        expand_view_dependent(p, parents, count);
     else if (p->finest_children)
-        serve_settled(p, parents, count, true);
+        expand_error_only(p, parents, count, true);
     else
-        serve_settled(p, parents, count, false);
+        expand_error_only(p, parents, count, false);
 }
 
-/* A diamond that stays whole although both its parents are split. */
-static void emit_whole(talus_fifo *fifo, const talus_shape *shape, int level, talus_point centre,
-                       bool visible)
+/* Writes both halves of a leaf whose parents have written neither. */
+static void emit_leaf(talus_fifo *fifo, const talus_shape *shape, int level, talus_point centre,
+                      bool visible)
 {
-    const talus_point arm = talus_diamond_arm(shape, level, centre);
+    const talus_point to_end = talus_hypotenuse_end(shape, level, centre);
     talus_triangle triangle;
     for (int sign = -1; sign <= 1; sign += 2)
-        if (talus_diamond_half(shape, centre, (talus_point){sign * arm.x, sign * arm.y}, &triangle))
+        if (talus_diamond_half(shape, centre, (talus_point){sign * to_end.x, sign * to_end.y},
+                               &triangle))
             emit(fifo, visible, triangle);
 }
 
-/* Pays for the splits waiting in a lane, in order, and takes back those that the budget lacks. */
-static bool grant(talus_fifo *fifo, const talus_rule *rule, int level, talus_fifo_lane lane,
-                  talus_error *error)
+/* Counts the splits waiting in a queue against the budget, in order. Those that do not fit leave
+ * the queue, and become leaves. */
+static bool apply_budget(talus_fifo *fifo, const talus_split_criterion *criterion, int level,
+                         talus_fifo_kind kind, talus_error *error)
 {
-    const talus_shape *const shape = &rule->tree->shape;
-    talus_fifo_queue *const queue = &fifo->lanes[lane];
+    const talus_shape *const shape = &criterion->tree->shape;
+    talus_fifo_queue *const queue = &fifo->queues[kind];
     size_t end = queue->head;
-    if (lane == TALUS_LANE_COASTAL) {
+    if (kind == TALUS_FIFO_BOUNDARY) {
         for (; end < queue->tail; end++) {
             const size_t count =
-                fifo->count + (size_t)talus_diamond_gain(shape, level, queue->centres[end]);
-            if (count > rule->max_count)
+                fifo->count + (size_t)talus_diamond_split_cost(shape, level, queue->centres[end]);
+            if (count > criterion->max_count)
                 break;
             fifo->count = count;
         }
     } else {
-        const size_t affordable = (rule->max_count - fifo->count) / 2;
+        const size_t affordable = (criterion->max_count - fifo->count) / 2;
         end += affordable < queue->tail - end ? affordable : queue->tail - end;
         fifo->count += 2 * (end - queue->head);
     }
     if (!talus_triangles_reserve(&fifo->drawn, 2 * (queue->tail - end), error))
         return false;
     for (size_t i = end; i < queue->tail; i++)
-        emit_whole(fifo, shape, level, queue->centres[i], true);
+        emit_leaf(fifo, shape, level, queue->centres[i], true);
     fifo->limited |= end < queue->tail;
     queue->tail = end;
     return true;
 }
 
-static bool serve_level(pass *p, int level, talus_error *error)
+static bool expand_level(pass *p, int level, talus_error *error)
 {
     talus_fifo *const fifo = p->fifo;
-    size_t ends[TALUS_LANE_COUNT], parents = 0;
-    for (talus_fifo_lane lane = 0; lane < TALUS_LANE_COUNT; lane++) {
-        if (!grant(fifo, p->rule, level, lane, error))
+    size_t ends[TALUS_FIFO_QUEUES], parents = 0;
+    for (talus_fifo_kind kind = 0; kind < TALUS_FIFO_QUEUES; kind++) {
+        if (!apply_budget(fifo, p->criterion, level, kind, error))
             return false;
-        ends[lane] = fifo->lanes[lane].tail;
-        parents += ends[lane] - fifo->lanes[lane].head;
+        ends[kind] = fifo->queues[kind].tail;
+        parents += ends[kind] - fifo->queues[kind].head;
     }
-    if (!make_room(fifo, TALUS_RING * parents, error))
+    if (!reserve(fifo, TALUS_CHILDREN * parents, error))
         return false;
     begin_pass(p, level);
-    for (talus_fifo_lane lane = 0; lane < TALUS_LANE_COUNT; lane++)
-        for (talus_fifo_queue *const queue = &fifo->lanes[lane]; queue->head < ends[lane];) {
-            const size_t waiting = ends[lane] - queue->head;
+    for (talus_fifo_kind kind = 0; kind < TALUS_FIFO_QUEUES; kind++)
+        for (talus_fifo_queue *const queue = &fifo->queues[kind]; queue->head < ends[kind];) {
+            const size_t waiting = ends[kind] - queue->head;
             const size_t count = waiting < PARENTS ? waiting : PARENTS;
-            p->last_parent = queue->centres + ends[lane] - 1;
-            serve(p, lane, queue->centres + queue->head, (int)count);
+            p->last_parent = queue->centres + ends[kind] - 1;
+            expand(p, kind, queue->centres + queue->head, (int)count);
             queue->head += count;
         }
     return true;
 }
 
-static void plant_root(pass *p)
+static void add_root(pass *p)
 {
-    const talus_bintree *const tree = p->rule->tree;
+    const talus_bintree *const tree = p->criterion->tree;
     const talus_point root = talus_root(&tree->shape);
     if (tree->shape.levels == 0) {
         emit(p->fifo, true, (talus_triangle){{0, 3, 1}});
@@ -368,35 +382,35 @@ static void plant_root(pass *p)
         return;
     }
     p->batch.count = 1;
-    talus_batch_set(&p->batch, 0, p->rule, 0, root, talus_diamond_bounds(tree, 0, root));
-    talus_rule_judge(p->rule, &p->batch);
-    if (talus_rule_splits(p->rule, 0, root, p->batch.verdict[0]))
-        enqueue(p->fifo, TALUS_LANE_COASTAL, root);
+    talus_batch_set(&p->batch, 0, p->criterion, 0, root, talus_diamond_bounds(tree, 0, root));
+    talus_batch_classify(p->criterion, &p->batch);
+    if (talus_criterion_wants_split(p->criterion, 0, root, p->batch.flags[0]))
+        enqueue(p->fifo, TALUS_FIFO_BOUNDARY, root);
     else
-        emit_whole(p->fifo, &tree->shape, 0, root, p->batch.verdict[0] & TALUS_VISIBLE_DIAMOND);
+        emit_leaf(p->fifo, &tree->shape, 0, root, p->batch.flags[0] & TALUS_FLAG_VISIBLE);
 }
 
-bool talus_fifo_build(talus_fifo *fifo, const talus_rule *rule, talus_error *error)
+bool talus_fifo_build(talus_fifo *fifo, const talus_split_criterion *criterion, talus_error *error)
 {
-    for (int lane = 0; lane < TALUS_LANE_COUNT; lane++)
-        fifo->lanes[lane].head = fifo->lanes[lane].tail = 0;
+    for (int kind = 0; kind < TALUS_FIFO_QUEUES; kind++)
+        fifo->queues[kind].head = fifo->queues[kind].tail = 0;
     fifo->drawn.count = fifo->culled.count = 0;
     fifo->count = 2;
     fifo->limited = false;
-    if (!make_room(fifo, TALUS_RING + talus_rule_room(rule), error))
+    if (!reserve(fifo, TALUS_CHILDREN + talus_criterion_capacity(criterion), error))
         return false;
-    pass p = {.fifo = fifo, .rule = rule};
-    plant_root(&p);
-    for (int level = 0; level < rule->split_levels; level++)
-        if (!serve_level(&p, level, error))
+    pass p = {.fifo = fifo, .criterion = criterion};
+    add_root(&p);
+    for (int level = 0; level < criterion->split_levels; level++)
+        if (!expand_level(&p, level, error))
             return false;
     return true;
 }
 
 void talus_fifo_release(talus_fifo *fifo)
 {
-    for (int lane = 0; lane < TALUS_LANE_COUNT; lane++)
-        free(fifo->lanes[lane].centres);
+    for (int kind = 0; kind < TALUS_FIFO_QUEUES; kind++)
+        free(fifo->queues[kind].centres);
     free(fifo->drawn.items);
     free(fifo->culled.items);
     *fifo = (talus_fifo){0};

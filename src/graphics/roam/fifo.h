@@ -1,23 +1,28 @@
-/* Meshing from scratch: breadth first from the root, over a queue of diamonds to be split. */
+/* The FIFO queue: builds the mesh anew, breadth first from the root, by splitting every diamond
+ * that the split criterion wants. It is ROAM's split-only refinement, with no priorities.
+ *
+ * Invariant: a level is finished before the next is begun, so parents are split before children. If
+ * the budget runs out, the rest of that level and all finer ones stay leaves. */
 #ifndef TALUS_GRAPHICS_ROAM_FIFO_H
 #define TALUS_GRAPHICS_ROAM_FIFO_H
 
-#include "graphics/roam/rule.h"
+#include "graphics/roam/split_criterion.h"
 
 typedef struct talus_triangles {
     talus_triangle *items;
     size_t count, capacity;
 } talus_triangles;
 
-/* The queue has three lanes, by how much care a diamond's descendants need. */
-typedef enum talus_fifo_lane {
-    TALUS_LANE_COASTAL, /* they may cross the data's edge */
-    TALUS_LANE_WATCHED, /* the camera matters to them */
-    TALUS_LANE_SETTLED, /* only their error does */
-    TALUS_LANE_COUNT
-} talus_fifo_lane;
+/* There are three queues, by which tests a diamond's descendants still need. */
+typedef enum talus_fifo_kind {
+    TALUS_FIFO_BOUNDARY,       /* all, and clamping: they may cross the terrain's edge */
+    TALUS_FIFO_VIEW_DEPENDENT, /* all of the split criterion */
+    TALUS_FIFO_ERROR_ONLY,     /* only error > variance */
+    TALUS_FIFO_QUEUES
+} talus_fifo_kind;
 
-/* Entries stay after they are served, so a finished queue lists every split diamond. */
+/* The centres of diamonds to be split. Entries stay behind `head`, so a finished queue lists every
+ * split diamond. */
 typedef struct talus_fifo_queue {
     talus_point *centres;
     size_t head, tail, capacity;
@@ -25,13 +30,13 @@ typedef struct talus_fifo_queue {
 
 /* All zeros is an empty mesh. */
 typedef struct talus_fifo {
-    talus_fifo_queue lanes[TALUS_LANE_COUNT];
+    talus_fifo_queue queues[TALUS_FIFO_QUEUES];
     talus_triangles drawn, culled;
-    size_t count;
-    bool limited;
+    size_t count; /* of all triangles */
+    bool limited; /* the budget ran out */
 } talus_fifo;
 
-bool talus_fifo_build(talus_fifo *fifo, const talus_rule *rule, talus_error *error);
+bool talus_fifo_build(talus_fifo *fifo, const talus_split_criterion *criterion, talus_error *error);
 void talus_fifo_release(talus_fifo *fifo);
 
 /* Makes room for `more` triangles after those that are there. */

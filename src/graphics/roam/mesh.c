@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { SUITED_DISTANCE_CELLS = 6 };
+enum { DEFAULT_DISTANCE_CELLS = 6 };
 
 talus_limits talus_limits_resolve(const talus_bintree *tree, const talus_limits *limits)
 {
@@ -13,10 +13,10 @@ talus_limits talus_limits_resolve(const talus_bintree *tree, const talus_limits 
         return (talus_limits){0};
     talus_limits resolved = limits ? *limits : (talus_limits){0};
     if (resolved.variance == 0)
-        resolved.variance = tree->suited_variance;
+        resolved.variance = tree->default_variance;
     if (resolved.distance == 0)
         resolved.distance =
-            SUITED_DISTANCE_CELLS * talus_min(tree->terrain->cell_x, tree->terrain->cell_y);
+            DEFAULT_DISTANCE_CELLS * talus_min(tree->terrain->cell_x, tree->terrain->cell_y);
     double *const off_by_default[] = {&resolved.max_size, &resolved.pixel_error,
                                       &resolved.min_size};
     for (size_t i = 0; i < TALUS_COUNT(off_by_default); i++)
@@ -67,13 +67,13 @@ void talus_mesh_destroy(talus_mesh *mesh)
     free(mesh);
 }
 
-static bool is_made_for(const talus_mesh *mesh, const talus_camera *camera,
-                        const talus_limits *limits)
+static bool is_up_to_date(const talus_mesh *mesh, const talus_camera *camera,
+                          const talus_limits *limits)
 {
     const talus_limits *const old = &mesh->limits;
     return mesh->built && mesh->tree_revision == mesh->tree->revision &&
-           mesh->rule.exaggeration == (float)mesh->tree->terrain->exaggeration &&
-           mesh->rule.has_camera == (camera != NULL) &&
+           mesh->criterion.exaggeration == (float)mesh->tree->terrain->exaggeration &&
+           mesh->criterion.has_camera == (camera != NULL) &&
            (!camera || talus_camera_equal(camera, &mesh->camera)) &&
            old->variance == limits->variance && old->distance == limits->distance &&
            old->max_size == limits->max_size && old->pixel_error == limits->pixel_error &&
@@ -94,10 +94,10 @@ bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus
     if (tree->revision != tree->terrain->changes.revision)
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "the terrain was edited: call talus_bintree_sync first");
-    if (is_made_for(mesh, camera, &resolved))
+    if (is_up_to_date(mesh, camera, &resolved))
         return true;
 
-    mesh->rule = talus_rule_make(tree, camera, &resolved);
+    mesh->criterion = talus_criterion_make(tree, camera, &resolved);
     mesh->camera = camera ? *camera : (talus_camera){0};
     mesh->limits = resolved;
     mesh->tree_revision = tree->revision;
@@ -105,9 +105,9 @@ bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus
     const bool by_priority = resolved.queue == TALUS_QUEUE_PRIORITY;
     const bool switched = by_priority != mesh->by_priority;
     mesh->by_priority = by_priority;
-    mesh->built = by_priority ? talus_priority_update(&mesh->priority, &mesh->rule, error)
-                              : talus_fifo_build(&mesh->fifo, &mesh->rule, error);
-    /* The revision before was the other queue's. */
+    mesh->built = by_priority ? talus_priority_update(&mesh->priority, &mesh->criterion, error)
+                              : talus_fifo_build(&mesh->fifo, &mesh->criterion, error);
+    /* A renderer holds the other queue's triangles, so it cannot patch them. */
     mesh->priority.mesh.list.all_changed |= switched;
     if (!mesh->built)
         empty(mesh);
@@ -125,11 +125,11 @@ talus_mesh_info talus_mesh_describe(const talus_mesh *mesh)
         .limited = fifo->limited,
         .corners = (const uint32_t *)fifo->drawn.items,
     };
-    for (int lane = 0; lane < TALUS_LANE_COUNT; lane++)
-        info.splits += fifo->lanes[lane].tail;
+    for (int kind = 0; kind < TALUS_FIFO_QUEUES; kind++)
+        info.splits += fifo->queues[kind].tail;
     if (mesh->by_priority) {
-        info = talus_lasting_describe(&mesh->priority.mesh);
-        info.limited = mesh->priority.cut > 0;
+        info = talus_persistent_describe(&mesh->priority.mesh);
+        info.limited = mesh->priority.threshold > 0;
     }
     info.revision = mesh->revision;
     return info;
@@ -143,20 +143,20 @@ talus_limits talus_mesh_limits(const talus_mesh *mesh)
 void talus_mesh_reorder(talus_mesh *mesh)
 {
     if (mesh && mesh->by_priority &&
-        talus_draw_list_tidy(&mesh->priority.mesh.list, &mesh->priority.mesh.boards))
+        talus_draw_list_reorder(&mesh->priority.mesh.list, &mesh->priority.mesh.blocks))
         mesh->revision++;
 }
 
 void talus_mesh_visit_splits(const talus_mesh *mesh, void (*visit)(void *user, talus_point centre),
                              void *user)
 {
-    const talus_boards *const boards = &mesh->priority.mesh.boards;
-    for (talus_board_id id = 1; mesh->by_priority && id < boards->count; id++)
-        for (talus_mask lanes = boards->all[id].split; lanes;)
-            visit(user, talus_centre_of(boards, talus_take_diamond(id, &lanes)));
-    for (int lane = 0; !mesh->by_priority && lane < TALUS_LANE_COUNT; lane++)
-        for (size_t i = 0; i < mesh->fifo.lanes[lane].tail; i++)
-            visit(user, mesh->fifo.lanes[lane].centres[i]);
+    const talus_blocks *const blocks = &mesh->priority.mesh.blocks;
+    for (talus_block_id id = 1; mesh->by_priority && id < blocks->count; id++)
+        for (talus_mask split = blocks->all[id].split; split;)
+            visit(user, talus_centre_of(blocks, talus_take_diamond(id, &split)));
+    for (int kind = 0; !mesh->by_priority && kind < TALUS_FIFO_QUEUES; kind++)
+        for (size_t i = 0; i < mesh->fifo.queues[kind].tail; i++)
+            visit(user, mesh->fifo.queues[kind].centres[i]);
 }
 
 size_t talus_mesh_split_count(const talus_mesh *mesh)
@@ -170,18 +170,19 @@ bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays, talus
         return false;
     const talus_mesh_info info = talus_mesh_describe(mesh);
     const size_t culled = whole ? info.triangles - info.drawn : 0;
-    talus_triangles *const spare = &mesh->fifo.culled;
+    /* The priority queue keeps no list of culled triangles, and borrows the FIFO's. */
+    talus_triangles *const culled_list = &mesh->fifo.culled;
     if (mesh->by_priority && culled) {
-        spare->count = 0;
-        if (!talus_triangles_reserve(spare, culled, error))
+        culled_list->count = 0;
+        if (!talus_triangles_reserve(culled_list, culled, error))
             return false;
-        talus_draw_list_culled(&mesh->priority.mesh.boards, spare->items);
+        talus_draw_list_culled(&mesh->priority.mesh.blocks, culled_list->items);
     }
-    const size_t vertices = TALUS_RING + talus_mesh_split_count(mesh);
+    const size_t vertices = TALUS_CORNERS + talus_mesh_split_count(mesh);
     if (!talus_geometry_begin(&mesh->geometry, info.drawn + culled, vertices, error))
         return false;
     talus_geometry_add(&mesh->geometry, mesh->tree->terrain, info.corners, info.drawn);
-    talus_geometry_add(&mesh->geometry, mesh->tree->terrain, (const uint32_t *)spare->items,
+    talus_geometry_add(&mesh->geometry, mesh->tree->terrain, (const uint32_t *)culled_list->items,
                        culled);
     *arrays = talus_geometry_arrays(&mesh->geometry);
     return true;

@@ -11,20 +11,16 @@ struct talus_mesh {
     bool built, by_priority;
     uint64_t revision;
 
-    talus_rule rule;
+    /* What the last update was for. */
+    talus_split_criterion criterion;
     talus_camera camera;
     talus_limits limits;
     uint64_t tree_revision;
 
     talus_fifo fifo;
     talus_priority priority;
-    talus_geometry geometry;
+    talus_geometry geometry; /* behind talus_mesh_arrays */
 };
-
-/* talus_arrays_error for triangles known to be within `bound`. It stops on finding one that reaches
- * the bound, which with whole-number heights is soon. */
-double talus_arrays_error_within(const talus_arrays *arrays, const talus_terrain *terrain,
-                                 double bound);
 
 size_t talus_mesh_split_count(const talus_mesh *mesh);
 

@@ -3,10 +3,10 @@
 #include "graphics/roam/mesh.h"
 #include "platform/parallel.h"
 
-enum { TRIANGLES_A_CHUNK = 4096, BOARDS_A_CHUNK = 256 };
+enum { TRIANGLES_A_CHUNK = 4096, BLOCKS_A_CHUNK = 256 };
 
 typedef struct measurement {
-    const talus_terrain *terrain;
+    talus_error_scan scan;
     talus_compute compute;
     double bound;  /* no error is larger, so a thread that finds one this large can stop */
     double *worst; /* so far, for each thread */
@@ -22,7 +22,6 @@ typedef struct triangle_list {
 static void measure_triangles(const triangle_list *list, size_t begin, size_t end, int thread)
 {
     const measurement *const m = list->m;
-    const bool avx2 = talus_use_avx2(m->compute);
     double worst = m->worst[thread];
     for (size_t i = begin; i < end && worst < m->bound; i++) {
         talus_triangle triangle;
@@ -30,7 +29,7 @@ static void measure_triangles(const triangle_list *list, size_t begin, size_t en
             const uint32_t corner = list->corners[3 * i + k];
             triangle.corners[k] = list->samples ? list->samples[corner] : corner;
         }
-        worst = talus_triangle_error(m->terrain, triangle, worst, avx2);
+        worst = talus_triangle_error(&m->scan, triangle, worst);
     }
     m->worst[thread] = worst;
 }
@@ -53,15 +52,15 @@ static void measure_list(triangle_list list)
 /* The priority queue keeps no list of its culled triangles. */
 typedef struct culled_triangles {
     const measurement *m;
-    const talus_boards *boards;
+    const talus_blocks *blocks;
 } culled_triangles;
 
 static void measure_culled(const void *context, talus_chunk chunk)
 {
     const culled_triangles *const culled = context;
     for (int id = chunk.begin; id < chunk.end; id++) {
-        talus_triangle triangles[2 * TALUS_BOARD_LANES];
-        const size_t count = talus_board_culled(culled->boards, (talus_board_id)id, triangles);
+        talus_triangle triangles[2 * TALUS_BLOCK_DIAMONDS];
+        const size_t count = talus_block_culled(culled->blocks, (talus_block_id)id, triangles);
         const triangle_list list = {culled->m, count, (const uint32_t *)triangles, NULL};
         measure_triangles(&list, 0, count, chunk.thread);
     }
@@ -79,11 +78,11 @@ static double worst_of_all_threads(const measurement *m)
  * triangle soon reaches it. */
 static double known_bound(const talus_mesh *mesh)
 {
-    const talus_rule *const rule = &mesh->rule;
-    const bool met = !rule->culls && !talus_mesh_describe(mesh).limited &&
-                     rule->split_levels == mesh->tree->shape.levels &&
+    const talus_split_criterion *const criterion = &mesh->criterion;
+    const bool met = !criterion->culls && !talus_mesh_describe(mesh).limited &&
+                     criterion->split_levels == mesh->tree->shape.levels &&
                      mesh->tree_revision == mesh->tree->terrain->changes.revision;
-    return met ? rule->variance : INFINITY;
+    return met ? criterion->variance : INFINITY;
 }
 
 double talus_mesh_error(const talus_mesh *mesh)
@@ -91,12 +90,14 @@ double talus_mesh_error(const talus_mesh *mesh)
     if (!mesh)
         return 0;
     double worst[TALUS_MAX_THREADS] = {0};
-    const measurement m = {mesh->tree->terrain, mesh->limits.compute, known_bound(mesh), worst};
+    const talus_compute compute = mesh->limits.compute;
+    const measurement m = {talus_error_scan_of(mesh->tree->terrain, compute), compute,
+                           known_bound(mesh), worst};
     const talus_mesh_info info = talus_mesh_describe(mesh);
     measure_list((triangle_list){&m, info.drawn, info.corners, NULL});
     if (mesh->by_priority) {
-        const culled_triangles culled = {&m, &mesh->priority.mesh.boards};
-        talus_parallel_for(m.compute, 1, (int)culled.boards->count, BOARDS_A_CHUNK, measure_culled,
+        const culled_triangles culled = {&m, &mesh->priority.mesh.blocks};
+        talus_parallel_for(m.compute, 1, (int)culled.blocks->count, BLOCKS_A_CHUNK, measure_culled,
                            &culled);
     } else {
         const talus_triangles *const culled = &mesh->fifo.culled;
@@ -105,18 +106,13 @@ double talus_mesh_error(const talus_mesh *mesh)
     return worst_of_all_threads(&m);
 }
 
-double talus_arrays_error_within(const talus_arrays *arrays, const talus_terrain *terrain,
-                                 double bound)
+double talus_arrays_error(const talus_arrays *arrays, const talus_terrain *terrain)
 {
     if (!arrays || !terrain)
         return 0;
     double worst[TALUS_MAX_THREADS] = {0};
-    const measurement m = {terrain, (talus_compute){0}, bound, worst};
+    const measurement m = {talus_error_scan_of(terrain, terrain->compute), terrain->compute,
+                           INFINITY, worst};
     measure_list((triangle_list){&m, arrays->triangle_count, arrays->indices, arrays->samples});
     return worst_of_all_threads(&m);
-}
-
-double talus_arrays_error(const talus_arrays *arrays, const talus_terrain *terrain)
-{
-    return talus_arrays_error_within(arrays, terrain, INFINITY);
 }

@@ -1,183 +1,195 @@
+/* Geomorphing (Duchaineau and others, "ROAMing Terrain", 1997, call it vertex morphing). The morph
+ * is a persistent mesh of its own that follows a target mesh. Each of its split diamonds has a
+ * weight w, which rises to 1 while the target has that diamond split, and otherwise falls to 0:
+ *
+ *     height of its centre = mix(height of the hypotenuse there, true height, smoothstep(w))
+ *
+ * Invariant: a diamond is split and merged only at w = 0, where that does not change the surface;
+ * it is split after its parents, and merged after its children. Where nobody could see the jump, or
+ * when told not to slide, w goes to its end at once. */
 #include "graphics/roam/morph.h"
 
-#include "graphics/roam/sight.h"
+#include "graphics/roam/frustum_cull.h"
 #include "util/error.h"
 
 #include <stdlib.h>
 
 typedef struct step {
     talus_morph *morph;
-    const talus_rule *rule;
-    float growth;      /* gained or lost in this step; 1 when nothing slides */
-    double changed_at; /* now, unless there was no mesh before and nothing counts as a change */
-    bool full;         /* a split has had to wait for room */
+    const talus_split_criterion *criterion;
+    float weight_change; /* how far a weight moves in this update; 1 when nothing slides */
+    double changed_at;   /* now, unless there was no mesh before and nothing counts as a change */
+    bool budget_spent;   /* a split has had to wait for room */
     talus_error *error;
 } step;
 
-static void want(void *user, talus_point centre)
+static void note_target_split(void *user, talus_point centre)
 {
     talus_morph *const morph = user;
-    const talus_boards *const boards = &morph->shown.boards;
-    const int level = talus_diamond_level(&boards->tree->shape, centre);
-    const uint32_t entry = talus_boards_entry(boards, level, centre);
-    morph->wanted_entries.ids[morph->wanted_entries.count] = entry;
-    morph->wanted_entries.count += !morph->wanted[entry];
-    morph->wanted[entry] |= talus_bit_of(talus_lane_at(&boards->tiers[level], centre));
+    const talus_blocks *const blocks = &morph->mesh.blocks;
+    const int level = talus_diamond_level(&blocks->tree->shape, centre);
+    const uint32_t entry = talus_directory_entry(blocks, level, centre);
+    morph->target_entries.ids[morph->target_entries.count] = entry;
+    morph->target_entries.count += !morph->target_masks[entry];
+    morph->target_masks[entry] |= talus_bit_of(talus_index_at(&blocks->levels[level], centre));
 }
 
-static bool note_wanted(talus_morph *morph, const talus_mesh *mesh, talus_error *error)
+/* Copies the target's split diamonds, whichever queue made them, into masks. */
+static bool copy_target_splits(talus_morph *morph, const talus_mesh *mesh, talus_error *error)
 {
-    const talus_boards *const boards = &morph->shown.boards;
-    if (!morph->wanted)
-        morph->wanted = talus_allocate(boards->tiers[mesh->tree->shape.levels].first,
-                                       sizeof *morph->wanted, error);
-    if (!morph->wanted)
+    const talus_blocks *const blocks = &morph->mesh.blocks;
+    if (!morph->target_masks)
+        morph->target_masks = talus_allocate(blocks->levels[mesh->tree->shape.levels].first,
+                                             sizeof *morph->target_masks, error);
+    if (!morph->target_masks)
         return false;
-    while (morph->wanted_entries.count)
-        morph->wanted[morph->wanted_entries.ids[--morph->wanted_entries.count]] = 0;
-    if (!talus_id_list_reserve(&morph->wanted_entries, talus_mesh_split_count(mesh), error))
+    while (morph->target_entries.count)
+        morph->target_masks[morph->target_entries.ids[--morph->target_entries.count]] = 0;
+    if (!talus_id_list_reserve(&morph->target_entries, talus_mesh_split_count(mesh), error))
         return false;
-    talus_mesh_visit_splits(mesh, want, morph);
+    talus_mesh_visit_splits(mesh, note_target_split, morph);
     return true;
 }
 
-/* Gives a history to each board of a level from the `first` on. */
-static bool begin_histories(const step *s, int level, size_t first)
+/* Clears the state of a level's new blocks, which are those from position `first` on. */
+static bool clear_new_blocks(const step *s, int level, size_t first)
 {
     talus_morph *const morph = s->morph;
-    const talus_boards *const boards = &morph->shown.boards;
-    const talus_tier *const tier = &boards->tiers[level];
-    if (first < tier->count && !talus_reserve(&morph->histories, &morph->history_capacity,
-                                              boards->capacity, sizeof *morph->histories, s->error))
+    const talus_blocks *const blocks = &morph->mesh.blocks;
+    const talus_block_level *const on_level = &blocks->levels[level];
+    if (first < on_level->count &&
+        !talus_reserve(&morph->states, &morph->state_capacity, blocks->capacity,
+                       sizeof *morph->states, s->error))
         return false;
-    for (size_t i = first; i < tier->count; i++) {
-        talus_history *const history = &morph->histories[talus_tier_board(tier, i)];
-        history->wanted = history->sliding = history->sudden = history->merged = 0;
+    for (size_t i = first; i < on_level->count; i++) {
+        talus_morph_block *const state = &morph->states[talus_level_block(on_level, i)];
+        state->target_split = state->sliding = state->instant = state->merged = 0;
     }
     return true;
 }
 
-/* Finds what is wanted and what is visible, on a level's boards from the `first` on. */
-static bool look_at(const step *s, int level, size_t first)
+/* Updates `target_split` and `visible` for a level's blocks from position `first` on. */
+static bool refresh_blocks(const step *s, int level, size_t first)
 {
     talus_morph *const morph = s->morph;
-    const talus_boards *const boards = &morph->shown.boards;
-    const talus_tier *const tier = &boards->tiers[level];
-    for (size_t i = first; i < tier->count; i++) {
-        const talus_board_id id = talus_tier_board(tier, i);
-        morph->histories[id].wanted =
-            morph->wanted[talus_boards_entry(boards, level, boards->all[id].origin)];
+    const talus_blocks *const blocks = &morph->mesh.blocks;
+    const talus_block_level *const on_level = &blocks->levels[level];
+    for (size_t i = first; i < on_level->count; i++) {
+        const talus_block_id id = talus_level_block(on_level, i);
+        morph->states[id].target_split =
+            morph->target_masks[talus_directory_entry(blocks, level, blocks->all[id].origin)];
     }
-    while (first < tier->count) {
-        const talus_stretch stretch = talus_stretch_from(boards, level, first);
-        first = stretch.end;
-        if (!talus_sight(&morph->shown, s->rule, stretch, s->error))
+    while (first < on_level->count) {
+        const talus_block_range range = talus_block_range_from(blocks, level, first);
+        first = range.end;
+        if (!talus_frustum_cull(&morph->mesh, s->criterion, range, s->error))
             return false;
     }
     return true;
 }
 
-static bool has_split_child(const talus_lasting *mesh, talus_diamond_id id)
+static bool has_split_child(const talus_persistent_mesh *mesh, talus_diamond_id id)
 {
-    talus_diamond_id children[TALUS_RING];
+    talus_diamond_id children[TALUS_CHILDREN];
     talus_mask split = 0;
-    for (int k = talus_lasting_children(mesh, id, children); k-- > 0;)
-        split |= talus_board_of(&mesh->boards, children[k])->split & talus_bit_of(children[k]);
+    for (int k = talus_persistent_children(mesh, id, children); k-- > 0;)
+        split |= talus_block_of(&mesh->blocks, children[k])->split & talus_bit_of(children[k]);
     return split != 0;
 }
 
-/* Moves a board's vertices on, and merges the diamonds whose vertices have slid home. */
-static bool advance_board(const step *s, talus_board_id board_id)
+/* Moves a block's weights, and merges the diamonds that have reached 0. */
+static bool advance_block(const step *s, talus_block_id block_id)
 {
-    talus_lasting *const shown = &s->morph->shown;
-    talus_history *const history = &s->morph->histories[board_id];
-    const talus_mask visible = shown->boards.all[board_id].visible;
-    talus_mask lanes = history->sliding | (shown->boards.all[board_id].split & ~history->wanted);
-    while (lanes) {
-        const talus_diamond_id id = talus_take_diamond(board_id, &lanes);
+    talus_persistent_mesh *const mesh = &s->morph->mesh;
+    talus_morph_block *const state = &s->morph->states[block_id];
+    const talus_mask visible = mesh->blocks.all[block_id].visible;
+    talus_mask mask = state->sliding | (mesh->blocks.all[block_id].split & ~state->target_split);
+    while (mask) {
+        const talus_diamond_id id = talus_take_diamond(block_id, &mask);
         const talus_mask bit = talus_bit_of(id);
-        float *const growth = &history->growth[talus_lane_of(id)];
-        const bool wanted = history->wanted & bit;
-        const float change = (visible & bit ? s->growth : 1) * (wanted ? 1.0F : -1);
-        *growth = talus_clampf((history->sliding & bit ? *growth : 1) + change, 0, 1);
-        const bool gone = *growth == 0 && !wanted && !has_split_child(shown, id);
-        const bool at_rest = gone || (wanted && *growth == 1);
-        history->sliding = at_rest ? history->sliding & ~bit : history->sliding | bit;
-        if (!gone)
+        float *const weight = &state->weight[talus_index_of(id)];
+        const bool target_split = state->target_split & bit;
+        const float change = (visible & bit ? s->weight_change : 1) * (target_split ? 1.0F : -1);
+        *weight = talus_clampf((state->sliding & bit ? *weight : 1) + change, 0, 1);
+        const bool merges = *weight == 0 && !target_split && !has_split_child(mesh, id);
+        const bool finished = merges || (target_split && *weight == 1);
+        state->sliding = finished ? state->sliding & ~bit : state->sliding | bit;
+        if (!merges)
             continue;
-        history->merged |= bit;
-        history->changed_at[talus_lane_of(id)] = s->changed_at;
-        if (!talus_lasting_flip(shown, id, s->error))
+        state->merged |= bit;
+        state->changed_at[talus_index_of(id)] = s->changed_at;
+        if (!talus_split_or_merge(mesh, id, s->error))
             return false;
     }
     return true;
 }
 
-/* Fine levels first, so that a parent can follow its children at once. */
-static bool advance(const step *s)
+/* Fine levels first, so that a parent can merge in the same update as its children. */
+static bool advance_and_merge(const step *s)
 {
-    const talus_boards *const boards = &s->morph->shown.boards;
-    for (int level = boards->tree->shape.levels - 1; level >= 0; level--) {
-        const talus_tier *const tier = &boards->tiers[level];
-        for (size_t i = 0; i < tier->count; i++)
-            s->morph->histories[talus_tier_board(tier, i)].sudden =
-                ~boards->all[talus_tier_board(tier, i)].visible;
-        if (!look_at(s, level, 0))
+    const talus_blocks *const blocks = &s->morph->mesh.blocks;
+    for (int level = blocks->tree->shape.levels - 1; level >= 0; level--) {
+        const talus_block_level *const on_level = &blocks->levels[level];
+        for (size_t i = 0; i < on_level->count; i++)
+            s->morph->states[talus_level_block(on_level, i)].instant =
+                ~blocks->all[talus_level_block(on_level, i)].visible;
+        if (!refresh_blocks(s, level, 0))
             return false;
-        for (size_t i = 0; i < tier->count; i++)
-            if (!advance_board(s, talus_tier_board(tier, i)))
+        for (size_t i = 0; i < on_level->count; i++)
+            if (!advance_block(s, talus_level_block(on_level, i)))
                 return false;
     }
     return true;
 }
 
-static bool sprout(const step *s, talus_diamond_id id)
+/* Splits a diamond at weight 0, or at 1 if it is to be instant. */
+static bool begin_split(const step *s, talus_diamond_id id)
 {
     talus_morph *const morph = s->morph;
-    const int child_level = talus_board_of(&morph->shown.boards, id)->level + 1;
-    const size_t known = morph->shown.boards.tiers[child_level].count;
-    if (!talus_lasting_flip(&morph->shown, id, s->error) ||
-        !talus_lasting_hand_down(&morph->shown, s->error) ||
-        !begin_histories(s, child_level, known))
+    const int child_level = talus_block_of(&morph->mesh.blocks, id)->level + 1;
+    const size_t first_new = morph->mesh.blocks.levels[child_level].count;
+    if (!talus_split_or_merge(&morph->mesh, id, s->error) ||
+        !talus_persistent_propagate(&morph->mesh, s->error) ||
+        !clear_new_blocks(s, child_level, first_new))
         return false;
-    talus_history *const history = &morph->histories[id / TALUS_BOARD_LANES];
-    const bool sudden = history->sudden & talus_bit_of(id) || s->growth == 1;
-    history->sliding |= sudden ? 0 : talus_bit_of(id);
-    history->growth[talus_lane_of(id)] = 0;
-    talus_diamond_id children[TALUS_RING];
-    for (int k = talus_lasting_children(&morph->shown, id, children); k-- > 0;) {
-        talus_history *const of_child = &morph->histories[children[k] / TALUS_BOARD_LANES];
-        of_child->sudden |= sudden ? talus_bit_of(children[k]) : 0;
+    talus_morph_block *const state = &morph->states[id / TALUS_BLOCK_DIAMONDS];
+    const bool instant = state->instant & talus_bit_of(id) || s->weight_change == 1;
+    state->sliding |= instant ? 0 : talus_bit_of(id);
+    state->weight[talus_index_of(id)] = 0;
+    talus_diamond_id children[TALUS_CHILDREN];
+    for (int k = talus_persistent_children(&morph->mesh, id, children); k-- > 0;) {
+        talus_morph_block *const of_child = &morph->states[children[k] / TALUS_BLOCK_DIAMONDS];
+        of_child->instant |= instant ? talus_bit_of(children[k]) : 0;
         of_child->merged &= ~talus_bit_of(children[k]);
-        of_child->changed_at[talus_lane_of(children[k])] = s->changed_at;
+        of_child->changed_at[talus_index_of(children[k])] = s->changed_at;
     }
     return true;
 }
 
-static bool sprout_board(step *s, talus_board_id board_id)
+static bool split_block(step *s, talus_block_id block_id)
 {
-    const talus_lasting *const shown = &s->morph->shown;
-    talus_mask lanes = s->morph->histories[board_id].wanted & ~shown->boards.all[board_id].split;
-    while (lanes && !s->full) {
-        const talus_diamond_id id = talus_take_diamond(board_id, &lanes);
-        s->full = !talus_lasting_affords(shown, s->rule, id);
-        if (!s->full && !sprout(s, id))
+    const talus_persistent_mesh *const mesh = &s->morph->mesh;
+    talus_mask mask = s->morph->states[block_id].target_split & ~mesh->blocks.all[block_id].split;
+    while (mask && !s->budget_spent) {
+        const talus_diamond_id id = talus_take_diamond(block_id, &mask);
+        s->budget_spent = !talus_split_fits_budget(mesh, s->criterion, id);
+        if (!s->budget_spent && !begin_split(s, id))
             return false;
     }
     return true;
 }
 
-/* Splits the wanted diamonds while there is room. Coarse levels go first, so parents do. */
-static bool catch_up(step *s)
+/* Makes the target's splits while the budget lasts. Coarse levels go first, so parents do. */
+static bool split_to_target(step *s)
 {
-    const talus_boards *const boards = &s->morph->shown.boards;
-    size_t known = 1;
-    for (int level = 0; level < boards->tree->shape.levels; level++) {
-        if (!look_at(s, level, known))
+    const talus_blocks *const blocks = &s->morph->mesh.blocks;
+    size_t first_new = 1;
+    for (int level = 0; level < blocks->tree->shape.levels; level++) {
+        if (!refresh_blocks(s, level, first_new))
             return false;
-        known = boards->tiers[level + 1].count;
-        for (size_t i = 0; i < boards->tiers[level].count; i++)
-            if (!sprout_board(s, talus_tier_board(&boards->tiers[level], i)))
+        first_new = blocks->levels[level + 1].count;
+        for (size_t i = 0; i < blocks->levels[level].count; i++)
+            if (!split_block(s, talus_level_block(&blocks->levels[level], i)))
                 return false;
     }
     return true;
@@ -185,125 +197,113 @@ static bool catch_up(step *s)
 
 static float height_now(const talus_morph *morph, talus_point at)
 {
-    const talus_bintree *const tree = morph->shown.boards.tree;
+    const talus_bintree *const tree = morph->mesh.blocks.tree;
     const uint32_t sample = talus_point_number(&tree->shape, at);
-    const talus_number_entry *const entry = talus_number_map_find(&morph->sliding, sample);
-    return entry->key == sample ? morph->moved[entry->value].height
-                                : tree->terrain->heights[sample];
+    const talus_number_entry *const entry = talus_number_map_find(&morph->change_of_sample, sample);
+    return entry->key == sample ? morph->changes[entry->value].height
+                                : talus_height_at(&tree->heights, at.x, at.y);
 }
 
-static void slide_vertex(talus_morph *morph, int level, talus_point centre, float growth)
+static void slide_vertex(talus_morph *morph, int level, talus_point centre, float weight)
 {
-    const talus_bintree *const tree = morph->shown.boards.tree;
+    const talus_bintree *const tree = morph->mesh.blocks.tree;
     const talus_shape *const shape = &tree->shape;
-    /* A centre beyond the edge is clamped onto a sample that is another diamond's to move. */
-    if (!talus_is_inland(shape, centre, 0))
+    /* A centre beyond the terrain's edge is clamped onto a sample that belongs to another diamond.
+     */
+    if (!talus_is_interior(shape, centre, 0))
         return;
-    const talus_point arm = talus_diamond_arm(shape, level, centre);
-    const talus_point a = talus_point_clamp(shape, talus_point_sub(centre, arm));
-    const talus_point b = talus_point_clamp(shape, talus_point_add(centre, arm));
-    /* A half, unless an end is clamped. */
+    const talus_point to_end = talus_hypotenuse_end(shape, level, centre);
+    const talus_point a = talus_point_clamp(shape, talus_point_sub(centre, to_end));
+    const talus_point b = talus_point_clamp(shape, talus_point_add(centre, to_end));
+    /* How far along the hypotenuse the centre is: 1/2, unless an end is clamped. */
     const float before = (float)(abs(centre.x - a.x) + abs(centre.y - a.y));
     const float share = before / (float)talus_maxi(abs(b.x - a.x) + abs(b.y - a.y), 1);
     const float start = talus_mixf(height_now(morph, a), height_now(morph, b), share);
     const uint32_t sample = talus_point_number(shape, centre);
-    *talus_number_map_find(&morph->sliding, sample) =
-        (talus_number_entry){sample, (uint32_t)morph->moved_count};
-    const float eased = growth * growth * (3 - 2 * growth);
-    morph->moved[morph->moved_count++] =
-        (talus_height_change){sample, talus_mixf(start, tree->terrain->heights[sample], eased)};
+    *talus_number_map_find(&morph->change_of_sample, sample) =
+        (talus_number_entry){sample, (uint32_t)morph->change_count};
+    const float eased = weight * weight * (3 - 2 * weight);
+    morph->changes[morph->change_count++] = (talus_height_change){
+        sample, talus_mixf(start, talus_height_at(&tree->heights, centre.x, centre.y), eased)};
 }
 
 /* Coarse levels first: the ends of a hypotenuse may be sliding themselves. */
 static bool slide_vertices(talus_morph *morph, talus_error *error)
 {
-    const talus_boards *const boards = &morph->shown.boards;
+    const talus_blocks *const blocks = &morph->mesh.blocks;
     size_t count = 0;
-    for (talus_board_id id = 1; id < boards->count; id++)
-        count += (size_t)__builtin_popcountll(morph->histories[id].sliding);
-    morph->settled = count == 0;
-    if (!talus_number_map_begin(&morph->sliding, count, error) ||
-        !talus_reserve(&morph->moved, &morph->moved_capacity, morph->moved_count + count,
-                       sizeof *morph->moved, error))
+    for (talus_block_id id = 1; id < blocks->count; id++)
+        count += (size_t)__builtin_popcountll(morph->states[id].sliding);
+    morph->at_rest = count == 0;
+    if (!talus_number_map_begin(&morph->change_of_sample, count, error) ||
+        !talus_reserve(&morph->changes, &morph->change_capacity, morph->change_count + count,
+                       sizeof *morph->changes, error))
         return false;
-    for (int level = 0; level < boards->tree->shape.levels; level++)
-        for (size_t i = 0; i < boards->tiers[level].count; i++) {
-            const talus_board_id board_id = talus_tier_board(&boards->tiers[level], i);
-            const talus_history *const history = &morph->histories[board_id];
-            for (talus_mask lanes = history->sliding; lanes;) {
-                const talus_diamond_id id = talus_take_diamond(board_id, &lanes);
-                slide_vertex(morph, level, talus_centre_of(boards, id),
-                             history->growth[talus_lane_of(id)]);
+    for (int level = 0; level < blocks->tree->shape.levels; level++)
+        for (size_t i = 0; i < blocks->levels[level].count; i++) {
+            const talus_block_id block_id = talus_level_block(&blocks->levels[level], i);
+            const talus_morph_block *const state = &morph->states[block_id];
+            for (talus_mask mask = state->sliding; mask;) {
+                const talus_diamond_id id = talus_take_diamond(block_id, &mask);
+                slide_vertex(morph, level, talus_centre_of(blocks, id),
+                             state->weight[talus_index_of(id)]);
             }
         }
     return true;
 }
 
-void talus_morph_restore(talus_morph *morph, const talus_terrain *terrain)
+/* Replaces the last update's changes by ones that undo them. Vertices that still slide then get a
+ * second entry. */
+static void restore_heights(talus_morph *morph)
 {
-    const size_t count = morph->moved_count - morph->restored_count;
+    const float *const heights = morph->target->tree->heights.samples;
+    const size_t count = morph->change_count - morph->restored_count;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t sample = morph->moved[morph->restored_count + i].sample;
-        morph->moved[i] = (talus_height_change){sample, terrain->heights[sample]};
+        const uint32_t sample = morph->changes[morph->restored_count + i].sample;
+        morph->changes[i] = (talus_height_change){sample, heights[sample]};
     }
-    morph->moved_count = morph->restored_count = count;
+    morph->change_count = morph->restored_count = count;
 }
 
-static bool follow(talus_morph *morph, const talus_mesh *mesh, double seconds, bool slide,
-                   talus_error *error)
+static bool follow_target(talus_morph *morph, double seconds, bool slide, talus_error *error)
 {
-    const bool fresh = morph->shown.count == 0;
-    const bool edited = morph->shown.tree_revision != mesh->tree_revision;
-    const bool over_budget = morph->shown.count > mesh->rule.max_count;
-    step s = {.morph = morph, .rule = &mesh->rule, .growth = 1, .error = error};
+    const talus_mesh *const target = morph->target;
+    const bool fresh = morph->mesh.count == 0;
+    const bool edited = morph->mesh.tree_revision != target->tree_revision;
+    const bool over_budget = morph->mesh.count > target->criterion.max_count;
+    step s = {.morph = morph, .criterion = &target->criterion, .weight_change = 1, .error = error};
     s.changed_at = fresh ? -INFINITY : morph->now;
     if (slide && !edited && !over_budget)
-        s.growth = (float)talus_min(seconds / TALUS_MORPH_SECONDS, 1);
-    if (!talus_lasting_begin(&morph->shown, &mesh->rule, error) ||
-        (fresh && !begin_histories(&s, 0, 0)) ||
-        (morph->mesh_revision != mesh->revision && !note_wanted(morph, mesh, error)))
+        s.weight_change = (float)talus_min(seconds / TALUS_MORPH_SECONDS, 1);
+    if (!talus_persistent_begin(&morph->mesh, &target->criterion, error) ||
+        (fresh && !clear_new_blocks(&s, 0, 0)) ||
+        (morph->target_revision != target->revision && !copy_target_splits(morph, target, error)))
         return false;
     if (fresh)
-        morph->histories[talus_tier_board(morph->shown.boards.tiers, 0)].changed_at[0] = -INFINITY;
-    morph->mesh_revision = mesh->revision;
+        morph->states[talus_level_block(morph->mesh.blocks.levels, 0)].changed_at[0] = -INFINITY;
+    morph->target_revision = target->revision;
     morph->revision++;
-    return advance(&s) && catch_up(&s) && talus_lasting_end(&morph->shown, error) &&
-           slide_vertices(morph, error);
+    return advance_and_merge(&s) && split_to_target(&s) &&
+           talus_persistent_end(&morph->mesh, error) && slide_vertices(morph, error);
 }
 
-bool talus_morph_step(talus_morph *morph, const talus_mesh *mesh, double seconds, bool slide,
-                      talus_error *error)
+/* Keeps only the height changes, which the caller has yet to apply. */
+static void release_triangles(talus_morph *morph)
 {
-    morph->now += seconds;
-    talus_morph_restore(morph, mesh->tree->terrain);
-    if ((morph->settled && morph->mesh_revision == mesh->revision) ||
-        follow(morph, mesh, seconds, slide, error))
-        return true;
-    /* The next step starts again from the root. */
-    talus_lasting_release(&morph->shown);
-    morph->settled = false;
-    morph->mesh_revision = 0;
-    return false;
-}
-
-talus_mesh_info talus_morph_describe(const talus_morph *morph)
-{
-    if (!morph)
-        return (talus_mesh_info){0};
-    talus_mesh_info info = talus_lasting_describe(&morph->shown);
-    info.revision = morph->revision;
-    return info;
-}
-
-void talus_morph_release(talus_morph *morph)
-{
-    talus_lasting_release(&morph->shown);
-    free(morph->moved);
-    free(morph->histories);
-    free(morph->wanted);
-    free(morph->wanted_entries.ids);
-    free(morph->sliding.entries);
-    *morph = (talus_morph){0};
+    const talus_morph kept = {
+        .target = morph->target,
+        .revision = morph->revision + (morph->mesh.count > 0),
+        .changes = morph->changes,
+        .change_count = morph->change_count,
+        .restored_count = morph->restored_count,
+        .change_capacity = morph->change_capacity,
+    };
+    talus_persistent_release(&morph->mesh);
+    free(morph->states);
+    free(morph->target_masks);
+    free(morph->target_entries.ids);
+    free(morph->change_of_sample.entries);
+    *morph = kept;
 }
 
 talus_morph *talus_morph_create(const talus_mesh *mesh, talus_error *error)
@@ -311,14 +311,16 @@ talus_morph *talus_morph_create(const talus_mesh *mesh, talus_error *error)
     talus_morph *const morph =
         talus_given(mesh, error) ? talus_allocate(1, sizeof *morph, error) : NULL;
     if (morph)
-        morph->mesh = mesh;
+        morph->target = mesh;
     return morph;
 }
 
 void talus_morph_destroy(talus_morph *morph)
 {
-    if (morph)
-        talus_morph_release(morph);
+    if (!morph)
+        return;
+    release_triangles(morph);
+    free(morph->changes);
     free(morph);
 }
 
@@ -326,18 +328,8 @@ void talus_morph_reset(talus_morph *morph)
 {
     if (!morph)
         return;
-    talus_morph_restore(morph, morph->mesh->tree->terrain);
-    const talus_morph kept = {
-        .mesh = morph->mesh,
-        .revision = morph->revision + (morph->shown.count > 0),
-        .moved = morph->moved,
-        .moved_count = morph->moved_count,
-        .restored_count = morph->restored_count,
-        .moved_capacity = morph->moved_capacity,
-    };
-    morph->moved = NULL;
-    talus_morph_release(morph);
-    *morph = kept;
+    restore_heights(morph);
+    release_triangles(morph);
 }
 
 bool talus_morph_update(talus_morph *morph, double seconds, bool slide, talus_error *error)
@@ -345,21 +337,38 @@ bool talus_morph_update(talus_morph *morph, double seconds, bool slide, talus_er
     if (!talus_given(morph, error))
         return false;
     if (!(seconds >= 0 && isfinite(seconds)))
-        return talus_fail(error, TALUS_ERROR_ARGUMENT, "%g seconds cannot pass", seconds);
-    if (morph->mesh->built)
-        return talus_morph_step(morph, morph->mesh, seconds, slide, error);
-    talus_morph_reset(morph);
-    return true;
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "the time step is %g seconds, and must be 0 or more", seconds);
+    if (!morph->target->built) {
+        talus_morph_reset(morph);
+        return true;
+    }
+    morph->now += seconds;
+    restore_heights(morph);
+    const bool up_to_date = morph->at_rest && morph->target_revision == morph->target->revision;
+    if (up_to_date || follow_target(morph, seconds, slide, error))
+        return true;
+    release_triangles(morph);
+    return false;
 }
 
 talus_height_changes talus_morph_heights(const talus_morph *morph)
 {
-    return morph ? (talus_height_changes){morph->moved, morph->moved_count}
+    return morph ? (talus_height_changes){morph->changes, morph->change_count}
                  : (talus_height_changes){0};
+}
+
+talus_mesh_info talus_morph_describe(const talus_morph *morph)
+{
+    if (!morph)
+        return (talus_mesh_info){0};
+    talus_mesh_info info = talus_persistent_describe(&morph->mesh);
+    info.revision = morph->revision;
+    return info;
 }
 
 void talus_morph_reorder(talus_morph *morph)
 {
-    if (morph && talus_draw_list_tidy(&morph->shown.list, &morph->shown.boards))
+    if (morph && talus_draw_list_reorder(&morph->mesh.list, &morph->mesh.blocks))
         morph->revision++;
 }

@@ -1,50 +1,40 @@
-/* Geomorphing: the mesh that is shown, trailing the one that either queue built. A new vertex
- * starts on the edge that it splits and slides to its height, and a vertex that is no longer wanted
- * slides back before it goes. Triangles share their vertices throughout, so nothing can crack. */
+/* The inside of a morph. morph.c has the method. */
 #ifndef TALUS_GRAPHICS_ROAM_MORPH_H
 #define TALUS_GRAPHICS_ROAM_MORPH_H
 
 #include "graphics/roam/mesh.h"
 #include "talus/morph.h"
 
-/* What the diamonds of a board have been through lately. */
-typedef struct talus_history {
-    talus_mask wanted;  /* the mesh has it split */
-    talus_mask sliding; /* it is split, and its vertex is on its way in or out */
-    talus_mask sudden;  /* it was out of sight, so its splits need not slide */
-    talus_mask merged;  /* its last change was its own merge, and not a parent's split */
-    float growth[TALUS_BOARD_LANES]; /* of a sliding vertex: 0 on the hypotenuse, 1 in place */
-    double changed_at[TALUS_BOARD_LANES];
-} talus_history;
+/* What a morph adds to each block of its mesh. */
+typedef struct talus_morph_block {
+    talus_mask target_split; /* split in the target */
+    talus_mask sliding;      /* split, with a weight that is still moving; other splits have 1 */
+    talus_mask instant; /* it, or the ancestor just split, was out of view, so it need not slide */
+    float weight[TALUS_BLOCK_DIAMONDS];
+    /* For TALUS_TINT_CHANGE: when its triangles appeared, and whether by its own merge, and not by
+     * a parent's split. */
+    double changed_at[TALUS_BLOCK_DIAMONDS];
+    talus_mask merged;
+} talus_morph_block;
 
-/* All zeros is a morph that has not been begun. It follows one mesh only. */
 struct talus_morph {
-    const talus_mesh *mesh;
-    talus_lasting shown;
-    uint64_t revision; /* of the shown triangles, as in talus_mesh_info */
-    /* Heights to be written over the terrain's, in order. They include those to be put back. */
-    talus_height_change *moved;
-    size_t moved_count, restored_count, moved_capacity;
+    const talus_mesh *target;
+    uint64_t target_revision;
+    talus_mask *target_masks;     /* its split diamonds, for each entry of the blocks' directory */
+    talus_id_list target_entries; /* those whose masks are not empty */
 
+    talus_persistent_mesh mesh;
+    uint64_t revision;         /* as in talus_mesh_info */
+    talus_morph_block *states; /* by block id */
+    size_t state_capacity;
     double now;
-    bool settled;
-    uint64_t mesh_revision;
-    talus_history *histories; /* one for each board */
-    size_t history_capacity;
-    talus_mask *wanted; /* the mesh's split diamonds, for each entry of the boards' directory */
-    talus_id_list wanted_entries; /* those that are not empty */
-    talus_number_map sliding;
+    bool at_rest; /* no vertex is sliding */
+
+    /* First the true heights of the `restored_count` vertices that slid in the update before, and
+     * then the heights of those that slide now. */
+    talus_height_change *changes;
+    size_t change_count, restored_count, change_capacity;
+    talus_number_map change_of_sample; /* where each sliding vertex is in `changes` */
 };
-
-/* Lets time pass. `moved` is to be applied even after a failure. Without `slide` the shown mesh
- * becomes the mesh at once. The shown mesh keeps to the same `max_count`: new vertices wait for
- * room. */
-bool talus_morph_step(talus_morph *morph, const talus_mesh *mesh, double seconds, bool slide,
-                      talus_error *error);
-
-/* Leaves in `moved` only the heights that put every vertex back. */
-void talus_morph_restore(talus_morph *morph, const talus_terrain *terrain);
-
-void talus_morph_release(talus_morph *morph);
 
 #endif

@@ -1,32 +1,32 @@
-/* The mesh is made of the wanted diamonds with the highest priorities, as many as the budget pays
- * for. No child outranks a parent, so nobody needs to ask whether a diamond can be split or merged.
- *
- * The queues matter only when the budget is spent, and then only near the priority at which it runs
- * out. So they hold the diamonds within a band round that priority, and no others. */
+/* priority.h has the method. This file has one pass, up to run_pass, and then the choice of
+ * windows. */
 #include "graphics/roam/priority.h"
 
-#include "graphics/roam/sieve.h"
-#include "graphics/roam/sight.h"
+#include "graphics/roam/error_filter.h"
+#include "graphics/roam/frustum_cull.h"
 
 #include <float.h>
 #include <stdlib.h>
 
-enum { MOST_BOARD_GAIN = TALUS_RING * TALUS_BOARD_LANES };
+/* More triangles than splitting all of a block can add. */
+enum { MAX_BLOCK_COST = TALUS_CHILDREN * TALUS_BLOCK_DIAMONDS };
 
 /* Distances between priorities, as differences of their logarithms. */
-static const float LEAST_DRIFT = 1e-3F, MOST_DRIFT = 0.1F;
-static const float LEAST_STEP = 0.05F, MOST_STEP = 1.4F; /* of a search for the cut */
+static const float MIN_DRIFT = 1e-3F, MAX_DRIFT = 0.1F;
+static const float MIN_STEP = 0.05F, MAX_STEP = 1.4F; /* between the trials of a search */
 
 typedef struct update {
     talus_priority *queue;
-    const talus_rule *rule;
-    talus_band band;
-    size_t surveyed[TALUS_MAX_LEVELS]; /* how many of each tier's boards */
+    const talus_split_criterion *criterion;
+    talus_window window;
+    size_t visited[TALUS_MAX_LEVELS]; /* for each level, how many of its blocks this pass has
+                                         visited */
     talus_error *error;
     talus_batch batch;
 } update;
 
-/* Among equal priorities the coarser level comes first, by less than a float can tell. */
+/* A diamond's key in the queues: its priority, raised for coarser levels by less than a float's
+ * precision. So a parent comes strictly before a child of equal priority. */
 static double key_of(float priority, int level)
 {
     return talus_minf(priority, FLT_MAX) * (1 + 0x1p-32 * (TALUS_MAX_LEVELS - level));
@@ -40,108 +40,124 @@ static bool enqueue(talus_heap *heap, talus_heap_entry entry, talus_error *error
     return true;
 }
 
-static bool act(const update *u, talus_diamond_id id, int verdict, float priority)
+/* Step 3, for a candidate whose exact priority is known. A leaf above the window that does not fit
+ * the budget yet waits in the split queue too. */
+static bool decide_candidate(const update *u, talus_diamond_id id, int flags, float priority)
 {
     talus_priority *const queue = u->queue;
-    const talus_board *const board = talus_board_of(&queue->mesh.boards, id);
-    const bool due = talus_rule_splits(u->rule, board->level, board->origin, verdict) &
-                     (priority >= u->band.low);
-    const double key = key_of(priority, board->level);
-    if (board->split & talus_bit_of(id)) {
-        if (!due)
-            return talus_lasting_flip(&queue->mesh, id, u->error);
-        return priority > u->band.high ||
-               enqueue(&queue->to_merge, (talus_heap_entry){-key, id}, u->error);
+    const talus_block *const block = talus_block_of(&queue->mesh.blocks, id);
+    const bool may_be_split =
+        talus_criterion_wants_split(u->criterion, block->level, block->origin, flags) &
+        (priority >= u->window.low);
+    const double key = key_of(priority, block->level);
+    if (block->split & talus_bit_of(id)) {
+        if (!may_be_split)
+            return talus_split_or_merge(&queue->mesh, id, u->error);
+        return priority > u->window.high ||
+               enqueue(&queue->merge_queue, (talus_heap_entry){-key, id}, u->error);
     }
-    if (!due)
+    if (!may_be_split)
         return true;
-    if (priority > u->band.high && talus_lasting_affords(&queue->mesh, u->rule, id))
-        return talus_lasting_flip(&queue->mesh, id, u->error);
-    return enqueue(&queue->to_split, (talus_heap_entry){key, id}, u->error);
+    if (priority > u->window.high && talus_split_fits_budget(&queue->mesh, u->criterion, id))
+        return talus_split_or_merge(&queue->mesh, id, u->error);
+    return enqueue(&queue->split_queue, (talus_heap_entry){key, id}, u->error);
 }
 
-static bool settle_doubts(update *u)
+static bool decide_candidates(update *u)
 {
     talus_priority *const queue = u->queue;
-    for (size_t first = 0; first < queue->doubts.count; first += TALUS_BATCH) {
-        const talus_diamond_id *const ids = queue->doubts.ids + first;
-        const size_t left = queue->doubts.count - first;
+    for (size_t first = 0; first < queue->candidates.count; first += TALUS_BATCH) {
+        const talus_diamond_id *const ids = queue->candidates.ids + first;
+        const size_t left = queue->candidates.count - first;
         const int count = left < TALUS_BATCH ? (int)left : TALUS_BATCH;
-        talus_lasting_rank(&queue->mesh, u->rule, ids, count, &u->batch);
+        talus_persistent_prioritise(&queue->mesh, u->criterion, ids, count, &u->batch);
         for (int i = 0; i < count; i++)
-            if (!act(u, ids[i], u->batch.verdict[i], u->batch.priority[i]))
+            if (!decide_candidate(u, ids[i], u->batch.flags[i], u->batch.priority[i]))
                 return false;
     }
-    queue->ranked += queue->doubts.count;
-    queue->doubts.count = 0;
+    queue->prioritised += queue->candidates.count;
+    queue->candidates.count = 0;
     return true;
 }
 
-/* Makes the changes that need no ranking, and leaves the rest in doubt. */
-static bool follow_up(const update *u, talus_finding finding)
+/* Step 2: makes the splits and merges that the error filter is sure of, and adds the rest to the
+ * candidates. Near the end of the budget its splits become candidates too, to be counted one by
+ * one. */
+static bool apply_filtered(const update *u, talus_filtered_block filtered)
 {
     talus_priority *const queue = u->queue;
-    const talus_mask split = queue->mesh.boards.all[finding.board].split;
-    const bool free_to_split = queue->mesh.count + MOST_BOARD_GAIN <= u->rule->max_count;
-    const talus_mask to_split = ~split & finding.surely;
-    talus_mask flips = (split & ~finding.perhaps) | (free_to_split ? to_split : 0);
-    talus_mask doubts = (finding.perhaps & ~finding.surely) | (free_to_split ? 0 : to_split);
-    while (flips)
-        if (!talus_lasting_flip(&queue->mesh, talus_take_diamond(finding.board, &flips), u->error))
+    const talus_mask split = queue->mesh.blocks.all[filtered.id].split;
+    const bool all_fit = queue->mesh.count + MAX_BLOCK_COST <= u->criterion->max_count;
+    const talus_mask to_split = ~split & filtered.must_split;
+    const talus_mask to_merge = split & ~filtered.may_split;
+    const talus_mask unsure = filtered.may_split & ~filtered.must_split;
+    talus_mask changes = to_merge | (all_fit ? to_split : 0);
+    talus_mask candidates = unsure | (all_fit ? 0 : to_split);
+    while (changes)
+        if (!talus_split_or_merge(&queue->mesh, talus_take_diamond(filtered.id, &changes),
+                                  u->error))
             return false;
-    if (!talus_id_list_reserve(&queue->doubts, TALUS_BOARD_LANES, u->error))
+    if (!talus_id_list_reserve(&queue->candidates, TALUS_BLOCK_DIAMONDS, u->error))
         return false;
-    while (doubts)
-        talus_id_list_push(&queue->doubts, talus_take_diamond(finding.board, &doubts));
+    while (candidates)
+        talus_id_list_push(&queue->candidates, talus_take_diamond(filtered.id, &candidates));
     return true;
 }
 
-/* Sees to the boards of a level that have not had their turn. */
-static bool survey(update *u, int level)
+/* Steps 1 to 3, for the blocks of a level that this pass has not visited. New blocks go last on
+ * their level, so a later call visits just those. */
+static bool visit_level(update *u, int level)
 {
     talus_priority *const queue = u->queue;
-    const talus_boards *const boards = &queue->mesh.boards;
-    while (level < boards->tree->shape.levels && u->surveyed[level] < boards->tiers[level].count) {
-        const talus_stretch stretch = talus_stretch_from(boards, level, u->surveyed[level]);
-        u->surveyed[level] = stretch.end;
-        if (!talus_sight(&queue->mesh, u->rule, stretch, u->error))
+    const talus_blocks *const blocks = &queue->mesh.blocks;
+    while (level < blocks->tree->shape.levels && u->visited[level] < blocks->levels[level].count) {
+        const talus_block_range range = talus_block_range_from(blocks, level, u->visited[level]);
+        u->visited[level] = range.end;
+        if (!talus_frustum_cull(&queue->mesh, u->criterion, range, u->error))
             return false;
-        talus_finding findings[TALUS_SHELF];
-        const int found = talus_sieve(boards, u->rule, u->band, stretch, findings);
+        talus_filtered_block filtered[TALUS_GROUP_BLOCKS];
+        const int found = talus_error_filter(blocks, u->criterion, u->window, range, filtered);
         for (int i = 0; i < found; i++)
-            if (!follow_up(u, findings[i]))
+            if (!apply_filtered(u, filtered[i]))
                 return false;
     }
-    return settle_doubts(u);
+    return decide_candidates(u);
 }
 
-/* A split can add boards, on which more is split at once, and so on down. */
+/* Splits a diamond from the split queue. That can add blocks for its children, which must be
+ * visited, and splits in those can add more. */
 static bool split_and_descend(update *u, talus_diamond_id id)
 {
-    talus_lasting *const mesh = &u->queue->mesh;
-    if (!talus_lasting_flip(mesh, id, u->error))
+    talus_persistent_mesh *const mesh = &u->queue->mesh;
+    if (!talus_split_or_merge(mesh, id, u->error))
         return false;
-    for (int level = talus_board_of(&mesh->boards, id)->level + 1; mesh->flipped.count; level++)
-        if (!talus_lasting_hand_down(mesh, u->error) || !survey(u, level))
+    for (int level = talus_block_of(&mesh->blocks, id)->level + 1; mesh->unpropagated.count;
+         level++)
+        if (!talus_persistent_propagate(mesh, u->error) || !visit_level(u, level))
             return false;
     return true;
 }
 
-/* Splits the worst diamonds, and merges better ones to pay for it. */
-static bool trade(update *u)
+/* Step 4. Splits the leaf of highest priority if it fits the budget. If not, merges the split
+ * diamond of lowest priority, provided that is lower or the mesh is over budget. An empty queue's
+ * top is all zeros. */
+static bool balance_queues(update *u)
 {
-    talus_lasting *const mesh = &u->queue->mesh;
-    talus_heap *const to_split = &u->queue->to_split, *const to_merge = &u->queue->to_merge;
+    talus_persistent_mesh *const mesh = &u->queue->mesh;
+    talus_heap *const split_queue = &u->queue->split_queue, *const merge_queue =
+                                                                &u->queue->merge_queue;
     while (true) {
-        const talus_heap_entry worst = talus_heap_top(to_split), best = talus_heap_top(to_merge);
-        if (worst.diamond && talus_lasting_affords(mesh, u->rule, worst.diamond)) {
-            talus_heap_pop(to_split);
-            if (!split_and_descend(u, worst.diamond))
+        const talus_heap_entry highest = talus_heap_top(split_queue),
+                               lowest = talus_heap_top(merge_queue);
+        if (highest.diamond && talus_split_fits_budget(mesh, u->criterion, highest.diamond)) {
+            talus_heap_pop(split_queue);
+            if (!split_and_descend(u, highest.diamond))
                 return false;
-        } else if (best.diamond && (-best.key < worst.key || mesh->count > u->rule->max_count)) {
-            talus_heap_pop(to_merge);
-            if (!talus_lasting_flip(mesh, best.diamond, u->error) ||
-                !enqueue(to_split, (talus_heap_entry){-best.key, best.diamond}, u->error))
+        } else if (lowest.diamond &&
+                   (-lowest.key < highest.key || mesh->count > u->criterion->max_count)) {
+            talus_heap_pop(merge_queue);
+            if (!talus_split_or_merge(mesh, lowest.diamond, u->error) ||
+                !enqueue(split_queue, (talus_heap_entry){-lowest.key, lowest.diamond}, u->error))
                 return false;
         } else {
             return true;
@@ -149,111 +165,123 @@ static bool trade(update *u)
     }
 }
 
-static bool run(update *u, talus_band band)
+/* One pass. It leaves a mesh that is right only if window_held. */
+static bool run_pass(update *u, talus_window window)
 {
-    talus_lasting *const mesh = &u->queue->mesh;
-    u->band = band;
-    u->queue->to_split.count = u->queue->to_merge.count = 0;
-    memset(u->surveyed, 0, sizeof u->surveyed);
-    /* Splits lead to new boards, and those to more splits. Going from fine levels to coarse, a
-     * diamond's children are still in the cache when it changes. */
+    talus_persistent_mesh *const mesh = &u->queue->mesh;
+    u->window = window;
+    u->queue->split_queue.count = u->queue->merge_queue.count = 0;
+    memset(u->visited, 0, sizeof u->visited);
+    /* Splits add blocks, in which more may be split, so repeat until none is. Fine levels go first,
+     * so that a diamond's children are still in the cache when it changes. */
     for (size_t splits = SIZE_MAX; splits != mesh->splits;) {
         splits = mesh->splits;
-        for (int level = u->rule->tree->shape.levels - 1; level >= 0; level--)
-            if (!survey(u, level) || !talus_lasting_hand_down(mesh, u->error))
+        for (int level = u->criterion->tree->shape.levels - 1; level >= 0; level--)
+            if (!visit_level(u, level) || !talus_persistent_propagate(mesh, u->error))
                 return false;
     }
-    if (!trade(u))
+    if (!balance_queues(u))
         return false;
-    u->queue->cut = (float)talus_heap_top(&u->queue->to_split).key;
+    u->queue->threshold = (float)talus_heap_top(&u->queue->split_queue).key;
     return true;
 }
 
-/* If the budget ran out beyond the band, diamonds that were not queued have a claim too. */
-static bool band_held(const update *u)
+/* Whether the threshold is inside the window. If it is below, diamonds that the pass left out would
+ * have fitted. If it is above, the pass split diamonds in no order that should have competed. */
+static bool window_held(const update *u)
 {
     const talus_priority *const queue = u->queue;
-    return queue->cut >= u->band.low && queue->cut <= u->band.high &&
-           queue->mesh.count <= u->rule->max_count;
+    return queue->threshold >= u->window.low && queue->threshold <= u->window.high &&
+           queue->mesh.count <= u->criterion->max_count;
 }
 
-static bool is_far_off(const update *u)
+/* After a window that did not hold: whether it missed by over an eighth of the budget. */
+static bool missed_by_far(const update *u)
 {
     const talus_priority *const queue = u->queue;
-    const size_t much = u->rule->max_count / 8;
-    return queue->cut < u->band.low
-               ? queue->mesh.count + much < u->rule->max_count
-               : queue->to_split.count > much || queue->mesh.count > u->rule->max_count + much;
+    const size_t eighth = u->criterion->max_count / 8;
+    return queue->threshold < u->window.low
+               ? queue->mesh.count + eighth < u->criterion->max_count
+               : queue->split_queue.count > eighth ||
+                     queue->mesh.count > u->criterion->max_count + eighth;
 }
 
-/* Runs with a band that holds, given one that the cut is in. Ordering a whole mesh would be slow,
- * so the band is first narrowed by trying thresholds, above which all is split in no order. They go
- * down as far as should fit if the triangles grew with the square. */
-static bool search(update *u, talus_band within)
+/* Finds a threshold that is known only to lie in `bracket`, and ends with a pass whose window
+ * holds.
+ *
+ * A wide window would put most of the mesh through the heaps. So the bracket is first narrowed by
+ * passes with a window of no width, each of which tells whether all diamonds above a trial priority
+ * fit the budget. The trials come down from above, as a mesh that is too fine costs more to make.
+ * Each step assumes that the count of triangles goes as 1 / trial^2, and is at most a bisection. */
+static bool search_threshold(update *u, talus_window bracket)
 {
-    const talus_lasting *const mesh = &u->queue->mesh;
-    const talus_diamond_id root = talus_tier_board(mesh->boards.tiers, 0) * TALUS_BOARD_LANES;
-    talus_lasting_rank(mesh, u->rule, &root, 1, &u->batch);
-    within.high = talus_minf(talus_minf(within.high, u->batch.priority[0]), FLT_MAX);
-    size_t fitted = 0;
-    for (float step = LEAST_STEP;;) {
-        const float low = talus_maxf(within.low, TALUS_LEAST_PRIORITY);
-        if (within.high <= low * expf(2 * LEAST_STEP))
-            return run(u, (talus_band){within.low, within.high * expf(LEAST_DRIFT)});
-        const float threshold =
-            talus_maxf(within.high / expf(step), sqrtf(within.high) * sqrtf(low));
-        if (!run(u, (talus_band){threshold, threshold}))
+    const talus_persistent_mesh *const mesh = &u->queue->mesh;
+    const talus_diamond_id root = talus_level_block(mesh->blocks.levels, 0) * TALUS_BLOCK_DIAMONDS;
+    talus_persistent_prioritise(mesh, u->criterion, &root, 1, &u->batch);
+    bracket.high = talus_minf(talus_minf(bracket.high, u->batch.priority[0]), FLT_MAX);
+    size_t last_count = 0;
+    for (float step = MIN_STEP;;) {
+        const float low = talus_maxf(bracket.low, TALUS_MIN_PRIORITY);
+        if (bracket.high <= low * expf(2 * MIN_STEP))
+            return run_pass(u, (talus_window){bracket.low, bracket.high * expf(MIN_DRIFT)});
+        const float trial = talus_maxf(bracket.high / expf(step), sqrtf(bracket.high) * sqrtf(low));
+        if (!run_pass(u, (talus_window){trial, trial}))
             return false;
-        if (u->queue->cut > 0 || mesh->count > u->rule->max_count) {
-            within.low = threshold;
+        if (u->queue->threshold > 0 || mesh->count > u->criterion->max_count) {
+            bracket.low = trial;
             continue;
         }
-        const float room = logf((float)u->rule->max_count / (float)mesh->count);
-        const bool grew = mesh->count > fitted + fitted / 64;
-        step = grew ? talus_clampf(room / 2, LEAST_STEP, MOST_STEP) : 2 * step;
-        within.high = threshold;
-        fitted = mesh->count;
+        const float headroom = logf((float)u->criterion->max_count / (float)mesh->count);
+        const bool grew = mesh->count > last_count + last_count / 64;
+        step = grew ? talus_clampf(headroom / 2, MIN_STEP, MAX_STEP) : 2 * step;
+        bracket.high = trial;
+        last_count = mesh->count;
     }
 }
 
-/* Looks for the cut near the last one, and then further and further from it. */
-static bool follow_cut(update *u)
+/* Tries a window round the last threshold, and widens it fourfold after each near miss. While the
+ * budget does not bind, the window is [0, 0], and one pass splits all that is wanted. */
+static bool track_threshold(update *u)
 {
-    const float last = u->queue->cut;
-    for (float width = 2 * talus_maxf(u->queue->drift, LEAST_DRIFT);;) {
-        if (!run(u, width < 1 ? (talus_band){last / expf(width), last * expf(width)}
-                              : (talus_band){0, INFINITY}))
+    const float last = u->queue->threshold;
+    for (float width = 2 * talus_maxf(u->queue->drift, MIN_DRIFT);;) {
+        if (!run_pass(u, width < 1 ? (talus_window){last / expf(width), last * expf(width)}
+                                   : (talus_window){0, INFINITY}))
             return false;
-        if (band_held(u))
+        if (window_held(u))
             return true;
-        if (is_far_off(u))
-            return search(u, u->queue->cut < u->band.low ? (talus_band){0, u->band.low}
-                                                         : (talus_band){u->band.high, INFINITY});
+        if (missed_by_far(u))
+            return search_threshold(u, u->queue->threshold < u->window.low
+                                           ? (talus_window){0, u->window.low}
+                                           : (talus_window){u->window.high, INFINITY});
         width = last > 0 ? 4 * width : INFINITY;
     }
 }
 
-bool talus_priority_update(talus_priority *queue, const talus_rule *rule, talus_error *error)
+bool talus_priority_update(talus_priority *queue, const talus_split_criterion *criterion,
+                           talus_error *error)
 {
-    /* A first mesh has no cut to go by. */
-    const bool no_clue = queue->mesh.count == 0 && rule->max_count != TALUS_UNLIMITED &&
-                         rule->tree->shape.levels > 0;
-    const float last_cut = queue->cut;
-    queue->ranked = 0;
-    update u = {.queue = queue, .rule = rule, .error = error};
-    if (!talus_lasting_begin(&queue->mesh, rule, error) ||
-        !(no_clue ? search(&u, (talus_band){0, INFINITY}) : follow_cut(&u)))
+    /* A first mesh under a budget has no last threshold to start from. */
+    const bool first = queue->mesh.count == 0 && criterion->max_count != TALUS_UNLIMITED &&
+                       criterion->tree->shape.levels > 0;
+    const float last_threshold = queue->threshold;
+    queue->prioritised = 0;
+    update u = {.queue = queue, .criterion = criterion, .error = error};
+    if (!talus_persistent_begin(&queue->mesh, criterion, error) ||
+        !(first ? search_threshold(&u, (talus_window){0, INFINITY}) : track_threshold(&u)))
         return false;
-    const float moved = last_cut > 0 && queue->cut > 0 ? fabsf(logf(queue->cut / last_cut)) : 0;
-    queue->drift = talus_clampf(moved, 0.9F * queue->drift, MOST_DRIFT);
-    return talus_lasting_end(&queue->mesh, error);
+    const float moved = last_threshold > 0 && queue->threshold > 0
+                            ? fabsf(logf(queue->threshold / last_threshold))
+                            : 0;
+    queue->drift = talus_clampf(moved, 0.9F * queue->drift, MAX_DRIFT);
+    return talus_persistent_end(&queue->mesh, error);
 }
 
 void talus_priority_release(talus_priority *queue)
 {
-    talus_lasting_release(&queue->mesh);
-    free(queue->to_split.entries);
-    free(queue->to_merge.entries);
-    free(queue->doubts.ids);
+    talus_persistent_release(&queue->mesh);
+    free(queue->split_queue.entries);
+    free(queue->merge_queue.entries);
+    free(queue->candidates.ids);
     *queue = (talus_priority){0};
 }

@@ -1,0 +1,97 @@
+#include "graphics/roam/frustum_cull.h"
+
+/* Of each diamond's lowest and highest height, the one further along the plane's normal. It alone
+ * decides whether any of the volume is inside. */
+static TALUS_INLINE const float *heights_facing(const talus_block_data *data, talus_eye_plane plane)
+{
+    return plane.z < 0 ? data->lows : data->highs;
+}
+
+/* The diamonds of a block whose bounding volumes are at least partly inside one plane. */
+static TALUS_INLINE talus_mask diamonds_inside(const talus_split_criterion *criterion,
+                                               talus_eye_plane plane, talus_block_size size,
+                                               talus_point origin, const talus_block_data *data)
+{
+    const float *const heights = heights_facing(data, plane);
+    int32_t inside[TALUS_BLOCK_DIAMONDS];
+    for (int index = 0; index < TALUS_BLOCK_DIAMONDS; index++) {
+        const talus_volume volume = talus_volume_at(
+            criterion, (float)origin.x + talus_cells_east(size, index),
+            (float)origin.y + talus_cells_south(size, index),
+            (talus_range){heights[index], heights[index]}, size.half_width, size.half_side);
+        inside[index] = -(talus_volume_along(plane, volume).high >= 0);
+    }
+    return talus_mask_of(inside);
+}
+
+/* For each block of a group, sets `crossed` to the planes that its box crosses, a bit for each, and
+ * `in_frustum` to a talus_in_frustum. Returns the blocks whose `visible` mask may have changed. */
+static TALUS_INLINE talus_mask bounds_test(const talus_split_criterion *restrict criterion,
+                                           talus_block_size size,
+                                           const talus_block_bounds *restrict group,
+                                           int32_t *restrict crossed, int32_t *restrict in_frustum)
+{
+    /* With culling off, every box counts as inside. */
+    const float surely_inside = criterion->culls ? criterion->rounding_margin : -INFINITY;
+    const float surely_outside = criterion->culls ? -criterion->rounding_margin : -INFINITY;
+    int32_t affected[TALUS_GROUP_BLOCKS];
+    for (int i = 0; i < TALUS_GROUP_BLOCKS; i++) {
+        const talus_volume box = talus_block_box(criterion, size, group, i);
+        int32_t planes = 0;
+#pragma GCC unroll 4
+        for (int plane = 0; plane < TALUS_FRUSTUM_SIDES; plane++)
+            planes |= -(talus_volume_along(criterion->frustum[plane], box).low < surely_inside) &
+                      1 << plane;
+        const int32_t in_view = -(talus_volume_in_frustum(criterion, box).high >= surely_outside);
+        crossed[i] = planes & in_view;
+        in_frustum[i] = (planes ? TALUS_ACROSS_FRUSTUM : TALUS_INSIDE_FRUSTUM) & in_view;
+        affected[i] = -((crossed[i] != 0) | (in_frustum[i] != group->in_frustum[i]));
+    }
+    return talus_mask_of(affected);
+}
+
+static TALUS_INLINE bool cull(talus_persistent_mesh *mesh, const talus_split_criterion *criterion,
+                              talus_block_range range, talus_error *error)
+{
+    const talus_blocks *const blocks = &mesh->blocks;
+    talus_block_bounds *const group = range.group;
+    const talus_block_size size = talus_block_size_of(blocks, criterion, range.level);
+    int32_t crossed[TALUS_GROUP_BLOCKS], in_frustum[TALUS_GROUP_BLOCKS];
+    talus_mask members = bounds_test(criterion, size, group, crossed, in_frustum) & range.members;
+    /* Prefetch what the next loop reads. */
+    for (talus_mask later = members; later;) {
+        const uint32_t member = talus_take_bit(&later);
+        const int first_plane =
+            __builtin_ctz((unsigned)crossed[member] | 1 << (TALUS_FRUSTUM_SIDES - 1));
+        __builtin_prefetch(&blocks->all[group->ids[member]]);
+        talus_prefetch_floats(
+            heights_facing(&blocks->data[group->ids[member]], criterion->frustum[first_plane]));
+    }
+    while (members) {
+        const uint32_t member = talus_take_bit(&members);
+        const talus_block_id id = group->ids[member];
+        const talus_block *const block = &blocks->all[id];
+        group->in_frustum[member] = in_frustum[member];
+        talus_mask visible = in_frustum[member] == TALUS_OUTSIDE_FRUSTUM ? 0 : block->valid;
+        for (talus_mask planes = (talus_mask)crossed[member]; planes;)
+            visible &= diamonds_inside(criterion, criterion->frustum[talus_take_bit(&planes)], size,
+                                       block->origin, &blocks->data[id]);
+        if (visible != block->visible && !talus_persistent_set_visible(mesh, id, visible, error))
+            return false;
+    }
+    return true;
+}
+
+static TALUS_AVX2 bool cull_avx2(talus_persistent_mesh *mesh,
+                                 const talus_split_criterion *criterion, talus_block_range range,
+                                 talus_error *error)
+{
+    return cull(mesh, criterion, range, error);
+}
+
+bool talus_frustum_cull(talus_persistent_mesh *mesh, const talus_split_criterion *criterion,
+                        talus_block_range range, talus_error *error)
+{
+    return criterion->avx2 ? cull_avx2(mesh, criterion, range, error)
+                           : cull(mesh, criterion, range, error);
+}

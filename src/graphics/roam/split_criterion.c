@@ -1,0 +1,188 @@
+#include "graphics/roam/split_criterion.h"
+
+#include "graphics/roam/bounding_volume.h"
+#include "math/vector.h"
+
+#include <float.h>
+
+static float round_down(double value)
+{
+    const float rounded = (float)value;
+    return rounded > value ? nextafterf(rounded, -INFINITY) : rounded;
+}
+
+/* A hypotenuse's length on the map, before clamping. Level `levels` has the cells' diagonals. */
+static double hypotenuse(const talus_bintree *tree, int level, bool along_row)
+{
+    const talus_terrain *const terrain = tree->terrain;
+    const double cells = ldexp(1, tree->shape.order - level / 2);
+    if (talus_level_is_axis_aligned(level))
+        return cells * hypot(terrain->cell_x, terrain->cell_y);
+    return cells * (along_row ? terrain->cell_x : terrain->cell_y);
+}
+
+/* Turns min_size and max_size into levels. */
+static void limit_sizes(talus_split_criterion *criterion, const talus_limits *limits)
+{
+    const talus_bintree *const tree = criterion->tree;
+    const int levels = tree->shape.levels;
+    int level = 0;
+    while (level < levels && hypotenuse(tree, level + 1, false) >= limits->min_size &&
+           hypotenuse(tree, level + 1, true) >= limits->min_size)
+        level++;
+    criterion->split_levels = level;
+    /* With long thin cells a child can be longer than its parent, so find the deepest. */
+    for (int along_row = 0; along_row < 2 && limits->max_size > 0; along_row++)
+        for (level = 0; level <= levels; level++)
+            if (hypotenuse(tree, level, along_row) > limits->max_size)
+                criterion->oversized_levels[along_row] = level + 1;
+    /* Keeps the test nested: an axis-aligned diamond is looked up as along a row, but is a parent
+     *     to both kinds. */
+    const int deepest = talus_maxi(criterion->oversized_levels[0], criterion->oversized_levels[1]);
+    for (int along_row = 0; along_row < 2; along_row++)
+        criterion->oversized_levels[along_row] =
+            talus_maxi(criterion->oversized_levels[along_row], deepest - 1);
+}
+
+static talus_eye_plane make_plane(const talus_terrain *terrain, talus_vec3 normal)
+{
+    const double x = fabs(normal.x) * terrain->cell_x, y = fabs(normal.y) * terrain->cell_y;
+    return (talus_eye_plane){(float)normal.x, (float)normal.y, (float)normal.z,
+                             (float)talus_max(x, y), (float)talus_min(x, y)};
+}
+
+static void place_camera(talus_split_criterion *criterion, const talus_camera *camera)
+{
+    const talus_terrain *const terrain = criterion->tree->terrain;
+    const talus_shape *const shape = &criterion->tree->shape;
+    const talus_view view = talus_view_of(camera);
+    const talus_vec3 eye = talus_world_to_grid(terrain, view.eye);
+    criterion->eye_x = (float)eye.x;
+    criterion->eye_y = (float)eye.y;
+    criterion->eye_low = round_down(eye.z);
+    criterion->eye_high = -round_down(-eye.z);
+
+    talus_vec3 normals[TALUS_FRUSTUM_SIDES];
+    talus_view_sides(&view, normals);
+    for (int side = 0; side < TALUS_FRUSTUM_SIDES; side++)
+        criterion->frustum[side] = make_plane(terrain, normals[side]);
+    criterion->depth_plane = make_plane(terrain, view.forward);
+
+    /* A vertical error looks longest in a corner of the image. */
+    const double steepness = fabs(view.forward.z);
+    const double magnification = hypot(view.tan_x * steepness, view.up.z + view.tan_y * steepness);
+    criterion->pixel_scale =
+        (float)(terrain->exaggeration * magnification * view.height / (2 * view.tan_y));
+    criterion->corner_cosine =
+        (float)(1 / sqrt(1 + view.tan_x * view.tan_x + view.tan_y * view.tan_y));
+    criterion->min_depth = (float)(1e-4 * talus_min(terrain->cell_x, terrain->cell_y));
+
+    /* Each level's octagon is widened by more than the next one's, and by more than rounding can
+     *     lose, so that the volumes are nested in floats too. */
+    const double slack = 0x1p-20 * (fabs(eye.x) + fabs(eye.y) + ldexp(2, shape->order));
+    for (int level = 0; level < shape->levels; level++) {
+        criterion->half_width[level] =
+            (float)(talus_octagon_half_width(shape, level) + slack * (shape->levels - level));
+        criterion->half_side[level] = (float)(talus_level_radius(shape, level) - 1);
+    }
+    const double tallest = talus_maxf(fabsf(terrain->min), fabsf(terrain->max)) + fabs(eye.z);
+    criterion->rounding_margin = (float)(4 * slack * talus_max(terrain->cell_x, terrain->cell_y) +
+                                         0x1p-19 * tallest * terrain->exaggeration);
+}
+
+talus_split_criterion talus_criterion_make(const talus_bintree *tree, const talus_camera *camera,
+                                           const talus_limits *limits)
+{
+    const bool by_pixels = camera && limits->pixel_error > 0;
+    talus_split_criterion criterion = {
+        .tree = tree,
+        .avx2 = talus_use_avx2(limits->compute),
+        .has_camera = camera != NULL,
+        .culls = camera && !limits->no_cull,
+        .max_count = limits->max_count,
+        .variance =
+            limits->variance < 0 ? INFINITY : round_down(talus_min(limits->variance, FLT_MAX)),
+        .distance = camera && limits->distance > 0 ? (float)talus_min(limits->distance, 1e18) : -1,
+        .pixel_error = by_pixels ? (float)talus_clamp(limits->pixel_error, 1e-9, 1e9) : INFINITY,
+        .cell_x = (float)tree->terrain->cell_x,
+        .cell_y = (float)tree->terrain->cell_y,
+        .exaggeration = (float)tree->terrain->exaggeration,
+        .pixel_scale = 1,
+        .min_depth = 1,
+    };
+    limit_sizes(&criterion, limits);
+    if (camera)
+        place_camera(&criterion, camera);
+    return criterion;
+}
+
+size_t talus_criterion_capacity(const talus_split_criterion *criterion)
+{
+    const double finest = 2 * (double)talus_sample_count(criterion->tree->terrain);
+    return (size_t)talus_min(talus_min((double)criterion->max_count, finest), 1e6);
+}
+
+/* What a batch needs. Each is a constant in its copy of the loop, which leaves out the rest. */
+typedef enum test_mode { WITHOUT_PIXELS, WITH_PIXELS, WITH_PRIORITY } test_mode;
+
+static TALUS_INLINE void test_batch(const talus_split_criterion *restrict criterion,
+                                    talus_batch *restrict batch, test_mode mode)
+{
+    const int count =
+        (batch->count + TALUS_BATCH_LANES - 1) & -TALUS_BATCH_LANES; /* whole vectors */
+    /* How far outside the frustum still counts as inside. */
+    const float tolerance = criterion->culls ? 0 : INFINITY;
+    for (int i = 0; i < count; i++) {
+        const talus_volume volume = talus_volume_at(criterion, batch->x[i], batch->y[i],
+                                                    (talus_range){batch->low[i], batch->high[i]},
+                                                    batch->half_width[i], batch->half_side[i]);
+        const talus_range in_frustum = talus_volume_in_frustum(criterion, volume);
+        const float error = batch->error[i], distance = talus_volume_distance(criterion, volume);
+        const bool near = distance <= criterion->distance;
+        bool coarse = near | (error > criterion->variance);
+        if (mode != WITHOUT_PIXELS) {
+            const float pixels = error * criterion->pixel_scale /
+                                 talus_volume_depth(criterion, volume, distance, error);
+            coarse |= pixels > criterion->pixel_error;
+            if (mode == WITH_PRIORITY)
+                batch->priority[i] = talus_maxf(pixels, TALUS_MIN_PRIORITY);
+        }
+        const bool error_only = (mode == WITHOUT_PIXELS) & !near & (in_frustum.low >= -tolerance);
+        batch->flags[i] = (in_frustum.high >= -tolerance ? TALUS_FLAG_VISIBLE : 0) |
+                          (coarse ? TALUS_FLAG_TOO_COARSE : 0) |
+                          (error_only ? TALUS_FLAG_ERROR_ONLY : 0);
+    }
+}
+
+static TALUS_INLINE void test_in_mode(const talus_split_criterion *criterion, talus_batch *batch,
+                                      bool with_priority)
+{
+    if (with_priority)
+        test_batch(criterion, batch, WITH_PRIORITY);
+    else if (isfinite(criterion->pixel_error))
+        test_batch(criterion, batch, WITH_PIXELS);
+    else
+        test_batch(criterion, batch, WITHOUT_PIXELS);
+}
+
+static TALUS_AVX2 void test_avx2(const talus_split_criterion *criterion, talus_batch *batch,
+                                 bool with_priority)
+{
+    test_in_mode(criterion, batch, with_priority);
+}
+
+static void test_plain(const talus_split_criterion *criterion, talus_batch *batch,
+                       bool with_priority)
+{
+    test_in_mode(criterion, batch, with_priority);
+}
+
+void talus_batch_classify(const talus_split_criterion *criterion, talus_batch *batch)
+{
+    (criterion->avx2 ? test_avx2 : test_plain)(criterion, batch, false);
+}
+
+void talus_batch_prioritise(const talus_split_criterion *criterion, talus_batch *batch)
+{
+    (criterion->avx2 ? test_avx2 : test_plain)(criterion, batch, true);
+}

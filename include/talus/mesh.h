@@ -24,7 +24,7 @@ typedef enum talus_queue {
 /* A triangle in view is split if any of the first four limits asks for it, as far as the next two
  * allow. Lengths are in world units. */
 typedef struct talus_limits {
-    double variance;    /* the most a sample may lie off the mesh, in heights; 0: to suit */
+    double variance;    /* the most a sample may lie off the mesh, in heights; 0: automatic */
     double distance;    /* ground this near the camera has full detail; 0: a few cells */
     double max_size;    /* the longest hypotenuse; 0: off */
     double pixel_error; /* the most a sample may lie off the mesh on screen; 0: off */
@@ -43,7 +43,7 @@ typedef struct talus_mesh_info {
     /* Three corners for each drawn triangle, counter-clockwise from above. A corner is a sample's
      * number, row * width + column. */
     const uint32_t *corners;
-    uint64_t revision; /* rises by one whenever an update had work to do */
+    uint64_t revision; /* rises by one with each update or reorder that had work to do */
     /* The drawn triangles that differ from the revision before, or NULL if all may. */
     const uint32_t *changed;
     size_t changed_count;
@@ -63,7 +63,8 @@ TALUS_API void talus_bintree_sync(talus_bintree *tree);
  * rounded up to a power of two. */
 TALUS_API int talus_bintree_levels(const talus_bintree *tree);
 
-/* `limits`, or NULL for all defaults, with each default replaced by the value it stands for. */
+/* `limits`, or NULL for all defaults, with each default replaced by the value it stands for. The
+ * automatic variance is the least at which the whole terrain fits the default max_count. */
 TALUS_API talus_limits talus_limits_resolve(const talus_bintree *tree, const talus_limits *limits);
 
 /* An empty mesh. The bintree must outlive it. Fails with TALUS_ERROR_MEMORY. */

@@ -49,9 +49,9 @@ TALUS_API void talus_morph_destroy(talus_morph *morph);
 
 /* Lets `seconds` pass, and moves towards the mesh. It keeps to the mesh's max_count, so new
  * vertices may wait for room. It becomes the mesh at once without `slide`, at its first update,
- * after an edit of the terrain, and where the ground was out of view.
- * Fails with TALUS_ERROR_ARGUMENT, changing nothing, unless `seconds` is finite and not negative;
- * and with TALUS_ERROR_MEMORY, which resets it. */
+ * after an edit of the terrain, when it is over a lowered max_count, and where the ground was out
+ * of view. Fails with TALUS_ERROR_ARGUMENT, changing nothing, unless `seconds` is finite and not
+ * negative; and with TALUS_ERROR_MEMORY, which resets it. */
 TALUS_API bool talus_morph_update(talus_morph *morph, double seconds, bool slide,
                                   talus_error *error);
 
@@ -59,7 +59,8 @@ TALUS_API bool talus_morph_update(talus_morph *morph, double seconds, bool slide
  * drawing the mesh itself. */
 TALUS_API void talus_morph_reset(talus_morph *morph);
 
-/* What the last update or reset did to the heights. Good until the next one. */
+/* What the last update or reset did to the heights. Apply it after copying any edit of the terrain.
+ * It is good until the next update or reset. */
 TALUS_API talus_height_changes talus_morph_heights(const talus_morph *morph);
 
 /* The triangles to draw. `limited` is false, and the revisions are the morph's own. The pointers

@@ -1,7 +1,7 @@
 /* Times the mesher, ray casts and edits, each beside its baseline, and prints one line of JSON.
  *
  *   bench_roam FILE CELL_X CELL_Y ERROR */
-#include "roam/plain_bintree.h"
+#include "roam/pointer_bintree.h"
 #include "support/support.h"
 #include "terrain/stepping_ray.h"
 
@@ -43,9 +43,9 @@ static void time_whole_terrain(const talus_terrain *terrain, double error)
     report("mesh_ms", build);
 }
 
-/* Flies the lap with the engine's mesher or, if `plain` is given, with that. */
+/* Flies the lap with the engine's mesher or, if `baseline` is given, with that. */
 static void time_lap(const char *name, const talus_terrain *terrain, const talus_bintree *tree,
-                     plain_bintree *plain, talus_limits limits)
+                     pointer_bintree *baseline, talus_limits limits)
 {
     double times[TALUS_LAP_FRAMES], counts[TALUS_LAP_FRAMES];
     talus_mesh *const mesh = talus_mesh_create(tree, NULL);
@@ -55,13 +55,14 @@ static void time_lap(const char *name, const talus_terrain *terrain, const talus
     for (int frame = 0; frame < TALUS_LAP_FRAMES; frame++) {
         talus_lap_place(&camera, terrain, frame);
         const double start = talus_now_ms();
-        if (plain)
-            plain_bintree_mesh(plain, &camera, &limits, false);
+        if (baseline)
+            pointer_bintree_mesh(baseline, &camera, &limits, false);
         else
             talus_mesh_update(mesh, &camera, &limits, NULL);
         times[frame] = talus_now_ms() - start;
-        counts[frame] = (double)(plain ? plain_bintree_mesh(plain, &camera, &limits, true).triangles
-                                       : talus_mesh_describe(mesh).triangles);
+        counts[frame] =
+            (double)(baseline ? pointer_bintree_mesh(baseline, &camera, &limits, true).triangles
+                              : talus_mesh_describe(mesh).triangles);
     }
     printf(", \"%s\": {\"triangles\": %.0f", name, talus_quantile(counts, TALUS_LAP_FRAMES, 0.5));
     report("median_ms", talus_quantile(times, TALUS_LAP_FRAMES, 0.5));
@@ -143,12 +144,12 @@ int main(int count, char **words)
     time_whole_terrain(terrain, strtod(words[4], NULL));
 
     talus_bintree *const tree = talus_bintree_create(terrain, NULL, NULL);
-    plain_bintree *const plain = plain_bintree_create(terrain);
+    pointer_bintree *const baseline = pointer_bintree_create(terrain);
     const talus_limits by_height = {.variance = strtod(words[4], NULL),
                                     .distance = 64 * terrain->cell_x};
     time_lap("lap", terrain, tree, NULL, by_height);
-    time_lap("plain_lap", terrain, tree, plain, by_height);
-    plain_bintree_destroy(plain);
+    time_lap("plain_lap", terrain, tree, baseline, by_height);
+    pointer_bintree_destroy(baseline);
 
     talus_limits by_pixels = {.variance = TALUS_OFF, .distance = TALUS_OFF, .pixel_error = 0.5};
     time_lap("fifo_lap", terrain, tree, NULL, by_pixels);

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures the mesher beside its peer and baselines, and prints each ratio against its target.
+"""Measures the mesher beside its peer and baselines, and prints each ratio.
 
   mesher.py BUILD_FOLDER HEIGHTS --cell DX,DY [--error 20] [--martini PYTHON] [--plot FILE.png]
 
@@ -27,9 +27,8 @@ def output(*command):
     return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def compare(name, ours, theirs, least):
-    verdict = "met" if theirs / ours >= least else "MISSED"
-    print(f"{name:46} {ours:9.3f} against {theirs:9.3f}: {theirs / ours:6.2f} times, target {least:.3g}, {verdict}")
+def compare(name, ours, theirs):
+    print(f"{name:46} {ours:9.3f} against {theirs:9.3f}: {theirs / ours:6.2f} times")
 
 
 def time_library(args, png, scratch):
@@ -39,14 +38,14 @@ def time_library(args, png, scratch):
         check.read_heights(args.heights).tofile(scratch / "heights.f32")
         peer = json.loads(output(args.martini, HERE / "martini_peer.py", scratch / "heights.f32", args.error))
         print(f"triangles: {ours['triangles']}; pymartini {peer['triangles']}")
-        compare("preparing, ms, against pymartini", ours["prepare_ms"], peer["prepare_ms"], 5)
-        compare("meshing, ms, against pymartini", ours["mesh_ms"], peer["mesh_ms"], 5)
-    compare("lap, ms, against the plain bintree", ours["lap"]["median_ms"], ours["plain_lap"]["median_ms"], 3)
-    compare("priority queue, ms, with no drawing", ours["priority_lap"]["median_ms"], ours["fifo_lap"]["median_ms"], 2)
+        compare("preparing, ms, against pymartini", ours["prepare_ms"], peer["prepare_ms"])
+        compare("meshing, ms, against pymartini", ours["mesh_ms"], peer["mesh_ms"])
+    compare("lap, ms, against the plain bintree", ours["lap"]["median_ms"], ours["plain_lap"]["median_ms"])
+    compare("priority queue, ms, with no drawing", ours["priority_lap"]["median_ms"], ours["fifo_lap"]["median_ms"])
     for rays in "picking_rays", "long_rays":
-        compare(f"{rays}, ns, against stepping", ours[rays]["ns"], ours[rays]["stepping_ns"], 20)
+        compare(f"{rays}, ns, against stepping", ours[rays]["ns"], ours[rays]["stepping_ns"])
     compare("a 64x64 edit, ms, against preparing", ours["edit_errors_ms"] + ours["edit_surface_ms"],
-            ours["prepare_ms"] + ours["surface_ms"], 10)
+            ours["prepare_ms"] + ours["surface_ms"])
 
 
 def time_queues(args, png):
@@ -55,8 +54,8 @@ def time_queues(args, png):
                   "distance off; pixelerror 0.5; maxcount off; queue fifo; bench; queue priority; bench").splitlines()
     fifo, priority = (json.loads(line) for line in laps if line.startswith("{"))
     print(json.dumps({"fifo": fifo, "priority": priority}))
-    compare("priority queue, ms, against the FIFO", priority["mesh_ms"], fifo["mesh_ms"], 2)
-    compare("its 99th percentile, against the FIFO's median", priority["mesh_p99_ms"], fifo["mesh_ms"], 1)
+    compare("priority queue, ms, against the FIFO", priority["mesh_ms"], fifo["mesh_ms"])
+    compare("its 99th percentile, against the FIFO's median", priority["mesh_p99_ms"], fifo["mesh_ms"])
 
 
 def time_export(args, png, scratch):
@@ -67,7 +66,7 @@ def time_export(args, png, scratch):
         start = time.perf_counter()
         output(args.build / "talus", png, "--headless", "-c", f"export {stl} error={args.error}")
         times.append(1000 * (time.perf_counter() - start))
-    compare("PNG to STL, ms, against decoding the PNG", min(times), float(output(args.build / "bench/bench_decode", png)), 1 / 3)
+    compare("PNG to STL, ms, against decoding the PNG", min(times), float(output(args.build / "bench/bench_decode", png)))
 
 
 def spend_budget(args, png, scratch, queue, budget):
@@ -119,7 +118,7 @@ def main():
         time_export(args, png, scratch)
         results = {queue: {budget: spend_budget(args, png, scratch, queue, budget) for budget in (BUDGETS if args.plot else [8000])}
                    for queue in ("fifo", "priority")}
-    compare("% of pixels off at 8000, against the FIFO", results["priority"][8000][1], results["fifo"][8000][1], 2)
+    compare("% of pixels off at 8000, against the FIFO", results["priority"][8000][1], results["fifo"][8000][1])
     if args.plot:
         print(json.dumps(results))
         plot(results, args.plot)

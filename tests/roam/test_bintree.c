@@ -2,29 +2,41 @@
 
 #include "graphics/roam/bintree.h"
 
-static void assert_same_records(const talus_bintree *a, const talus_bintree *b)
+static void assert_same_bounds(const talus_bintree *a, const talus_bintree *b)
 {
     assert_true(a->base == b->base && a->step == b->step);
-    assert_true(a->suited_variance == b->suited_variance);
-    assert_memory_equal(a->records, b->records,
-                        a->levels[a->shape.levels - 1].first * sizeof *a->records);
+    assert_true(a->default_variance == b->default_variance);
+    assert_memory_equal(a->packed, b->packed,
+                        a->levels[a->shape.levels - 1].first * sizeof *a->packed);
 }
 
-static void threads_and_vectors_change_nothing(void **state)
+static void assert_same_as_one_plain_thread(talus_compute compute)
 {
-    (void)state;
     talus_random random = {1};
     for (int trial = 0; trial < 4; trial++) {
         const int width = talus_random_int(&random, 260, 600);
         talus_terrain *const terrain = random_terrain(&random, width, 257 + trial);
         talus_bintree *const plain = talus_bintree_create(terrain, &(talus_compute){1, true}, NULL);
-        talus_bintree *const tuned =
-            talus_bintree_create(terrain, &(talus_compute){3, false}, NULL);
-        assert_same_records(plain, tuned);
+        talus_bintree *const tuned = talus_bintree_create(terrain, &compute, NULL);
+        assert_same_bounds(plain, tuned);
         talus_bintree_destroy(plain);
         talus_bintree_destroy(tuned);
         talus_terrain_destroy(terrain);
     }
+}
+
+static void threads_change_nothing(void **state)
+{
+    (void)state;
+    assert_same_as_one_plain_thread((talus_compute){3, true});
+}
+
+static void avx2_changes_nothing(void **state)
+{
+    (void)state;
+    if (!talus_use_avx2((talus_compute){0}))
+        skip();
+    assert_same_as_one_plain_thread((talus_compute){1, false});
 }
 
 static void edit_somewhere(talus_random *random, talus_terrain *terrain)
@@ -58,7 +70,7 @@ static void an_edit_gives_what_preparing_afresh_gives(void **state)
         talus_bintree_sync(kept);
         assert_true(talus_mesh_update(mesh, NULL, NULL, NULL));
         talus_bintree *const fresh = talus_bintree_create(terrain, NULL, NULL);
-        assert_same_records(kept, fresh);
+        assert_same_bounds(kept, fresh);
         talus_bintree_destroy(fresh);
         talus_mesh_destroy(mesh);
         talus_bintree_destroy(kept);
@@ -69,12 +81,13 @@ static void an_edit_gives_what_preparing_afresh_gives(void **state)
 static void a_tilted_plane_needs_two_triangles(void **state)
 {
     (void)state;
-    talus_terrain *const terrain = talus_terrain_begin(211, 97, NULL);
-    for (int row = 0; row < 97; row++)
-        for (int column = 0; column < 211; column++)
-            terrain->heights[talus_sample_number(terrain, column, row)] =
-                (float)(3 * column - 7 * row);
-    assert_true(talus_terrain_finish(terrain, (talus_compute){0}, NULL));
+    enum { WIDTH = 211, HEIGHT = 97 };
+    static float heights[WIDTH * HEIGHT];
+    for (int row = 0; row < HEIGHT; row++)
+        for (int column = 0; column < WIDTH; column++)
+            heights[row * WIDTH + column] = (float)(3 * column - 7 * row);
+    talus_terrain *const terrain =
+        talus_terrain_create(&(talus_terrain_desc){WIDTH, HEIGHT, heights, 0, 0}, NULL);
     talus_bintree *const tree = talus_bintree_create(terrain, NULL, NULL);
     talus_mesh *const mesh = talus_mesh_create(tree, NULL);
     assert_true(talus_mesh_update(mesh, NULL, &(talus_limits){.variance = TALUS_EXACT}, NULL));
@@ -84,7 +97,7 @@ static void a_tilted_plane_needs_two_triangles(void **state)
     talus_terrain_destroy(terrain);
 }
 
-static void the_suited_variance_nearly_fills_the_default_count(void **state)
+static void the_default_variance_nearly_fills_the_default_count(void **state)
 {
     (void)state;
     talus_random random = {3};
@@ -113,10 +126,11 @@ static void memory_follows_the_data_and_not_the_square(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(threads_and_vectors_change_nothing),
+        cmocka_unit_test(threads_change_nothing),
+        cmocka_unit_test(avx2_changes_nothing),
         cmocka_unit_test(an_edit_gives_what_preparing_afresh_gives),
         cmocka_unit_test(a_tilted_plane_needs_two_triangles),
-        cmocka_unit_test(the_suited_variance_nearly_fills_the_default_count),
+        cmocka_unit_test(the_default_variance_nearly_fills_the_default_count),
         cmocka_unit_test(memory_follows_the_data_and_not_the_square),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

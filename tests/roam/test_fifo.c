@@ -1,5 +1,5 @@
-#include "roam/audit.h"
-#include "roam/plain_bintree.h"
+#include "roam/mesh_checks.h"
+#include "roam/pointer_bintree.h"
 
 #include "math/camera.h"
 #include "math/scalar.h"
@@ -19,7 +19,8 @@ static bool *vertices_of(const talus_terrain *terrain, const uint32_t *corners, 
 static void check_sample(const scene *s, int column, int row, double drawn_height, bool is_vertex)
 {
     const talus_view view = talus_view_of(&s->camera);
-    const double height = talus_sample(s->terrain, column, row);
+    const talus_height_view ground = talus_terrain_heights(s->terrain);
+    const double height = talus_height_at(&ground, column, row);
     const talus_vec3 at = talus_grid_to_world(s->terrain, (talus_vec3){column, row, height});
     const talus_vec3 pixel = talus_view_project(&view, at);
     const bool in_view = pixel.z > 0 && pixel.x >= 0 && pixel.x <= view.width && pixel.y >= 0 &&
@@ -34,21 +35,21 @@ static void check_sample(const scene *s, int column, int row, double drawn_heigh
     if (talus_vec3_length(talus_vec3_sub(at, view.eye)) <= s->limits.distance)
         require(is_vertex, "a near sample is no vertex");
     if (s->limits.pixel_error > 0 && in_view) {
-        const talus_vec3 shown = talus_view_project(
+        const talus_vec3 drawn = talus_view_project(
             &view, talus_grid_to_world(s->terrain, (talus_vec3){column, row, drawn_height}));
-        assert_near(hypot(shown.x - pixel.x, shown.y - pixel.y), 0, s->limits.pixel_error);
+        assert_near(hypot(drawn.x - pixel.x, drawn.y - pixel.y), 0, s->limits.pixel_error);
     }
 }
 
-static void the_mesh_is_sound_and_keeps_every_limit(void **state)
+static void the_mesh_has_no_cracks_and_keeps_every_limit(void **state)
 {
     (void)state;
     talus_random random = {1};
     for (int trial = 0; trial < 400; trial++) {
         scene s = random_scene(&random, 110);
         update_mesh(s.mesh, &s.camera, &s.limits);
-        const listing whole = list_mesh(s.mesh, true), drawn = list_mesh(s.mesh, false);
-        assert_sound(s.terrain, whole);
+        const triangle_set whole = set_of_mesh(s.mesh, true), drawn = set_of_mesh(s.mesh, false);
+        assert_crack_free(s.terrain, whole);
         double *const heights = heights_under(s.terrain, drawn);
         bool *const used = vertices_of(s.terrain, whole.corners, whole.count);
         for (int row = 0, i = 0; row < s.terrain->height; row++)
@@ -78,15 +79,15 @@ static void no_budget_is_passed_or_leaves_a_crack(void **state)
         assert_true(info.triangles <= s.limits.max_count);
         assert_true(!info.limited || info.triangles + 4 >= s.limits.max_count);
         limited += info.limited;
-        const listing whole = list_mesh(s.mesh, true);
-        assert_sound(s.terrain, whole);
+        const triangle_set whole = set_of_mesh(s.mesh, true);
+        assert_crack_free(s.terrain, whole);
         free(whole.corners);
         release_scene(&s);
     }
     assert_true(limited > 200);
 }
 
-static void it_is_the_plain_bintrees_mesh_or_finer(void **state)
+static void it_is_the_pointer_bintrees_mesh_or_finer(void **state)
 {
     (void)state;
     talus_random random = {3};
@@ -96,19 +97,19 @@ static void it_is_the_plain_bintrees_mesh_or_finer(void **state)
         const bool same = trial % 2 == 0;
         s.limits.no_cull |= same;
         s.limits.distance = same ? TALUS_OFF : s.limits.distance;
-        plain_bintree *const plain = plain_bintree_create(s.terrain);
-        const plain_mesh expected = plain_bintree_mesh(plain, &s.camera, &s.limits, true);
+        pointer_bintree *const reference = pointer_bintree_create(s.terrain);
+        const pointer_mesh expected = pointer_bintree_mesh(reference, &s.camera, &s.limits, true);
         update_mesh(s.mesh, &s.camera, &s.limits);
-        const listing whole = list_mesh(s.mesh, true);
+        const triangle_set whole = set_of_mesh(s.mesh, true);
         bool *const used = vertices_of(s.terrain, whole.corners, whole.count);
         for (size_t i = 0; i < 3 * expected.drawn; i++)
-            require(used[expected.corners[i]], "coarser than the plain bintree");
+            require(used[expected.corners[i]], "coarser than the pointer bintree");
         if (same)
-            assert_same_listing(whole, list_corners(expected.corners, expected.triangles));
+            assert_same_triangles(whole, set_of_corners(expected.corners, expected.triangles));
         else
             free(whole.corners);
         free(used);
-        plain_bintree_destroy(plain);
+        pointer_bintree_destroy(reference);
         release_scene(&s);
     }
 }
@@ -121,14 +122,14 @@ static void nested_bounds_cost_under_a_fifth_more_triangles(void **state)
     s.tree = talus_bintree_create(s.terrain, NULL, NULL);
     s.mesh = talus_mesh_create(s.tree, NULL);
     s.limits = (talus_limits){.variance = 6, .distance = 40 * s.terrain->cell_x};
-    plain_bintree *const plain = plain_bintree_create(s.terrain);
+    pointer_bintree *const reference = pointer_bintree_create(s.terrain);
     for (int frame = 0; frame < TALUS_LAP_FRAMES; frame += 50) {
         talus_lap_place(&s.camera, s.terrain, frame);
         update_mesh(s.mesh, &s.camera, &s.limits);
-        const size_t least = plain_bintree_mesh(plain, &s.camera, &s.limits, true).triangles;
+        const size_t least = pointer_bintree_mesh(reference, &s.camera, &s.limits, true).triangles;
         assert_in_range(talus_mesh_describe(s.mesh).triangles, least, least + least / 5);
     }
-    plain_bintree_destroy(plain);
+    pointer_bintree_destroy(reference);
     release_scene(&s);
 }
 
@@ -176,15 +177,18 @@ static void the_reported_error_is_the_true_one(void **state)
     talus_random random = {7};
     for (int trial = 0; trial < 60; trial++) {
         scene s = random_scene(&random, 200);
-        update_mesh(s.mesh, NULL, &s.limits);
-        const listing whole = list_mesh(s.mesh, true);
+        s.limits.queue = trial % 2 ? TALUS_QUEUE_PRIORITY : TALUS_QUEUE_FIFO;
+        update_mesh(s.mesh, trial % 3 ? NULL : &s.camera, &s.limits);
+        const triangle_set whole = set_of_mesh(s.mesh, true);
         double *const heights = heights_under(s.terrain, whole);
         double largest = 0;
         for (size_t i = 0; i < talus_sample_count(s.terrain); i++)
-            largest = talus_max(largest, fabs(heights[i] - s.terrain->heights[i]));
+            largest =
+                talus_max(largest, fabs(heights[i] - talus_terrain_heights(s.terrain).samples[i]));
         talus_arrays arrays;
         assert_true(talus_mesh_arrays(s.mesh, true, &arrays, NULL));
         assert_near(talus_arrays_error(&arrays, s.terrain), largest, 1e-9);
+        assert_near(talus_mesh_error(s.mesh), largest, 1e-9);
         free(heights);
         free(whole.corners);
         release_scene(&s);
@@ -209,7 +213,7 @@ static void nothing_is_done_unless_something_changed(void **state)
     release_scene(&s);
 }
 
-static void the_longest_strip_is_sound_from_its_far_end(void **state)
+static void the_longest_strip_has_no_cracks_from_its_far_end(void **state)
 {
     (void)state;
     talus_random random = {9};
@@ -219,9 +223,9 @@ static void the_longest_strip_is_sound_from_its_far_end(void **state)
     s.camera.position = talus_grid_to_world(s.terrain, (talus_vec3){65530.3, 1.7, s.terrain->max});
     s.camera.heading = 272;
     update_mesh(s.mesh, &s.camera, &(talus_limits){.variance = TALUS_OFF, .pixel_error = 1});
-    const listing whole = list_mesh(s.mesh, true);
+    const triangle_set whole = set_of_mesh(s.mesh, true);
     assert_true(whole.count > 1000);
-    assert_sound(s.terrain, whole);
+    assert_crack_free(s.terrain, whole);
     free(whole.corners);
     release_scene(&s);
 }
@@ -229,15 +233,15 @@ static void the_longest_strip_is_sound_from_its_far_end(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_mesh_is_sound_and_keeps_every_limit),
+        cmocka_unit_test(the_mesh_has_no_cracks_and_keeps_every_limit),
         cmocka_unit_test(no_budget_is_passed_or_leaves_a_crack),
-        cmocka_unit_test(it_is_the_plain_bintrees_mesh_or_finer),
+        cmocka_unit_test(it_is_the_pointer_bintrees_mesh_or_finer),
         cmocka_unit_test(nested_bounds_cost_under_a_fifth_more_triangles),
         cmocka_unit_test(min_size_stops_the_splitting),
         cmocka_unit_test(the_finest_mesh_is_the_ground_of_the_queries),
         cmocka_unit_test(the_reported_error_is_the_true_one),
         cmocka_unit_test(nothing_is_done_unless_something_changed),
-        cmocka_unit_test(the_longest_strip_is_sound_from_its_far_end),
+        cmocka_unit_test(the_longest_strip_has_no_cracks_from_its_far_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

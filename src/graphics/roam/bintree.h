@@ -38,7 +38,7 @@ struct talus_bintree {
     talus_level_layout levels[TALUS_MAX_LEVELS];
     size_t diamond_count;
     /* Of every level but the finest. That has half of all diamonds, and the bounds of each are
-     *     quickly found from its five samples. */
+     * quickly found from its five samples. */
     talus_packed_bounds *packed;
     float base, step; /* of the packed heights */
     double default_variance;

@@ -1,4 +1,4 @@
-/* Blocks: the storage of a persistent mesh. doc/roam.md has a picture.
+/* Blocks: the storage of a persistent mesh. doc/roam.md has a diagram.
  *
  * A block is 8 by 8 neighbouring diamonds of one level. A diamond's index in its block is
  * row * 8 + column, and its state is that bit of the block's masks, so one operation on a mask
@@ -37,7 +37,7 @@ typedef struct talus_block {
     talus_mask valid; /* see talus_diamond_is_valid */
     talus_mask split, visible;
     /* For each half: the parent that it lies in is split. That half is then a triangle of the mesh,
-     *     unless the diamond is split itself. */
+     * unless the diamond is split itself. */
     talus_mask parent_split[2];
     talus_point origin;    /* the centre of diamond 0 */
     uint32_t first_sample; /* the origin's sample number */
@@ -70,9 +70,8 @@ typedef struct talus_block_bounds {
 /* Where a level's diamonds lie round their parent. Half k / 2 of child k is inside the parent. */
 typedef struct talus_child_geometry {
     int32_t x[TALUS_CHILDREN], y[TALUS_CHILDREN]; /* from the parent's centre to the child's */
-    talus_point corners[TALUS_CHILDREN]
-                       [3];               /* from the child's centre to the corners of that half */
-    talus_triangle steps[TALUS_CHILDREN]; /* the same, in sample numbers */
+    talus_point corners[TALUS_CHILDREN][3]; /* from the child's centre to that half's corners */
+    talus_triangle steps[TALUS_CHILDREN];   /* the same, in sample numbers */
 } talus_child_geometry;
 
 /* The blocks of one level, at positions 0 to count - 1. A new one goes last. */
@@ -129,7 +128,8 @@ static inline talus_block_bounds *talus_group_of(const talus_blocks *blocks,
     return &blocks->levels[block->level].groups[block->position / TALUS_GROUP_BLOCKS];
 }
 
-/* To be called when a block's `split` or `visible` changes. It then fails the next bounds test. */
+/* To be called when a block's `split` or `visible` changes, so that the error filter's next bounds
+ * test does not skip it. */
 static inline void talus_block_mark_changed(const talus_blocks *blocks, const talus_block *block)
 {
     talus_group_of(blocks, block)->max_leaf_error[block->position % TALUS_GROUP_BLOCKS] = INFINITY;

@@ -3,7 +3,7 @@
  * other blocks are not read at all. frustum_cull.c has one for visibility, and error_filter.c one
  * for splits and merges.
  *
- * Invariant: they are conservative. They allow for rounding, and so never pass over a block in
+ * Invariant: they are conservative. They allow for rounding, and so never skip a block in
  * which the split criterion, applied to each diamond, would change anything. */
 #ifndef TALUS_GRAPHICS_ROAM_BOUNDS_TEST_H
 #define TALUS_GRAPHICS_ROAM_BOUNDS_TEST_H

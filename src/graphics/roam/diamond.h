@@ -1,5 +1,5 @@
 /* The geometry of the triangle bintree (Duchaineau and others, "ROAMing Terrain: Real-time
- * Optimally Adapting Meshes", 1997). doc/roam.md has pictures.
+ * Optimally Adapting Meshes", 1997). doc/roam.md has diagrams.
  *
  * A diamond is the two right triangles that share a hypotenuse: its two halves. Splitting it adds a
  * vertex at its centre and makes four triangles, its quarters. Each quarter is one half of a child

@@ -43,7 +43,7 @@ static TALUS_INLINE bool triangle_of(const talus_blocks *blocks, talus_half_id i
     const uint32_t index = talus_index_of(id / 2);
     const uint32_t column = index % TALUS_BLOCK_SIDE, row = index / TALUS_BLOCK_SIDE;
     /* Which child of its parent the diamond is. That goes by the direction of its hypotenuse, which
-     *     on even levels alternates from each diamond to the next. */
+     * on even levels alternates from each diamond to the next. */
     const uint32_t k = id % 2 * 2 + (block->level % 2 ? block->lattice : (column ^ row) % 2);
     if (!block->interior) {
         const talus_point centre = talus_block_centre(block, index), *const to =

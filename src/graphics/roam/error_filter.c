@@ -5,8 +5,7 @@ enum { LOOKAHEAD = 6 }; /* blocks between prefetching their errors and reading t
 /* The terms of limit(P, depth), for each block of a group. A diamond's depth is taken as
  * max(origin_depth + its depth offset, min_depth). */
 typedef struct error_limit {
-    float variance[TALUS_GROUP_BLOCKS]; /* -1 where `distance` or max_size wants every diamond split
-                                         */
+    float variance[TALUS_GROUP_BLOCKS]; /* -1 where `distance` or max_size wants the split */
     float origin_depth[TALUS_GROUP_BLOCKS], min_depth[TALUS_GROUP_BLOCKS];
     float pixel_slope;  /* pixel_error / pixel_scale */
     float window_slope; /* P / pixel_scale */
@@ -22,9 +21,9 @@ static TALUS_INLINE float limit_at(const error_limit *limit, uint32_t member, fl
 
 typedef struct filter {
     error_limit upper, lower;
-    float depth_offsets[TALUS_BLOCK_DIAMONDS]; /* from a block's origin to each diamond, on level
-                                                  ground */
-    talus_range offset_range;                  /* the least and greatest of those */
+    /* How much deeper than its block's origin each diamond would be on flat ground. */
+    float depth_offsets[TALUS_BLOCK_DIAMONDS];
+    talus_range offset_range; /* the least and greatest of those */
 } filter;
 
 /* `margin` is just over or under 1, to allow for rounding. */
@@ -35,15 +34,15 @@ static TALUS_INLINE void set_slopes(error_limit *limit, const talus_split_criter
     limit->pixel_slope =
         level < criterion->split_levels ? criterion->pixel_error * per_pixel : INFINITY;
     /* No priority is under TALUS_MIN_PRIORITY, so for a lower P even an error of 0 must exceed this
-     *     term. A negative slope sees to that. */
+     * term. A negative slope sees to that. */
     limit->window_slope = priority * margin < TALUS_MIN_PRIORITY ? -1 : priority * per_pixel;
 }
 
 static TALUS_INLINE void set_depth_offsets(filter *f, const talus_split_criterion *criterion,
                                            talus_block_size size)
 {
-    const float east = criterion->cell_x * criterion->depth_plane.x,
-                south = -criterion->cell_y * criterion->depth_plane.y;
+    const float east = criterion->cell_x * criterion->depth_plane.x;
+    const float south = -criterion->cell_y * criterion->depth_plane.y;
     for (int index = 0; index < TALUS_BLOCK_DIAMONDS; index++)
         f->depth_offsets[index] =
             east * talus_cells_east(size, index) + south * talus_cells_south(size, index);
@@ -53,7 +52,7 @@ static TALUS_INLINE void set_depth_offsets(filter *f, const talus_split_criterio
 }
 
 /* Bounds talus_volume_depth from both sides, for any heights within the block's range. The lower
- * limit drops the variance if any diamond of the block may be within `distance`, and the upper only
+ * limit's variance is -1 if any diamond of the block may be within `distance`, and the upper's only
  * if all are. */
 static TALUS_INLINE void set_limits(filter *restrict f,
                                     const talus_split_criterion *restrict criterion,
@@ -61,8 +60,8 @@ static TALUS_INLINE void set_limits(filter *restrict f,
 {
     const talus_block_bounds *restrict group = range.group;
     const bool splittable = range.level < criterion->split_levels;
-    const float usual = splittable ? criterion->variance : INFINITY,
-                forced = splittable ? -1 : INFINITY;
+    const float variance = splittable ? criterion->variance : INFINITY;
+    const float any_error = splittable ? -1 : INFINITY;
     const int32_t radius = talus_level_radius(&criterion->tree->shape, range.level);
     const int32_t oversized_along_row =
         talus_criterion_is_oversized(criterion, range.level, (talus_point){radius, 0});
@@ -88,8 +87,10 @@ static TALUS_INLINE void set_limits(filter *restrict f,
             talus_maxf(furthest * criterion->corner_cosine, criterion->min_depth);
         const int32_t oversized =
             (int32_t)group->x[i] & radius ? oversized_along_row : oversized_along_column;
-        f->lower.variance[i] = (oversized | (nearest <= criterion->distance)) ? forced : usual;
-        f->upper.variance[i] = (oversized | (furthest <= criterion->distance)) ? forced : usual;
+        f->lower.variance[i] =
+            (oversized | (nearest <= criterion->distance)) ? any_error : variance;
+        f->upper.variance[i] =
+            (oversized | (furthest <= criterion->distance)) ? any_error : variance;
     }
 }
 

@@ -15,7 +15,7 @@
  *
  * Invariant: both are conservative, so only diamonds between them need their exact priorities.
  *
- * The bounds test comes first. It passes over a block if the largest error of its leaves is within
+ * The bounds test comes first. It skips a block if the largest error of its leaves is within
  * all its lower limits, and the smallest error of its split diamonds is over all its upper ones. */
 #ifndef TALUS_GRAPHICS_ROAM_ERROR_FILTER_H
 #define TALUS_GRAPHICS_ROAM_ERROR_FILTER_H

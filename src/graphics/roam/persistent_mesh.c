@@ -20,6 +20,7 @@ static bool add_root(talus_persistent_mesh *mesh, const talus_split_criterion *c
     const talus_block_id root = talus_blocks_add(&mesh->blocks, 0, talus_root(shape), error);
     if (!root)
         return false;
+    /* The root has no parents, and counts as having split ones. */
     for (uint32_t half = 0; half < 2; half++) {
         mesh->blocks.all[root].parent_split[half] = 1;
         talus_id_list_push(&mesh->list.touched, 2 * root * TALUS_BLOCK_DIAMONDS + half);
@@ -49,8 +50,8 @@ bool talus_split_or_merge(talus_persistent_mesh *mesh, talus_diamond_id id, talu
     talus_block *const block = talus_block_of(&mesh->blocks, id);
     block->split ^= talus_bit_of(id);
     talus_block_mark_changed(&mesh->blocks, block);
-    const size_t split = block->split >> talus_index_of(id) & 1,
-                 cost = talus_persistent_split_cost(mesh, id);
+    const size_t split = block->split >> talus_index_of(id) & 1;
+    const size_t cost = talus_persistent_split_cost(mesh, id);
     mesh->count = split ? mesh->count + cost : mesh->count - cost;
     mesh->split_count += 2 * split - 1;
     mesh->splits += split;

@@ -8,7 +8,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-/* More triangles than splitting all of a block can add. */
+/* At least as many triangles as splitting all of a block can add. */
 enum { MAX_BLOCK_COST = TALUS_CHILDREN * TALUS_BLOCK_DIAMONDS };
 
 /* Distances between priorities, as differences of their logarithms. */
@@ -19,8 +19,7 @@ typedef struct update {
     talus_priority *queue;
     const talus_split_criterion *criterion;
     talus_window window;
-    size_t visited[TALUS_MAX_LEVELS]; /* for each level, how many of its blocks this pass has
-                                         visited */
+    size_t visited[TALUS_MAX_LEVELS]; /* by this pass: how many of each level's blocks */
     talus_error *error;
     talus_batch batch;
 } update;
@@ -40,27 +39,28 @@ static bool enqueue(talus_heap *heap, talus_heap_entry entry, talus_error *error
     return true;
 }
 
-/* Step 3, for a candidate whose exact priority is known. A leaf above the window that does not fit
- * the budget yet waits in the split queue too. */
+/* Step 3, for a candidate whose exact priority is known. */
 static bool decide_candidate(const update *u, talus_diamond_id id, int flags, float priority)
 {
     talus_priority *const queue = u->queue;
     const talus_block *const block = talus_block_of(&queue->mesh.blocks, id);
-    const bool may_be_split =
-        talus_criterion_wants_split(u->criterion, block->level, block->origin, flags) &
-        (priority >= u->window.low);
-    const double key = key_of(priority, block->level);
-    if (block->split & talus_bit_of(id)) {
-        if (!may_be_split)
-            return talus_split_or_merge(&queue->mesh, id, u->error);
-        return priority > u->window.high ||
-               enqueue(&queue->merge_queue, (talus_heap_entry){-key, id}, u->error);
+    const bool is_split = block->split & talus_bit_of(id);
+    const bool wanted =
+        talus_criterion_wants_split(u->criterion, block->level, block->origin, flags);
+    if (!wanted || priority < u->window.low) {
+        /* It must be a leaf. */
+        return !is_split || talus_split_or_merge(&queue->mesh, id, u->error);
     }
-    if (!may_be_split)
-        return true;
-    if (priority > u->window.high && talus_split_fits_budget(&queue->mesh, u->criterion, id))
-        return talus_split_or_merge(&queue->mesh, id, u->error);
-    return enqueue(&queue->split_queue, (talus_heap_entry){key, id}, u->error);
+    if (priority > u->window.high) {
+        /* It must be split. If it does not fit the budget yet, it waits in the split queue. */
+        if (is_split)
+            return true;
+        if (talus_split_fits_budget(&queue->mesh, u->criterion, id))
+            return talus_split_or_merge(&queue->mesh, id, u->error);
+    }
+    const double key = key_of(priority, block->level);
+    return is_split ? enqueue(&queue->merge_queue, (talus_heap_entry){-key, id}, u->error)
+                    : enqueue(&queue->split_queue, (talus_heap_entry){key, id}, u->error);
 }
 
 static bool decide_candidates(update *u)
@@ -105,7 +105,10 @@ static bool apply_filtered(const update *u, talus_filtered_block filtered)
 }
 
 /* Steps 1 to 3, for the blocks of a level that this pass has not visited. New blocks go last on
- * their level, so a later call visits just those. */
+ * their level, so a later call visits just those.
+ *
+ * All of a block's diamonds are tested, even those whose parents are not split yet. The criterion
+ * is nested, so if one is split, its parents are too by the end of the update. */
 static bool visit_level(update *u, int level)
 {
     talus_priority *const queue = u->queue;
@@ -144,11 +147,11 @@ static bool split_and_descend(update *u, talus_diamond_id id)
 static bool balance_queues(update *u)
 {
     talus_persistent_mesh *const mesh = &u->queue->mesh;
-    talus_heap *const split_queue = &u->queue->split_queue, *const merge_queue =
-                                                                &u->queue->merge_queue;
+    talus_heap *const split_queue = &u->queue->split_queue;
+    talus_heap *const merge_queue = &u->queue->merge_queue;
     while (true) {
-        const talus_heap_entry highest = talus_heap_top(split_queue),
-                               lowest = talus_heap_top(merge_queue);
+        const talus_heap_entry highest = talus_heap_top(split_queue);
+        const talus_heap_entry lowest = talus_heap_top(merge_queue);
         if (highest.diamond && talus_split_fits_budget(mesh, u->criterion, highest.diamond)) {
             talus_heap_pop(split_queue);
             if (!split_and_descend(u, highest.diamond))
@@ -182,12 +185,14 @@ static bool run_pass(update *u, talus_window window)
     }
     if (!balance_queues(u))
         return false;
+    /* The first leaf that did not fit, or 0 if all that were queued did. */
     u->queue->threshold = (float)talus_heap_top(&u->queue->split_queue).key;
     return true;
 }
 
-/* Whether the threshold is inside the window. If it is below, diamonds that the pass left out would
- * have fitted. If it is above, the pass split diamonds in no order that should have competed. */
+/* Whether the threshold is inside the window. If it is below, the budget has room for diamonds that
+ * were never queued. If it is above, some that were split without being queued should have lost to
+ * higher ones. */
 static bool window_held(const update *u)
 {
     const talus_priority *const queue = u->queue;
@@ -231,6 +236,7 @@ static bool search_threshold(update *u, talus_window bracket)
             bracket.low = trial;
             continue;
         }
+        /* All fitted. If the mesh hardly grew, the estimate is no use, so double the step. */
         const float headroom = logf((float)u->criterion->max_count / (float)mesh->count);
         const bool grew = mesh->count > last_count + last_count / 64;
         step = grew ? talus_clampf(headroom / 2, MIN_STEP, MAX_STEP) : 2 * step;

@@ -14,7 +14,7 @@
  * 1. The frustum cull updates which diamonds are visible (frustum_cull.h).
  * 2. The error filter finds those that are surely above the window, which are split, and those that
  *    are surely below it or not wanted, which are merged (error_filter.h). Both steps begin with a
- *    bounds test that passes over whole blocks (bounds_test.h).
+ *    bounds test that skips whole blocks (bounds_test.h).
  * 3. The rest are candidates, and get exact priorities. Those outside the window are split or
  * merged likewise. Those inside go into the split queue if leaves, and the merge queue if split.
  * 4. The paper's greedy loop runs on these two small queues, and ends at the threshold.

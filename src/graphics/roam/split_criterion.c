@@ -37,7 +37,7 @@ static void limit_sizes(talus_split_criterion *criterion, const talus_limits *li
             if (hypotenuse(tree, level, along_row) > limits->max_size)
                 criterion->oversized_levels[along_row] = level + 1;
     /* Keeps the test nested: an axis-aligned diamond is looked up as along a row, but is a parent
-     *     to both kinds. */
+     * to both kinds. */
     const int deepest = talus_maxi(criterion->oversized_levels[0], criterion->oversized_levels[1]);
     for (int along_row = 0; along_row < 2; along_row++)
         criterion->oversized_levels[along_row] =
@@ -78,7 +78,7 @@ static void place_camera(talus_split_criterion *criterion, const talus_camera *c
     criterion->min_depth = (float)(1e-4 * talus_min(terrain->cell_x, terrain->cell_y));
 
     /* Each level's octagon is widened by more than the next one's, and by more than rounding can
-     *     lose, so that the volumes are nested in floats too. */
+     * lose, so that the volumes are nested in floats too. */
     const double slack = 0x1p-20 * (fabs(eye.x) + fabs(eye.y) + ldexp(2, shape->order));
     for (int level = 0; level < shape->levels; level++) {
         criterion->half_width[level] =

@@ -1,4 +1,4 @@
-/* The split criterion, which both queues share: which diamonds are wanted split, and how urgently.
+/* The split criterion, which both queues share: which diamonds should be split, and how urgently.
  *
  *     wanted   = visible && level < split_levels && (coarse || oversized)
  *     coarse   = error > variance || distance from the eye <= `distance` || pixels > pixel_error
@@ -23,8 +23,9 @@ enum { TALUS_BATCH_LANES = 8, TALUS_BATCH = 128 };
 enum talus_diamond_flag {
     TALUS_FLAG_VISIBLE = 1,    /* it or a descendant may touch the frustum */
     TALUS_FLAG_TOO_COARSE = 2, /* by variance, distance or pixel error */
-    TALUS_FLAG_ERROR_ONLY = 4  /* wholly in the frustum and beyond `distance`, with pixel_error off:
-                                  its descendants need only compare their error with the variance */
+    /* Wholly in the frustum and beyond `distance`, with pixel_error off. Its descendants need only
+     * compare their error with the variance. */
+    TALUS_FLAG_ERROR_ONLY = 4
 };
 
 /* A plane through the eye, by its unit normal. Along the normal, an octagon extends from its centre
@@ -39,8 +40,8 @@ typedef struct talus_split_criterion {
     bool avx2;
     bool has_camera, culls;
     size_t max_count;
-    int split_levels;        /* deeper levels may not be split */
-    int oversized_levels[2]; /* shallower ones must be: see talus_criterion_is_oversized */
+    int split_levels;        /* this level and finer ones may not be split */
+    int oversized_levels[2]; /* coarser levels must be: see talus_criterion_is_oversized */
     float variance;          /* infinite when off */
     float distance;          /* negative when off */
     float pixel_error;       /* infinite when off */
@@ -52,7 +53,7 @@ typedef struct talus_split_criterion {
     talus_eye_plane frustum[TALUS_FRUSTUM_SIDES]; /* the normals point inwards */
     talus_eye_plane depth_plane;                  /* the normal is the view axis */
     float pixel_scale;     /* the most pixels that a height error of 1 covers at a depth of 1 */
-    float corner_cosine;   /* of the angle from the view axis to the picture's corner */
+    float corner_cosine;   /* of the angle from the view axis to the image's corner */
     float min_depth;       /* depths are taken as no less than this */
     float rounding_margin; /* more than rounding can add to any length */
 } talus_split_criterion;

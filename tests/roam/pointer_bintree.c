@@ -1,4 +1,4 @@
-#include "roam/plain_bintree.h"
+#include "roam/pointer_bintree.h"
 
 #include "support/support.h"
 
@@ -11,9 +11,9 @@ typedef struct point {
 } point;
 
 /* Of a triangle and its descendants. */
-typedef struct measures {
+typedef struct bounds {
     float error, low, high;
-} measures;
+} bounds;
 
 typedef struct triangle {
     point left, right, apex; /* counter-clockwise on the map */
@@ -24,10 +24,11 @@ typedef struct triangle {
     bool visible;
 } triangle;
 
-struct plain_bintree {
+struct pointer_bintree {
     const talus_terrain *terrain;
+    talus_height_view heights;
     int size;
-    measures *measures;
+    bounds *bounds;
     triangle *pool; /* handed out in order, so that it is the queue as well */
     size_t used;
     uint32_t *corners;
@@ -70,41 +71,42 @@ static bool is_divisible(point left, point right)
     return abs(left.x - right.x) > 1 || abs(left.y - right.y) > 1;
 }
 
-static measures scan(const talus_terrain *terrain, point a, point b, point c)
+static bounds scan(const talus_height_view *heights, point a, point b, point c)
 {
     const double area = twice_area(a, b, c);
-    const double za = talus_sample(terrain, a.x, a.y), zb = talus_sample(terrain, b.x, b.y);
-    const double zc = talus_sample(terrain, c.x, c.y);
+    const double za = talus_height_at(heights, a.x, a.y), zb = talus_height_at(heights, b.x, b.y);
+    const double zc = talus_height_at(heights, c.x, c.y);
     double worst = 0;
     for (int y = least(a, b, c).y; y <= most(a, b, c).y && area > 0; y++)
         for (int x = least(a, b, c).x; x <= most(a, b, c).x; x++) {
             const double u = twice_area((point){x, y}, b, c), v = twice_area(a, (point){x, y}, c);
             if (u >= 0 && v >= 0 && u + v <= area)
                 worst = talus_max(worst, fabs(u * (za - zc) + v * (zb - zc) -
-                                              area * (talus_sample(terrain, x, y) - zc)) /
+                                              area * (talus_height_at(heights, x, y) - zc)) /
                                              area);
         }
     const float error = (float)worst < worst ? nextafterf((float)worst, INFINITY) : (float)worst;
-    return (measures){error, (float)fmin(za, fmin(zb, zc)), (float)fmax(za, fmax(zb, zc))};
+    return (bounds){error, (float)fmin(za, fmin(zb, zc)), (float)fmax(za, fmax(zb, zc))};
 }
 
-static measures measure(plain_bintree *tree, uint32_t number, point left, point right, point apex)
+static bounds measure(pointer_bintree *tree, uint32_t number, point left, point right, point apex)
 {
     const talus_terrain *const terrain = tree->terrain;
     if (!is_over_data(terrain, left, right, apex))
-        return (measures){0, INFINITY, -INFINITY};
-    measures own = scan(terrain, clamp(terrain, left), clamp(terrain, right), clamp(terrain, apex));
+        return (bounds){0, INFINITY, -INFINITY};
+    bounds own =
+        scan(&tree->heights, clamp(terrain, left), clamp(terrain, right), clamp(terrain, apex));
     if (!is_divisible(left, right))
         return own;
     const point centre = middle(left, right);
-    const measures a = measure(tree, 2 * number, apex, left, centre);
-    const measures b = measure(tree, 2 * number + 1, right, apex, centre);
-    own = (measures){fmaxf(own.error, fmaxf(a.error, b.error)), fminf(own.low, fminf(a.low, b.low)),
-                     fmaxf(own.high, fmaxf(a.high, b.high))};
-    return tree->measures[number] = own;
+    const bounds a = measure(tree, 2 * number, apex, left, centre);
+    const bounds b = measure(tree, 2 * number + 1, right, apex, centre);
+    own = (bounds){fmaxf(own.error, fmaxf(a.error, b.error)), fminf(own.low, fminf(a.low, b.low)),
+                   fmaxf(own.high, fmaxf(a.high, b.high))};
+    return tree->bounds[number] = own;
 }
 
-static void plant_roots(plain_bintree *tree)
+static void add_roots(pointer_bintree *tree)
 {
     const point nw = {0, 0}, se = {tree->size, tree->size}, ne = {tree->size, 0},
                 sw = {0, tree->size};
@@ -114,27 +116,28 @@ static void plant_roots(plain_bintree *tree)
     tree->used = 2;
 }
 
-plain_bintree *plain_bintree_create(const talus_terrain *terrain)
+pointer_bintree *pointer_bintree_create(const talus_terrain *terrain)
 {
-    plain_bintree *const tree = calloc(1, sizeof *tree);
+    pointer_bintree *const tree = calloc(1, sizeof *tree);
     require(tree, "out of memory");
     tree->terrain = terrain;
+    tree->heights = talus_terrain_heights(terrain);
     for (tree->size = 1; tree->size < talus_maxi(terrain->width, terrain->height) - 1;)
         tree->size *= 2;
     const size_t cells = (size_t)tree->size * (size_t)tree->size;
-    tree->measures = calloc(2 * cells + 2, sizeof *tree->measures);
+    tree->bounds = calloc(2 * cells + 2, sizeof *tree->bounds);
     tree->pool = calloc(4 * cells, sizeof *tree->pool);
     tree->corners = calloc(6 * cells, sizeof *tree->corners);
-    require(tree->measures && tree->pool && tree->corners, "out of memory");
-    plant_roots(tree);
+    require(tree->bounds && tree->pool && tree->corners, "out of memory");
+    add_roots(tree);
     for (const triangle *root = tree->pool; root < tree->pool + 2; root++)
         measure(tree, root->number, root->left, root->right, root->apex);
     return tree;
 }
 
-void plain_bintree_destroy(plain_bintree *tree)
+void pointer_bintree_destroy(pointer_bintree *tree)
 {
-    free(tree->measures);
+    free(tree->bounds);
     free(tree->pool);
     free(tree->corners);
     free(tree);
@@ -152,7 +155,7 @@ static void replace_neighbour(triangle *of, const triangle *old, triangle *with)
         of->right_neighbour = with;
 }
 
-static void divide(plain_bintree *tree, triangle *t)
+static void divide(pointer_bintree *tree, triangle *t)
 {
     const point centre = middle(t->left, t->right);
     triangle *const a = t->left_child = &tree->pool[tree->used++];
@@ -178,13 +181,13 @@ static void divide(plain_bintree *tree, triangle *t)
 }
 
 /* Triangles wholly beyond the data are nobody's neighbours. */
-static triangle *base_of(const plain_bintree *tree, const triangle *t)
+static triangle *base_of(const pointer_bintree *tree, const triangle *t)
 {
     triangle *const base = t->base_neighbour;
     return base && is_over_data(tree->terrain, base->left, base->right, base->apex) ? base : NULL;
 }
 
-static void split(plain_bintree *tree, triangle *t)
+static void split(pointer_bintree *tree, triangle *t)
 {
     triangle *base = base_of(tree, t);
     if (base && base->base_neighbour != t) {
@@ -201,14 +204,14 @@ static void split(plain_bintree *tree, triangle *t)
     base->right_child->left_neighbour = t->left_child;
 }
 
-static talus_vec3 from_eye(const plain_bintree *tree, point p, double height)
+static talus_vec3 from_eye(const pointer_bintree *tree, point p, double height)
 {
     p = clamp(tree->terrain, p);
     return talus_vec3_sub(talus_grid_to_world(tree->terrain, (talus_vec3){p.x, p.y, height}),
                           tree->eye);
 }
 
-static void cull(const plain_bintree *tree, triangle *t, measures m)
+static void cull(const pointer_bintree *tree, triangle *t, bounds m)
 {
     const talus_vec3 corners[] = {from_eye(tree, t->left, m.low), from_eye(tree, t->right, m.low),
                                   from_eye(tree, t->apex, m.low)};
@@ -225,7 +228,7 @@ static void cull(const plain_bintree *tree, triangle *t, measures m)
     }
 }
 
-static bool is_near(const plain_bintree *tree, const triangle *t, measures m)
+static bool is_near(const pointer_bintree *tree, const triangle *t, bounds m)
 {
     const talus_vec3 a = from_eye(tree, least(t->left, t->right, t->apex), m.low);
     const talus_vec3 b = from_eye(tree, most(t->left, t->right, t->apex), m.high);
@@ -234,7 +237,7 @@ static bool is_near(const plain_bintree *tree, const triangle *t, measures m)
     return talus_vec3_dot(gap, gap) <= tree->limits.distance * tree->limits.distance;
 }
 
-static bool is_too_long(const plain_bintree *tree, point left, point right, point apex)
+static bool is_too_long(const pointer_bintree *tree, point left, point right, point apex)
 {
     const double length = hypot((left.x - right.x) * tree->terrain->cell_x,
                                 (left.y - right.y) * tree->terrain->cell_y);
@@ -247,12 +250,12 @@ static bool is_too_long(const plain_bintree *tree, point left, point right, poin
                  (right.y - apex.y) * tree->terrain->cell_y) > limit;
 }
 
-static void serve(plain_bintree *tree, triangle *t)
+static void refine(pointer_bintree *tree, triangle *t)
 {
     if (!is_divisible(t->left, t->right) ||
         !is_over_data(tree->terrain, t->left, t->right, t->apex))
         return;
-    const measures m = tree->measures[t->number];
+    const bounds m = tree->bounds[t->number];
     if (t->visible && t->planes_to_test)
         cull(tree, t, m);
     const talus_limits *const limits = &tree->limits;
@@ -263,7 +266,7 @@ static void serve(plain_bintree *tree, triangle *t)
         split(tree, t);
 }
 
-static size_t list_leaves(const plain_bintree *tree, bool visible, size_t count)
+static size_t list_leaves(const pointer_bintree *tree, bool visible, size_t count)
 {
     for (const triangle *t = tree->pool; t < tree->pool + tree->used; t++) {
         if (t->left_child || t->visible != visible)
@@ -274,27 +277,27 @@ static size_t list_leaves(const plain_bintree *tree, bool visible, size_t count)
             continue;
         for (size_t k = 0; k < 3; k++)
             tree->corners[3 * count + k] =
-                (uint32_t)talus_sample_number(tree->terrain, at[k].x, at[k].y);
+                (uint32_t)talus_height_index(&tree->heights, at[k].x, at[k].y);
         count++;
     }
     return count;
 }
 
-plain_mesh plain_bintree_mesh(plain_bintree *tree, const talus_camera *camera,
-                              const talus_limits *limits, bool with_culled)
+pointer_mesh pointer_bintree_mesh(pointer_bintree *tree, const talus_camera *camera,
+                                  const talus_limits *limits, bool with_culled)
 {
     const talus_view view = talus_view_of(camera);
     talus_view_sides(&view, tree->sides);
     tree->eye = view.eye;
     tree->limits = *limits;
-    plant_roots(tree);
+    add_roots(tree);
     for (int root = 0; root < 2; root++) {
         tree->pool[root].visible = true;
         tree->pool[root].planes_to_test = limits->no_cull ? 0 : (1 << TALUS_FRUSTUM_SIDES) - 1;
     }
     for (size_t head = 0; head < tree->used; head++)
-        serve(tree, &tree->pool[head]);
+        refine(tree, &tree->pool[head]);
     const size_t drawn = list_leaves(tree, true, 0);
-    return (plain_mesh){tree->corners, drawn,
-                        with_culled ? list_leaves(tree, false, drawn) : drawn};
+    return (pointer_mesh){tree->corners, drawn,
+                          with_culled ? list_leaves(tree, false, drawn) : drawn};
 }

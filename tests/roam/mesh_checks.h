@@ -1,6 +1,6 @@
 /* Checks of a mesh that know nothing of how it was made, and random scenes to try them on. */
-#ifndef TALUS_TESTS_AUDIT_H
-#define TALUS_TESTS_AUDIT_H
+#ifndef TALUS_TESTS_MESH_CHECKS_H
+#define TALUS_TESTS_MESH_CHECKS_H
 
 #include "support/support.h"
 
@@ -17,37 +17,49 @@ typedef struct scene {
 /* Any size up to `largest`, strips and squares of 2^k + 1 among them, with random limits apart from
  * `max_count`, which is off. */
 scene random_scene(talus_random *random, int largest);
+
+/* A scene that a test stores, so that it does not depend on the random generators. The ground is
+ * base + relief * a fixed pattern of ridges and bumps, from 0 to about 200. */
+typedef struct stored_scene {
+    int width, height;
+    double cell_x, cell_y, base, relief;
+    talus_camera camera;
+    talus_limits limits;
+} stored_scene;
+
+scene load_scene(const stored_scene *stored);
 void release_scene(scene *s);
 
 /* One frame of a flight that drifts, turns, and now and then jumps or changes a limit. */
-void wander(talus_random *random, scene *s);
+void random_move(talus_random *random, scene *s);
 
 void update_mesh(talus_mesh *mesh, const talus_camera *camera, const talus_limits *limits);
 
 /* Triangles in one order, each with its lowest corner first. Free `corners` afterwards. */
-typedef struct listing {
+typedef struct triangle_set {
     uint32_t *corners;
     size_t count;
-} listing;
+} triangle_set;
 
-listing list_corners(const uint32_t *corners, size_t count);
-listing list_mesh(talus_mesh *mesh, bool whole);
+triangle_set set_of_corners(const uint32_t *corners, size_t count);
+triangle_set set_of_mesh(talus_mesh *mesh, bool whole);
 
 /* Frees both. */
-void assert_same_listing(listing a, listing b);
+void assert_same_triangles(triangle_set a, triangle_set b);
 
 /* The triangles are counter-clockwise, cover the terrain once, and meet edge to edge. */
-void assert_sound(const talus_terrain *terrain, listing triangles);
+void assert_crack_free(const talus_terrain *terrain, triangle_set triangles);
 
 /* A renderer's copy of the drawn triangles, patched with only what a mesh says has changed. */
-typedef struct mirror {
+typedef struct index_buffer {
     uint32_t corners[3 * 40000];
     uint64_t revision;
-} mirror;
+} index_buffer;
 
-void assert_mirrored(mirror *copy, talus_mesh_info info);
+/* Patches the copy, and asserts that it is then the same as the mesh. */
+void patch_and_compare(index_buffer *copy, talus_mesh_info info);
 
 /* The triangles' height over each sample, or NaN where there is none. Free it afterwards. */
-double *heights_under(const talus_terrain *terrain, listing triangles);
+double *heights_under(const talus_terrain *terrain, triangle_set triangles);
 
 #endif

@@ -1,4 +1,4 @@
-#include "roam/audit.h"
+#include "roam/mesh_checks.h"
 
 #include "math/scalar.h"
 
@@ -42,6 +42,27 @@ scene random_scene(talus_random *random, int largest)
     return s;
 }
 
+scene load_scene(const stored_scene *stored)
+{
+    const int width = stored->width, height = stored->height;
+    float *const heights = calloc((size_t)width * (size_t)height, sizeof *heights);
+    require(heights, "out of memory");
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++) {
+            const int ridges = abs(x % 32 - 16) * abs(y % 23 - 12);
+            const int bumps = (7 * x * x + 13 * y * y + 5 * x * y) % 11;
+            heights[y * width + x] = (float)(stored->base + stored->relief * (ridges + bumps));
+        }
+    scene s = {.camera = stored->camera, .limits = stored->limits};
+    s.terrain = talus_terrain_create(
+        &(talus_terrain_desc){width, height, heights, stored->cell_x, stored->cell_y}, NULL);
+    free(heights);
+    s.tree = talus_bintree_create(s.terrain, NULL, NULL);
+    s.mesh = talus_mesh_create(s.tree, NULL);
+    require(s.mesh, "the stored scene is not valid");
+    return s;
+}
+
 void release_scene(scene *s)
 {
     talus_mesh_destroy(s->mesh);
@@ -49,7 +70,7 @@ void release_scene(scene *s)
     talus_terrain_destroy(s->terrain);
 }
 
-void wander(talus_random *random, scene *s)
+void random_move(talus_random *random, scene *s)
 {
     const double stride = s->terrain->cell_x;
     s->camera.position.x += stride * talus_random_real(random, -0.3, 1);
@@ -77,9 +98,9 @@ static int compare_triangles(const void *a, const void *b)
     return memcmp(a, b, 3 * sizeof(uint32_t));
 }
 
-listing list_corners(const uint32_t *corners, size_t count)
+triangle_set set_of_corners(const uint32_t *corners, size_t count)
 {
-    const listing list = {calloc(3 * count + 1, sizeof *corners), count};
+    const triangle_set list = {calloc(3 * count + 1, sizeof *corners), count};
     require(list.corners, "out of memory");
     for (size_t i = 0; i < 3 * count; i += 3) {
         size_t first = corners[i + 1] < corners[i];
@@ -91,7 +112,7 @@ listing list_corners(const uint32_t *corners, size_t count)
     return list;
 }
 
-listing list_mesh(talus_mesh *mesh, bool whole)
+triangle_set set_of_mesh(talus_mesh *mesh, bool whole)
 {
     talus_arrays arrays;
     require(talus_mesh_arrays(mesh, whole, &arrays, NULL), "no arrays");
@@ -101,12 +122,12 @@ listing list_mesh(talus_mesh *mesh, bool whole)
     require(corners, "out of memory");
     for (size_t i = 0; i < 3 * arrays.triangle_count; i++)
         corners[i] = arrays.samples[arrays.indices[i]];
-    const listing list = list_corners(corners, arrays.triangle_count);
+    const triangle_set list = set_of_corners(corners, arrays.triangle_count);
     free(corners);
     return list;
 }
 
-void assert_same_listing(listing a, listing b)
+void assert_same_triangles(triangle_set a, triangle_set b)
 {
     assert_int_equal(a.count, b.count);
     require(memcmp(a.corners, b.corners, 3 * a.count * sizeof *a.corners) == 0,
@@ -142,7 +163,7 @@ static int compare_edges(const void *a, const void *b)
            (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-void assert_sound(const talus_terrain *terrain, listing triangles)
+void assert_crack_free(const talus_terrain *terrain, triangle_set triangles)
 {
     uint64_t *const edges = calloc(3 * triangles.count + 1, sizeof *edges);
     require(edges, "out of memory");
@@ -170,8 +191,9 @@ void assert_sound(const talus_terrain *terrain, listing triangles)
     free(edges);
 }
 
-double *heights_under(const talus_terrain *terrain, listing triangles)
+double *heights_under(const talus_terrain *terrain, triangle_set triangles)
 {
+    const talus_height_view ground = talus_terrain_heights(terrain);
     double *const heights = malloc(talus_sample_count(terrain) * sizeof *heights);
     require(heights, "out of memory");
     for (size_t i = 0; i < talus_sample_count(terrain); i++)
@@ -185,19 +207,19 @@ double *heights_under(const talus_terrain *terrain, listing triangles)
                 const double u = weight(&at, 0, x, y), v = weight(&at, 1, x, y),
                              w = weight(&at, 2, x, y);
                 if (u >= 0 && v >= 0 && w >= 0)
-                    heights[talus_sample_number(terrain, x, y)] =
-                        (u * terrain->heights[samples[0]] + v * terrain->heights[samples[1]] +
-                         w * terrain->heights[samples[2]]) /
+                    heights[talus_height_index(&ground, x, y)] =
+                        (u * ground.samples[samples[0]] + v * ground.samples[samples[1]] +
+                         w * ground.samples[samples[2]]) /
                         (u + v + w);
             }
     }
     return heights;
 }
 
-void assert_mirrored(mirror *copy, talus_mesh_info info)
+void patch_and_compare(index_buffer *copy, talus_mesh_info info)
 {
     const size_t size = 3 * sizeof *info.corners;
-    require(info.drawn * size <= sizeof copy->corners, "too many triangles to mirror");
+    require(info.drawn * size <= sizeof copy->corners, "too many triangles for the index buffer");
     if (info.revision != copy->revision && !info.changed)
         memcpy(copy->corners, info.corners, info.drawn * size);
     for (size_t i = 0; info.changed && i < info.changed_count; i++) {

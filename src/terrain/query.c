@@ -28,18 +28,21 @@ bool talus_terrain_contains(const talus_terrain *terrain, double x, double y)
     return terrain && fabs(x) <= extent.x * half && fabs(y) <= extent.y * half;
 }
 
-double talus_terrain_elevation(const talus_terrain *terrain, double x, double y)
+static inline double elevation_at(const talus_terrain *terrain, double x, double y)
 {
-    if (!terrain)
-        return 0;
     const cell_point at = locate(terrain, x, y);
     const talus_facet facet = talus_facet_at(terrain, at.column, at.row, at.u, at.v);
     return facet.base + facet.east * at.u + facet.south * at.v;
 }
 
+double talus_terrain_elevation(const talus_terrain *terrain, double x, double y)
+{
+    return terrain ? elevation_at(terrain, x, y) : 0;
+}
+
 double talus_terrain_height(const talus_terrain *terrain, double x, double y)
 {
-    return terrain ? talus_terrain_elevation(terrain, x, y) * terrain->exaggeration : 0;
+    return terrain ? elevation_at(terrain, x, y) * terrain->exaggeration : 0;
 }
 
 talus_vec3 talus_terrain_normal(const talus_terrain *terrain, double x, double y)

@@ -1,6 +1,6 @@
 /* Commands that position the camera, and the settings of flight. */
 #include "game/commands/arguments.h"
-#include "game/commands/table.h"
+#include "game/commands/groups.h"
 #include "game/flight.h"
 #include "math/scalar.h"
 

@@ -1,5 +1,5 @@
 /* Commands that save the rendered colours or depths. */
-#include "game/commands/table.h"
+#include "game/commands/groups.h"
 #include "game/parameters.h"
 #include "game/render.h"
 #include "util/file.h"

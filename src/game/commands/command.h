@@ -22,13 +22,14 @@ typedef struct command {
     char usage[MAX_CHOICES_TEXT];
     const char *help;
     int flags;
+    setting_id setting; /* NO_SETTING for a plain command */
 
     command_function *run; /* NULL for a setting that only stores its argument */
     int least, most;       /* arguments */
     /* For a command that keeps a value outside the settings: that value as text. */
     void (*show)(const game *g, char *text, size_t size);
 
-    setting_id setting;
+    /* For a setting: */
     const char *initial;   /* the default, as it would be typed */
     const choice *choices; /* NULL if it takes only numbers */
     number_range range;    /* all zeros if it takes only choices */

@@ -1,6 +1,6 @@
 /* The command that saves a mesh. */
 #include "talus/export.h"
-#include "game/commands/table.h"
+#include "game/commands/groups.h"
 #include "game/parameters.h"
 #include "game/render.h"
 #include "math/scalar.h"

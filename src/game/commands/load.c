@@ -1,5 +1,5 @@
 /* Commands that replace the terrain. */
-#include "game/commands/table.h"
+#include "game/commands/groups.h"
 #include "game/parameters.h"
 #include "game/task.h"
 #include "talus/generate.h"

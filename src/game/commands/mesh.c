@@ -1,5 +1,5 @@
 /* The settings of the ROAM mesh. */
-#include "game/commands/table.h"
+#include "game/commands/groups.h"
 
 static bool apply_freeze(game *g, talus_error *error)
 {

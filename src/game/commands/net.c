@@ -1,6 +1,6 @@
 /* Commands for flying together. */
 #include "game/commands/arguments.h"
-#include "game/commands/table.h"
+#include "game/commands/groups.h"
 #include "game/json.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Commands that control scripts or act on other commands. */
-#include "game/commands/table.h"
+#include "game/commands/groups.h"
 #include "game/render.h"
 #include "math/scalar.h"
 

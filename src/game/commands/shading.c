@@ -1,5 +1,5 @@
 /* The settings of shading and rasterisation, and the sun. */
-#include "game/commands/table.h"
+#include "game/commands/groups.h"
 #include "game/parameters.h"
 #include "game/task.h"
 

@@ -1,6 +1,6 @@
 /* The command that adds and removes billboards. */
 #include "game/commands/arguments.h"
-#include "game/commands/table.h"
+#include "game/commands/groups.h"
 #include "game/parameters.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Commands that measure, and the settings for the use of the processor. */
 #include "game/commands/arguments.h"
-#include "game/commands/table.h"
+#include "game/commands/groups.h"
 #include "game/json.h"
 #include "game/render.h"
 #include "game/window.h"

@@ -1,5 +1,6 @@
 #include "game/commands/table.h"
 
+#include "game/commands/groups.h"
 #include "util/memory.h"
 
 static const struct {

@@ -1,6 +1,6 @@
 /* Commands that query or edit the loaded terrain. */
 #include "game/commands/arguments.h"
-#include "game/commands/table.h"
+#include "game/commands/groups.h"
 #include "game/flight.h"
 #include "game/parameters.h"
 #include "game/task.h"

@@ -1,6 +1,6 @@
 /* The choice of renderer, and the settings of the voxel renderer. */
 #include "game/commands/arguments.h"
-#include "game/commands/table.h"
+#include "game/commands/groups.h"
 
 #include <stdio.h>
 

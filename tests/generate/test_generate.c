@@ -17,12 +17,13 @@ static talus_terrain *generate(talus_generate_desc desc)
 
 static double steepest(const talus_terrain *terrain)
 {
+    const talus_height_view view = talus_terrain_heights(terrain);
     double most = 0;
     for (int row = 1; row < terrain->height; row++)
         for (int column = 1; column < terrain->width; column++) {
-            const float here = talus_sample(terrain, column, row);
-            most = talus_max(most, fabsf(here - talus_sample(terrain, column - 1, row)));
-            most = talus_max(most, fabsf(here - talus_sample(terrain, column, row - 1)));
+            const float here = talus_height_at(&view, column, row);
+            most = talus_max(most, fabsf(here - talus_height_at(&view, column - 1, row)));
+            most = talus_max(most, fabsf(here - talus_height_at(&view, column, row - 1)));
         }
     return most / terrain->cell_x;
 }
@@ -86,10 +87,26 @@ static void only_the_seed_changes_the_terrain(void **state)
     }
 }
 
-static void mountains_drain_by_rivers_in_their_valleys(void **state)
+/* People keep seeds in their scripts. These are FNV-1a hashes of release 0.1.0's heights. */
+static void a_seed_keeps_its_terrain(void **state)
 {
     (void)state;
-    talus_terrain *const land = generate((talus_generate_desc){.width = 257, .seed = 1});
+    const uint32_t expected[] = {0x64874fb8, 0xe244dc28, 0xc60d40f5};
+    for (size_t style = 0; style < TALUS_COUNT(STYLES); style++) {
+        talus_terrain *const terrain = generate(
+            (talus_generate_desc){.width = 230, .height = 300, .seed = 7, .style = STYLES[style]});
+        const uint8_t *const bytes = (const uint8_t *)talus_terrain_heights(terrain).samples;
+        uint32_t hash = 2166136261U;
+        for (size_t k = 0; k < talus_sample_count(terrain) * sizeof(float); k++)
+            hash = (hash ^ bytes[k]) * 16777619U;
+        assert_int_equal(hash, expected[style]);
+        talus_terrain_destroy(terrain);
+    }
+}
+
+static void assert_drained_by_rivers(uint32_t seed)
+{
+    talus_terrain *const land = generate((talus_generate_desc){.width = 257, .seed = seed});
     assert_int_equal(land->height, 257);
     assert_true(land->max - land->min > 800);
     assert_int_equal(count_pits((talus_grid){land->width, land->height, land->heights}), 0);
@@ -102,6 +119,13 @@ static void mountains_drain_by_rivers_in_their_valleys(void **state)
     assert_in_range((int)wet, 50, 1500);
     assert_true(wet_heights / wet < 0.5 * heights / (double)talus_sample_count(land));
     talus_terrain_destroy(land);
+}
+
+static void mountains_drain_by_rivers_in_their_valleys(void **state)
+{
+    (void)state;
+    for (uint32_t seed = 1; seed <= 4; seed++)
+        assert_drained_by_rivers(seed);
 }
 
 static void filling_leaves_no_pit_and_lowers_nothing(void **state)
@@ -120,34 +144,34 @@ static void filling_leaves_no_pit_and_lowers_nothing(void **state)
         assert_true(after[k] >= before[k] && after[k] < 20.1F);
 }
 
-typedef struct listener {
-    int calls, patience;
+typedef struct progress_log {
+    int calls, cancel_at;
     double fraction;
-} listener;
+} progress_log;
 
-static bool hear(void *user, double fraction)
+static bool record_progress(void *user, double fraction)
 {
-    listener *const heard = user;
-    assert_true(fraction >= heard->fraction && fraction <= 1);
-    heard->fraction = fraction;
-    return ++heard->calls != heard->patience;
+    progress_log *const seen = user;
+    assert_true(fraction >= seen->fraction && fraction <= 1);
+    seen->fraction = fraction;
+    return ++seen->calls != seen->cancel_at;
 }
 
 static void progress_rises_and_any_report_can_cancel(void **state)
 {
     (void)state;
     for (size_t style = 0; style < TALUS_COUNT(STYLES); style++) {
-        listener heard = {0};
+        progress_log seen = {0};
         const talus_generate_desc desc = {
-            .width = 20, .style = STYLES[style], .progress = {hear, &heard}};
+            .width = 20, .style = STYLES[style], .progress = {record_progress, &seen}};
         talus_terrain_destroy(generate(desc));
-        assert_near(heard.fraction, 1, 0);
-        for (int patience = heard.calls; patience > 0; patience--) {
-            heard = (listener){.patience = patience};
+        assert_near(seen.fraction, 1, 0);
+        for (int cancel_at = seen.calls; cancel_at > 0; cancel_at--) {
+            seen = (progress_log){.cancel_at = cancel_at};
             talus_error error;
             assert_null(talus_terrain_generate(&desc, &error));
             assert_int_equal(error.code, TALUS_ERROR_CANCELLED);
-            assert_int_equal(heard.calls, patience);
+            assert_int_equal(seen.calls, cancel_at);
         }
     }
 }
@@ -174,6 +198,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_size_gives_land_without_spikes),
         cmocka_unit_test(only_the_seed_changes_the_terrain),
+        cmocka_unit_test(a_seed_keeps_its_terrain),
         cmocka_unit_test(mountains_drain_by_rivers_in_their_valleys),
         cmocka_unit_test(filling_leaves_no_pit_and_lowers_nothing),
         cmocka_unit_test(progress_rises_and_any_report_can_cancel),

@@ -1,3 +1,4 @@
+/* Terrain from a seed: the cell size, the choice of style, and the simplest style, hills. */
 #include "terrain/generate/styles.h"
 
 #include "math/scalar.h"
@@ -7,7 +8,8 @@
 
 enum { DEFAULT_SIDE = 1025 };
 
-/* More samples give both more land and finer ground: 16 m at 1025 a side, and 4 m at 16385. */
+/* 512 / sqrt(cells along the longer side) metres, so that more samples give both more land and
+ * finer ground: 16 m at 1025 a side, and 4 m at 16385. */
 static double cell_for(int width, int height)
 {
     return talus_min(round(1024 / sqrt(talus_maxi(width, height) - 1)) / 2, 64);
@@ -30,7 +32,8 @@ static bool make_hills(talus_terrain *terrain, const talus_generate_desc *desc, 
     return true;
 }
 
-static bool shape(talus_terrain *terrain, const talus_generate_desc *desc, talus_error *error)
+static bool make_heights(talus_terrain *terrain, const talus_generate_desc *desc,
+                         talus_error *error)
 {
     switch (desc->style) {
     case TALUS_STYLE_MOUNTAINS:
@@ -52,7 +55,7 @@ talus_terrain *talus_terrain_generate(const talus_generate_desc *desc, talus_err
     if (!terrain)
         return NULL;
     terrain->cell_x = terrain->cell_y = cell_for(width, height);
-    if (talus_progress_report(wanted.progress, 0, error) && shape(terrain, &wanted, error) &&
+    if (talus_progress_report(wanted.progress, 0, error) && make_heights(terrain, &wanted, error) &&
         talus_terrain_finish(terrain, wanted.compute, error) &&
         talus_progress_report(wanted.progress, 1, error))
         return terrain;

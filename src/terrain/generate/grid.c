@@ -1,3 +1,5 @@
+/* Doubling a grid by Catmull-Rom interpolation at positions that noise displaces. Each tile of the
+ * fine grid reads only the coarse grid and noise, so tiles can be made in any order. */
 #include "terrain/generate/grid.h"
 
 #include "math/scalar.h"
@@ -18,84 +20,96 @@ bool talus_grid_allocate(talus_grid *grid, const talus_terrain *terrain, int lev
     return grid->at != NULL;
 }
 
-/* Catmull and Rom's spline, between the middle two of four points. */
-static TALUS_INLINE float spline(const float at[4], float t)
+/* The spline from at[1] at t = 0 to at[2] at t = 1. */
+static TALUS_INLINE float catmull_rom(const float at[4], float t)
 {
     const float cubic = 3 * (at[1] - at[2]) + at[3] - at[0];
     const float square = 2 * at[0] - 5 * at[1] + 4 * at[2] - at[3];
     return at[1] + 0.5F * t * (at[2] - at[0] + t * (square + t * cubic));
 }
 
-/* A tile's worth of the coarse grid with a margin, and the noises that go with it. */
-enum { MARGIN = 6, PATCH = TALUS_TILE / 2 + 2 * MARGIN };
-typedef struct patch {
-    float coarse[PATCH * PATCH];
-    talus_tile east, south, bumps;
-} patch;
+/* What one tile of the fine grid is made from: the coarse grid under it, with a margin for the warp
+ * and the spline, and three noises. */
+enum { MARGIN = 6, PITCH = TALUS_TILE / 2 + 2 * MARGIN };
+typedef struct tile_inputs {
+    float coarse[PITCH * PITCH];
+    talus_tile warp_x, warp_y, bumps;
+} tile_inputs;
 
-static TALUS_INLINE void enlarge_row(float *restrict out, const patch *restrict from, int y,
-                                     talus_enlargement how)
+static TALUS_INLINE void upsample_row(float *restrict out, const tile_inputs *restrict from, int y,
+                                      talus_upsampling how)
 {
     for (int x = 0; x < TALUS_TILE; x++) {
-        const float most = MARGIN - 2;
-        const float u =
-            MARGIN + (float)x / 2 + talus_clampf(how.warp * from->east.at[y][x], -most, most);
-        const float v =
-            MARGIN + (float)y / 2 + talus_clampf(how.warp * from->south.at[y][x], -most, most);
-        const int corner = ((int)v - 1) * PATCH + (int)u - 1;
+        const float max_warp = MARGIN - 2;
+        const float u = MARGIN + (float)x / 2 +
+                        talus_clampf(how.warp * from->warp_x.at[y][x], -max_warp, max_warp);
+        const float v = MARGIN + (float)y / 2 +
+                        talus_clampf(how.warp * from->warp_y.at[y][x], -max_warp, max_warp);
+        const int corner = ((int)v - 1) * PITCH + (int)u - 1;
         float near[4][4], rows[4];
 #pragma GCC unroll 4
         for (int j = 0; j < 4; j++) {
             for (int i = 0; i < 4; i++)
-                near[j][i] = from->coarse[corner + j * PATCH + i];
-            rows[j] = spline(near[j], u - (float)(int)u);
+                near[j][i] = from->coarse[corner + j * PITCH + i];
+            rows[j] = catmull_rom(near[j], u - (float)(int)u);
         }
+        /* The differences along the two diagonals give the gradient's size. */
         const float a = near[1][1] - near[2][2], b = near[1][2] - near[2][1];
-        out[x] = spline(rows, v - (float)(int)v) +
+        out[x] = catmull_rom(rows, v - (float)(int)v) +
                  how.roughness * sqrtf(a * a + b * b) * from->bumps.at[y][x];
     }
 }
 
-static TALUS_INLINE void enlarge_tile(talus_grid fine, talus_grid coarse, int column, int row,
-                                      talus_enlargement how)
+static TALUS_INLINE void upsample_tile(talus_grid fine, talus_grid coarse, int column, int row,
+                                       talus_upsampling how)
 {
-    patch from;
-    for (int j = 0; j < PATCH; j++) {
+    tile_inputs from;
+    for (int j = 0; j < PITCH; j++) {
         const float *const line =
             talus_grid_row(coarse, talus_clampi(row / 2 + j - MARGIN, 0, coarse.height - 1));
-        for (int i = 0; i < PATCH; i++)
-            from.coarse[j * PATCH + i] =
+        for (int i = 0; i < PITCH; i++)
+            from.coarse[j * PITCH + i] =
                 line[talus_clampi(column / 2 + i - MARGIN, 0, coarse.width - 1)];
     }
     talus_noise noise = {.seed = how.seed, .finest = 2, .coarsest = 3, .gain = 1.5F};
-    talus_noise_tile(&from.east, noise, column, row, how.compute);
+    talus_noise_tile(&from.warp_x, noise, column, row, how.compute);
     noise.seed++;
-    talus_noise_tile(&from.south, noise, column, row, how.compute);
+    talus_noise_tile(&from.warp_y, noise, column, row, how.compute);
     noise = (talus_noise){.seed = noise.seed + 1, .coarsest = 2, .gain = 1.2F};
     talus_noise_tile(&from.bumps, noise, column, row, how.compute);
     for (int y = 0; y < talus_mini(TALUS_TILE, fine.height - row); y++) {
         float out[TALUS_TILE];
-        enlarge_row(out, &from, y, how);
+        upsample_row(out, &from, y, how);
         memcpy(talus_grid_row(fine, row + y) + column, out,
                (size_t)talus_mini(TALUS_TILE, fine.width - column) * sizeof *out);
     }
 }
 
-TALUS_AVX2 static void enlarge_tile_avx2(talus_grid fine, talus_grid coarse, int column, int row,
-                                         talus_enlargement how)
+TALUS_AVX2 static void upsample_tile_avx2(talus_grid fine, talus_grid coarse, int column, int row,
+                                          talus_upsampling how)
 {
-    enlarge_tile(fine, coarse, column, row, how);
+    upsample_tile(fine, coarse, column, row, how);
 }
 
-void talus_grid_enlarge(talus_grid fine, talus_grid coarse, talus_enlargement how)
+typedef struct upsample_job {
+    talus_grid fine, coarse;
+    talus_upsampling how;
+} upsample_job;
+
+static void upsample_rows(const void *context, talus_chunk rows)
 {
-    const bool avx2 = talus_use_avx2(how.compute);
-#pragma omp parallel for num_threads(talus_thread_count(how.compute)) if (fine.height >            \
-                                                                          4 * TALUS_TILE)
-    for (int row = 0; row < fine.height; row += TALUS_TILE)
-        for (int column = 0; column < fine.width; column += TALUS_TILE)
+    const upsample_job *const job = context;
+    const bool avx2 = talus_use_avx2(job->how.compute);
+    for (int row = rows.begin; row < rows.end; row += TALUS_TILE)
+        for (int column = 0; column < job->fine.width; column += TALUS_TILE)
             if (avx2)
-                enlarge_tile_avx2(fine, coarse, column, row, how);
+                upsample_tile_avx2(job->fine, job->coarse, column, row, job->how);
             else
-                enlarge_tile(fine, coarse, column, row, how);
+                upsample_tile(job->fine, job->coarse, column, row, job->how);
+}
+
+void talus_grid_upsample(talus_grid fine, talus_grid coarse, talus_upsampling how)
+{
+    talus_parallel_for(how.compute, 0, fine.height, talus_tile_chunk_rows(fine.height),
+                       upsample_rows, &(upsample_job){fine, coarse, how});
 }

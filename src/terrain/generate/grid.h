@@ -9,20 +9,23 @@ typedef struct talus_grid {
     float *at;
 } talus_grid;
 
-/* Zeroes, enough to cover the terrain at a level. Give `at` to free(). */
+/* A grid of zeros that covers the terrain at a level. Give `at` to free(). */
 bool talus_grid_allocate(talus_grid *grid, const talus_terrain *terrain, int level,
                          talus_error *error);
 
-typedef struct talus_enlargement {
-    float warp; /* how far points wander, in coarse cells, which bends straight valleys */
-    float
-        roughness; /* bumps in step with the gradient: cliffs grow crags, and plains stay smooth */
-    uint32_t seed; /* this and the next two are used */
+typedef struct talus_upsampling {
+    /* Domain warping: the deviation of the noise added to each position, in coarse cells. It bends
+     * straight valleys. */
+    float warp;
+    /* Noise added to each value, as a fraction of the change over a coarse cell: cliffs get rough,
+     * and plains stay smooth. */
+    float roughness;
+    uint32_t seed; /* seed + 1 and seed + 2 are used too */
     talus_compute compute;
-} talus_enlargement;
+} talus_upsampling;
 
-/* Fills the next finer level by cubic interpolation. */
-void talus_grid_enlarge(talus_grid fine, talus_grid coarse, talus_enlargement how);
+/* Fills the next finer level by bicubic interpolation. */
+void talus_grid_upsample(talus_grid fine, talus_grid coarse, talus_upsampling how);
 
 static inline size_t talus_grid_count(talus_grid grid)
 {

@@ -1,5 +1,7 @@
-/* Mountains, from coarse to fine. A map of uplift lays out the ranges and the great valleys. Each
- * level doubles the last, roughens its slopes and erodes it, which adds ever smaller branches. */
+/* Mountains, by erosion from coarse to fine. The coarsest level gets a map of uplift that lays out
+ * the ranges and the main valleys. Each finer level upsamples the heights and the uplift, adds
+ * noise and erodes the result, which keeps the coarser valleys and adds smaller tributaries to
+ * them. */
 #include "terrain/generate/styles.h"
 
 #include "math/scalar.h"
@@ -11,118 +13,123 @@
 
 #include <stdlib.h>
 
-/* The two finest levels are only roughened if they have more points than this. */
-enum { MOST_ERODED = 2100 * 2100 };
+/* Levels 0 and 1 are not eroded if they have more points than this. */
+enum { MAX_ERODED_POINTS = 2100 * 2100 };
 
 /* What each use of random numbers adds to the seed. */
-enum { VALLEYS = 1, RANGES, FIRST_BUMPS, HARDNESS, ENLARGING, ERODING = 16 };
+enum { VALLEYS = 1, RANGES, FIRST_BUMPS, HARDNESS, UPSAMPLING, ERODING = 16 };
 
 static const double COARSEST_CELL = 300; /* metres, at most */
 
-typedef struct massif {
+typedef struct mountain_level {
     talus_terrain *terrain;
     const talus_generate_desc *desc;
     int level;
     talus_grid heights, uplift;
-} massif;
+} mountain_level;
 
-static float cell_of(const massif *land)
+static float cell_of(const mountain_level *stage)
 {
-    return ldexpf((float)land->terrain->cell_x, land->level);
+    return ldexpf((float)stage->terrain->cell_x, stage->level);
 }
 
-static uint32_t seed_of(const massif *land, uint32_t use)
+static uint32_t seed_of(const mountain_level *stage, uint32_t use)
 {
-    return land->desc->seed * 0x9e3779b1U + (uint32_t)land->level * 1024 + use;
+    return stage->desc->seed * 0x9e3779b1U + (uint32_t)stage->level * 1024 + use;
 }
 
-static void add_noise(const massif *land, talus_grid grid, talus_noise noise, float amplitude)
+static void add_noise(const mountain_level *stage, talus_grid grid, talus_noise noise,
+                      float amplitude)
 {
-    noise.seed = seed_of(land, noise.seed);
-    talus_noise_add(grid.at, grid.width, grid.height, noise, amplitude, land->desc->compute);
+    noise.seed = seed_of(stage, noise.seed);
+    talus_noise_add(grid.at, grid.width, grid.height, noise, amplitude, stage->desc->compute);
 }
 
-/* The uplift at a place `east` metres from the middle, and a share of the way `north`. Valleys wind
- * along a contour of one noise, and another sets the height of the ranges. One great valley opens
- * to the south, so that the view from there looks up it. */
+/* The uplift at `east` metres from the middle and `north` from 0 at the south edge to 1 at the
+ * north, given two noises there. It is low in valleys: side valleys follow the contour `valleys` =
+ * 0.3, and the main one opens to the south, so that the view from there looks up it. `ranges`
+ * varies it between them. Distances from a valley are scaled so that its effect ends at 1. */
 static float uplift_at(float east, float north, float valleys, float ranges)
 {
     const float meander = 1100 * valleys * talus_minf(3 * north, 1);
-    const float from_great = fabsf(east + meander) / 1900 + 4 * talus_maxf(north - 0.45F, 0);
-    const float from_lesser = 0.25F + 1.5F * fabsf(valleys - 0.3F);
-    const float inland = talus_minf(talus_minf(from_great, from_lesser), 1);
+    const float from_main_valley = fabsf(east + meander) / 1900 + 4 * talus_maxf(north - 0.45F, 0);
+    const float from_side_valley = 0.25F + 1.5F * fabsf(valleys - 0.3F);
+    const float from_valley = talus_minf(talus_minf(from_main_valley, from_side_valley), 1);
     const float range = 0.77F + 0.13F * ranges + 0.2F * talus_minf(north, 0.7F);
-    return 0.04F + talus_clampf(range, 0.3F, 1.3F) * inland * inland * (3 - 2 * inland);
+    return 0.04F +
+           talus_clampf(range, 0.3F, 1.3F) * from_valley * from_valley * (3 - 2 * from_valley);
 }
 
-static void lay_out(const massif *land)
+static void make_coarsest(const mountain_level *stage)
 {
-    const talus_grid heights = land->heights, uplift = land->uplift;
-    add_noise(land, heights,
+    const talus_grid heights = stage->heights, uplift = stage->uplift;
+    /* The two grids first hold the two noises of uplift_at. */
+    add_noise(stage, heights,
               (talus_noise){.seed = VALLEYS, .finest = 1, .coarsest = 4, .gain = 2.2F}, 1);
-    add_noise(land, uplift, (talus_noise){.seed = RANGES, .finest = 1, .coarsest = 4, .gain = 1.6F},
-              1);
+    add_noise(stage, uplift,
+              (talus_noise){.seed = RANGES, .finest = 1, .coarsest = 4, .gain = 1.6F}, 1);
     for (int y = 0; y < heights.height; y++)
         for (int x = 0; x < heights.width; x++) {
             float *const height = talus_grid_row(heights, y) + x;
-            float *const rise = talus_grid_row(uplift, y) + x;
+            float *const point_uplift = talus_grid_row(uplift, y) + x;
             const float north = 1 - (float)y / (float)(heights.height - 1);
-            const float east = ((float)x - (float)(heights.width - 1) / 2) * cell_of(land);
-            *rise = uplift_at(east, north, *height, *rise);
-            *height = 400 + 300 * *rise * (0.3F + north);
+            const float east = ((float)x - (float)(heights.width - 1) / 2) * cell_of(stage);
+            *point_uplift = uplift_at(east, north, *height, *point_uplift);
+            *height = 400 + 300 * *point_uplift * (0.3F + north);
         }
-    add_noise(land, heights, (talus_noise){.seed = FIRST_BUMPS, .coarsest = 2, .gain = 1.5F}, 25);
+    add_noise(stage, heights, (talus_noise){.seed = FIRST_BUMPS, .coarsest = 2, .gain = 1.5F}, 25);
 }
 
-/* Hard rock stands steeper than soft, just as if it rose faster. The noise goes into the root of
- * the uplift, which leaves the plains level. */
-static void vary_hardness(const massif *land)
+/* Hard rock stands steeper than soft, just as if it rose faster, so hardness is noise in the
+ * uplift: uplift = (sqrt(uplift) + noise)^2, which leaves the plains nearly as they are. */
+static void vary_hardness(const mountain_level *stage)
 {
-    const talus_grid uplift = land->uplift;
+    const talus_grid uplift = stage->uplift;
     const size_t count = talus_grid_count(uplift);
     for (size_t k = 0; k < count; k++)
         uplift.at[k] = sqrtf(talus_maxf(uplift.at[k], 0));
-    add_noise(land, uplift, (talus_noise){.seed = HARDNESS, .finest = 1, .coarsest = 2, .gain = 1},
+    add_noise(stage, uplift, (talus_noise){.seed = HARDNESS, .finest = 1, .coarsest = 2, .gain = 1},
               0.035F);
     for (size_t k = 0; k < count; k++)
         uplift.at[k] = talus_maxf(uplift.at[k] * uplift.at[k], 0.01F);
 }
 
-static void release(const massif *land)
+static void release(const mountain_level *stage)
 {
-    if (land->heights.at != land->terrain->heights)
-        free(land->heights.at);
-    free(land->uplift.at);
+    if (stage->heights.at != stage->terrain->heights)
+        free(stage->heights.at);
+    free(stage->uplift.at);
 }
 
 /* The finest level is the terrain itself, and a level too large to erode has no uplift. */
-static bool allocate(massif *land, talus_error *error)
+static bool allocate(mountain_level *stage, talus_error *error)
 {
-    const talus_terrain *const terrain = land->terrain;
-    land->heights = (talus_grid){terrain->width, terrain->height, terrain->heights};
-    if (land->level > 0 && !talus_grid_allocate(&land->heights, terrain, land->level, error))
+    const talus_terrain *const terrain = stage->terrain;
+    stage->heights = (talus_grid){terrain->width, terrain->height, terrain->heights};
+    if (stage->level > 0 && !talus_grid_allocate(&stage->heights, terrain, stage->level, error))
         return false;
-    return (land->level < 2 && talus_grid_count(land->heights) > MOST_ERODED) ||
-           talus_grid_allocate(&land->uplift, terrain, land->level, error);
+    return (stage->level < 2 && talus_grid_count(stage->heights) > MAX_ERODED_POINTS) ||
+           talus_grid_allocate(&stage->uplift, terrain, stage->level, error);
 }
 
-static bool refine(massif *land, talus_error *error)
+static bool refine(mountain_level *stage, talus_error *error)
 {
-    const massif coarse = *land;
-    *land = (massif){.terrain = coarse.terrain, .desc = coarse.desc, .level = coarse.level - 1};
-    const bool ready = allocate(land, error);
-    /* Erosion makes gullies of bumps, which would stay lumps without it. */
-    const float roughness = !land->uplift.at ? 0.05F : cell_of(land) > 40 ? 0.09F : 0.15F;
-    talus_enlargement how = {.warp = land->uplift.at ? 0.4F : 0.15F,
-                             .roughness = roughness,
-                             .seed = seed_of(land, ENLARGING),
-                             .compute = land->desc->compute};
+    const mountain_level coarse = *stage;
+    *stage =
+        (mountain_level){.terrain = coarse.terrain, .desc = coarse.desc, .level = coarse.level - 1};
+    const bool ready = allocate(stage, error);
+    /* Erosion turns bumps into gullies. Without it they would stay bumps, so they are lower. */
+    const float roughness = !stage->uplift.at ? 0.05F : cell_of(stage) > 40 ? 0.09F : 0.15F;
+    talus_upsampling how = {.warp = stage->uplift.at ? 0.4F : 0.15F,
+                            .roughness = roughness,
+                            .seed = seed_of(stage, UPSAMPLING),
+                            .compute = stage->desc->compute};
     if (ready)
-        talus_grid_enlarge(land->heights, coarse.heights, how);
-    if (ready && land->uplift.at) {
+        talus_grid_upsample(stage->heights, coarse.heights, how);
+    if (ready && stage->uplift.at) {
         how.roughness = 0;
-        talus_grid_enlarge(land->uplift, coarse.uplift, how);
-        vary_hardness(land);
+        talus_grid_upsample(stage->uplift, coarse.uplift, how);
+        vary_hardness(stage);
     }
     release(&coarse);
     return ready;
@@ -131,30 +138,30 @@ static bool refine(massif *land, talus_error *error)
 /* Each level takes about as long as all those before it. */
 static bool report_level(void *user, double fraction)
 {
-    const massif *const land = user;
-    return talus_progress_report(land->desc->progress,
-                                 ldexp(0.95 * (1 + fraction), -land->level - 1), NULL);
+    const mountain_level *const stage = user;
+    return talus_progress_report(stage->desc->progress,
+                                 ldexp(0.95 * (1 + fraction), -stage->level - 1), NULL);
 }
 
-/* Coarse levels are cheap and decide the most, so they get many rounds. */
-static bool erode(massif *land, talus_error *error)
+/* Coarse levels are cheap and decide the most, so they get many iterations. */
+static bool erode(mountain_level *stage, talus_error *error)
 {
-    const talus_progress progress = {report_level, land};
-    const talus_grid heights = land->heights;
-    talus_image *const rivers = &land->terrain->colours;
-    if (!land->uplift.at)
+    const talus_progress progress = {report_level, stage};
+    const talus_grid heights = stage->heights;
+    talus_image *const rivers = &stage->terrain->colours;
+    if (!stage->uplift.at)
         return talus_progress_report(progress, 1, error);
-    if (land->level == 0 && !talus_image_allocate(rivers, heights.width, heights.height, error))
+    if (stage->level == 0 && !talus_image_allocate(rivers, heights.width, heights.height, error))
         return false;
-    const float cell = cell_of(land);
+    const float cell = cell_of(stage);
     const talus_erosion erosion = {.heights = heights,
-                                   .uplift = land->uplift.at,
+                                   .uplift = stage->uplift.at,
                                    .cell = cell,
-                                   .rounds = (int)talus_clampf(0.4F * cell - 2, 3, 60),
-                                   .pace = talus_minf(0.14F + 0.003F * cell, 0.4F),
+                                   .iterations = (int)talus_clampf(0.4F * cell - 2, 3, 60),
+                                   .relaxation = talus_minf(0.14F + 0.003F * cell, 0.4F),
                                    .rivers = *rivers,
-                                   .seed = seed_of(land, ERODING),
-                                   .compute = land->desc->compute,
+                                   .seed = seed_of(stage, ERODING),
+                                   .compute = stage->desc->compute,
                                    .progress = progress};
     return talus_erode(&erosion, error);
 }
@@ -162,14 +169,14 @@ static bool erode(massif *land, talus_error *error)
 bool talus_make_mountains(talus_terrain *terrain, const talus_generate_desc *desc,
                           talus_error *error)
 {
-    massif land = {
+    mountain_level stage = {
         .terrain = terrain, .desc = desc, .level = ilogb(COARSEST_CELL / terrain->cell_x)};
-    bool going = allocate(&land, error);
-    if (going)
-        lay_out(&land);
-    going = going && erode(&land, error);
-    while (going && land.level > 0)
-        going = refine(&land, error) && erode(&land, error);
-    release(&land);
-    return going;
+    bool ok = allocate(&stage, error);
+    if (ok)
+        make_coarsest(&stage);
+    ok = ok && erode(&stage, error);
+    while (ok && stage.level > 0)
+        ok = refine(&stage, error) && erode(&stage, error);
+    release(&stage);
+    return ok;
 }

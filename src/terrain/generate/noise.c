@@ -1,5 +1,10 @@
-/* Each octave is added to the sum of the coarser ones, which is doubled in size by Chaikin's corner
- * cutting. Any number of octaves so costs about 4/3 of a random number a point. */
+/* Fractal value noise, summed from the coarsest octave to the finest:
+ *
+ *   sum(k) = upsample(sum(k + 1)) + weight(k) * white noise on a grid of spacing 2^k
+ *
+ * Each octave has a quarter of the points of the next, so any number of them costs about 4/3 of a
+ * hash for each point. Upsampling is corner cutting (Chaikin, "An algorithm for high-speed curve
+ * generation", 1974), which converges to a quadratic B-spline. */
 #include "terrain/generate/noise.h"
 
 #include "math/scalar.h"
@@ -8,39 +13,42 @@
 
 #include <string.h>
 
-enum { ROOM = TALUS_TILE + 8 };
+enum { WINDOW_SIDE = TALUS_TILE + 8 };
 
-/* The part of an octave that a tile depends on. */
+/* The part of sum(k) that a tile depends on, in points of octave k. */
 typedef struct window {
     int column, row, side;
-    float at[ROOM][ROOM];
+    float at[WINDOW_SIDE][WINDOW_SIDE];
 } window;
 
-/* What smoothing leaves of an octave's deviation. */
-static float spread(int octave)
+/* The standard deviation of an octave of weight 1 once it is upsampled to octave 0. That of uniform
+ * noise is 1 / sqrt(3). */
+static float octave_deviation(int octave)
 {
     return octave == 0 ? 0.577F : octave == 1 ? 0.361F : 0.32F;
 }
 
+/* The weight that gives the sum a variance of 1. */
 static float coarsest_weight(talus_noise noise)
 {
     float variance = 0, weight = 1;
     for (int octave = noise.coarsest; octave >= noise.finest; octave--) {
-        variance += weight * spread(octave) * weight * spread(octave);
+        variance += weight * octave_deviation(octave) * weight * octave_deviation(octave);
         weight /= noise.gain;
     }
     return 1 / sqrtf(variance);
 }
 
-static TALUS_INLINE void enlarge(window *restrict fine, const window *restrict coarse)
+/* Puts points at 1/4 and 3/4 of the way between each two, first along y and then along x. */
+static TALUS_INLINE void upsample(window *restrict fine, const window *restrict coarse)
 {
     for (int y = 0; y < fine->side; y++) {
         const int down = y + fine->row % 2;
-        const float share = down % 2 ? 0.75F : 0.25F;
-        float between[ROOM / 2 + 4], doubled[ROOM];
-        for (int x = 0; x < ROOM / 2 + 4; x++)
-            between[x] = talus_mixf(coarse->at[down / 2][x], coarse->at[down / 2 + 1][x], share);
-        for (size_t x = 0; x < ROOM / 2; x++) {
+        const float weight = down % 2 ? 0.75F : 0.25F;
+        float between[WINDOW_SIDE / 2 + 4], doubled[WINDOW_SIDE];
+        for (int x = 0; x < WINDOW_SIDE / 2 + 4; x++)
+            between[x] = talus_mixf(coarse->at[down / 2][x], coarse->at[down / 2 + 1][x], weight);
+        for (size_t x = 0; x < WINDOW_SIDE / 2; x++) {
             doubled[2 * x] = talus_mixf(between[x], between[x + 1], 0.25F);
             doubled[2 * x + 1] = talus_mixf(between[x], between[x + 1], 0.75F);
         }
@@ -59,7 +67,7 @@ static TALUS_INLINE void add_octave(window *sum, talus_noise noise, int octave, 
                                                         (uint32_t)(row + y) & wrap);
 }
 
-static TALUS_INLINE void fill(talus_tile *tile, talus_noise noise, int column, int row)
+static TALUS_INLINE void fill_tile(talus_tile *tile, talus_noise noise, int column, int row)
 {
     window windows[2];
     memset(windows[noise.coarsest % 2].at, 0, sizeof windows[0].at);
@@ -70,7 +78,7 @@ static TALUS_INLINE void fill(talus_tile *tile, talus_noise noise, int column, i
         sum->row = row >> octave;
         sum->side = octave ? (TALUS_TILE >> octave) + 4 : TALUS_TILE;
         if (octave < noise.coarsest)
-            enlarge(sum, &windows[(octave + 1) % 2]);
+            upsample(sum, &windows[(octave + 1) % 2]);
         if (octave >= noise.finest)
             add_octave(sum, noise, octave, weight);
         weight /= noise.gain;
@@ -79,33 +87,47 @@ static TALUS_INLINE void fill(talus_tile *tile, talus_noise noise, int column, i
         memcpy(tile->at[y], windows[0].at[y], sizeof tile->at[y]);
 }
 
-TALUS_AVX2 static void fill_avx2(talus_tile *tile, talus_noise noise, int column, int row)
+TALUS_AVX2 static void fill_tile_avx2(talus_tile *tile, talus_noise noise, int column, int row)
 {
-    fill(tile, noise, column, row);
+    fill_tile(tile, noise, column, row);
 }
 
 void talus_noise_tile(talus_tile *tile, talus_noise noise, int column, int row,
                       talus_compute compute)
 {
     if (talus_use_avx2(compute))
-        fill_avx2(tile, noise, column, row);
+        fill_tile_avx2(tile, noise, column, row);
     else
-        fill(tile, noise, column, row);
+        fill_tile(tile, noise, column, row);
+}
+
+typedef struct noise_job {
+    float *grid;
+    int width;
+    talus_noise noise;
+    float amplitude;
+    talus_compute compute;
+} noise_job;
+
+static void add_to_rows(const void *context, talus_chunk rows)
+{
+    const noise_job job = *(const noise_job *)context;
+    for (int row = rows.begin; row < rows.end; row += TALUS_TILE)
+        for (int column = 0; column < job.width; column += TALUS_TILE) {
+            talus_tile tile;
+            talus_noise_tile(&tile, job.noise, column, row, job.compute);
+            const int count = talus_mini(TALUS_TILE, job.width - column);
+            for (int y = 0; y < talus_mini(TALUS_TILE, rows.end - row); y++) {
+                float *const out = job.grid + (size_t)(row + y) * (size_t)job.width + column;
+                for (int x = 0; x < count; x++)
+                    out[x] += job.amplitude * tile.at[y][x];
+            }
+        }
 }
 
 void talus_noise_add(float *grid, int width, int height, talus_noise noise, float amplitude,
                      talus_compute compute)
 {
-#pragma omp parallel for num_threads(talus_thread_count(compute)) if (height > 4 * TALUS_TILE)
-    for (int row = 0; row < height; row += TALUS_TILE)
-        for (int column = 0; column < width; column += TALUS_TILE) {
-            talus_tile tile;
-            talus_noise_tile(&tile, noise, column, row, compute);
-            const int count = talus_mini(TALUS_TILE, width - column);
-            for (int y = 0; y < talus_mini(TALUS_TILE, height - row); y++) {
-                float *const out = grid + (size_t)(row + y) * (size_t)width + column;
-                for (int x = 0; x < count; x++)
-                    out[x] += amplitude * tile.at[y][x];
-            }
-        }
+    talus_parallel_for(compute, 0, height, talus_tile_chunk_rows(height), add_to_rows,
+                       &(noise_job){grid, width, noise, amplitude, compute});
 }

@@ -1,5 +1,5 @@
-/* Fractal noise, a tile at a time. A value depends only on where it lies, so tiles meet without
- * seams and can be made in any order. */
+/* Fractal value noise, a tile at a time. A value depends only on where it lies, so tiles meet
+ * without seams and can be made in any order. */
 #ifndef TALUS_TERRAIN_GENERATE_NOISE_H
 #define TALUS_TERRAIN_GENERATE_NOISE_H
 
@@ -11,7 +11,15 @@ typedef struct talus_tile {
     float at[TALUS_TILE][TALUS_TILE];
 } talus_tile;
 
-/* Octave k has a random value every 2^k points. The sum has mean 0 and a deviation of about 1. */
+/* The chunk size for a parallel loop over a grid's rows that works a tile at a time. A grid of up
+ * to four rows of tiles is too little work to share. */
+static inline int talus_tile_chunk_rows(int height)
+{
+    return height > 4 * TALUS_TILE ? TALUS_TILE : 4 * TALUS_TILE;
+}
+
+/* Octave k has a random value every 2^k points. The sum has mean 0 and a standard deviation of
+ * about 1. */
 typedef struct talus_noise {
     uint32_t seed;
     int finest, coarsest; /* octaves, from 0 to 20 */
@@ -19,7 +27,7 @@ typedef struct talus_noise {
     int period;           /* a power of two after which it repeats; 0: never */
 } talus_noise;
 
-/* From -1 to 1. */
+/* A hash of its arguments, uniform from -1 to 1. */
 static inline float talus_white_noise(uint32_t seed, uint32_t x, uint32_t y)
 {
     uint32_t bits = (x * 0x9e3779b1U) ^ ((y ^ (seed * 0x632be5abU)) * 0x85ebca77U + seed);

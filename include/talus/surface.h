@@ -1,5 +1,5 @@
 /* How the ground and the sky look: colours, sunlight, cast shadows and ambient occlusion, baked
- * once for every renderer. */
+ * once for every renderer. talus/shading.h hands them to a renderer of your own. */
 #ifndef TALUS_SURFACE_H
 #define TALUS_SURFACE_H
 
@@ -21,7 +21,7 @@ typedef struct talus_surface_desc {
     talus_compute compute;
 } talus_surface_desc;
 
-/* The parts of the look that cost nothing to switch. */
+/* The parts of the shading that can be switched off without baking anything again. */
 typedef struct talus_look {
     bool no_lighting, no_texturing, no_shadows, no_fog, no_sky;
 } talus_look;
@@ -36,7 +36,7 @@ TALUS_API void talus_surface_destroy(talus_surface *surface);
 /* Catches up with the terrain's edits and exaggeration, baking only what they touch. */
 TALUS_API void talus_surface_sync(talus_surface *surface);
 
-/* Colours the ground with a copy of a picture or, given NULL, by height and slope again.
+/* Colours the ground with a copy of an image or, given NULL, by height and slope again.
  * Fails with TALUS_ERROR_ARGUMENT or TALUS_ERROR_MEMORY, changing nothing. */
 TALUS_API bool talus_surface_drape(talus_surface *surface, const talus_drape *drape,
                                    talus_error *error);

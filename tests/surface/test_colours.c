@@ -1,12 +1,7 @@
-#include "surface/ground.h"
+#include "surface/fixtures.h"
 
-#include "graphics/surface/paint.h"
+#include "graphics/surface/rgb.h"
 #include "util/memory.h"
-
-static double peak(double x, double y)
-{
-    return 100 + 900 * exp(-(x * x + y * y) / (700 * 700));
-}
 
 static double field(double x, double y)
 {
@@ -44,7 +39,7 @@ static bool is_blue(talus_rgba colour)
     return colour.b > colour.g && colour.b > colour.r + 40;
 }
 
-static void each_kind_of_country_has_its_colours(void **state)
+static void each_climate_has_its_colours(void **state)
 {
     (void)state;
     const struct {
@@ -93,9 +88,10 @@ static void large_voids_are_neutral_and_small_ones_blend_in(void **state)
     }
     talus_surface *const surface = surface_of(terrain, (talus_surface_desc){0});
     for (int column = 0; column < 80; column++) {
-        const talus_rgba colour = pixel_of(surface->albedo, column, 40);
+        const talus_rgba colour = pixel_of(albedo_of(surface), column, 40);
         assert_true(column < 30 ? code_of(colour) == TALUS_NEUTRAL_GROUND : is_grassy(colour));
     }
+    assert_int_equal(talus_surface_cover(surface, -300, 0), TALUS_COVER_NONE);
     talus_surface_destroy(surface);
     talus_terrain_destroy(terrain);
 }
@@ -107,8 +103,8 @@ static void a_terrain_keeps_its_own_colours(void **state)
     assert_true(talus_image_allocate(&terrain->colours, 70, 5, NULL));
     terrain->colours.pixels[2 * 70 + 66] = (talus_rgba){0x12, 0x34, 0xf6, 255};
     talus_surface *const surface = surface_of(terrain, (talus_surface_desc){0});
-    assert_int_equal(code_of(pixel_of(surface->albedo, 66, 2)), 0x1234f6);
-    assert_true(is_grassy(pixel_of(surface->albedo, 65, 2)));
+    assert_int_equal(code_of(pixel_of(albedo_of(surface), 66, 2)), 0x1234f6);
+    assert_true(is_grassy(pixel_of(albedo_of(surface), 65, 2)));
     talus_surface_destroy(surface);
     talus_terrain_destroy(terrain);
 }
@@ -141,13 +137,13 @@ static void a_drape_lies_within_its_bounds(void **state)
     const int undraped = code_of(albedo_at(surface, 40, 60));
     talus_drape drape = {.image = quarters(512)};
     assert_true(talus_surface_drape(surface, &drape, NULL));
-    assert_int_equal(surface->albedo.width, 128);
+    assert_int_equal(albedo_of(surface).width, 128);
     assert_quarters_meet_at(surface, 0, 0);
     assert_int_equal(code_of(albedo_at(surface, -500, 480)), 0xff0000);
 
     drape = (talus_drape){drape.image, .west = 100, .east = 300, .south = -400, .north = -100};
     assert_true(talus_surface_drape(surface, &drape, NULL));
-    assert_in_range(surface->albedo.width, 64, 128);
+    assert_in_range(albedo_of(surface).width, 64, 128);
     assert_quarters_meet_at(surface, 200, -250);
     assert_int_equal(code_of(albedo_at(surface, 95, -150)), TALUS_NEUTRAL_GROUND);
     assert_int_equal(code_of(albedo_at(surface, 150, -95)), TALUS_NEUTRAL_GROUND);
@@ -165,7 +161,7 @@ static void a_drape_lies_within_its_bounds(void **state)
 
     assert_true(talus_surface_drape(surface, NULL, NULL));
     assert_int_equal(code_of(albedo_at(surface, 40, 60)), undraped);
-    assert_int_equal(surface->changes.revision, 4);
+    assert_int_equal(revision_of(surface), 4);
     talus_surface_destroy(surface);
     talus_terrain_destroy(terrain);
 }
@@ -173,7 +169,7 @@ static void a_drape_lies_within_its_bounds(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_kind_of_country_has_its_colours),
+        cmocka_unit_test(each_climate_has_its_colours),
         cmocka_unit_test(cliffs_are_rock_and_exaggeration_keeps_the_colours),
         cmocka_unit_test(large_voids_are_neutral_and_small_ones_blend_in),
         cmocka_unit_test(a_terrain_keeps_its_own_colours),

@@ -1,6 +1,5 @@
-#include "surface/ground.h"
+#include "surface/fixtures.h"
 
-#include "graphics/surface/shading.h"
 #include "math/scalar.h"
 #include "util/memory.h"
 
@@ -39,10 +38,10 @@ static void a_plane_is_lit_evenly_up_to_its_edges(void **state)
     for (int azimuth = 0; azimuth < 360; azimuth += 50) {
         const talus_sun sun = {azimuth, 50};
         talus_surface *const surface = surface_of(terrain, (talus_surface_desc){.sun = &sun});
-        const talus_shading shading = talus_shading_for(terrain, sun, (talus_look){0});
+        const talus_shading_constants shading = talus_shading_at(terrain, sun, (talus_look){0}, 0);
         const double cosine = normal.x * shading.to_sun[0] + normal.y * shading.to_sun[1] +
                               normal.z * shading.to_sun[2];
-        const talus_rgba *const light = surface->daylight.light.pixels;
+        const talus_rgba *const light = light_of(surface).pixels;
         for (size_t k = 0; k < talus_sample_count(terrain); k++) {
             assert_near(light[k].r, 255 * cosine, 0.6);
             assert_int_equal(light[k].g, 255);
@@ -53,7 +52,7 @@ static void a_plane_is_lit_evenly_up_to_its_edges(void **state)
     talus_terrain_destroy(terrain);
 }
 
-static void a_shadow_has_the_right_bearing_and_length(void **state)
+static void a_shadow_has_the_right_direction_and_length(void **state)
 {
     (void)state;
     talus_terrain *const terrain = shaped_terrain(161, 141, tower);
@@ -109,8 +108,8 @@ static void any_sun_suits_any_terrain(void **state)
         talus_surface *const surface = surface_of(terrain, (talus_surface_desc){0});
         for (size_t s = 0; s < TALUS_COUNT(suns); s++)
             assert_true(talus_surface_move_sun(surface, suns[s], NULL));
-        assert_int_equal(surface->daylight.light.width, sizes[k][2]);
-        assert_int_equal(surface->daylight.light.height, sizes[k][3]);
+        assert_int_equal(light_of(surface).width, sizes[k][2]);
+        assert_int_equal(light_of(surface).height, sizes[k][3]);
         assert_int_equal(light_at(surface, 0, 0).r, 0);
         talus_surface_destroy(surface);
         talus_terrain_destroy(terrain);
@@ -130,8 +129,8 @@ static void bad_arguments_change_nothing(void **state)
         assert_int_equal(error.code, TALUS_ERROR_ARGUMENT);
         assert_null(talus_surface_create(terrain, &(talus_surface_desc){.sun = &suns[k]}, NULL));
     }
-    assert_near(surface->daylight.sun.elevation, TALUS_DEFAULT_SUN_ELEVATION, 0);
-    assert_int_equal(surface->changes.revision, 0);
+    assert_near(talus_surface_describe(surface).sun.elevation, TALUS_DEFAULT_SUN_ELEVATION, 0);
+    assert_int_equal(revision_of(surface), 0);
     assert_null(talus_surface_create(NULL, NULL, NULL));
     assert_null(talus_surface_create(terrain, &(talus_surface_desc){.max_side = -1}, NULL));
     talus_surface_destroy(surface);
@@ -142,7 +141,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plane_is_lit_evenly_up_to_its_edges),
-        cmocka_unit_test(a_shadow_has_the_right_bearing_and_length),
+        cmocka_unit_test(a_shadow_has_the_right_direction_and_length),
         cmocka_unit_test(a_well_sees_little_of_the_sky),
         cmocka_unit_test(rounded_heights_show_no_terraces),
         cmocka_unit_test(any_sun_suits_any_terrain),

@@ -1,54 +1,57 @@
 #include "graphics/surface/climate.h"
 
-#include "graphics/surface/paint.h"
+#include "graphics/surface/rgb.h"
 #include "terrain/terrain.h"
 
 #include <stdlib.h>
 
-enum { SIDE = 40, STATIONS = SIDE * SIDE };
+/* The terrain is probed on a grid of SIDE x SIDE. */
+enum { SIDE = 40, PROBES = SIDE * SIDE };
 
 /* Dry land lies as low as -430 m, but hardly anywhere below this. */
-static const float SURELY_SEA = -150;
+static const float LOWEST_LAND = -150;
 
-typedef struct station {
+typedef struct probe {
     float height, gradient;
-} station;
+} probe;
 
 static int by_height(const void *a, const void *b)
 {
-    const station *const first = a, *const second = b;
+    const probe *const first = a, *const second = b;
     if (first->height != second->height)
         return first->height < second->height ? -1 : 1;
     return (first->gradient > second->gradient) - (first->gradient < second->gradient);
 }
 
-static station measure(const talus_terrain *terrain, int column, int row)
+static probe read_probe(const talus_terrain *terrain, const talus_height_view *view, int column,
+                        int row)
 {
-    const float height = talus_sample(terrain, column, row);
-    const double east = (talus_sample(terrain, column + 1, row) - height) / terrain->cell_x;
-    const double south = (talus_sample(terrain, column, row + 1) - height) / terrain->cell_y;
-    return (station){height, (float)talus_min(sqrt(east * east + south * south), 2)};
+    const float height = talus_height_at(view, column, row);
+    const double east = (talus_height_at(view, column + 1, row) - height) / terrain->cell_x;
+    const double south = (talus_height_at(view, column, row + 1) - height) / terrain->cell_y;
+    return (probe){height, (float)talus_min(sqrt(east * east + south * south), 2)};
 }
 
-/* The stations that have data, lowest first. */
-static int survey(const talus_terrain *terrain, station stations[STATIONS])
+/* Reads the probes that have data, sorted by height, and returns their number. */
+static int read_probes(const talus_terrain *terrain, probe probes[PROBES])
 {
+    const talus_height_view view = talus_terrain_heights(terrain);
     int count = 0;
-    for (int k = 0; k < STATIONS; k++) {
+    for (int k = 0; k < PROBES; k++) {
         const int column = (terrain->width - 1) * (2 * (k % SIDE) + 1) / (2 * SIDE);
         const int row = (terrain->height - 1) * (2 * (k / SIDE) + 1) / (2 * SIDE);
-        if (!talus_sample_is_void(terrain, talus_sample_number(terrain, column, row)))
-            stations[count++] = measure(terrain, column, row);
+        if (!talus_height_is_void(&view, column, row))
+            probes[count++] = read_probe(terrain, &view, column, row);
     }
-    qsort(stations, (size_t)count, sizeof *stations, by_height);
+    qsort(probes, (size_t)count, sizeof *probes, by_height);
     return count;
 }
 
-static float mean_gradient(const station *stations, int count)
+static float mean_gradient(const probe *probes, int count)
 {
     float sum = 0;
     for (int k = 0; k < count; k++)
-        sum += stations[k].gradient;
+        sum += probes[k].gradient;
     return sum / (float)count;
 }
 
@@ -58,72 +61,75 @@ static float round_to(float value, float unit)
 }
 
 /* A power of two from 1/32 to 1/16 of the span. */
-static float unit_for(float span)
+static float rounding_unit(float span)
 {
     return ldexpf(1, ilogbf(talus_maxf(span, 1e-6F)) - 4);
 }
 
-/* There is a sea if much of the ground is deep below 0, or dead level at 0 round some land. */
-static float sea_depth(const station *stations, int count)
+/* There is a sea if 4% of the ground is below LOWEST_LAND, or if from 4% to 90% of it is flat at
+ * height 0, which is how elevation models store water. */
+static float sea_depth(const probe *probes, int count)
 {
-    int level = 0;
+    int flat = 0;
     for (int k = 0; k < count; k++)
-        level += stations[k].height == 0 && stations[k].gradient == 0;
-    const float floor = stations[count / 25].height;
-    if (floor < SURELY_SEA)
-        return round_to(-floor, unit_for(-floor));
-    return level > count / 25 && level < count - count / 10 ? 0 : -1;
+        flat += probes[k].height == 0 && probes[k].gradient == 0;
+    const float sea_floor = probes[count / 25].height;
+    if (sea_floor < LOWEST_LAND)
+        return round_to(-sea_floor, rounding_unit(-sea_floor));
+    return flat > count / 25 && flat < count - count / 10 ? 0 : -1;
 }
 
-static float quantum(const station *stations, int count)
+static float quantization(const probe *probes, int count)
 {
     int whole = 0;
     for (int k = 0; k < count; k++)
-        whole += stations[k].height == floorf(stations[k].height);
+        whole += probes[k].height == floorf(probes[k].height);
     return whole > count / 2 ? 1 : 0;
 }
 
-static void judge_land(talus_climate *climate, const station *land, int count)
+static void classify_land(talus_climate *climate, const probe *land, int count)
 {
     const float low = land[count / 50].height, high = land[count - 1 - count / 100].height;
-    const float unit = unit_for(high - low);
+    const float unit = rounding_unit(high - low);
     climate->low = round_to(low, unit);
     climate->relief = talus_maxf(round_to(high - low, unit), unit);
 
-    /* Mountains steepen towards their tops, and a tableland towards its foot. */
+    /* The mean gradients of the highest third of the land and of the rest. Mountains are
+     * steeper above, and a plateau cut by canyons is steeper below. */
     const int third = (count + 2) / 3;
     const float upper = mean_gradient(land + count - third, third);
     const float lower = mean_gradient(land, count - third + 1);
-    const float tall = talus_ease(80, 160, high - low);
-    const float cut = talus_ease(0.75F, 0.6F, upper / talus_maxf(lower, 0.01F));
-    climate->arid = round_to(cut * tall * talus_ease(0.15F, 0.25F, lower), 0.5F);
+    const float tall = talus_smoothstep(80, 160, high - low);
+    const float plateau = talus_smoothstep(0.75F, 0.6F, upper / talus_maxf(lower, 0.01F));
+    climate->arid = round_to(plateau * tall * talus_smoothstep(0.15F, 0.25F, lower), 0.5F);
     /* A great range is often mapped in cells so large that they flatten its slopes. */
-    const float rugged = upper * (1 + talus_ease(600, 1800, high - low));
+    const float rugged = upper * (1 + talus_smoothstep(600, 1800, high - low));
     climate->alpine =
-        round_to(tall * talus_ease(0.28F, 0.55F, rugged) * (1 - climate->arid), 0.25F);
-    climate->steep = talus_clampf(round_to(1.3F * talus_maxf(upper, lower), 0.125F), 0.5F, 1.25F);
+        round_to(tall * talus_smoothstep(0.28F, 0.55F, rugged) * (1 - climate->arid), 0.25F);
+    climate->rock_gradient =
+        talus_clampf(round_to(1.3F * talus_maxf(upper, lower), 0.125F), 0.5F, 1.25F);
 }
 
 talus_climate talus_climate_of(const talus_terrain *terrain)
 {
-    talus_climate climate = {.relief = 1, .steep = 1, .sea_depth = -1};
-    station stations[STATIONS];
-    const int count = survey(terrain, stations);
+    talus_climate climate = {.relief = 1, .rock_gradient = 1, .sea_depth = -1};
+    probe probes[PROBES];
+    const int count = read_probes(terrain, probes);
     if (count == 0)
         return climate;
-    climate.quantum = quantum(stations, count);
-    climate.sea_depth = sea_depth(stations, count);
-    int wet = 0;
-    while (climate.sea_depth >= 0 && wet < count && stations[wet].height <= 0)
-        wet++;
-    if (wet < count)
-        judge_land(&climate, stations + wet, count - wet);
+    climate.quantization = quantization(probes, count);
+    climate.sea_depth = sea_depth(probes, count);
+    int submerged = 0;
+    while (climate.sea_depth >= 0 && submerged < count && probes[submerged].height <= 0)
+        submerged++;
+    if (submerged < count)
+        classify_land(&climate, probes + submerged, count - submerged);
     return climate;
 }
 
 bool talus_climate_equal(const talus_climate *a, const talus_climate *b)
 {
-    return a->low == b->low && a->relief == b->relief && a->steep == b->steep &&
+    return a->low == b->low && a->relief == b->relief && a->rock_gradient == b->rock_gradient &&
            a->alpine == b->alpine && a->arid == b->arid && a->sea_depth == b->sea_depth &&
-           a->quantum == b->quantum;
+           a->quantization == b->quantization;
 }

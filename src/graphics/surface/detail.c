@@ -1,7 +1,9 @@
-/* The grain of the ground from close by. Each kind is a small relief, lit from the south-west. */
+/* The detail texture, which multiplies the albedo close up. Soil and rock are each fractal noise
+ * plus the shading of a bump map, lit from the south-west whatever the sun. Every noise has the
+ * texture's side as its period, so the texture repeats without a seam. */
 #include "graphics/surface/bake.h"
 
-#include "graphics/surface/paint.h"
+#include "graphics/surface/rgb.h"
 #include "terrain/generate/noise.h"
 #include "util/memory.h"
 
@@ -10,10 +12,10 @@
 
 enum { SIDE = TALUS_DETAIL_SIDE, TEXELS = SIDE * SIDE };
 
-typedef struct canvas {
-    float tone[TEXELS];
+typedef struct scratch {
+    float value[TEXELS]; /* of the channel being made */
     float noise[TEXELS];
-} canvas;
+} scratch;
 
 static void draw_noise(float grid[TEXELS], uint32_t seed, int finest, int coarsest, float gain)
 {
@@ -22,79 +24,80 @@ static void draw_noise(float grid[TEXELS], uint32_t seed, int finest, int coarse
                     (talus_compute){.threads = 1});
 }
 
-/* Adds the shading of the relief that `noise` holds. */
-static void emboss(canvas *work, float strength)
+/* Takes `noise` as a bump map, and adds its slope towards the north-east. */
+static void add_bump_shading(scratch *work, float strength)
 {
     for (ptrdiff_t y = 0; y < SIDE; y++) {
-        const float *const relief = work->noise + y * SIDE;
+        const float *const bumps = work->noise + y * SIDE;
         const float *const south = work->noise + (y + 1) % SIDE * SIDE;
-        float *const tone = work->tone + y * SIDE;
-        tone[0] += strength * (relief[0] - south[SIDE - 1]);
+        float *const value = work->value + y * SIDE;
+        value[0] += strength * (bumps[0] - south[SIDE - 1]);
         for (int x = 1; x < SIDE; x++)
-            tone[x] += strength * (relief[x] - south[x - 1]);
+            value[x] += strength * (bumps[x] - south[x - 1]);
     }
 }
 
 /* Tussocks and patches of scrub. */
-static void draw_soil(canvas *work)
+static void draw_soil(scratch *work)
 {
-    draw_noise(work->tone, 11, 0, 5, 1);
+    draw_noise(work->value, 11, 0, 5, 1);
     draw_noise(work->noise, 12, 2, 4, 1);
     for (int k = 0; k < TEXELS; k++) {
-        work->noise[k] = talus_ease(0.3F, 1.5F, work->noise[k]);
-        work->tone[k] -= 2 * work->noise[k];
+        work->noise[k] = talus_smoothstep(0.3F, 1.5F, work->noise[k]);
+        work->value[k] -= 2 * work->noise[k];
     }
-    emboss(work, 1.8F);
+    add_bump_shading(work, 1.8F);
 }
 
-/* Noise folded at 0 has sharp creases, which pass for the joints between blocks. */
-static void draw_rock(canvas *work)
+/* |noise| has sharp creases where the noise is 0, which look like cracks. */
+static void draw_rock(scratch *work)
 {
-    draw_noise(work->tone, 13, 0, 5, 1.2F);
+    draw_noise(work->value, 13, 0, 5, 1.2F);
     for (int octave = 4; octave <= 6; octave++) {
         draw_noise(work->noise, 14 + (uint32_t)octave, 1, octave, 2.2F);
         for (int k = 0; k < TEXELS; k++) {
             work->noise[k] = fabsf(work->noise[k]);
-            work->tone[k] -= 1.3F * talus_ease(0.22F, 0, work->noise[k]);
+            work->value[k] -= 1.3F * talus_smoothstep(0.22F, 0, work->noise[k]);
         }
-        emboss(work, 0.24F * (float)(1 << octave));
+        add_bump_shading(work, 0.24F * (float)(1 << octave));
     }
 }
 
-/* Writes one channel, with a mean of 128. */
-static void store(talus_image *detail, size_t channel, const float tone[TEXELS], float contrast)
+/* Writes 128 + 255 * contrast * (value - its mean). Summing by columns vectorises. */
+static void store_channel(talus_image *detail, size_t channel, const float value[TEXELS],
+                          float contrast)
 {
     float columns[SIDE] = {0}, sum = 0;
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
-            columns[x] += tone[y * SIDE + x];
+            columns[x] += value[y * SIDE + x];
     for (int x = 0; x < SIDE; x++)
         sum += columns[x];
     const float middle = 128.0F / 255 - contrast * sum / TEXELS;
     for (size_t y = 0; y < SIDE; y++) {
         uint8_t bytes[SIDE];
         for (size_t x = 0; x < SIDE; x++)
-            bytes[x] = talus_byte(middle + contrast * tone[y * SIDE + x]);
+            bytes[x] = talus_unorm8(middle + contrast * value[y * SIDE + x]);
         for (size_t x = 0; x < SIDE; x++)
             ((uint8_t *)&detail->pixels[y * SIDE + x])[channel] = bytes[x];
     }
 }
 
-bool talus_detail_bake(talus_image *detail, talus_error *error)
+bool talus_bake_detail(talus_image *detail, talus_error *error)
 {
-    canvas *const work = talus_allocate(1, sizeof *work, error);
+    scratch *const work = talus_allocate(1, sizeof *work, error);
     if (!work || !talus_image_allocate(detail, SIDE, SIDE, error)) {
         free(work);
         return false;
     }
     draw_soil(work);
-    store(detail, offsetof(talus_rgba, r), work->tone, 0.032F);
+    store_channel(detail, offsetof(talus_rgba, r), work->value, 0.032F);
     draw_rock(work);
-    store(detail, offsetof(talus_rgba, g), work->tone, 0.036F);
-    draw_noise(work->tone, 21, 1, 4, 1.4F);
-    store(detail, offsetof(talus_rgba, b), work->tone, 0.17F);
-    draw_noise(work->tone, 22, 1, 4, 1.4F);
-    store(detail, offsetof(talus_rgba, a), work->tone, 0.17F);
+    store_channel(detail, offsetof(talus_rgba, g), work->value, 0.036F);
+    draw_noise(work->value, 21, 1, 4, 1.4F);
+    store_channel(detail, offsetof(talus_rgba, b), work->value, 0.17F);
+    draw_noise(work->value, 22, 1, 4, 1.4F);
+    store_channel(detail, offsetof(talus_rgba, a), work->value, 0.17F);
     free(work);
     return true;
 }

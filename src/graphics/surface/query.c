@@ -10,12 +10,12 @@ talus_surface_info talus_surface_describe(const talus_surface *surface)
         return (talus_surface_info){0};
     return (talus_surface_info){
         .terrain = surface->terrain,
-        .sun = surface->daylight.sun,
+        .sun = surface->lighting.sun,
         .albedo = {surface->albedo, surface->scale_u, surface->offset_u, surface->scale_v,
                    surface->offset_v},
-        .light = {surface->daylight.light, 1.0 / surface->step_x, 0.5, 1.0 / surface->step_y, 0.5},
+        .light = {surface->lighting.light, 1.0 / surface->step_x, 0.5, 1.0 / surface->step_y, 0.5},
         .detail = surface->detail,
-        .sky = surface->daylight.sky,
+        .sky = surface->lighting.sky,
         .draped = surface->draped,
         .revision = surface->changes.revision,
     };

@@ -1,7 +1,4 @@
-#include "support/support.h"
-
-#include "graphics/surface/bake.h"
-#include "graphics/surface/shading.h"
+#include "surface/fixtures.h"
 
 static talus_rgba sky_towards(talus_image sky, double x, double y, double z)
 {
@@ -9,18 +6,18 @@ static talus_rgba sky_towards(talus_image sky, double x, double y, double z)
     return sky.pixels[(int)(v * sky.height) * sky.width + (int)(u * sky.width)];
 }
 
-static void the_sky_shows_the_sun_and_meets_the_haze(void **state)
+static void the_sky_shows_the_sun_and_meets_the_fog(void **state)
 {
     (void)state;
     for (int elevation = -90; elevation <= 90; elevation += 20) {
         const talus_sun sun = {70 + elevation, elevation};
-        const talus_shading shading = talus_shading_for(NULL, sun, (talus_look){0});
+        const talus_shading_constants shading = talus_shading_at(NULL, sun, (talus_look){0}, 0);
         talus_image sky;
-        require(talus_sky_bake(&sky, sun, &(talus_compute){0}, NULL), "no sky");
+        require(talus_sky_bake(&sky, sun, NULL, NULL), "no sky");
         for (int step = 0; step < 63; step++) {
             const talus_rgba horizon = sky_towards(sky, sin(step * 0.1), cos(step * 0.1), 0);
-            assert_near(horizon.r, 255 * shading.haze[0], 2);
-            assert_near(horizon.b, 255 * shading.haze[2], 2);
+            assert_near(horizon.r, 255 * shading.fog_colour[0], 2);
+            assert_near(horizon.b, 255 * shading.fog_colour[2], 2);
         }
         const float *const to = shading.to_sun;
         if (elevation > 0)
@@ -34,9 +31,12 @@ static void the_sky_shows_the_sun_and_meets_the_haze(void **state)
 static void the_sun_reddens_and_sets(void **state)
 {
     (void)state;
-    const talus_shading noon = talus_shading_for(NULL, (talus_sun){90, 60}, (talus_look){0});
-    const talus_shading dusk = talus_shading_for(NULL, (talus_sun){90, 3}, (talus_look){0});
-    const talus_shading night = talus_shading_for(NULL, (talus_sun){90, -20}, (talus_look){0});
+    const talus_shading_constants noon =
+        talus_shading_at(NULL, (talus_sun){90, 60}, (talus_look){0}, 0);
+    const talus_shading_constants dusk =
+        talus_shading_at(NULL, (talus_sun){90, 3}, (talus_look){0}, 0);
+    const talus_shading_constants night =
+        talus_shading_at(NULL, (talus_sun){90, -20}, (talus_look){0}, 0);
     assert_near(noon.to_sun[0], 0.5, 1e-6);
     assert_true(noon.sun_light[2] > 0.7F * noon.sun_light[0]);
     assert_true(dusk.sun_light[2] < 0.4F * dusk.sun_light[0]);
@@ -44,24 +44,26 @@ static void the_sun_reddens_and_sets(void **state)
     assert_true(night.sky_light[2] > 0 && night.sky_light[2] < dusk.sky_light[2]);
 }
 
-static void the_haze_follows_the_size_of_the_terrain(void **state)
+static void the_fog_follows_the_size_of_the_terrain_and_thins_above_it(void **state)
 {
     (void)state;
-    talus_terrain *const terrain = random_terrain(&(talus_random){1}, 300, 300);
+    talus_terrain *const terrain = shaped_terrain(301, 101, peak);
     const talus_sun sun = {0, 30};
-    const double density = talus_shading_for(terrain, sun, (talus_look){0}).fog_density;
-    const double left = exp(-density * talus_terrain_extent(terrain).x);
-    assert_true(left > 0.4 && left < 0.8);
-    assert_near(talus_shading_for(terrain, sun, (talus_look){.no_fog = true}).fog_density, 0, 0);
+    const double on_summit = talus_shading_at(terrain, sun, (talus_look){0}, 1000).fog_density;
+    assert_near(1 - exp(-on_summit * 3000), 0.42, 0.01);
+    assert_near(talus_shading_at(terrain, sun, (talus_look){0}, 0).fog_density, on_summit, 0);
+    assert_true(talus_shading_at(terrain, sun, (talus_look){0}, 4000).fog_density < on_summit / 2);
+    assert_near(talus_shading_at(terrain, sun, (talus_look){.no_fog = true}, 0).fog_density, 0, 0);
     talus_terrain_destroy(terrain);
 }
 
-static void the_grain_is_even_and_has_no_seam(void **state)
+static void the_detail_texture_is_even_and_has_no_seam(void **state)
 {
     (void)state;
     enum { SIDE = TALUS_DETAIL_SIDE };
-    talus_image detail;
-    require(talus_detail_bake(&detail, NULL), "no detail");
+    talus_terrain *const terrain = shaped_terrain(2, 2, peak);
+    talus_surface *const surface = surface_of(terrain, (talus_surface_desc){0});
+    const talus_image detail = talus_surface_describe(surface).detail;
     const uint8_t(*const texels)[SIDE][4] = (const uint8_t(*)[SIDE][4])detail.pixels;
     for (int channel = 0; channel < 4; channel++) {
         double sum = 0, steps = 0, seam = 0;
@@ -77,7 +79,8 @@ static void the_grain_is_even_and_has_no_seam(void **state)
         assert_near(sum / SIDE / SIDE, 128, 0.5);
         assert_near(seam * SIDE / steps, 1, 0.3);
     }
-    talus_image_release(&detail);
+    talus_surface_destroy(surface);
+    talus_terrain_destroy(terrain);
 }
 
 static void the_tree_stands_on_the_middle_of_its_bottom_edge(void **state)
@@ -98,10 +101,10 @@ static void the_tree_stands_on_the_middle_of_its_bottom_edge(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_sky_shows_the_sun_and_meets_the_haze),
+        cmocka_unit_test(the_sky_shows_the_sun_and_meets_the_fog),
         cmocka_unit_test(the_sun_reddens_and_sets),
-        cmocka_unit_test(the_haze_follows_the_size_of_the_terrain),
-        cmocka_unit_test(the_grain_is_even_and_has_no_seam),
+        cmocka_unit_test(the_fog_follows_the_size_of_the_terrain_and_thins_above_it),
+        cmocka_unit_test(the_detail_texture_is_even_and_has_no_seam),
         cmocka_unit_test(the_tree_stands_on_the_middle_of_its_bottom_edge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,320 @@
+/* Bakes what depends only on the heights nearby: the cosine between the normal and the sun, ambient
+ * occlusion, and the albedo.
+ *
+ * Each tile of TALUS_TILE x TALUS_TILE texels first copies its heights into a buffer with a margin
+ * of TALUS_BAKE_RADIUS. It reads no other height, so tiles can be baked in any order, and an edit
+ * changes only the tiles within that radius.
+ *
+ * The occlusion is horizon-based, as in Bavoil, Sainz and Dimitrov, "Image-space horizon-based
+ * ambient occlusion" (2008), but on the height field: the visible fraction of the sky is the mean,
+ * over eight directions, of 1 - sin(the horizon's elevation). */
+#include "graphics/surface/bake.h"
+
+#include "graphics/surface/cover.h"
+#include "graphics/surface/rgb.h"
+#include "platform/parallel.h"
+#include "terrain/terrain.h"
+
+#include <string.h>
+
+enum {
+    MARGIN = TALUS_BAKE_RADIUS,
+    PITCH = TALUS_TILE + 2 * MARGIN, /* the side of a tile's buffer of heights */
+    DIRECTIONS = 8,
+    TAPS = 5,              /* the heights that are read in each direction */
+    SMALL_VOID = 4,        /* a void narrower than this many texels keeps the procedural cover */
+    MOST_SERIAL_TILES = 16 /* too few to be worth waking threads for */
+};
+
+typedef struct horizon_tap {
+    ptrdiff_t offset;  /* in the buffer of heights */
+    float to_gradient; /* exaggeration / distance */
+} horizon_tap;
+
+typedef struct tile_bake {
+    const talus_surface *surface;
+    talus_height_view view;
+    talus_image *light, *albedo;
+    int columns, rows;  /* of texels, in both maps */
+    talus_region tiles; /* to be baked */
+    float per_x, per_y; /* texels in a world unit */
+    float to_sun[3];
+    horizon_tap taps[DIRECTIONS][TAPS];
+} tile_bake;
+
+/* Distances grow geometrically up to the margin. They are staggered from one direction to the next,
+ * and the angles jittered, or a ridge would cast a band of occlusion at each distance. */
+static void place_taps(tile_bake *bake)
+{
+    const double growth = pow(MARGIN, 1.0 / TAPS);
+    for (int direction = 0; direction < DIRECTIONS; direction++)
+        for (int k = 0; k < TAPS; k++) {
+            const double distance = pow(growth, k + (direction % 4 * 3 % 4 + 0.5) / 4);
+            const double angle = (direction + (k % 3 - 1) * 0.25) * 2 * M_PI / DIRECTIONS;
+            const int x = (int)lround(distance * cos(angle));
+            const int y = (int)lround(distance * sin(angle));
+            const double length = hypot(x / (double)bake->per_x, y / (double)bake->per_y);
+            bake->taps[direction][k] = (horizon_tap){
+                y * PITCH + x, (float)(bake->surface->terrain->exaggeration / length)};
+        }
+}
+
+/* The sample under texel (i, j) is (column_under(i), row_under(j)). */
+static int column_under(const tile_bake *bake, int i)
+{
+    return talus_clampi(i * bake->surface->step_x, 0, bake->view.region.width - 1);
+}
+
+static int row_under(const tile_bake *bake, int j)
+{
+    return talus_clampi(j * bake->surface->step_y, 0, bake->view.region.height - 1);
+}
+
+/* Fills the rows or columns outside `first` to `last` by odd reflection, h(edge + d) = 2 h(edge) -
+ * h(edge - d), so that a plane stays a plane. `across` is the stride from one to the next. */
+static void extrapolate(float *heights, int first, int last, ptrdiff_t across, ptrdiff_t along)
+{
+    for (int line = 0; line < PITCH; line++) {
+        const int edge = talus_clampi(line, first, last);
+        const int mirror = talus_clampi(2 * edge - line, first, last);
+        for (int k = 0; line != edge && k < PITCH; k++)
+            heights[line * across + k * along] =
+                2 * heights[edge * across + k * along] - heights[mirror * across + k * along];
+    }
+}
+
+/* Fills the buffer whose first texel is (west, north), which may lie outside the maps. */
+static void copy_heights(float heights[PITCH * PITCH], const tile_bake *bake, int west, int north)
+{
+    const int left = talus_maxi(-west, 0), right = talus_mini(PITCH, bake->columns - west) - 1;
+    const int top = talus_maxi(-north, 0), bottom = talus_mini(PITCH, bake->rows - north) - 1;
+    const bool contiguous = bake->surface->step_x == 1 && right - left == PITCH - 1;
+    for (int y = 0; y < PITCH; y++) {
+        const float *const source = talus_heights_from(&bake->view, 0, row_under(bake, north + y));
+        float *const out = heights + (ptrdiff_t)y * PITCH;
+        if (contiguous)
+            memcpy(out, source + west, PITCH * sizeof *out);
+        else
+            for (int x = 0; x < PITCH; x++)
+                out[x] = source[column_under(bake, west + x)];
+    }
+    extrapolate(heights, left, right, 1, PITCH);
+    extrapolate(heights, top, bottom, PITCH, 1);
+}
+
+/* The change in height for each texel along the stride `ahead`. On quantized heights a central
+ * difference shows terraces, and is wrong by up to half a step. So a wider, smoother estimate is
+ * used, clamped to that range. */
+static TALUS_INLINE float derivative(const float *at, ptrdiff_t ahead, ptrdiff_t aside,
+                                     float quantization)
+{
+    const float central = (at[ahead] - at[-ahead]) * 0.5F;
+    const float wide = ((at[2 * ahead + aside] - at[-2 * ahead + aside]) +
+                        (at[2 * ahead - aside] - at[-2 * ahead - aside]) +
+                        (at[3 * ahead] - at[-3 * ahead]) + (at[ahead] - at[-ahead])) *
+                       (1.0F / 16);
+    return talus_clampf(wide, central - 0.5F * quantization, central + 0.5F * quantization);
+}
+
+/* The mean height of eight points about `radius` texels away, less the height here. */
+static TALUS_INLINE float depth_below_ring(const float *at, ptrdiff_t radius)
+{
+    const ptrdiff_t leg = (radius * 5 + 3) / 7; /* about radius / sqrt(2) */
+    const float axial = (at[radius] + at[-radius]) + (at[radius * PITCH] + at[-radius * PITCH]);
+    const float diagonal = (at[leg * (PITCH + 1)] + at[-leg * (PITCH + 1)]) +
+                           (at[leg * (PITCH - 1)] + at[-leg * (PITCH - 1)]);
+    return (axial + diagonal) * 0.125F - *at;
+}
+
+/* Sets all the inputs but the noises. */
+static TALUS_INLINE void measure_shape(talus_cover_inputs *restrict inputs, const tile_bake *bake,
+                                       const float *restrict row)
+{
+    const float per_x = bake->per_x, per_y = bake->per_y, per_unit = (per_x + per_y) / 2;
+    const float quantization = bake->surface->climate.quantization;
+    for (int x = 0; x < TALUS_TILE; x++) {
+        inputs->height[x] = row[x];
+        inputs->east[x] = derivative(row + x, 1, PITCH, quantization) * per_x;
+        inputs->north[x] = derivative(row + x, -PITCH, 1, quantization) * per_y;
+    }
+    for (int x = 0; x < TALUS_TILE; x++)
+        inputs->near_concavity[x] = depth_below_ring(row + x, 3) * (per_unit / 3);
+    for (int x = 0; x < TALUS_TILE; x++)
+        inputs->far_concavity[x] = depth_below_ring(row + x, 14) * (per_unit / 14);
+}
+
+/* max(tan(the horizon's elevation), 0) in one direction, seen from the height `eye`. */
+static TALUS_INLINE float horizon_gradient(const float *at, const horizon_tap taps[TAPS], float eye)
+{
+    float highest = (at[taps[0].offset] - eye) * taps[0].to_gradient;
+    for (int k = 1; k < TAPS; k++)
+        highest = talus_maxf((at[taps[k].offset] - eye) * taps[k].to_gradient, highest);
+    return 0.5F * (highest + fabsf(highest));
+}
+
+/* Adds the visible fraction of the sky to `sky`. As one loop, GCC would not vectorise it. */
+static TALUS_INLINE void measure_sky(float *restrict sky, const tile_bake *restrict bake,
+                                     const float *restrict row)
+{
+    /* Keeps the terraces of quantized heights from occluding each other. */
+    const float bias = bake->surface->climate.quantization * 0.5F;
+    float horizons[DIRECTIONS][TALUS_TILE];
+    for (int direction = 0; direction < DIRECTIONS; direction++)
+        for (int x = 0; x < TALUS_TILE; x++)
+            horizons[direction][x] =
+                horizon_gradient(row + x, bake->taps[direction], row[x] + bias);
+    for (int direction = 0; direction < DIRECTIONS; direction++)
+        for (int x = 0; x < TALUS_TILE; x++) {
+            const float horizon = horizons[direction][x];
+            /* Close to 1 - sin(atan(horizon)), with no square root. */
+            sky[x] += (1.0F / DIRECTIONS) / (1 + horizon * (0.9F + horizon));
+        }
+}
+
+/* Leaves g, the shadow, as it is. */
+static TALUS_INLINE void light_row(talus_rgba *restrict light, int count, const tile_bake *bake,
+                                   const float *row, const talus_cover_inputs *restrict inputs,
+                                   const talus_rgba *restrict cover)
+{
+    float sky[TALUS_TILE] = {0};
+    measure_sky(sky, bake, row);
+    const float exaggeration = (float)bake->surface->terrain->exaggeration;
+    const float sun_x = bake->to_sun[0], sun_y = bake->to_sun[1], sun_z = bake->to_sun[2];
+    for (int x = 0; x < count; x++) {
+        /* The normal is along (-east, -north, 1). */
+        const float east = inputs->east[x] * exaggeration, north = inputs->north[x] * exaggeration;
+        const float cosine =
+            (sun_z - east * sun_x - north * sun_y) / sqrtf(1 + east * east + north * north);
+        light[x] = (talus_rgba){talus_unorm8(cosine), light[x].g, talus_unorm8(sky[x]), cover[x].a};
+    }
+}
+
+static bool is_void_under(const tile_bake *bake, int i, int j)
+{
+    return talus_height_is_void(&bake->view, column_under(bake, i), row_under(bake, j));
+}
+
+/* The opacity of the neutral colour: 0 where there is data or a small void, 1 in a large void. */
+static float void_opacity(const tile_bake *bake, int i, int j)
+{
+    if (!is_void_under(bake, i, j))
+        return 0;
+    int void_neighbours = -1; /* the loop counts (i, j) too */
+    for (int y = j - SMALL_VOID; y <= j + SMALL_VOID; y += SMALL_VOID)
+        for (int x = i - SMALL_VOID; x <= i + SMALL_VOID; x += SMALL_VOID)
+            void_neighbours += is_void_under(bake, x, y);
+    /* A thin line of voids accounts for two. */
+    return talus_clampf((float)(void_neighbours - 2) / 2, 0, 1);
+}
+
+/* Alpha-blends a colour over the cover, whose own fourth channel is not alpha and stays. */
+static talus_rgba blend_over(talus_rgba cover, talus_rgba over)
+{
+    const int rest = 255 - over.a;
+    return (talus_rgba){(uint8_t)((cover.r * rest + over.r * over.a) / 255),
+                        (uint8_t)((cover.g * rest + over.g * over.a) / 255),
+                        (uint8_t)((cover.b * rest + over.b * over.a) / 255), cover.a};
+}
+
+/* Blends in the terrain's own colours (a file's palette, or rivers), and grey over large voids. */
+static void override_cover(talus_rgba *cover, int count, const tile_bake *bake, int i, int j)
+{
+    const talus_image *const own = &bake->surface->terrain->colours;
+    const size_t row_start = (size_t)row_under(bake, j) * (size_t)own->width;
+    for (int x = 0; own->pixels && x < count; x++) {
+        const talus_rgba colour = own->pixels[row_start + (size_t)column_under(bake, i + x)];
+        if (colour.a > 0)
+            cover[x] = blend_over(cover[x], colour);
+    }
+    talus_rgba neutral = talus_opaque(talus_hex(TALUS_NEUTRAL_GROUND));
+    for (int x = 0; bake->view.voids && x < count; x++) {
+        neutral.a = talus_unorm8(void_opacity(bake, i + x, j));
+        if (neutral.a > 0)
+            cover[x] = blend_over(cover[x], neutral);
+    }
+}
+
+/* The tile whose first texel is (i, j). */
+static TALUS_INLINE void bake_tile(const tile_bake *bake, int i, int j)
+{
+    const talus_compute compute = bake->surface->compute;
+    float heights[PITCH * PITCH];
+    copy_heights(heights, bake, i - MARGIN, j - MARGIN);
+    talus_tile patches, shades;
+    talus_noise_tile(&patches, (talus_noise){.seed = 1, .coarsest = 6, .gain = 1.28F}, i, j,
+                     compute);
+    talus_noise_tile(&shades, (talus_noise){.seed = 2, .coarsest = 7, .gain = 1.15F}, i, j,
+                     compute);
+    const int count = talus_mini(TALUS_TILE, bake->columns - i);
+    for (int y = 0; y < talus_mini(TALUS_TILE, bake->rows - j); y++) {
+        const float *const row = heights + (ptrdiff_t)(y + MARGIN) * PITCH + MARGIN;
+        talus_cover_inputs inputs;
+        measure_shape(&inputs, bake, row);
+        for (int x = 0; x < TALUS_TILE; x++) {
+            inputs.patch_noise[x] = patches.at[y][x];
+            inputs.shade_noise[x] = shades.at[y][x];
+            inputs.white_noise[x] = talus_white_noise(3, (uint32_t)(i + x), (uint32_t)(j + y));
+        }
+        talus_rgba cover[TALUS_TILE];
+        talus_cover_row(cover, &inputs, &bake->surface->climate, compute);
+        override_cover(cover, count, bake, i, j + y);
+        const size_t first = (size_t)(j + y) * (size_t)bake->columns + (size_t)i;
+        if (bake->light)
+            light_row(bake->light->pixels + first, count, bake, row, &inputs, cover);
+        talus_rgba *const albedo = bake->albedo ? bake->albedo->pixels + first : NULL;
+        for (int x = 0; albedo && x < count; x++)
+            albedo[x] = (talus_rgba){cover[x].r, cover[x].g, cover[x].b, 255};
+    }
+}
+
+TALUS_AVX2 static void bake_tile_avx2(const tile_bake *bake, int i, int j)
+{
+    bake_tile(bake, i, j);
+}
+
+static void bake_tile_plain(const tile_bake *bake, int i, int j)
+{
+    bake_tile(bake, i, j);
+}
+
+static void bake_chunk(const void *context, talus_chunk chunk)
+{
+    const tile_bake *const bake = context;
+    const talus_region tiles = bake->tiles;
+    const bool avx2 = talus_use_avx2(bake->surface->compute);
+    for (int k = chunk.begin; k < chunk.end; k++)
+        (avx2 ? bake_tile_avx2 : bake_tile_plain)(bake,
+                                                  (tiles.column + k % tiles.width) * TALUS_TILE,
+                                                  (tiles.row + k / tiles.width) * TALUS_TILE);
+}
+
+static talus_region tiles_touching(talus_region texels)
+{
+    const int west = texels.column / TALUS_TILE, north = texels.row / TALUS_TILE;
+    return (talus_region){west, north, (texels.column + texels.width - 1) / TALUS_TILE + 1 - west,
+                          (texels.row + texels.height - 1) / TALUS_TILE + 1 - north};
+}
+
+void talus_bake_tiles(const talus_surface *surface, talus_lighting *lighting, talus_image *albedo,
+                      talus_region region)
+{
+    const talus_terrain *const terrain = surface->terrain;
+    tile_bake bake = {.surface = surface,
+                      .view = talus_terrain_heights(terrain),
+                      .light = lighting ? &lighting->light : NULL,
+                      .albedo = albedo,
+                      .columns = surface->texels.width,
+                      .rows = surface->texels.height,
+                      .tiles = tiles_touching(region),
+                      .per_x = (float)(1 / (terrain->cell_x * surface->step_x)),
+                      .per_y = (float)(1 / (terrain->cell_y * surface->step_y))};
+    if (lighting) {
+        const talus_shading_constants shading =
+            talus_shading_at(NULL, lighting->sun, (talus_look){0}, 0);
+        memcpy(bake.to_sun, shading.to_sun, sizeof bake.to_sun);
+    }
+    place_taps(&bake);
+    const int count = bake.tiles.width * bake.tiles.height;
+    talus_parallel_for(surface->compute, 0, count,
+                       count > MOST_SERIAL_TILES ? 8 : MOST_SERIAL_TILES, bake_chunk, &bake);
+}

@@ -58,8 +58,8 @@ bool talus_reserve(void *array, size_t *capacity, size_t count, size_t size, tal
     return reserve(array, capacity, count, size, true, error);
 }
 
-bool talus_reserve_smoothly(void *array, size_t *capacity, size_t count, size_t size,
-                            talus_error *error)
+bool talus_reserve_small_pages(void *array, size_t *capacity, size_t count, size_t size,
+                               talus_error *error)
 {
     return reserve(array, capacity, count, size, false, error);
 }

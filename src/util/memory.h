@@ -16,8 +16,8 @@ bool talus_reserve(void *array, size_t *capacity, size_t count, size_t size, tal
 
 /* Likewise, for an array that fills a little in each frame. It asks for no huge pages: the system
  * can take milliseconds to hand one out. */
-bool talus_reserve_smoothly(void *array, size_t *capacity, size_t count, size_t size,
-                            talus_error *error);
+bool talus_reserve_small_pages(void *array, size_t *capacity, size_t count, size_t size,
+                               talus_error *error);
 
 /* Gives `image` transparent black pixels, to be freed by talus_image_release. */
 bool talus_image_allocate(talus_image *image, int width, int height, talus_error *error);

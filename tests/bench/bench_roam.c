@@ -7,8 +7,8 @@
 
 #include "math/camera.h"
 #include "platform/system.h"
+#include "talus/camera.h"
 #include "talus/surface.h"
-#include "terrain/vantage.h"
 #include "util/statistics.h"
 
 #include <stdio.h>
@@ -53,7 +53,7 @@ static void time_lap(const char *name, const talus_terrain *terrain, const talus
     limits.max_count = TALUS_UNLIMITED;
     limits = talus_limits_resolve(tree, &limits);
     for (int frame = 0; frame < TALUS_LAP_FRAMES; frame++) {
-        talus_lap_place(&camera, terrain, frame);
+        talus_camera_lap(&camera, terrain, frame);
         const double start = talus_now_ms();
         if (baseline)
             pointer_bintree_mesh(baseline, &camera, &limits, false);
@@ -80,7 +80,7 @@ static void time_rays(const char *name, const talus_terrain *terrain, double low
     talus_random random = {1};
     for (int i = 0; i < RAYS; i++) {
         talus_camera camera = {0};
-        talus_lap_place(&camera, terrain, i * (double)TALUS_LAP_FRAMES / RAYS);
+        talus_camera_lap(&camera, terrain, i * (double)TALUS_LAP_FRAMES / RAYS);
         camera.heading += talus_random_real(&random, -45, 45);
         camera.pitch = talus_random_real(&random, lowest, highest);
         origins[i] = camera.position;

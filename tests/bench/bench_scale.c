@@ -5,8 +5,8 @@
 #include "support/support.h"
 
 #include "platform/system.h"
+#include "talus/camera.h"
 #include "talus/talus.h"
-#include "terrain/vantage.h"
 #include "util/statistics.h"
 
 #include <stdio.h>
@@ -49,7 +49,7 @@ static void measure(const talus_terrain *terrain, const talus_terrain *course)
         double times[TALUS_LAP_FRAMES];
         for (int frame = 0; frame < TALUS_LAP_FRAMES; frame++) {
             talus_camera camera = {0};
-            talus_lap_place(&camera, course, frame);
+            talus_camera_lap(&camera, course, frame);
             const double begun = talus_now_ms();
             talus_mesh_update(mesh, &camera, &limits, NULL);
             times[frame] = talus_now_ms() - begun;

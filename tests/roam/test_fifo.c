@@ -4,7 +4,7 @@
 #include "math/camera.h"
 #include "math/scalar.h"
 #include "math/vector.h"
-#include "terrain/vantage.h"
+#include "talus/camera.h"
 
 static bool *vertices_of(const talus_terrain *terrain, const uint32_t *corners, size_t count)
 {
@@ -124,7 +124,7 @@ static void nested_bounds_cost_under_a_fifth_more_triangles(void **state)
     s.limits = (talus_limits){.variance = 6, .distance = 40 * s.terrain->cell_x};
     pointer_bintree *const reference = pointer_bintree_create(s.terrain);
     for (int frame = 0; frame < TALUS_LAP_FRAMES; frame += 50) {
-        talus_lap_place(&s.camera, s.terrain, frame);
+        talus_camera_lap(&s.camera, s.terrain, frame);
         update_mesh(s.mesh, &s.camera, &s.limits);
         const size_t least = pointer_bintree_mesh(reference, &s.camera, &s.limits, true).triangles;
         assert_in_range(talus_mesh_describe(s.mesh).triangles, least, least + least / 5);

@@ -3,7 +3,7 @@
 #include "graphics/roam/error_filter.h"
 #include "graphics/roam/mesh.h"
 #include "math/vector.h"
-#include "terrain/vantage.h"
+#include "talus/camera.h"
 
 enum { TRIALS = 60 };
 
@@ -315,7 +315,7 @@ static void a_small_move_has_few_candidates_and_changes(void **state)
     s.limits =
         (talus_limits){.variance = TALUS_OFF, .pixel_error = 2, .queue = TALUS_QUEUE_PRIORITY};
     for (int frame = 0; frame < 6; frame++) {
-        talus_lap_place(&s.camera, s.terrain, frame / 10.0);
+        talus_camera_lap(&s.camera, s.terrain, frame / 10.0);
         update_mesh(s.mesh, &s.camera, &s.limits);
     }
     const talus_mesh_info info = talus_mesh_describe(s.mesh);

@@ -38,8 +38,8 @@ static bool reserve(talus_blocks *blocks, size_t count, talus_error *error)
 {
     size_t same_capacity = blocks->capacity;
     return talus_reserve(&blocks->all, &same_capacity, count, sizeof *blocks->all, error) &&
-           talus_reserve_smoothly(&blocks->data, &blocks->capacity, count, sizeof *blocks->data,
-                                  error);
+           talus_reserve_small_pages(&blocks->data, &blocks->capacity, count, sizeof *blocks->data,
+                                     error);
 }
 
 bool talus_blocks_open(talus_blocks *blocks, const talus_bintree *tree, size_t capacity,

@@ -11,10 +11,10 @@ static bool reserve_slots(talus_draw_list *list, size_t count, talus_error *erro
 {
     talus_id_list *const owners = &list->owners;
     size_t same_capacity = owners->capacity;
-    return talus_reserve_smoothly(&list->drawn, &same_capacity, count, sizeof *list->drawn,
-                                  error) &&
-           talus_reserve_smoothly(&owners->ids, &owners->capacity, count, sizeof *owners->ids,
-                                  error);
+    return talus_reserve_small_pages(&list->drawn, &same_capacity, count, sizeof *list->drawn,
+                                     error) &&
+           talus_reserve_small_pages(&owners->ids, &owners->capacity, count, sizeof *owners->ids,
+                                     error);
 }
 
 bool talus_draw_list_open(talus_draw_list *list, size_t capacity, talus_error *error)

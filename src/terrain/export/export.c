@@ -4,7 +4,8 @@
 #include "util/file.h"
 #include "util/memory.h"
 
-talus_mesh_writer *talus_mesh_writer_for(const char *path, talus_error *error)
+/* NULL, with an error that lists the formats, if the ending is none of theirs. */
+static talus_mesh_writer *writer_for(const char *path, talus_error *error)
 {
     static const struct {
         const char *ending;
@@ -23,7 +24,7 @@ talus_mesh_writer *talus_mesh_writer_for(const char *path, talus_error *error)
 
 bool talus_export_check_path(const char *path, talus_error *error)
 {
-    return talus_given(path, error) && talus_mesh_writer_for(path, error);
+    return talus_given(path, error) && writer_for(path, error);
 }
 
 static bool write_file(talus_mesh_writer *write, const talus_export_desc *desc, talus_error *error)
@@ -46,7 +47,7 @@ bool talus_export(const talus_export_desc *desc, size_t *written, talus_error *e
     if (!(desc->base >= 0 && desc->base <= TALUS_MAX_HEIGHT))
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "the base must be from 0 to %g thick",
                           TALUS_MAX_HEIGHT);
-    talus_mesh_writer *const write = talus_mesh_writer_for(desc->path, error);
+    talus_mesh_writer *const write = writer_for(desc->path, error);
     if (!write)
         return false;
     talus_export_desc closed = *desc;

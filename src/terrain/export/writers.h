@@ -14,9 +14,6 @@ typedef bool talus_mesh_writer(FILE *stream, const talus_export_desc *desc, talu
 
 talus_mesh_writer talus_write_stl, talus_write_obj, talus_write_ply, talus_write_glb;
 
-/* NULL, with an error that lists the formats, if the ending is none of theirs. */
-talus_mesh_writer *talus_mesh_writer_for(const char *path, talus_error *error);
-
 static inline talus_vec3 talus_arrays_vertex(const talus_arrays *arrays, size_t vertex)
 {
     const float *const at = arrays->positions + 3 * vertex;

@@ -55,6 +55,7 @@ void talus_camera_first_view(talus_camera *camera, const talus_terrain *terrain)
             ahead = talus_max(ahead, talus_terrain_height(terrain, at.x, at.y));
         }
     const double lift = talus_min((terrain->max * terrain->exaggeration - ahead) / 2, 0.2 * side);
+    /* Adding 0 turns -0 into 0. */
     camera->position = (talus_vec3){start.x + 0, start.y + 0, ahead + lift + 0.035 * side};
     camera->heading = east ? 90 : 0;
     camera->pitch = -17;

@@ -1,6 +1,6 @@
 /* The first intersection of a ray with the finest mesh. The ray traverses the min-max pyramid: it
  * steps over a block that it passes wholly above or below, descends into any other, and intersects
- * triangles only in single cells. This is the traversal of Tevs, Ihrke and Seidel, "Maximum mipmaps
+ * triangles only in single cells. The idea is that of Tevs, Ihrke and Seidel, "Maximum mipmaps
  * for fast, accurate, and scalable dynamic height field rendering" (2008), with minima too, for
  * rays from below.
  *

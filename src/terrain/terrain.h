@@ -48,11 +48,6 @@ static inline float talus_sample(const talus_terrain *terrain, int column, int r
     return terrain->heights[talus_sample_number(terrain, column, row)];
 }
 
-static inline bool talus_sample_is_void(const talus_terrain *terrain, size_t number)
-{
-    return terrain->voids && (terrain->voids[number / 8] >> (number % 8) & 1);
-}
-
 static inline talus_region talus_terrain_whole(const talus_terrain *terrain)
 {
     return (talus_region){0, 0, terrain->width, terrain->height};

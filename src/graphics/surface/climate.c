@@ -8,8 +8,8 @@
 /* The terrain is probed on a grid of SIDE x SIDE. */
 enum { SIDE = 40, PROBES = SIDE * SIDE };
 
-/* Dry land lies as low as -430 m, but hardly anywhere below this. */
-static const float LOWEST_LAND = -150;
+/* Dry land reaches down to -430 m, but very little of it is lower than this. */
+static const float SEA_FLOOR_BELOW = -150;
 
 typedef struct probe {
     float height, gradient;
@@ -66,7 +66,7 @@ static float rounding_unit(float span)
     return ldexpf(1, ilogbf(talus_maxf(span, 1e-6F)) - 4);
 }
 
-/* There is a sea if 4% of the ground is below LOWEST_LAND, or if from 4% to 90% of it is flat at
+/* There is a sea if 4% of the ground is sea floor, or if from 4% to 90% of it is flat at
  * height 0, which is how elevation models store water. */
 static float sea_depth(const probe *probes, int count)
 {
@@ -74,7 +74,7 @@ static float sea_depth(const probe *probes, int count)
     for (int k = 0; k < count; k++)
         flat += probes[k].height == 0 && probes[k].gradient == 0;
     const float sea_floor = probes[count / 25].height;
-    if (sea_floor < LOWEST_LAND)
+    if (sea_floor < SEA_FLOOR_BELOW)
         return round_to(-sea_floor, rounding_unit(-sea_floor));
     return flat > count / 25 && flat < count - count / 10 ? 0 : -1;
 }

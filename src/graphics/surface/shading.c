@@ -4,8 +4,7 @@
 #include "graphics/surface/rgb.h"
 #include "terrain/terrain.h"
 
-/* The fog's optical depth over the terrain's longest extent: exp(-0.55) = 58% of the light passes.
- */
+/* The fog's optical depth across the terrain: exp(-0.55) = 58% of the light passes. */
 static const double FOG_DEPTH = 0.55;
 
 static void store(float out[3], talus_rgb colour)

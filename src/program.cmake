@@ -45,9 +45,9 @@ add_library(talus_game STATIC
     graphics/gl/voxel.c
     input/bindings.c input/input.c)
 target_compile_definitions(talus_game PUBLIC GLFW_INCLUDE_NONE)
-target_include_directories(talus_game SYSTEM PUBLIC ${CGLM_INCLUDE_DIR} PRIVATE ${EGL_INCLUDE_DIR})
-target_link_libraries(talus_game PUBLIC talus_net talus_core talus_base talus_generated glfw ${EGL_LIBRARY})
+target_include_directories(talus_game SYSTEM PUBLIC ${CGLM_INCLUDE_DIR} PRIVATE ${STB_INCLUDE_DIR} ${EGL_INCLUDE_DIR})
+target_link_libraries(talus_game PUBLIC talus_net talus_generated glfw ${EGL_LIBRARY})
 
 add_executable(talus_program main.c)
-target_link_libraries(talus_program PRIVATE talus_game)
+target_link_libraries(talus_program PRIVATE talus_game talus_base talus::talus)
 set_target_properties(talus_program PROPERTIES OUTPUT_NAME talus RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -32,7 +32,7 @@ typedef struct talus_level_layout {
 
 struct talus_bintree {
     const talus_terrain *terrain;
-    talus_height_view heights;
+    talus_height_view heights; /* of the whole terrain, so an index is a sample's number */
     talus_compute compute;
     talus_shape shape;
     talus_level_layout levels[TALUS_MAX_LEVELS];

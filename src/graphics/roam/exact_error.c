@@ -104,9 +104,9 @@ double talus_triangle_error(const talus_error_scan *scan, talus_triangle triangl
     if (fabs(area) <= 1)
         return at_least;
     const linear to_b = {0, sign * c.y, -sign * c.x}, to_c = {0, -sign * b.y, sign * b.x};
-    const double origin_height = talus_height_at(heights, at[0].x, at[0].y);
-    const double rise_b = talus_height_at(heights, at[1].x, at[1].y) - origin_height;
-    const double rise_c = talus_height_at(heights, at[2].x, at[2].y) - origin_height;
+    const double origin_height = heights->samples[triangle.corners[0]];
+    const double rise_b = heights->samples[triangle.corners[1]] - origin_height;
+    const double rise_c = heights->samples[triangle.corners[2]] - origin_height;
     search s = {
         .source = scan,
         .origin = at[0],

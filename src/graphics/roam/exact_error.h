@@ -12,7 +12,7 @@
 
 /* What is read, and how. */
 typedef struct talus_error_scan {
-    talus_height_view heights;
+    talus_height_view heights; /* of the whole terrain */
     const talus_pyramid *pyramid;
     bool avx2;
 } talus_error_scan;

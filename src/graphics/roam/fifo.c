@@ -117,9 +117,9 @@ static TALUS_INLINE child_source child_source_of(const pass *p, const talus_poin
     }
     const talus_height_view *const heights = &tree->heights;
     for (ptrdiff_t row = -2; row <= 2; row++)
-        __builtin_prefetch(talus_heights_from(heights, later.x, later.y) +
+        __builtin_prefetch(heights->samples + talus_point_number(&tree->shape, later) +
                            row * (ptrdiff_t)heights->stride);
-    return (child_source){.centre = talus_heights_from(heights, parent->x, parent->y)};
+    return (child_source){.centre = heights->samples + talus_point_number(&tree->shape, *parent)};
 }
 
 /* The finest children lie one cell south, east, north and west of the parent's centre, each with

@@ -1,4 +1,4 @@
-/* Geomorphing (Duchaineau and others, "ROAMing Terrain", 1997, call it vertex morphing). The morph
+/* Geomorphing (the vertex morphing of Duchaineau and others, "ROAMing Terrain", 1997). The morph
  * is a persistent mesh of its own that follows a target mesh. Each of its split diamonds has a
  * weight w, which rises to 1 while the target has that diamond split, and otherwise falls to 0:
  *
@@ -14,14 +14,14 @@
 
 #include <stdlib.h>
 
-typedef struct step {
+typedef struct update {
     talus_morph *morph;
     const talus_split_criterion *criterion;
     float weight_change; /* how far a weight moves in this update; 1 when nothing slides */
     double changed_at;   /* now, unless there was no mesh before and nothing counts as a change */
     bool budget_spent;   /* a split has had to wait for room */
     talus_error *error;
-} step;
+} update;
 
 static void note_target_split(void *user, talus_point centre)
 {
@@ -52,14 +52,14 @@ static bool copy_target_splits(talus_morph *morph, const talus_mesh *mesh, talus
 }
 
 /* Clears the state of a level's new blocks, which are those from position `first` on. */
-static bool clear_new_blocks(const step *s, int level, size_t first)
+static bool clear_new_blocks(const update *u, int level, size_t first)
 {
-    talus_morph *const morph = s->morph;
+    talus_morph *const morph = u->morph;
     const talus_blocks *const blocks = &morph->mesh.blocks;
     const talus_block_level *const on_level = &blocks->levels[level];
     if (first < on_level->count &&
         !talus_reserve(&morph->states, &morph->state_capacity, blocks->capacity,
-                       sizeof *morph->states, s->error))
+                       sizeof *morph->states, u->error))
         return false;
     for (size_t i = first; i < on_level->count; i++) {
         talus_morph_block *const state = &morph->states[talus_level_block(on_level, i)];
@@ -69,9 +69,9 @@ static bool clear_new_blocks(const step *s, int level, size_t first)
 }
 
 /* Updates `target_split` and `visible` for a level's blocks from position `first` on. */
-static bool refresh_blocks(const step *s, int level, size_t first)
+static bool refresh_blocks(const update *u, int level, size_t first)
 {
-    talus_morph *const morph = s->morph;
+    talus_morph *const morph = u->morph;
     const talus_blocks *const blocks = &morph->mesh.blocks;
     const talus_block_level *const on_level = &blocks->levels[level];
     for (size_t i = first; i < on_level->count; i++) {
@@ -82,7 +82,7 @@ static bool refresh_blocks(const step *s, int level, size_t first)
     while (first < on_level->count) {
         const talus_block_range range = talus_block_range_from(blocks, level, first);
         first = range.end;
-        if (!talus_frustum_cull(&morph->mesh, s->criterion, range, s->error))
+        if (!talus_frustum_cull(&morph->mesh, u->criterion, range, u->error))
             return false;
     }
     return true;
@@ -98,10 +98,10 @@ static bool has_split_child(const talus_persistent_mesh *mesh, talus_diamond_id 
 }
 
 /* Moves a block's weights, and merges the diamonds that have reached 0. */
-static bool advance_block(const step *s, talus_block_id block_id)
+static bool advance_block(const update *u, talus_block_id block_id)
 {
-    talus_persistent_mesh *const mesh = &s->morph->mesh;
-    talus_morph_block *const state = &s->morph->states[block_id];
+    talus_persistent_mesh *const mesh = &u->morph->mesh;
+    talus_morph_block *const state = &u->morph->states[block_id];
     const talus_mask visible = mesh->blocks.all[block_id].visible;
     talus_mask mask = state->sliding | (mesh->blocks.all[block_id].split & ~state->target_split);
     while (mask) {
@@ -109,7 +109,7 @@ static bool advance_block(const step *s, talus_block_id block_id)
         const talus_mask bit = talus_bit_of(id);
         float *const weight = &state->weight[talus_index_of(id)];
         const bool target_split = state->target_split & bit;
-        const float change = (visible & bit ? s->weight_change : 1) * (target_split ? 1.0F : -1);
+        const float change = (visible & bit ? u->weight_change : 1) * (target_split ? 1.0F : -1);
         *weight = talus_clampf((state->sliding & bit ? *weight : 1) + change, 0, 1);
         const bool merges = *weight == 0 && !target_split && !has_split_child(mesh, id);
         const bool finished = merges || (target_split && *weight == 1);
@@ -117,43 +117,44 @@ static bool advance_block(const step *s, talus_block_id block_id)
         if (!merges)
             continue;
         state->merged |= bit;
-        state->changed_at[talus_index_of(id)] = s->changed_at;
-        if (!talus_split_or_merge(mesh, id, s->error))
+        state->changed_at[talus_index_of(id)] = u->changed_at;
+        if (!talus_split_or_merge(mesh, id, u->error))
             return false;
     }
     return true;
 }
 
 /* Fine levels first, so that a parent can merge in the same update as its children. */
-static bool advance_and_merge(const step *s)
+static bool advance_and_merge(const update *u)
 {
-    const talus_blocks *const blocks = &s->morph->mesh.blocks;
+    const talus_blocks *const blocks = &u->morph->mesh.blocks;
     for (int level = blocks->tree->shape.levels - 1; level >= 0; level--) {
         const talus_block_level *const on_level = &blocks->levels[level];
+        /* `visible` is still the last update's: what comes into view now has no need to slide. */
         for (size_t i = 0; i < on_level->count; i++)
-            s->morph->states[talus_level_block(on_level, i)].instant =
+            u->morph->states[talus_level_block(on_level, i)].instant =
                 ~blocks->all[talus_level_block(on_level, i)].visible;
-        if (!refresh_blocks(s, level, 0))
+        if (!refresh_blocks(u, level, 0))
             return false;
         for (size_t i = 0; i < on_level->count; i++)
-            if (!advance_block(s, talus_level_block(on_level, i)))
+            if (!advance_block(u, talus_level_block(on_level, i)))
                 return false;
     }
     return true;
 }
 
 /* Splits a diamond at weight 0, or at 1 if it is to be instant. */
-static bool begin_split(const step *s, talus_diamond_id id)
+static bool begin_split(const update *u, talus_diamond_id id)
 {
-    talus_morph *const morph = s->morph;
+    talus_morph *const morph = u->morph;
     const int child_level = talus_block_of(&morph->mesh.blocks, id)->level + 1;
     const size_t first_new = morph->mesh.blocks.levels[child_level].count;
-    if (!talus_split_or_merge(&morph->mesh, id, s->error) ||
-        !talus_persistent_propagate(&morph->mesh, s->error) ||
-        !clear_new_blocks(s, child_level, first_new))
+    if (!talus_split_or_merge(&morph->mesh, id, u->error) ||
+        !talus_persistent_propagate(&morph->mesh, u->error) ||
+        !clear_new_blocks(u, child_level, first_new))
         return false;
     talus_morph_block *const state = &morph->states[id / TALUS_BLOCK_DIAMONDS];
-    const bool instant = state->instant & talus_bit_of(id) || s->weight_change == 1;
+    const bool instant = state->instant & talus_bit_of(id) || u->weight_change == 1;
     state->sliding |= instant ? 0 : talus_bit_of(id);
     state->weight[talus_index_of(id)] = 0;
     talus_diamond_id children[TALUS_CHILDREN];
@@ -161,35 +162,36 @@ static bool begin_split(const step *s, talus_diamond_id id)
         talus_morph_block *const of_child = &morph->states[children[k] / TALUS_BLOCK_DIAMONDS];
         of_child->instant |= instant ? talus_bit_of(children[k]) : 0;
         of_child->merged &= ~talus_bit_of(children[k]);
-        of_child->changed_at[talus_index_of(children[k])] = s->changed_at;
+        of_child->changed_at[talus_index_of(children[k])] = u->changed_at;
     }
     return true;
 }
 
-static bool split_block(step *s, talus_block_id block_id)
+static bool split_block(update *u, talus_block_id block_id)
 {
-    const talus_persistent_mesh *const mesh = &s->morph->mesh;
-    talus_mask mask = s->morph->states[block_id].target_split & ~mesh->blocks.all[block_id].split;
-    while (mask && !s->budget_spent) {
+    const talus_persistent_mesh *const mesh = &u->morph->mesh;
+    talus_mask mask = u->morph->states[block_id].target_split & ~mesh->blocks.all[block_id].split;
+    while (mask && !u->budget_spent) {
         const talus_diamond_id id = talus_take_diamond(block_id, &mask);
-        s->budget_spent = !talus_split_fits_budget(mesh, s->criterion, id);
-        if (!s->budget_spent && !begin_split(s, id))
+        u->budget_spent = !talus_split_fits_budget(mesh, u->criterion, id);
+        if (!u->budget_spent && !begin_split(u, id))
             return false;
     }
     return true;
 }
 
 /* Makes the target's splits while the budget lasts. Coarse levels go first, so parents do. */
-static bool split_to_target(step *s)
+static bool split_to_target(update *u)
 {
-    const talus_blocks *const blocks = &s->morph->mesh.blocks;
+    const talus_blocks *const blocks = &u->morph->mesh.blocks;
+    /* advance_and_merge refreshed the old blocks, so only those added here need it. */
     size_t first_new = 1;
     for (int level = 0; level < blocks->tree->shape.levels; level++) {
-        if (!refresh_blocks(s, level, first_new))
+        if (!refresh_blocks(u, level, first_new))
             return false;
         first_new = blocks->levels[level + 1].count;
         for (size_t i = 0; i < blocks->levels[level].count; i++)
-            if (!split_block(s, talus_level_block(&blocks->levels[level], i)))
+            if (!split_block(u, talus_level_block(&blocks->levels[level], i)))
                 return false;
     }
     return true;
@@ -208,8 +210,7 @@ static void slide_vertex(talus_morph *morph, int level, talus_point centre, floa
 {
     const talus_bintree *const tree = morph->mesh.blocks.tree;
     const talus_shape *const shape = &tree->shape;
-    /* A centre beyond the terrain's edge is clamped onto a sample that belongs to another diamond.
-     */
+    /* A centre beyond the edge is clamped onto a sample that belongs to another diamond. */
     if (!talus_is_interior(shape, centre, 0))
         return;
     const talus_point to_end = talus_hypotenuse_end(shape, level, centre);
@@ -271,19 +272,20 @@ static bool follow_target(talus_morph *morph, double seconds, bool slide, talus_
     const bool fresh = morph->mesh.count == 0;
     const bool edited = morph->mesh.tree_revision != target->tree_revision;
     const bool over_budget = morph->mesh.count > target->criterion.max_count;
-    step s = {.morph = morph, .criterion = &target->criterion, .weight_change = 1, .error = error};
-    s.changed_at = fresh ? -INFINITY : morph->now;
+    update u = {
+        .morph = morph, .criterion = &target->criterion, .weight_change = 1, .error = error};
+    u.changed_at = fresh ? -INFINITY : morph->now;
     if (slide && !edited && !over_budget)
-        s.weight_change = (float)talus_min(seconds / TALUS_MORPH_SECONDS, 1);
+        u.weight_change = (float)talus_min(seconds / TALUS_MORPH_SECONDS, 1);
     if (!talus_persistent_begin(&morph->mesh, &target->criterion, error) ||
-        (fresh && !clear_new_blocks(&s, 0, 0)) ||
+        (fresh && !clear_new_blocks(&u, 0, 0)) ||
         (morph->target_revision != target->revision && !copy_target_splits(morph, target, error)))
         return false;
     if (fresh)
         morph->states[talus_level_block(morph->mesh.blocks.levels, 0)].changed_at[0] = -INFINITY;
     morph->target_revision = target->revision;
     morph->revision++;
-    return advance_and_merge(&s) && split_to_target(&s) &&
+    return advance_and_merge(&u) && split_to_target(&u) &&
            talus_persistent_end(&morph->mesh, error) && slide_vertices(morph, error);
 }
 

@@ -3,10 +3,10 @@
  *     error = max(the exact error of the diamond's two triangles, its four children's errors)
  *     range = the union of its children's ranges of heights
  *
- * Invariant: the bounds are nested, so a test that a child's bounds pass is passed by both its
- * parents' too. These are the nested errors of Lindstrom and Pascucci, "Visualization of Large
- * Terrains Made Easy", 2001, except that every sample under a diamond is measured, and not only its
- * centre. */
+ * Invariant: the bounds are nested, so whenever a child's error is over a limit, so are both its
+ * parents'. These are the nested errors of Lindstrom and Pascucci, "Visualization of Large Terrains
+ * Made Easy", 2001, except that every sample under a diamond is measured, and not only its centre.
+ */
 #include "graphics/roam/bintree.h"
 #include "graphics/roam/default_variance.h"
 #include "graphics/roam/exact_error.h"
@@ -92,6 +92,7 @@ static TALUS_INLINE void measure_squares(const talus_bintree *tree, talus_point 
         const double own = talus_midpoint_error(rising ? sw : nw, *at, rising ? ne : se);
         bounds.error = talus_maxf(bounds.error, talus_round_up(own));
         const talus_packed_bounds result = pack(bounds, base, per_step);
+        /* Joined into one word first, so that all of the loop works on 32-bit lanes. */
         const uint32_t range = result.low | (uint32_t)result.high << 16;
         packed[i].error = result.error;
         packed[i].low = (uint16_t)range;

@@ -34,12 +34,12 @@ talus_bounds talus_finest_bounds_anywhere(const talus_bintree *tree, talus_point
     const talus_point across = talus_point_turn(to_end), end = talus_point_add(centre, to_end);
     const talus_point points[] = {talus_point_sub(centre, across), talus_point_sub(centre, to_end),
                                   centre, end, talus_point_add(centre, across)};
-    float five[5];
+    float samples[5];
     for (int k = 0; k < 5; k++) {
         const talus_point at = talus_point_clamp(shape, points[k]);
-        five[k] = talus_height_at(heights, at.x, at.y);
+        samples[k] = talus_height_at(heights, at.x, at.y);
     }
-    talus_bounds bounds = talus_finest_bounds(&five[2], 1, 2);
+    talus_bounds bounds = talus_finest_bounds(&samples[2], 1, 2);
     /* If an end of the hypotenuse is clamped onto the centre, the centre is a vertex already. */
     if (end.x > shape->last.x || end.y > shape->last.y)
         bounds.error = 0;

@@ -23,7 +23,8 @@ typedef struct talus_packed_bounds {
     uint16_t low, high;
 } talus_packed_bounds;
 
-/* Where a level's valid diamonds are stored: row by row, with no gaps. */
+/* Where a level's diamonds are in `packed`, row by row. A diamond's column and row there are its
+ * centre's, shifted right. An odd level has twice the rows, as its two lattices interleave. */
 typedef struct talus_level_layout {
     size_t first; /* the index of its first diamond in the whole tree */
     int columns, rows;
@@ -56,7 +57,7 @@ static inline float talus_round_up(double value)
     return rounded;
 }
 
-static inline size_t talus_diamond_index(const talus_level_layout *level, talus_point centre)
+static inline size_t talus_packed_index(const talus_level_layout *level, talus_point centre)
 {
     return level->first + (size_t)(centre.y >> level->row_shift) * (size_t)level->columns +
            (size_t)(centre.x >> level->column_shift);
@@ -97,7 +98,7 @@ static inline talus_bounds talus_diamond_bounds(const talus_bintree *tree, int l
     if (level == tree->shape.levels - 1)
         return talus_finest_bounds_anywhere(tree, centre);
     return talus_unpack_bounds(tree,
-                               tree->packed[talus_diamond_index(&tree->levels[level], centre)]);
+                               tree->packed[talus_packed_index(&tree->levels[level], centre)]);
 }
 
 /* Fills in `shape`, `levels` and `diamond_count` from the size of `heights`. */

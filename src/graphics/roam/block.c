@@ -8,8 +8,7 @@
 /* So that the halves of all diamonds can be numbered in 32 bits. */
 static const size_t MAX_BLOCKS = UINT32_MAX / (2 * TALUS_BLOCK_DIAMONDS);
 
-/* The offset from a centre to the corner in a direction. A cell's corners are at offsets 0 and 1.
- */
+/* From a centre to the corner in a direction. A cell's corners are at offsets 0 and 1. */
 static talus_point corner_towards(const talus_shape *shape, int level, talus_point direction)
 {
     const int radius = talus_level_radius(shape, level);
@@ -17,6 +16,7 @@ static talus_point corner_towards(const talus_shape *shape, int level, talus_poi
     return (talus_point){offsets[direction.x + 1], offsets[direction.y + 1]};
 }
 
+/* `level` is the children's. The apex of a child's half is its parent's centre. */
 static talus_child_geometry child_geometry_of(const talus_shape *shape, int level)
 {
     talus_child_geometry children;
@@ -72,6 +72,8 @@ void talus_blocks_release(talus_blocks *blocks)
     *blocks = (talus_blocks){0};
 }
 
+/* The valid diamonds are a rectangle from diamond 0. The product copies one row's bits to each row.
+ */
 static talus_mask valid_diamonds(const talus_shape *shape, const talus_block *block)
 {
     const int overhang = talus_level_radius(shape, block->level) - 1;
@@ -95,7 +97,7 @@ static TALUS_INLINE void load_packed(const talus_blocks *blocks, const talus_blo
     const talus_bintree *const tree = blocks->tree;
     const talus_level_layout *const layout = &tree->levels[block->level];
     const talus_packed_bounds *restrict row =
-        &tree->packed[talus_diamond_index(layout, block->origin)];
+        &tree->packed[talus_packed_index(layout, block->origin)];
     const ptrdiff_t south = (ptrdiff_t)layout->columns << block->level % 2;
     talus_packed_bounds packed[TALUS_BLOCK_DIAMONDS];
     for (int first = 0; first < TALUS_BLOCK_DIAMONDS; first += TALUS_BLOCK_SIDE)

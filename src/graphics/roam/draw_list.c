@@ -46,8 +46,8 @@ static TALUS_INLINE bool triangle_of(const talus_blocks *blocks, talus_half_id i
      * on even levels alternates from each diamond to the next. */
     const uint32_t k = id % 2 * 2 + (block->level % 2 ? block->lattice : (column ^ row) % 2);
     if (!block->interior) {
-        const talus_point centre = talus_block_centre(block, index), *const to =
-                                                                         children->corners[k];
+        const talus_point centre = talus_block_centre(block, index);
+        const talus_point *const to = children->corners[k];
         return talus_triangle_clamp(shape, talus_point_add(centre, to[0]),
                                     talus_point_add(centre, to[1]), talus_point_add(centre, to[2]),
                                     triangle);

@@ -45,7 +45,7 @@ static talus_packed_bounds packed_child(const talus_bintree *tree, int level, ta
 {
     if (level == tree->shape.levels - 1)
         return pack(talus_finest_bounds_anywhere(tree, centre), tree->base, 1 / tree->step);
-    return tree->packed[talus_diamond_index(&tree->levels[level], centre)];
+    return tree->packed[talus_packed_index(&tree->levels[level], centre)];
 }
 
 /* For a diamond that is large, or whose children may cross the terrain's edge. */
@@ -124,7 +124,7 @@ static void measure_interior_run(const talus_bintree *tree, int level, talus_poi
     const talus_packed_bounds *children[TALUS_CHILDREN];
     for (int k = 0; k < TALUS_CHILDREN; k++) {
         const talus_point child = talus_point_add(centre, talus_child_offset(corners[k]));
-        children[k] = &tree->packed[talus_diamond_index(&tree->levels[level + 1], child)];
+        children[k] = &tree->packed[talus_packed_index(&tree->levels[level + 1], child)];
     }
     const size_t child_step = talus_level_is_axis_aligned(level) ? 1 : 2;
     const int spacing = 2 * talus_level_radius(shape, level);
@@ -151,7 +151,7 @@ static void measure_row(talus_bintree *tree, int level, int y, int west, int eas
     talus_point centre = {phase + (west - phase + spacing - 1) / spacing * spacing, y};
     while (centre.x <= east) {
         talus_packed_bounds *const result =
-            &tree->packed[talus_diamond_index(&tree->levels[level], centre)];
+            &tree->packed[talus_packed_index(&tree->levels[level], centre)];
         int count = 1;
         if (radius <= LARGEST_SCANNED && talus_is_interior(shape, centre, margin)) {
             count += (talus_mini(east, shape->last.x - margin) - centre.x) / spacing;

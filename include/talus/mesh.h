@@ -24,7 +24,7 @@ typedef enum talus_queue {
 /* A triangle in view is split if any of the first four limits asks for it, as far as the next two
  * allow. Lengths are in world units. */
 typedef struct talus_limits {
-    double variance;    /* the most a sample may lie off the mesh, in heights; 0: automatic */
+    double variance;    /* the most a sample may lie off the mesh, in height units; 0: automatic */
     double distance;    /* ground this near the camera has full detail; 0: a few cells */
     double max_size;    /* the longest hypotenuse; 0: off */
     double pixel_error; /* the most a sample may lie off the mesh on screen; 0: off */
@@ -59,8 +59,8 @@ TALUS_API void talus_bintree_destroy(talus_bintree *tree);
 /* Catches up with the terrain's edits. Meshes follow at their next update. */
 TALUS_API void talus_bintree_sync(talus_bintree *tree);
 
-/* How many splits lead from a root triangle to half a cell: 2 * log2 of the longer side in cells,
- * rounded up to a power of two. */
+/* How many splits lead from a root triangle to half a cell:
+ * 2 * ceil(log2(the longer side in cells)). */
 TALUS_API int talus_bintree_levels(const talus_bintree *tree);
 
 /* `limits`, or NULL for all defaults, with each default replaced by the value it stands for. The
@@ -86,9 +86,9 @@ TALUS_API talus_mesh_info talus_mesh_describe(const talus_mesh *mesh);
 TALUS_API talus_limits talus_mesh_limits(const talus_mesh *mesh);
 
 /* The priority queue puts new triangles wherever old ones left room, so that few have to be sent.
- * In time that scatters neighbours through `corners`, which slows a software rasteriser. Once a
- * quarter of the list has been rewritten, this puts it back in order, as a new revision. Otherwise
- * it does nothing, so it can follow every update. */
+ * In time that scatters neighbours through `corners`, which slows a software rasteriser. Once the
+ * writes add up to a quarter of the list's length, this puts it back in order, as a new revision.
+ * Otherwise it does nothing, so it can follow every update. */
 TALUS_API void talus_mesh_reorder(talus_mesh *mesh);
 
 /* The drawn triangles, or with `whole` all of them, as arrays that are good until the next call
@@ -96,11 +96,11 @@ TALUS_API void talus_mesh_reorder(talus_mesh *mesh);
 TALUS_API bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays,
                                  talus_error *error);
 
-/* The furthest that any sample lies above or below the whole mesh, in heights. It is measured, not
- * a bound, on the threads that the last update's limits allow. */
+/* The furthest that any sample lies above or below the whole mesh, in height units. It is measured,
+ * not a bound, on the threads that the last update's limits allow. */
 TALUS_API double talus_mesh_error(const talus_mesh *mesh);
 
-/* The furthest that any sample lies above or below these triangles, in heights. */
+/* The furthest that any sample lies above or below these triangles, in height units. */
 TALUS_API double talus_arrays_error(const talus_arrays *arrays, const talus_terrain *terrain);
 
 #endif

@@ -71,8 +71,8 @@ TALUS_API talus_mesh_info talus_morph_describe(const talus_morph *morph);
 TALUS_API void talus_morph_reorder(talus_morph *morph);
 
 /* A bound on the largest error of any drawn triangle, with its corners at the terrain's heights: in
- * pixels of the mesh's camera or, if that had none, in heights. Unless `tint` is off or `tints` is
- * NULL, it also writes a byte for each drawn triangle to `tints`, with 255 for 1. */
+ * pixels of the mesh's camera or, if that had none, in height units. Unless `tint` is off or
+ * `tints` is NULL, it also writes a byte for each drawn triangle to `tints`, with 255 for 1. */
 TALUS_API double talus_morph_measure(const talus_morph *morph, talus_tint tint, uint8_t *tints);
 
 #endif

@@ -1,7 +1,8 @@
 /* A height field: making one, asking about its ground, and editing it.
  *
  * Sample (column, row) lies at x = (column - (width - 1) / 2) * cell_x and
- * y = ((height - 1) / 2 - row) * cell_y. Its z is its height times the exaggeration. */
+ * y = ((height - 1) / 2 - row) * cell_y. Its z is its height times the exaggeration.
+ * Height units are those of the heights, before exaggeration. */
 #ifndef TALUS_TERRAIN_H
 #define TALUS_TERRAIN_H
 

@@ -13,8 +13,8 @@
 #include <string.h>
 
 typedef struct talus_bounds {
-    float error;     /* the furthest that a sample lies above or below its triangles */
-    float low, high; /* of the heights under it */
+    float error;     /* the furthest that a sample lies off its triangles or any descendant's */
+    float low, high; /* of the heights under it and all its descendants */
 } talus_bounds;
 
 /* Bounds as they are stored: height = base + step * n, rounded outwards. */

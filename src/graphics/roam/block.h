@@ -63,7 +63,8 @@ typedef struct talus_block_bounds {
     float low[TALUS_GROUP_BLOCKS], high[TALUS_GROUP_BLOCKS]; /* of all its heights */
     int32_t in_frustum[TALUS_GROUP_BLOCKS]; /* a talus_in_frustum, as of the last update */
     /* The largest error of its visible leaves, and the smallest of its split diamonds. When the
-     * block changes, the first is set to infinity until the error filter has found both again. */
+     * block changes, an infinite max_leaf_error marks both as stale, until the error filter finds
+     * nothing to do here and measures them again. */
     float max_leaf_error[TALUS_GROUP_BLOCKS], min_split_error[TALUS_GROUP_BLOCKS];
 } talus_block_bounds;
 

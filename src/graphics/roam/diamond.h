@@ -3,7 +3,8 @@
  *
  * A diamond is the two right triangles that share a hypotenuse: its two halves. Splitting it adds a
  * vertex at its centre and makes four triangles, its quarters. Each quarter is one half of a child
- * diamond, so a diamond has four children and two parents. A diamond that is not split is a leaf.
+ * diamond, so a diamond has four children and two parents. A diamond that is not split is a leaf,
+ * whether or not its parents are split and put it in the mesh.
  *
  * Invariant: a mesh has no cracks if both parents of every split diamond are split.
  *

@@ -164,7 +164,7 @@ bool talus_draw_list_patch(talus_draw_list *list, const talus_blocks *blocks, ta
         return false;
     free_slots(list, blocks);
     close_holes(list, blocks, add_new(list, blocks));
-    list->scattered += list->changed.count;
+    list->writes_since_reorder += list->changed.count;
     return true;
 }
 
@@ -185,9 +185,9 @@ static void append_block(talus_draw_list *list, const talus_blocks *blocks, talu
 
 bool talus_draw_list_reorder(talus_draw_list *list, const talus_blocks *blocks)
 {
-    if (list->scattered <= list->owners.count / REORDER_SHARE)
+    if (list->writes_since_reorder <= list->owners.count / REORDER_SHARE)
         return false;
-    list->scattered = list->owners.count = 0;
+    list->writes_since_reorder = list->owners.count = 0;
     list->all_changed = true;
     for (int level = 0; level <= blocks->tree->shape.levels; level++)
         for (size_t i = 0; i < blocks->levels[level].count; i++)

@@ -19,11 +19,11 @@
 
 typedef struct talus_draw_list {
     talus_triangle *drawn;
-    talus_id_list owners;  /* the half in each slot of `drawn`; its count is the list's */
-    talus_id_list touched; /* halves that may have come or gone since the last patch */
-    talus_id_list changed; /* the slots that the last patch wrote */
-    bool all_changed;      /* any slot may differ, whatever `changed` says */
-    size_t scattered;      /* slots patched since the list was last in order */
+    talus_id_list owners;        /* the half in each slot of `drawn`; its count is the list's */
+    talus_id_list touched;       /* halves that may have come or gone since the last patch */
+    talus_id_list changed;       /* the slots that the last patch wrote */
+    bool all_changed;            /* any slot may differ, whatever `changed` says */
+    size_t writes_since_reorder; /* slots patched since the list was last in order */
 } talus_draw_list;
 
 /* Makes room for so many triangles, in a list that is all zeros. */

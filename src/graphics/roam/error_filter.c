@@ -61,7 +61,7 @@ static TALUS_INLINE void set_limits(filter *restrict f,
     const talus_block_bounds *restrict group = range.group;
     const bool splittable = range.level < criterion->split_levels;
     const float variance = splittable ? criterion->variance : INFINITY;
-    const float any_error = splittable ? -1 : INFINITY;
+    const float limit_if_near_or_oversized = splittable ? -1 : INFINITY;
     const int32_t radius = talus_level_radius(&criterion->tree->shape, range.level);
     const int32_t oversized_along_row =
         talus_criterion_is_oversized(criterion, range.level, (talus_point){radius, 0});
@@ -88,9 +88,9 @@ static TALUS_INLINE void set_limits(filter *restrict f,
         const int32_t oversized =
             (int32_t)group->x[i] & radius ? oversized_along_row : oversized_along_column;
         f->lower.variance[i] =
-            (oversized | (nearest <= criterion->distance)) ? any_error : variance;
+            (oversized | (nearest <= criterion->distance)) ? limit_if_near_or_oversized : variance;
         f->upper.variance[i] =
-            (oversized | (furthest <= criterion->distance)) ? any_error : variance;
+            (oversized | (furthest <= criterion->distance)) ? limit_if_near_or_oversized : variance;
     }
 }
 

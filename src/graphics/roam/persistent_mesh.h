@@ -26,8 +26,8 @@ typedef struct talus_persistent_mesh {
     size_t splits, merges; /* in this update */
 } talus_persistent_mesh;
 
-/* An update's changes go between these two. The first starts from the root, not yet visible. After
- * any failure the mesh can only be released. */
+/* An update's changes go between these two. On a new mesh, `begin` adds the root, with its visible
+ * bit clear. After any failure the mesh can only be released. */
 bool talus_persistent_begin(talus_persistent_mesh *mesh, const talus_split_criterion *criterion,
                             talus_error *error);
 bool talus_persistent_end(talus_persistent_mesh *mesh, talus_error *error);

@@ -144,7 +144,7 @@ static bool split_and_descend(update *u, talus_diamond_id id)
 /* Step 4. Splits the leaf of highest priority if it fits the budget. If not, merges the split
  * diamond of lowest priority, provided that is lower or the mesh is over budget. An empty queue's
  * top is all zeros. */
-static bool balance_queues(update *u)
+static bool split_and_merge_greedily(update *u)
 {
     talus_persistent_mesh *const mesh = &u->queue->mesh;
     talus_heap *const split_queue = &u->queue->split_queue;
@@ -168,7 +168,7 @@ static bool balance_queues(update *u)
     }
 }
 
-/* One pass. It leaves a mesh that is right only if window_held. */
+/* One pass. It leaves a mesh that is right only if window_holds_threshold. */
 static bool run_pass(update *u, talus_window window)
 {
     talus_persistent_mesh *const mesh = &u->queue->mesh;
@@ -183,7 +183,7 @@ static bool run_pass(update *u, talus_window window)
             if (!visit_level(u, level) || !talus_persistent_propagate(mesh, u->error))
                 return false;
     }
-    if (!balance_queues(u))
+    if (!split_and_merge_greedily(u))
         return false;
     /* The first leaf that did not fit, or 0 if all that were queued did. */
     u->queue->threshold = (float)talus_heap_top(&u->queue->split_queue).key;
@@ -193,7 +193,7 @@ static bool run_pass(update *u, talus_window window)
 /* Whether the threshold is inside the window. If it is below, the budget has room for diamonds that
  * were never queued. If it is above, some that were split without being queued should have lost to
  * higher ones. */
-static bool window_held(const update *u)
+static bool window_holds_threshold(const update *u)
 {
     const talus_priority *const queue = u->queue;
     return queue->threshold >= u->window.low && queue->threshold <= u->window.high &&
@@ -245,22 +245,23 @@ static bool search_threshold(update *u, talus_window bracket)
     }
 }
 
-/* Tries a window round the last threshold, and widens it fourfold after each near miss. While the
- * budget does not bind, the window is [0, 0], and one pass splits all that is wanted. */
+/* Tries a window round the last threshold, reaching four times as far in log(priority) after each
+ * near miss. From a reach of 1, or if the last threshold was 0, it takes in all priorities. While
+ * the budget does not bind, the window is [0, 0], and one pass splits all that is wanted. */
 static bool track_threshold(update *u)
 {
     const float last = u->queue->threshold;
-    for (float width = 2 * talus_maxf(u->queue->drift, MIN_DRIFT);;) {
-        if (!run_pass(u, width < 1 ? (talus_window){last / expf(width), last * expf(width)}
+    for (float reach = 2 * talus_maxf(u->queue->drift, MIN_DRIFT);;) {
+        if (!run_pass(u, reach < 1 ? (talus_window){last / expf(reach), last * expf(reach)}
                                    : (talus_window){0, INFINITY}))
             return false;
-        if (window_held(u))
+        if (window_holds_threshold(u))
             return true;
         if (missed_by_far(u))
             return search_threshold(u, u->queue->threshold < u->window.low
                                            ? (talus_window){0, u->window.low}
                                            : (talus_window){u->window.high, INFINITY});
-        width = last > 0 ? 4 * width : INFINITY;
+        reach = last > 0 ? 4 * reach : INFINITY;
     }
 }
 

@@ -16,7 +16,8 @@
  *    are surely below it or not wanted, which are merged (error_filter.h). Both steps begin with a
  *    bounds test that skips whole blocks (bounds_test.h).
  * 3. The rest are candidates, and get exact priorities. Those outside the window are split or
- * merged likewise. Those inside go into the split queue if leaves, and the merge queue if split.
+ *    merged likewise. Those inside go into the split queue if leaves, and the merge queue if split.
+ *    A leaf above the window is queued too if it does not fit the budget yet.
  * 4. The paper's greedy loop runs on these two small queues, and ends at the threshold.
  *
  * If the threshold turns out to be outside the window, the pass is made again with another window.

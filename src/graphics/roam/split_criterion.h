@@ -41,7 +41,7 @@ typedef struct talus_split_criterion {
     bool has_camera, culls;
     size_t max_count;
     int split_levels;        /* this level and finer ones may not be split */
-    int oversized_levels[2]; /* coarser levels must be: see talus_criterion_is_oversized */
+    int oversized_levels[2]; /* levels below these pass max_size: talus_criterion_is_oversized */
     float variance;          /* infinite when off */
     float distance;          /* negative when off */
     float pixel_error;       /* infinite when off */

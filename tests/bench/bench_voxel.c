@@ -107,7 +107,7 @@ static bool run(race *track, int frames, talus_error *error)
                 if (!talus_caster_render(track->caster, voxels, &camera, &next->settings,
                                          track->colours, next->depth ? track->depths : NULL, error))
                     return false;
-            } else if (voxels->scale_x == 0 && voxels->scale_y == 0) {
+            } else if (voxels->colour_spacing_log2.x == 0 && voxels->colour_spacing_log2.y == 0) {
                 draw_textbook(voxels, &camera, (void *)track->colours);
             } else {
                 track->times[i][frame] = NAN; /* it needs a colour for each sample */

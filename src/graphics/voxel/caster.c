@@ -1,4 +1,14 @@
-/* Drawing a picture: checks, working memory, and sharing the bundles among threads. */
+/* The voxel renderer's entry point. It computes the colour and depth of every pixel by voxel space
+ * ray casting, the method of NovaLogic's Comanche (S. Macke, github.com/s-macke/VoxelSpace), with
+ * true perspective at any pitch. doc/voxel.md has diagrams. In the order of the work:
+ *
+ *   frame.h    what all rays share: the eye's position on the map, and the steps along a ray
+ *   fan.h      which rays there are, and where each lies on the image
+ *   sector.h   64 neighbouring rays, which is one thread's unit of work
+ *   kernel.h   the march along those rays, and the shading of the pixels between them
+ *
+ * Invariant: sectors that run at the same time write different pixels, so the number of threads
+ * changes no bit. */
 #include "graphics/voxel/kernel.h"
 
 #include "math/scalar.h"
@@ -8,19 +18,25 @@
 #include "util/error.h"
 #include "util/memory.h"
 
-#include <omp.h>
 #include <stdlib.h>
 
 enum {
     CACHE_LINE = 64,
-    SCRATCH_WORDS_A_LINE = TALUS_WORDS * (TALUS_PACKET_RAYS + TALUS_SHEET_PITCH)
+    SCRATCH_WORDS_PER_SCANLINE = TALUS_HIT_WORDS * (TALUS_PACKET_RAYS + TALUS_COLUMN_BUFFER_STRIDE)
 };
 
 struct talus_caster {
-    talus_leg legs[TALUS_MAX_LEGS];
+    talus_ray_segment segments[TALUS_MAX_RAY_SEGMENTS];
     char *scratch;
-    int threads, lines; /* that the scratch has room for */
+    int threads, scanlines; /* that the scratch has room for */
 };
+
+/* The context of the parallel loop over one fan's sectors after another's. */
+typedef struct sector_loop {
+    const talus_caster *caster;
+    const talus_frame *frame;
+    const talus_fan *fans;
+} sector_loop;
 
 talus_caster *talus_caster_create(talus_error *error)
 {
@@ -57,98 +73,94 @@ static bool check_settings(const talus_cast_settings *settings, const talus_terr
 static bool reserve_scratch(talus_caster *caster, int threads, const talus_view *view,
                             talus_error *error)
 {
-    /* An even number keeps every array on a cache line's start. */
-    const int lines = talus_maxi((talus_maxi(view->width, view->height) | 1) + 1, caster->lines);
+    /* At least one more than the longer side, and even, so that each array starts a cache line. */
+    const int needed = (talus_maxi(view->width, view->height) | 1) + 1;
+    const int scanlines = talus_maxi(needed, caster->scanlines);
     threads = talus_maxi(threads, caster->threads);
-    if (threads == caster->threads && lines == caster->lines)
+    if (threads == caster->threads && scanlines == caster->scanlines)
         return true;
-    const size_t words = (size_t)threads * (size_t)lines * SCRATCH_WORDS_A_LINE;
+    const size_t words = (size_t)threads * (size_t)scanlines * SCRATCH_WORDS_PER_SCANLINE;
     char *const scratch = talus_allocate(words * sizeof(uint32_t) + CACHE_LINE, 1, error);
     if (!scratch)
         return false;
     free(caster->scratch);
     caster->scratch = scratch;
     caster->threads = threads;
-    caster->lines = lines;
+    caster->scanlines = scanlines;
     return true;
 }
 
-static talus_scratch scratch_of(const talus_caster *caster, int thread)
+static talus_sector_scratch scratch_of(const talus_caster *caster, int thread)
 {
-    const size_t lines = (size_t)caster->lines;
+    const size_t scanlines = (size_t)caster->scanlines;
     void *const aligned = caster->scratch + -(uintptr_t)caster->scratch % CACHE_LINE;
-    uint32_t *const marks = (uint32_t *)aligned + (size_t)thread * lines * SCRATCH_WORDS_A_LINE;
-    uint32_t *const sheet = marks + lines * TALUS_WORDS * TALUS_PACKET_RAYS;
-    return (talus_scratch){{marks, marks + lines * TALUS_PACKET_RAYS},
-                           {sheet, sheet + lines * TALUS_SHEET_PITCH}};
+    uint32_t *const run_starts =
+        (uint32_t *)aligned + (size_t)thread * scanlines * SCRATCH_WORDS_PER_SCANLINE;
+    uint32_t *const column_buffer = run_starts + scanlines * TALUS_HIT_WORDS * TALUS_PACKET_RAYS;
+    return (talus_sector_scratch){
+        {run_starts, run_starts + scanlines * TALUS_PACKET_RAYS},
+        {column_buffer, column_buffer + scanlines * TALUS_COLUMN_BUFFER_STRIDE}};
 }
 
-/* `number` counts through the bundles of all the fans. */
-static void draw_bundle(const talus_frame *frame, const talus_fan *fan, int number,
-                        talus_scratch scratch)
+/* `number` counts through the sectors of all the fans. */
+static void draw_sector(const sector_loop *loop, int number, int thread)
 {
-    for (; number >= fan->bundle_count; fan++)
-        number -= fan->bundle_count;
-    talus_cast cast = {.frame = frame, .fan = fan, .scratch = scratch};
-    talus_bundle_aim(&cast.bundle, frame, fan, number);
-    if (cast.bundle.first_line >= cast.bundle.end_line)
+    const talus_fan *fan = loop->fans;
+    for (; number >= fan->sector_count; fan++)
+        number -= fan->sector_count;
+    talus_sector_job job = {
+        .frame = loop->frame, .fan = fan, .scratch = scratch_of(loop->caster, thread)};
+    talus_sector_plan(&job.sector, loop->frame, fan, number);
+    if (job.sector.first_scanline >= job.sector.end_scanline)
         return;
 #if TALUS_HAS_AVX2
-    if (talus_use_avx2(frame->settings.compute)) {
-        talus_cast_avx2(&cast);
+    if (talus_use_avx2(loop->frame->settings.compute)) {
+        talus_sector_draw_avx2(&job);
         return;
     }
 #endif
-    talus_cast_plain(&cast);
+    talus_sector_draw_plain(&job);
 }
 
-static void draw_frame(const talus_caster *caster, const talus_frame *frame, int threads)
+static void draw_sectors(const void *context, talus_chunk chunk)
+{
+    for (int number = chunk.begin; number < chunk.end; number++)
+        draw_sector(context, number, chunk.thread);
+}
+
+static void draw_frame(const talus_caster *caster, const talus_frame *frame)
 {
     talus_fan fans[TALUS_MAX_FANS];
     const int fan_count = talus_fans_plan(fans, frame);
     int sideways = 0, all = 0;
     for (int fan = 0; fan < fan_count; fan++) {
-        all += fans[fan].bundle_count;
-        sideways += fans[fan].sideways ? fans[fan].bundle_count : 0;
+        all += fans[fan].sector_count;
+        sideways += fans[fan].sideways ? fans[fan].sector_count : 0;
     }
-    if (threads == 1) { /* OpenMP would allocate a team for it, every time */
-        for (int number = 0; number < all; number++)
-            draw_bundle(frame, fans, number, scratch_of(caster, 0));
-        return;
-    }
-#pragma omp parallel num_threads(threads)
-    {
-        const talus_scratch scratch = scratch_of(caster, omp_get_thread_num());
-        if (sideways > 0) {
-#pragma omp for schedule(dynamic)
-            for (int number = 0; number < sideways; number++)
-                draw_bundle(frame, fans, number, scratch);
-        }
-#pragma omp for schedule(dynamic) nowait
-        for (int number = sideways; number < all; number++)
-            draw_bundle(frame, fans, number, scratch);
-    }
+    /* The sideways fans overlap the others along the diagonals, so they must finish first. */
+    const sector_loop loop = {caster, frame, fans};
+    talus_parallel_for(frame->settings.compute, 0, sideways, 1, draw_sectors, &loop);
+    talus_parallel_for(frame->settings.compute, sideways, all, 1, draw_sectors, &loop);
 }
 
 bool talus_caster_render(talus_caster *caster, const talus_voxels *voxels,
                          const talus_camera *camera, const talus_cast_settings *settings,
                          talus_rgba *colours, float *depths, talus_error *error)
 {
-    if (!caster || !voxels || !camera || !colours)
-        return talus_fail(error, TALUS_ERROR_ARGUMENT,
-                          "a picture needs a caster, voxels, a camera and room for its colours");
+    if (!talus_given(caster, error) || !talus_given(voxels, error) || !talus_given(camera, error) ||
+        !talus_given(colours, error))
+        return false;
     const talus_cast_settings defaults = {0};
     settings = settings ? settings : &defaults;
     if (!talus_camera_check(camera, error) ||
         !check_settings(settings, voxels->surface->terrain, error))
         return false;
     talus_frame frame;
-    talus_frame_plan(&frame, voxels, camera, settings, caster->legs);
+    talus_frame_plan(&frame, voxels, camera, settings, caster->segments);
     frame.colours = colours;
     frame.depths = depths;
-    const int threads = talus_thread_count(settings->compute);
-    if (!reserve_scratch(caster, threads, &frame.view, error))
+    if (!reserve_scratch(caster, talus_thread_count(settings->compute), &frame.view, error))
         return false;
-    draw_frame(caster, &frame, threads);
+    draw_frame(caster, &frame);
     return true;
 }

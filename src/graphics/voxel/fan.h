@@ -1,9 +1,17 @@
-/* How a picture is shared out among rays.
+/* The rays of a frame, and where each lies on the image.
  *
- * A ray is a vertical plane through the eye. On the picture it is a line through the point straight
- * below or above the eye, so rays fan out from there. Up to four fans cover the picture: ahead,
- * behind, and to either side. A fan's *lines* are the rows or the columns of pixels that its rays
- * cross most squarely, numbered so that higher ground falls on later lines. */
+ * As in all voxel space, a *ray* leaves the eye in one direction on the map, and finds all the
+ * ground in the vertical plane through it. Under a level camera that plane is a column of pixels.
+ * At any other pitch it is a straight line through the *vanishing point* of vertical lines: the
+ * image of the nadir if the camera looks down, or of the zenith if it looks up. So rays fan out
+ * from that point, as in K. Silverman's Voxlap.
+ *
+ * The two diagonals through the vanishing point cut the image into up to four *fans*. A fan's
+ * *scanlines* are the rows of pixels or, in the two sideways fans, the columns. Usually the point
+ * is far below the image, and there is one fan, whose scanline 0 is the bottom row.
+ *
+ * Invariants: higher ground falls on later scanlines, so the march is the same in every fan. Every
+ * pixel lies between two neighbouring rays of some fan, which are at most `spacing` apart. */
 #ifndef TALUS_GRAPHICS_VOXEL_FAN_H
 #define TALUS_GRAPHICS_VOXEL_FAN_H
 
@@ -12,70 +20,44 @@
 
 enum {
     TALUS_MAX_FANS = 4,
-    TALUS_BUNDLE_RAYS = 64 /* the last ray of a bundle is also the first of the next */
+    TALUS_SECTOR_RAYS = 64 /* the last ray of a sector is also the first of the next */
 };
 
+/* A point of the image is given by its scanline, and by its pixel along that scanline. Pixels have
+ * their centres at whole numbers. */
 typedef struct talus_fan {
-    bool sideways; /* its lines are columns */
-    int first_line, end_line;
-    int length;                                /* of a line, in pixels */
-    ptrdiff_t origin, line_pitch, pixel_pitch; /* where its pixels are in the picture */
-    /* A pixel looks along corner + line * per_line + pixel * per_pixel. */
-    talus_vec3 corner, per_line, per_pixel;
-    /* What lies at an offset from the eye falls on line (offset . to_line) / depth. */
-    talus_vec3 to_line;
-    /* Ray k crosses a line at pixel
-     * centre + (first_offset + k * spacing) * (line - centre_line) * per_reach. */
-    double centre, centre_line, per_reach, first_offset, spacing;
-    int bundle_count;
+    bool sideways; /* its scanlines are columns */
+    int first_scanline, end_scanline;
+    int scanline_length; /* in pixels */
+
+    /* A pixel's index in the image = origin + scanline * scanline_stride + pixel * pixel_stride. */
+    ptrdiff_t origin, scanline_stride, pixel_stride;
+
+    /* A pixel's view direction = corner + scanline * per_scanline + pixel * per_pixel. */
+    talus_vec3 corner, per_scanline, per_pixel;
+
+    /* The reverse: a point at v from the eye is on scanline dot(v, to_scanline) / dot(v, forward).
+     */
+    talus_vec3 to_scanline;
+
+    /* Ray k crosses a scanline at
+     *
+     *   pixel  = vanishing_pixel + (first_offset + k * spacing) * spread
+     *   spread = (scanline - vanishing_scanline) * spread_per_scanline
+     *
+     * The spread is 0 at the vanishing point, and 1 on the scanline that is furthest from it. */
+    double vanishing_pixel, vanishing_scanline, spread_per_scanline, first_offset, spacing;
+    int sector_count;
 } talus_fan;
 
-/* Neighbouring rays, side by side for vector code. What lies at a distance r along a ray and z
- * above the eye has a depth of r * depth_a_unit + z * forward.z, and likewise for its line. */
-typedef struct talus_bundle {
-    float x[TALUS_BUNDLE_RAYS], y[TALUS_BUNDLE_RAYS]; /* places a world unit */
-    float depth_a_unit[TALUS_BUNDLE_RAYS], line_a_unit[TALUS_BUNDLE_RAYS];
-    float enter[TALUS_BUNDLE_RAYS], leave[TALUS_BUNDLE_RAYS]; /* between which it may see ground */
-    int number;
-    int first_line, end_line; /* that it crosses inside the picture */
-} talus_bundle;
-
-/* The pixels of one line that lie between a bundle's first and last ray. */
-typedef struct talus_span {
-    int first, end;
-    int32_t first_ray, rays_a_pixel; /* the ray through `first`, and on; in 65536ths */
-} talus_span;
-
-/* Returns how many there are. The sideways fans come first. They overlap the others along the
- * diagonals, and must be drawn before them. */
+/* Returns how many fans touch the image. The sideways ones come first. */
 int talus_fans_plan(talus_fan fans[TALUS_MAX_FANS], const talus_frame *frame);
 
-/* With interleaved columns, the even rays come first and then the odd ones. */
-void talus_bundle_aim(talus_bundle *bundle, const talus_frame *frame, const talus_fan *fan,
-                      int number);
-
-static inline int talus_pixel_from(double position, int length)
+/* ceil(position), clamped to the range from 0 to `limit`. */
+static inline int talus_ceil_within(double position, int limit)
 {
-    const double inside = talus_clamp(position, 0, length);
-    return length - (int)(length - inside);
-}
-
-static inline talus_span talus_bundle_span(const talus_fan *fan, int number, int line)
-{
-    const double spread = (line - fan->centre_line) * fan->per_reach;
-    const double width = (TALUS_BUNDLE_RAYS - 1) * fan->spacing;
-    const double from = fan->centre + (fan->first_offset + number * width) * spread;
-    const double to = fan->centre + (fan->first_offset + (number + 1) * width) * spread;
-    const double rays_a_pixel = 0x10000 / talus_max(fan->spacing * spread, 1.0 / 1024);
-    /* A pixel on the border between two fans must not be lost to rounding. */
-    const double before = number == 0 ? 1e-4 : 0,
-                 beyond = number == fan->bundle_count - 1 ? 1e-4 : 0;
-    talus_span span = {.first = talus_pixel_from(from - before, fan->length),
-                       .end = talus_pixel_from(to + beyond, fan->length),
-                       .rays_a_pixel = (int32_t)rays_a_pixel};
-    span.first_ray =
-        (int32_t)talus_clamp((span.first - from) * rays_a_pixel, 0, TALUS_BUNDLE_RAYS << 16);
-    return span;
+    const double inside = talus_clamp(position, 0, limit);
+    return limit - (int)(limit - inside);
 }
 
 #endif

@@ -1,71 +1,82 @@
-/* Planning a picture: where the eye is on the map, how far rays go, and in what steps. */
 #include "graphics/voxel/frame.h"
 
 #include "graphics/surface/shading.h"
 #include "math/scalar.h"
 #include "terrain/terrain.h"
 
-static const double PLACES_A_CELL = 1 << TALUS_CELL_BITS;
-static const double MOST_WRAPPED_CELLS = 32000;  /* so that a place stays within 31 bits */
-static const double LEAST_CLEARANCE = 1.0 / 128; /* of the eye over the ground, in cells */
-static const double FOG_HIDES_ALL = 5.6;         /* exp(-5.6) is under 1/256 */
+/* The kernel's own height lookup, so that the eye is kept over the very ground that is drawn. */
+#include "graphics/voxel/kernel/lanes_plain.inc"
+#include "graphics/voxel/kernel/map.inc"
 
-/* The float next to `value` on the side of `inside`. */
+static const double SUBCELLS_PER_CELL = 1 << TALUS_SUBCELL_BITS;
+static const double MAX_WRAPPED_RANGE = 32000;      /* cells; positions must fit in 31 bits */
+static const double MIN_ALTITUDE = 1.0 / 128;       /* cells */
+static const double OPAQUE_FOG_OPTICAL_DEPTH = 5.6; /* exp(-5.6) < 1 / 256 */
+
+/* `value` as a float, rounded towards `inside`. */
 static float round_towards(double value, double inside)
 {
     const float rounded = (float)value;
     return (rounded - value) * (inside - value) >= 0 ? rounded : nextafterf(rounded, (float)inside);
 }
 
-/* `cell` is negative for the axis that runs against the world's. */
-static talus_map_axis map_axis(double eye, double cell, int cells, int samples, int scale,
-                               bool wrap)
+/* `eye` is a world coordinate. `cell_size` is negative for y. The world has `cells` along this
+ * axis, and the terrain `samples`. */
+static talus_map_axis map_axis(double eye, double cell_size, int cells, int samples,
+                               int colour_spacing_log2, bool wrap)
 {
-    double at = eye / cell + cells / 2.0;
+    double eye_cell = eye / cell_size + cells / 2.0;
     if (wrap)
-        at -= cells * floor(at / cells);
-    const double origin = floor(talus_clamp(at, 0, cells - 1));
-    const double low = (wrap ? -MOST_WRAPPED_CELLS - 1 : -origin) * PLACES_A_CELL;
-    const double high = (wrap ? MOST_WRAPPED_CELLS + 1 : cells - origin) * PLACES_A_CELL - 1;
-    const double half = wrap ? INFINITY : cells * fabs(cell) / 2;
+        eye_cell -= cells * floor(eye_cell / cells);
+    const double origin = floor(talus_clamp(eye_cell, 0, cells - 1));
+    const double low = (wrap ? -MAX_WRAPPED_RANGE - 1 : -origin) * SUBCELLS_PER_CELL;
+    const double high = (wrap ? MAX_WRAPPED_RANGE + 1 : cells - origin) * SUBCELLS_PER_CELL - 1;
+    const double half_width = wrap ? INFINITY : cells * fabs(cell_size) / 2;
     return (talus_map_axis){
-        .origin = (int32_t)(origin * PLACES_A_CELL),
-        .eye = (float)((at - origin) * PLACES_A_CELL),
+        .origin = (int32_t)(origin * SUBCELLS_PER_CELL),
+        .eye = (float)((eye_cell - origin) * SUBCELLS_PER_CELL),
         .low = round_towards(low, high),
         .high = round_towards(high, low),
-        .places_a_unit = (float)(PLACES_A_CELL / cell),
+        .subcells_per_unit = (float)(SUBCELLS_PER_CELL / cell_size),
         .cells = cells,
-        .per_cells = 1 / (float)cells,
-        .terrain_last = ((samples - 1) << TALUS_CELL_BITS) - 1,
-        .colour_bits = TALUS_CELL_BITS + scale,
-        .before = -half - eye,
-        .beyond = half - eye,
+        .inverse_cells = 1 / (float)cells,
+        .terrain_last = ((samples - 1) << TALUS_SUBCELL_BITS) - 1,
+        .colour_shift = TALUS_SUBCELL_BITS + colour_spacing_log2,
+        .world_low = -half_width - eye,
+        .world_high = half_width - eye,
     };
 }
 
-static void place_eye(talus_frame *frame)
+static float height_under_eye(const talus_frame *frame)
+{
+    const mip_level heights = height_level(frame, 0);
+    const bool filter = !frame->settings.no_filter;
+    const map_points at = world_to_terrain(frame, eye_to_world(frame, 0, 0), true);
+    return sample_rise(&heights, at, texel_index(&heights, at, filter), 0, filter);
+}
+
+static void locate_eye(talus_frame *frame)
 {
     const talus_voxels *const voxels = frame->voxels;
     const talus_terrain *const terrain = voxels->surface->terrain;
-    const talus_tilemap *const tilemap = frame->settings.tilemap;
-    const int across = tilemap ? tilemap->columns * tilemap->tile_size : terrain->width - 1;
-    const int down = tilemap ? tilemap->rows * tilemap->tile_size : terrain->height - 1;
+    const talus_world_cells cells =
+        talus_world_cells_of(frame->settings.tilemap, terrain->width, terrain->height);
     const talus_vec3 eye = frame->view.eye;
-    frame->x = map_axis(eye.x, terrain->cell_x, across, terrain->width, voxels->scale_x,
-                        frame->settings.wrap);
-    frame->y = map_axis(eye.y, -terrain->cell_y, down, terrain->height, voxels->scale_y,
-                        frame->settings.wrap);
-    frame->to_world = hypot(talus_clamp(0, frame->x.before, frame->x.beyond),
-                            talus_clamp(0, frame->y.before, frame->y.beyond));
+    frame->x = map_axis(eye.x, terrain->cell_x, cells.x, terrain->width,
+                        voxels->colour_spacing_log2.x, frame->settings.wrap);
+    frame->y = map_axis(eye.y, -terrain->cell_y, cells.y, terrain->height,
+                        voxels->colour_spacing_log2.y, frame->settings.wrap);
+    frame->distance_to_world = hypot(talus_clamp(0, frame->x.world_low, frame->x.world_high),
+                                     talus_clamp(0, frame->y.world_low, frame->y.world_high));
     frame->eye_height = (float)(eye.z / terrain->exaggeration);
-    const float ground = talus_frame_ground(frame);
-    if (frame->to_world == 0) {
-        const double clearance = LEAST_CLEARANCE * talus_min(terrain->cell_x, terrain->cell_y);
-        const float least = ground + (float)(clearance / terrain->exaggeration);
-        frame->eye_height = talus_maxf(frame->eye_height, nextafterf(least, INFINITY));
+    const float ground = height_under_eye(frame);
+    if (frame->distance_to_world == 0) {
+        const double min_altitude = MIN_ALTITUDE * talus_min(terrain->cell_x, terrain->cell_y);
+        const float lowest = ground + (float)(min_altitude / terrain->exaggeration);
+        frame->eye_height = talus_maxf(frame->eye_height, nextafterf(lowest, INFINITY));
     }
     frame->altitude = (frame->eye_height - ground) * terrain->exaggeration;
-    frame->ceiling = terrain->max - frame->eye_height;
+    frame->max_rise = terrain->max - frame->eye_height;
 }
 
 static void choose_range(talus_frame *frame)
@@ -73,29 +84,25 @@ static void choose_range(talus_frame *frame)
     const talus_terrain *const terrain = frame->voxels->surface->terrain;
     const double diagonal =
         hypot(frame->x.cells * terrain->cell_x, frame->y.cells * terrain->cell_y);
-    double most = hypot(talus_max(-frame->x.before, frame->x.beyond),
-                        talus_max(-frame->y.before, frame->y.beyond));
+    double limit = hypot(talus_max(-frame->x.world_low, frame->x.world_high),
+                         talus_max(-frame->y.world_low, frame->y.world_high));
     double wanted = frame->settings.range > 0 ? frame->settings.range : INFINITY;
     if (frame->settings.wrap) {
-        most = MOST_WRAPPED_CELLS * talus_min(terrain->cell_x, terrain->cell_y);
+        limit = MAX_WRAPPED_RANGE * talus_min(terrain->cell_x, terrain->cell_y);
         if (frame->settings.range == 0 && frame->fog_density > 0)
-            wanted = FOG_HIDES_ALL / frame->fog_density;
+            wanted = OPAQUE_FOG_OPTICAL_DEPTH / frame->fog_density;
     }
-    frame->range = talus_min(wanted, most);
-    frame->short_range = frame->to_world + talus_min(frame->range, diagonal) / 6;
+    frame->range = talus_min(wanted, limit);
+    frame->short_range = frame->distance_to_world + talus_min(frame->range, diagonal) / 6;
 }
 
-static int level_for(double texels_a_step)
-{
-    return ilogb(talus_clamp(texels_a_step, 1, 1 << (TALUS_VOXEL_LEVELS - 1)));
-}
-
-/* The highest ground in the 3x3 blocks round the eye, which is at least a block from the rest. */
+/* The highest ground in the 3x3 blocks round the eye, on one level of the terrain's min-max
+ * pyramid. They hold all the ground within one block's width of the eye. */
 static float highest_nearby(const talus_frame *frame, int level)
 {
     const talus_pyramid *const pyramid = &frame->voxels->surface->terrain->pyramid;
-    const int column = frame->x.origin >> TALUS_CELL_BITS >> level;
-    const int row = frame->y.origin >> TALUS_CELL_BITS >> level;
+    const int column = frame->x.origin >> TALUS_SUBCELL_BITS >> level;
+    const int row = frame->y.origin >> TALUS_SUBCELL_BITS >> level;
     const talus_region all = {0, 0, pyramid->levels[level].columns, pyramid->levels[level].rows};
     const talus_region near = talus_region_grow((talus_region){column, row, 1, 1}, 1, all);
     float highest = -INFINITY;
@@ -105,83 +112,101 @@ static float highest_nearby(const talus_frame *frame, int level)
     return highest;
 }
 
-static double clear_distance(const talus_frame *frame)
+/* No ground is nearer to the eye than the clearance, so rays can start late and step coarsely. */
+static double find_clearance(const talus_frame *frame)
 {
     const talus_terrain *const terrain = frame->voxels->surface->terrain;
-    double clear = talus_max(-frame->ceiling * terrain->exaggeration, 0);
-    if (frame->settings.wrap || frame->settings.tilemap)
-        return clear;
+    double clearance = talus_max(-frame->max_rise * terrain->exaggeration, 0);
+    if (is_remapped(frame)) /* the pyramid describes the terrain, and not this world */
+        return clearance;
     for (int level = TALUS_PYRAMID_FINEST; level < terrain->pyramid.top; level++) {
-        const double below = frame->eye_height - highest_nearby(frame, level);
-        const double block = ldexp(talus_min(terrain->cell_x, terrain->cell_y), level);
-        clear = talus_max(clear, talus_min(below * terrain->exaggeration, block));
+        const double drop = frame->eye_height - highest_nearby(frame, level);
+        const double block_width = ldexp(talus_min(terrain->cell_x, terrain->cell_y), level);
+        clearance = talus_max(clearance, talus_min(drop * terrain->exaggeration, block_width));
     }
-    return clear;
+    return clearance;
 }
 
-/* Near the eye, a step is a small share of the distance, so that ridges hold still. It grows to one
- * cell, and stays so until two pixels cover more. */
-static double step_at(const talus_frame *frame, double distance, double cell)
+/* step = max(min(cell, (distance + 2 * cell) / 64), the width of 2 pixels at that distance).
+ * Steps of less than a cell near the eye keep ridges from wobbling as it moves. */
+static double step_length(const talus_frame *frame, double distance, double cell_size)
 {
-    const double pixel = talus_clamp(frame->pixel, 1.0 / 4000, 1.0 / 600);
-    double near = talus_min(cell, (distance + 2 * cell) / 64);
-    /* Blocks have sharp edges, which look sawn if a step over their tops covers many pixels. */
+    const double pixel_size = talus_clamp(frame->pixel_size, 1.0 / 4000, 1.0 / 600);
+    double near_step = talus_min(cell_size, (distance + 2 * cell_size) / 64);
+    /* Unfiltered voxels have sharp edges, which look jagged if one step covers many scanlines.
+     * On level ground a scanline covers about pixel_size * distance^2 / altitude: aim for 3. */
     if (frame->settings.no_filter && frame->altitude > 0) {
         const double slant = talus_max(distance, frame->altitude);
-        near = talus_clamp(3 * pixel * slant * slant / frame->altitude, near / 4, near);
+        near_step =
+            talus_clamp(3 * pixel_size * slant * slant / frame->altitude, near_step / 4, near_step);
     }
-    const double step = talus_max(near, 2 * pixel * distance);
+    const double step = talus_max(near_step, 2 * pixel_size * distance);
     return frame->settings.step > 0 ? step * frame->settings.step : step;
 }
 
-static void plan_legs(talus_frame *frame, talus_leg *legs)
+/* floor(log2(texels)), within the levels that exist. */
+static int level_for(double texels)
+{
+    return ilogb(talus_clamp(texels, 1, 1 << (TALUS_MIP_LEVELS - 1)));
+}
+
+static void plan_segments(talus_frame *frame, talus_ray_segment *segments)
 {
     const talus_terrain *const terrain = frame->voxels->surface->terrain;
-    const double longer = talus_max(terrain->cell_x, terrain->cell_y);
-    const double cell = talus_max(talus_min(terrain->cell_x, terrain->cell_y), longer / 4);
-    double start = frame->to_world;
+    const double longer_side = talus_max(terrain->cell_x, terrain->cell_y);
+    const double cell_size =
+        talus_max(talus_min(terrain->cell_x, terrain->cell_y), longer_side / 4);
+    double start = frame->distance_to_world;
     int count = 0;
     do {
-        const double distance = talus_max(start, frame->clear);
-        /* However fine the steps that were asked for, the legs must last to the end. */
-        const double remaining = log((frame->range + cell) / (start + cell));
+        const double distance = talus_max(start, frame->clearance);
+        /* However fine the steps that were asked for, the segments must reach the range. This is
+         * the length with which those that are left would do so, growing geometrically. */
+        const double log_growth = log((frame->range + cell_size) / (start + cell_size));
+        const double min_length =
+            (start + cell_size) * expm1(log_growth / (TALUS_MAX_RAY_SEGMENTS - count));
         const double length =
-            talus_max(step_at(frame, distance, cell) * TALUS_LEG_STEPS,
-                      (start + cell) * expm1(remaining / (TALUS_MAX_LEGS - count)));
-        legs[count++] = (talus_leg){(float)start, (float)(start + length),
-                                    level_for(length / TALUS_LEG_STEPS / cell),
-                                    level_for(distance * frame->pixel * 2 * frame->colours_a_unit)};
+            talus_max(step_length(frame, distance, cell_size) * TALUS_SEGMENT_STEPS, min_length);
+        segments[count++] =
+            (talus_ray_segment){.start = (float)start,
+                                .end = (float)(start + length),
+                                .height_level = level_for(length / TALUS_SEGMENT_STEPS / cell_size),
+                                .colour_level = level_for(distance * frame->pixel_size * 2 *
+                                                          frame->colour_texels_per_unit)};
         start += length;
-    } while (start < frame->range && count < TALUS_MAX_LEGS);
-    frame->legs = legs;
-    frame->leg_count = count;
+    } while (start < frame->range && count < TALUS_MAX_RAY_SEGMENTS);
+    frame->segments = segments;
+    frame->segment_count = count;
 }
 
 void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talus_camera *camera,
-                      const talus_cast_settings *settings, talus_leg legs[TALUS_MAX_LEGS])
+                      const talus_cast_settings *settings,
+                      talus_ray_segment segments[TALUS_MAX_RAY_SEGMENTS])
 {
     const talus_surface *const surface = voxels->surface;
     const talus_terrain *const terrain = surface->terrain;
     const talus_shading shading = talus_shading_for(terrain, surface->daylight.sun, voxels->look);
     const talus_view view = talus_view_of(camera);
-    const double colour_scale = (voxels->scale_x + voxels->scale_y) / 2.0;
+    const double spacing_log2 =
+        (voxels->colour_spacing_log2.x + voxels->colour_spacing_log2.y) / 2.0;
     *frame = (talus_frame){
         .voxels = voxels,
         .settings = *settings,
         .view = view,
-        .pixel = (float)(2 * view.tan_y / view.height),
-        .colours_a_unit = (float)(exp2(-colour_scale) / sqrt(terrain->cell_x * terrain->cell_y)),
-        .grain_level_gap =
-            (float)(colour_scale + log2(1.0 * TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS)),
+        .pixel_size = (float)(2 * view.tan_y / view.height),
+        .colour_texels_per_unit =
+            (float)(exp2(-spacing_log2) / sqrt(terrain->cell_x * terrain->cell_y)),
+        .detail_level_bias =
+            (float)(spacing_log2 + log2(1.0 * TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS)),
         .fog_density = talus_fog_seen_from(&shading, terrain, view.eye.z),
-        .haze = 0xff000000,
+        .fog_colour = 0xff000000,
         .sky = voxels->look.no_sky ? NULL : &surface->daylight.sky,
     };
     for (int channel = 0; channel < 3; channel++)
-        frame->haze |= (uint32_t)lrintf(talus_clampf(shading.haze[channel], 0, 1) * 255)
-                       << 8 * channel;
-    place_eye(frame);
-    frame->clear = clear_distance(frame);
+        frame->fog_colour |= (uint32_t)lrintf(talus_clampf(shading.haze[channel], 0, 1) * 255)
+                             << 8 * channel;
+    locate_eye(frame);
+    frame->clearance = find_clearance(frame);
     choose_range(frame);
-    plan_legs(frame, legs);
+    plan_segments(frame, segments);
 }

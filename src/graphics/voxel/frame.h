@@ -1,4 +1,12 @@
-/* All that the rays of one picture share, worked out before any is cast. */
+/* What all the rays of a frame share: the eye's position, how far they go, and in what steps.
+ *
+ * The *world* is the ground that is drawn: the terrain, or a tile map's layout of it, repeated if
+ * it wraps. The *map* is the world seen from above, with x east and y south. Positions on it are
+ * integers, in *subcells*, measured from the world's north-west corner. Distances along a ray are
+ * on the map too, in world units. A *rise* is a height minus the eye's, before exaggeration.
+ *
+ * Invariant: the ray segments follow one another with no gap, from the world's nearest point to the
+ * rays' range. They are the same for every ray, so neighbouring rays read the same mip levels. */
 #ifndef TALUS_GRAPHICS_VOXEL_FRAME_H
 #define TALUS_GRAPHICS_VOXEL_FRAME_H
 
@@ -7,58 +15,61 @@
 #include "math/camera.h"
 
 enum {
-    TALUS_CELL_BITS = 14, /* places on the map are integers, with this many bits within a cell */
-    TALUS_LEG_STEPS = 16,
-    TALUS_MAX_LEGS = 2048
+    TALUS_SUBCELL_BITS = 14, /* a cell is 2^14 subcells wide */
+    TALUS_SEGMENT_STEPS = 16,
+    TALUS_MAX_RAY_SEGMENTS = 2048
 };
 
-/* West to east, or north to south. A place is a whole cell near the eye plus a small float, which
- * is as exact in the far corner of a huge map as anywhere. */
+/* The map's x or y. A position is `origin` plus a float that is small near the eye, so it is as
+ * exact in the far corner of a huge terrain as anywhere. */
 typedef struct talus_map_axis {
-    int32_t origin;        /* a place */
-    float eye, low, high;  /* the eye and the world's edges, in places from the origin */
-    float places_a_unit;   /* along the world's x or y */
-    int32_t cells;         /* across the world, which is also its period */
-    float per_cells;       /* 1 / cells */
-    int32_t terrain_last;  /* the last place on the terrain */
-    int colour_bits;       /* a place shifted by this is a colour's column or row */
-    double before, beyond; /* the world's edges, in world units from the eye */
+    int32_t origin;          /* the start of the world's cell nearest the eye, in subcells */
+    float eye, low, high;    /* the eye and the world's edges, in subcells from the origin */
+    float subcells_per_unit; /* of the world's x or y; negative for y, which runs north there */
+    int32_t cells;           /* across the world, which is its period if it wraps */
+    float inverse_cells;     /* 1 / cells */
+    int32_t terrain_last;    /* the last subcell that is on the terrain */
+    int colour_shift;        /* position >> colour_shift is a column or row of the finest colours */
+    double world_low, world_high; /* the world's edges, in world coordinates minus the eye's */
 } talus_map_axis;
 
-/* A few equal steps along a ray. Every ray of a picture takes the same legs. */
-typedef struct talus_leg {
-    float start, end; /* on the map, in world units */
-    int height_level, colour_level;
-} talus_leg;
+/* TALUS_SEGMENT_STEPS equal steps along a ray, which read one mip level. */
+typedef struct talus_ray_segment {
+    float start, end; /* distances */
+    int height_level;
+    int colour_level; /* unfiltered only: the filter chooses a level for each pixel */
+} talus_ray_segment;
 
 typedef struct talus_frame {
     const talus_voxels *voxels;
     talus_cast_settings settings;
     talus_view view;
-    talus_map_axis x, y;
-    float eye_height, ceiling; /* not exaggerated; the highest ground is `ceiling` above the eye */
-    double to_world;           /* the distance on the map from the eye to the world; 0 over it */
-    double altitude;           /* of the eye over the ground below it, in world units */
-    double clear; /* ground within this distance on the map is this far below the eye */
-    double range, short_range; /* of the rays, and of those that are cut short */
-    const talus_leg *legs;
-    int leg_count;
 
-    float pixel;                           /* the width that a pixel covers at a depth of 1 */
-    float colours_a_unit, grain_level_gap; /* how fine the colours are, and the grain beside them */
+    talus_map_axis x, y;
+    float eye_height;         /* before exaggeration; lifted out of the ground if need be */
+    float max_rise;           /* of the terrain's highest sample */
+    double distance_to_world; /* 0 if the eye is over it */
+    double altitude;          /* of the eye over the ground, in world units */
+    double clearance; /* all ground within this distance is at least this far below the eye */
+
+    double range, short_range; /* of the rays, and of the odd ones with interleaved columns */
+    const talus_ray_segment *segments;
+    int segment_count;
+
+    float pixel_size;             /* the width that a pixel covers at a depth of 1 */
+    float colour_texels_per_unit; /* on level 0 */
+    float detail_level_bias;      /* the detail texture's mip level minus the colours' */
     float fog_density;
-    uint32_t haze;
-    const talus_image *sky; /* NULL: haze */
+    uint32_t fog_colour;
+    const talus_image *sky; /* NULL: the fog's colour all round */
 
     talus_rgba *colours;
     float *depths; /* may be NULL */
 } talus_frame;
 
-/* Fills in all but the two buffers. The camera and the settings have been checked. */
+/* Fills in all but `colours` and `depths`. The camera and the settings have been checked. */
 void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talus_camera *camera,
-                      const talus_cast_settings *settings, talus_leg legs[TALUS_MAX_LEGS]);
-
-/* The height of the ground that is drawn at the eye's place. */
-float talus_frame_ground(const talus_frame *frame);
+                      const talus_cast_settings *settings,
+                      talus_ray_segment segments[TALUS_MAX_RAY_SEGMENTS]);
 
 #endif

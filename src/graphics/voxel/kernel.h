@@ -1,36 +1,52 @@
-/* Drawing one bundle of rays. The plain and the AVX2 version are one source, which is written for
- * any number of lanes, and they give the same bits. */
+/* The kernel, which draws one sector in three stages:
+ *
+ *   kernel/march.inc          marches each ray over the heights, and writes its *run starts*
+ *   kernel/column_buffer.inc  expands those into the *column buffer*: a hit per ray and scanline
+ *   kernel/shade.inc          resamples that into pixels, a scanline at a time
+ *
+ * It is one source, written for any number of SIMD lanes and compiled for one and for eight.
+ * Invariant: both give the same bits. */
 #ifndef TALUS_GRAPHICS_VOXEL_KERNEL_H
 #define TALUS_GRAPHICS_VOXEL_KERNEL_H
 
-#include "graphics/voxel/fan.h"
+#include "graphics/voxel/sector.h"
 
 enum {
-    TALUS_PACKET_RAYS = 8, /* rays that take the same legs, whatever the number of lanes */
-    /* Room to read past the last ray, and an odd number of cache lines. */
-    TALUS_SHEET_PITCH = TALUS_BUNDLE_RAYS + 16
+    /* A packet's rays share their first and last segment, whatever the number of lanes. */
+    TALUS_PACKET_RAYS = 8,
+    /* Leaves room to read past the last ray, and is an odd number of cache lines. */
+    TALUS_COLUMN_BUFFER_STRIDE = TALUS_SECTOR_RAYS + 16
 };
 
-/* What a ray sees on a line. Both words are 0 where it sees no ground.
- * Unfiltered: the colour, and the depth.
- * Filtered: the nearness, which is 1 / depth, and how much that changes from line to line. */
-enum { TALUS_COLOUR = 0, TALUS_DEPTH = 1, TALUS_NEARNESS = 0, TALUS_SLOPE = 1, TALUS_WORDS = 2 };
+/* A *hit* is the ground that a ray sees on a scanline. It is two 32-bit words, kept in separate
+ * arrays. In the column buffer, both are 0 where the ray sees no ground. */
+enum {
+    /* Unfiltered: */
+    TALUS_HIT_COLOUR = 0, /* fogged, and opaque, so never 0 */
+    TALUS_HIT_DEPTH = 1,  /* only if the caller wants depths */
+    /* Filtered: */
+    TALUS_HIT_INVERSE_DEPTH = 0, /* 1 / depth */
+    TALUS_HIT_GRADIENT = 1,      /* the change in that from one scanline to the next */
 
-/* One thread's working memory. Each array has one line more than the picture's longer side. */
-typedef struct talus_scratch {
-    uint32_t *marks[TALUS_WORDS]; /* TALUS_PACKET_RAYS to a line; all 0 between uses */
-    uint32_t *sheet[TALUS_WORDS]; /* TALUS_SHEET_PITCH to a line */
-} talus_scratch;
+    TALUS_HIT_WORDS = 2
+};
 
-/* A bundle on its way into the picture. */
-typedef struct talus_cast {
+/* One thread's hits. Each array has room for one scanline past the last. */
+typedef struct talus_sector_scratch {
+    /* [scanline * LANES + lane], for the rays being marched. Word 0 is 0 where no run starts. */
+    uint32_t *run_starts[TALUS_HIT_WORDS];
+    /* [scanline * TALUS_COLUMN_BUFFER_STRIDE + ray], for the whole sector. */
+    uint32_t *column_buffer[TALUS_HIT_WORDS];
+} talus_sector_scratch;
+
+typedef struct talus_sector_job {
     const talus_frame *frame;
     const talus_fan *fan;
-    talus_bundle bundle;
-    talus_scratch scratch;
-} talus_cast;
+    talus_sector sector;
+    talus_sector_scratch scratch;
+} talus_sector_job;
 
-void talus_cast_plain(const talus_cast *cast);
-void talus_cast_avx2(const talus_cast *cast);
+void talus_sector_draw_plain(const talus_sector_job *job);
+void talus_sector_draw_avx2(const talus_sector_job *job);
 
 #endif

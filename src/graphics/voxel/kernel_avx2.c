@@ -1,14 +1,14 @@
-/* The kernel, eight rays at a time. */
+/* The kernel, compiled for eight rays at a time. */
 #include "graphics/voxel/kernel.h"
 #include "platform/simd.h"
 
 #if TALUS_HAS_AVX2
-#include "graphics/voxel/lanes_avx2.h"
+#include "graphics/voxel/kernel/lanes_avx2.inc"
 
-#include "graphics/voxel/paint.h"
+#include "graphics/voxel/kernel/kernel.inc"
 
-void talus_cast_avx2(const talus_cast *cast)
+void talus_sector_draw_avx2(const talus_sector_job *job)
 {
-    draw_bundle(cast);
+    draw_sector(job);
 }
 #endif

@@ -1,17 +1,11 @@
-/* The kernel, one ray at a time. */
-#include "graphics/voxel/lanes_plain.h"
+/* The kernel, compiled for one ray at a time. */
+#include "graphics/voxel/kernel.h"
 
-#include "graphics/voxel/paint.h"
+#include "graphics/voxel/kernel/lanes_plain.inc"
 
-void talus_cast_plain(const talus_cast *cast)
+#include "graphics/voxel/kernel/kernel.inc"
+
+void talus_sector_draw_plain(const talus_sector_job *job)
 {
-    draw_bundle(cast);
-}
-
-float talus_frame_ground(const talus_frame *frame)
-{
-    const grid heights = heights_at(frame, 0);
-    const bool filter = !frame->settings.no_filter;
-    const places at = on_terrain(frame, in_world(frame, 0, 0), true);
-    return ground_rise(&heights, at, texel_at(&heights, at, filter), 0, filter);
+    draw_sector(job);
 }

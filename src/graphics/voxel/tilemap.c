@@ -62,8 +62,7 @@ static slice take_line(slice *text)
                : line;
 }
 
-/* Takes the next word off a line, which is empty at the line's end, and counts the commas passed.
- */
+/* Takes the next word off a line, counting the commas before it. At the end, the word is empty. */
 static slice take_word(slice *line, int *commas)
 {
     for (*commas = 0; line->start < line->end; line->start++) {
@@ -191,10 +190,8 @@ talus_tilemap *talus_tilemap_parse(const char *text, size_t size, int terrain_wi
 talus_tilemap *talus_tilemap_load(const char *path, const talus_terrain *terrain,
                                   talus_error *error)
 {
-    if (!path || !terrain) {
-        talus_error_set(error, TALUS_ERROR_ARGUMENT, "a tilemap needs a path and a terrain");
+    if (!talus_given(path, error) || !talus_given(terrain, error))
         return NULL;
-    }
     size_t size;
     char *const text = talus_file_read(path, MAX_FILE_BYTES, &size, error);
     if (!text)

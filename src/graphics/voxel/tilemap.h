@@ -23,6 +23,20 @@ static inline bool talus_tilemap_suits(const talus_tilemap *tilemap, int terrain
     return tilemap->terrain_width == terrain_width && tilemap->terrain_height == terrain_height;
 }
 
+typedef struct talus_world_cells {
+    int x, y;
+} talus_world_cells;
+
+/* The size of the world, before any wrapping. Without a tile map, it is the terrain's. */
+static inline talus_world_cells talus_world_cells_of(const talus_tilemap *tilemap,
+                                                     int terrain_width, int terrain_height)
+{
+    if (!tilemap)
+        return (talus_world_cells){terrain_width - 1, terrain_height - 1};
+    return (talus_world_cells){tilemap->columns * tilemap->tile_size,
+                               tilemap->rows * tilemap->tile_size};
+}
+
 #define talus_laid_out_height talus_voxel_world_height
 
 #endif

@@ -1,4 +1,3 @@
-/* Making voxels from a surface, and keeping them in step with it. */
 #include "graphics/voxel/voxels.h"
 
 #include "math/scalar.h"
@@ -8,66 +7,75 @@
 
 #include <stdlib.h>
 
-/* A drape that is finer than the light gets more colours, up to these limits. */
-enum { FINEST_SCALE = -6, MOST_DRAPED_COLOURS = 4097 * 4097 };
+/* A drape that is finer than the light map gets more colour texels, up to these limits. */
+enum { MIN_SPACING_LOG2 = -6, MAX_DRAPED_TEXELS = 4097 * 4097 };
 
-static int colours_along(int samples, int scale)
+/* The colour texels that cover so many samples. */
+static int texels_along(int samples, int spacing_log2)
 {
-    return (int)ceil(ldexp(samples - 1, -scale)) + 1;
+    return (int)ceil(ldexp(samples - 1, -spacing_log2)) + 1;
 }
 
-static bool loses_detail(double albedo_texels_a_sample, int scale)
+/* Whether a colour texel would cover well over one of the albedo's, and could be smaller. */
+static bool is_too_coarse(int spacing_log2, double albedo_texels_per_sample)
 {
-    return scale > FINEST_SCALE && ldexp(fabs(albedo_texels_a_sample), scale) > 1.25;
+    return spacing_log2 > MIN_SPACING_LOG2 &&
+           ldexp(fabs(albedo_texels_per_sample), spacing_log2) > 1.25;
 }
 
-static void choose_scales(const talus_surface *surface, int *scale_x, int *scale_y)
+/* Starts from the light map's spacing, and halves it for as long as the albedo is finer. */
+static talus_spacing_log2 choose_colour_spacing(const talus_surface *surface)
 {
-    *scale_x = ilogb(surface->step_x);
-    *scale_y = ilogb(surface->step_y);
+    talus_spacing_log2 spacing = {ilogb(surface->step_x), ilogb(surface->step_y)};
     for (;;) {
-        const int x = *scale_x - loses_detail(surface->scale_u, *scale_x);
-        const int y = *scale_y - loses_detail(surface->scale_v, *scale_y);
-        const double count = (double)colours_along(surface->terrain->width, x) *
-                             colours_along(surface->terrain->height, y);
-        if ((x == *scale_x && y == *scale_y) || count > MOST_DRAPED_COLOURS)
-            return;
-        *scale_x = x;
-        *scale_y = y;
+        const talus_spacing_log2 finer = {spacing.x - is_too_coarse(spacing.x, surface->scale_u),
+                                          spacing.y - is_too_coarse(spacing.y, surface->scale_v)};
+        const double count = (double)texels_along(surface->terrain->width, finer.x) *
+                             texels_along(surface->terrain->height, finer.y);
+        if ((finer.x == spacing.x && finer.y == spacing.y) || count > MAX_DRAPED_TEXELS)
+            return spacing;
+        spacing = finer;
     }
 }
 
-/* Gives the colours the grid that the surface calls for. A new grid sets `*blank`. */
-static bool fit_colours(talus_voxels *voxels, bool *blank, talus_error *error)
+/* Gives the colours the size that the surface calls for. If that is a new one, they are blank. */
+static bool resize_colours(talus_voxels *voxels, bool *blank, talus_error *error)
 {
     const talus_terrain *const terrain = voxels->surface->terrain;
     void *const old = voxels->colours.texels;
-    int scale_x, scale_y;
-    choose_scales(voxels->surface, &scale_x, &scale_y);
-    *blank = !old || scale_x != voxels->scale_x || scale_y != voxels->scale_y;
+    const talus_spacing_log2 spacing = choose_colour_spacing(voxels->surface);
+    *blank = !old || spacing.x != voxels->colour_spacing_log2.x ||
+             spacing.y != voxels->colour_spacing_log2.y;
     if (!*blank)
         return true;
-    if (!talus_levels_allocate(&voxels->colours, colours_along(terrain->width, scale_x),
-                               colours_along(terrain->height, scale_y), 0, error))
+    if (!talus_mipmap_allocate(&voxels->colours, texels_along(terrain->width, spacing.x),
+                               texels_along(terrain->height, spacing.y), 0, error))
         return false;
     free(old);
-    voxels->scale_x = scale_x;
-    voxels->scale_y = scale_y;
+    voxels->colour_spacing_log2 = spacing;
     return true;
+}
+
+static void pack_heights(talus_voxels *voxels, talus_region samples)
+{
+    talus_mipmap_update_heights(&voxels->heights, &voxels->finest_heights, samples,
+                                voxels->compute);
 }
 
 static void pack_colours(talus_voxels *voxels, const talus_daylight *daylight, talus_region samples)
 {
     const talus_surface *const surface = voxels->surface;
-    /* A colour blends the light's texels on either side of it. */
+    const talus_spacing_log2 spacing = voxels->colour_spacing_log2;
+    /* A colour texel blends the light map's texels on either side of it. */
     samples = talus_region_grow(samples, 2 * talus_maxi(surface->step_x, surface->step_y),
                                 talus_terrain_whole(surface->terrain));
-    talus_region texels = {.column = (int)ldexp(samples.column, -voxels->scale_x),
-                           .row = (int)ldexp(samples.row, -voxels->scale_y)};
-    texels.width = colours_along(samples.column + samples.width, voxels->scale_x) - texels.column;
-    texels.height = colours_along(samples.row + samples.height, voxels->scale_y) - texels.row;
-    talus_voxels_light(voxels, daylight, texels);
-    talus_levels_blur_colours(&voxels->colours, texels, voxels->compute);
+    talus_region texels = {.column = (int)ldexp(samples.column, -spacing.x),
+                           .row = (int)ldexp(samples.row, -spacing.y)};
+    texels.width = texels_along(samples.column + samples.width, spacing.x) - texels.column;
+    texels.height = texels_along(samples.row + samples.height, spacing.y) - texels.row;
+    const talus_lit_colours_source source = {surface, daylight, voxels->look, spacing};
+    talus_lit_colours_fill(&voxels->colours, &source, texels, voxels->compute);
+    talus_mipmap_update_colours(&voxels->colours, texels, voxels->compute);
 }
 
 static talus_voxels *pack(const talus_surface *surface, const talus_daylight *daylight,
@@ -82,27 +90,26 @@ static talus_voxels *pack(const talus_surface *surface, const talus_daylight *da
         voxels->compute = desc->compute;
     }
     const talus_terrain *const terrain = surface->terrain;
+    voxels->finest_heights = talus_terrain_heights(terrain);
     bool blank;
-    if (!talus_levels_allocate(&voxels->heights, terrain->width, terrain->height, 1, error) ||
-        !fit_colours(voxels, &blank, error) ||
-        !talus_grain_pack(&voxels->grain, &surface->detail, error)) {
+    if (!talus_mipmap_allocate(&voxels->heights, terrain->width, terrain->height, 1, error) ||
+        !resize_colours(voxels, &blank, error) ||
+        !talus_detail_texture_pack(&voxels->detail, &surface->detail, error)) {
         talus_voxels_destroy(voxels);
         return NULL;
     }
     const talus_region whole = talus_terrain_whole(terrain);
-    talus_levels_blur_heights(&voxels->heights, terrain->heights, whole, voxels->compute);
+    pack_heights(voxels, whole);
     pack_colours(voxels, daylight, whole);
-    voxels->seen = surface->changes.revision;
+    voxels->packed_revision = surface->changes.revision;
     return voxels;
 }
 
 talus_voxels *talus_voxels_create(const talus_surface *surface, const talus_voxels_desc *desc,
                                   talus_error *error)
 {
-    if (!surface) {
-        talus_error_set(error, TALUS_ERROR_ARGUMENT, "voxels need a surface");
+    if (!talus_given(surface, error))
         return NULL;
-    }
     return pack(surface, &surface->daylight, desc, error);
 }
 
@@ -130,7 +137,7 @@ void talus_voxels_destroy(talus_voxels *voxels)
         return;
     free(voxels->heights.texels);
     free(voxels->colours.texels);
-    free(voxels->grain.texels);
+    free(voxels->detail.texels);
     free(voxels);
 }
 
@@ -138,14 +145,14 @@ void talus_voxels_destroy(talus_voxels *voxels)
 static bool has_only_adopted(const talus_voxels *voxels)
 {
     const talus_daylight *const present = &voxels->surface->daylight;
-    return voxels->surface->changes.revision == voxels->seen + 1 &&
+    return voxels->surface->changes.revision == voxels->packed_revision + 1 &&
            (uintptr_t)present->light.pixels == voxels->awaited.light &&
            present->sun.azimuth == voxels->awaited.sun.azimuth &&
            present->sun.elevation == voxels->awaited.sun.elevation;
 }
 
 /* The fog and the sky are not packed. */
-static bool packs_alike(talus_look a, talus_look b)
+static bool same_lit_colours(talus_look a, talus_look b)
 {
     return a.no_lighting == b.no_lighting && a.no_texturing == b.no_texturing &&
            a.no_shadows == b.no_shadows;
@@ -158,21 +165,20 @@ bool talus_voxels_sync(talus_voxels *voxels, talus_look look, talus_error *error
     const talus_surface *const surface = voxels->surface;
     const talus_region whole = talus_terrain_whole(surface->terrain);
     bool all_colours;
-    if (!fit_colours(voxels, &all_colours, error))
+    if (!resize_colours(voxels, &all_colours, error))
         return false;
-    all_colours |= !packs_alike(look, voxels->look);
+    all_colours |= !same_lit_colours(look, voxels->look);
     voxels->look = look;
     if (voxels->awaited.light) {
         if (has_only_adopted(voxels))
-            voxels->seen++;
+            voxels->packed_revision++;
         else
             all_colours = true;
         voxels->awaited.light = 0;
     }
     talus_region region;
-    while (talus_changes_next(&surface->changes, &voxels->seen, whole, &region)) {
-        talus_levels_blur_heights(&voxels->heights, surface->terrain->heights, region,
-                                  voxels->compute);
+    while (talus_changes_next(&surface->changes, &voxels->packed_revision, whole, &region)) {
+        pack_heights(voxels, region);
         all_colours |= region.width == whole.width && region.height == whole.height;
         if (!all_colours)
             pack_colours(voxels, &surface->daylight, region);

@@ -1,0 +1,59 @@
+/* The kernel's source. Include lanes_plain.inc or lanes_avx2.inc first: they define the vector
+ * types and operations in which it is written.
+ *
+ * The files in this folder are fragments, not headers. Each needs the lanes, the headers below, and
+ * the fragments that are named beside it. */
+#include "graphics/surface/shading.h"
+#include "graphics/voxel/kernel.h"
+#include "math/vector.h"
+#include "terrain/terrain.h"
+
+/* Branches in the inner loops. Where one is a constant, inlining removes it. */
+typedef struct variant {
+    bool filter;   /* blend heights and colours */
+    bool depths;   /* write the depth image */
+    bool remapped; /* wrap, or follow a tile map */
+} variant;
+
+/* clang-format off */
+#include "graphics/voxel/kernel/map.inc"
+#include "graphics/voxel/kernel/colour.inc"
+#include "graphics/voxel/kernel/texture.inc"       /* map, colour */
+#include "graphics/voxel/kernel/sky.inc"           /* map, colour */
+#include "graphics/voxel/kernel/projection.inc"    /* map */
+#include "graphics/voxel/kernel/march.inc"         /* map, colour, projection */
+#include "graphics/voxel/kernel/column_buffer.inc" /* march */
+#include "graphics/voxel/kernel/shade.inc"         /* map, colour, texture, sky, column_buffer */
+/* clang-format on */
+
+KERNEL void draw_variant(const talus_sector_job *job, variant mode)
+{
+    const int first_sky_scanline = fill_column_buffer(job, mode);
+    shade_sector(job, first_sky_scanline, mode);
+}
+
+KERNEL_NOINLINE void draw_filtered(const talus_sector_job *job)
+{
+    draw_variant(job, (variant){true, job->frame->depths != NULL, is_remapped(job->frame)});
+}
+
+KERNEL_NOINLINE void draw_unfiltered(const talus_sector_job *job)
+{
+    draw_variant(job, (variant){false, job->frame->depths != NULL, is_remapped(job->frame)});
+}
+
+/* This does so little for each step that even well-predicted branches would slow it. */
+KERNEL_NOINLINE void draw_unfiltered_without_options(const talus_sector_job *job)
+{
+    draw_variant(job, (variant){0});
+}
+
+static inline void draw_sector(const talus_sector_job *job)
+{
+    if (!job->frame->settings.no_filter)
+        draw_filtered(job);
+    else if (job->frame->depths || job->frame->settings.wrap || job->frame->settings.tilemap)
+        draw_unfiltered(job);
+    else
+        draw_unfiltered_without_options(job);
+}

@@ -1,0 +1,231 @@
+/* The march: which ground each ray sees on each scanline. It is voxel space's front-to-back loop
+ * with a y-buffer (S. Macke, github.com/s-macke/VoxelSpace). For one ray, that is
+ *
+ *   y_buffer = the first scanline
+ *   for each step away from the eye:
+ *       top = the first scanline above the ground at this step
+ *       if top > y_buffer:
+ *           this ground is seen on the scanlines from y_buffer to top - 1: a *run*
+ *           y_buffer = top
+ *
+ * Invariant: every scanline before y_buffer is final, and no ground so far reaches any other.
+ *
+ * Here each SIMD lane has a ray, and lanes can neither branch apart nor fill runs of different
+ * lengths. So a step writes only the start of its run, and does so in every lane:
+ *
+ *       run_starts[y_buffer] = this step's hit
+ *       y_buffer = max(y_buffer, top)
+ *
+ * If the ground is hidden, y_buffer stays where it is, and the next step overwrites the hit. If it
+ * is seen, y_buffer moves on and the hit is kept. Each run ends where the next starts, so
+ * column_buffer.inc can fill them all afterwards in one pass. It ignores the hit at the final
+ * y_buffer, which is hidden ground's.
+ *
+ * The march takes a ray segment at a time, in three stages: sample_heights, advance_y_buffer, and
+ * writing the run starts. Each is made of short loops over the steps, with no branch to mispredict,
+ * so that many fetches from memory are under way at once. */
+
+/* What is carried from one segment to the next. */
+typedef struct march_state {
+    projected ground; /* at the last step, whether it was seen or hidden */
+    ints y_buffer;    /* the first scanline that no ground covers yet */
+} march_state;
+
+/* What one segment's stages hand to each other. */
+typedef struct steps {
+    /* From sample_heights: */
+    floats start, length; /* step i ends at the distance start + (i + 1) * length */
+    ints x[TALUS_SEGMENT_STEPS], y[TALUS_SEGMENT_STEPS]; /* that point on the terrain */
+    floats rise[TALUS_SEGMENT_STEPS];
+    /* From advance_y_buffer: */
+    projected ground[TALUS_SEGMENT_STEPS + 1]; /* step i goes from ground[i] to ground[i + 1] */
+    ints y_buffer[TALUS_SEGMENT_STEPS];        /* before each step: where its run starts */
+    int visible[TALUS_SEGMENT_STEPS];          /* the steps whose ground is seen in some lane */
+    int visible_count;
+} steps;
+
+KERNEL floats distance_after(const steps *segment, int step)
+{
+    return segment->start + (float)(step + 1) * segment->length;
+}
+
+/* Each lane clips the segment to its own ray and divides what is left evenly, so that it stops
+ * exactly on the world's edge. A lane with nothing left takes steps of length 0. */
+KERNEL void sample_heights(steps *segment, const talus_frame *frame, const rays *ray,
+                           const talus_ray_segment *plan, variant mode)
+{
+    const floats start = min_floats(max_floats(splat_float(plan->start), ray->enter), ray->leave);
+    const floats end = min_floats(max_floats(splat_float(plan->end), ray->enter), ray->leave);
+    const map_points from = eye_to_world(frame, start * ray->direction_x, start * ray->direction_y);
+    const map_points to = eye_to_world(frame, end * ray->direction_x, end * ray->direction_y);
+    const float per_step = 0.9999998F / TALUS_SEGMENT_STEPS; /* rounding must not pass `to` */
+    const floats step_x = to_floats(to.x - from.x) * per_step;
+    const floats step_y = to_floats(to.y - from.y) * per_step;
+    segment->start = start;
+    segment->length = (end - start) * per_step;
+    const mip_level heights = height_level(frame, plan->height_level);
+    ints texels[TALUS_SEGMENT_STEPS];
+    for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
+        const float taken = (float)(step + 1);
+        const map_points in_world = {from.x + to_ints(taken * step_x),
+                                     from.y + to_ints(taken * step_y)};
+        const map_points at = world_to_terrain(frame, in_world, mode.remapped);
+        segment->x[step] = at.x;
+        segment->y[step] = at.y;
+        texels[step] = texel_index(&heights, at, mode.filter);
+    }
+    for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
+        const map_points at = {segment->x[step], segment->y[step]};
+        segment->rise[step] =
+            sample_rise(&heights, at, texels[step], frame->eye_height, mode.filter);
+    }
+}
+
+KERNEL march_state advance_y_buffer(steps *segment, const rays *ray, march_state state)
+{
+    ints tops[TALUS_SEGMENT_STEPS];
+    segment->ground[0] = state.ground;
+    for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
+        const projected ground = project(ray, distance_after(segment, step), segment->rise[step]);
+        segment->ground[step + 1] = ground;
+        tops[step] = scanline_above(ray, ground);
+    }
+    int count = 0;
+    for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
+        segment->y_buffer[step] = state.y_buffer;
+        segment->visible[count] = step; /* kept only if the count now goes up */
+        count += any(tops[step] > state.y_buffer);
+        state.y_buffer = max_ints(state.y_buffer, tops[step]);
+    }
+    segment->visible_count = count;
+    return (march_state){segment->ground[TALUS_SEGMENT_STEPS], state.y_buffer};
+}
+
+KERNEL ints run_start_index(const steps *segment, int step)
+{
+    return segment->y_buffer[step] * LANES + lane_numbers();
+}
+
+/* Filtered, the ground is a straight line from each step's start (y0, d0) to its end (y1, d1).
+ * Along that, 1 / depth is linear in the scanline s:
+ *
+ *   1 / depth = ((y1 - y0) + (s + 1) * (d0 - d1)) / (d0 * (y1 - y0) + y0 * (d0 - d1))
+ *
+ * A run starts with its value at s = y_buffer, and its gradient. */
+KERNEL void write_filtered_run_starts(const steps *segment, talus_sector_scratch scratch)
+{
+    for (int i = 0; i < segment->visible_count; i++) {
+        const int step = segment->visible[i];
+        const projected from = segment->ground[step], to = segment->ground[step + 1];
+        const floats y_gain = to.y - from.y, depth_loss = from.depth - to.depth;
+        const floats scale = 1 / (from.depth * y_gain + from.y * depth_loss);
+        const floats inverse_depth =
+            (y_gain + (to_floats(segment->y_buffer[step]) + 1) * depth_loss) * scale;
+        const ints index = run_start_index(segment, step);
+        /* The lowest bit is set because a word of 0 means that no run starts. */
+        scatter(scratch.run_starts[TALUS_HIT_INVERSE_DEPTH], index, bits_of(inverse_depth) | 1U);
+        scatter(scratch.run_starts[TALUS_HIT_GRADIENT], index, bits_of(depth_loss * scale));
+    }
+}
+
+KERNEL floats fog_weight_after(const steps *segment, int step, const talus_frame *frame,
+                               const rays *ray)
+{
+    const floats distance = distance_after(segment, step);
+    const floats z = segment->rise[step] * ray->exaggeration;
+    return fog_weight(frame, sqrt_floats(distance * distance + z * z));
+}
+
+/* Unfiltered, a whole run has the fogged colour and the depth of its step's end. */
+KERNEL void write_unfiltered_run_starts(const steps *segment, talus_sector_scratch scratch,
+                                        const talus_frame *frame, const rays *ray,
+                                        const talus_ray_segment *plan, variant mode)
+{
+    const mip_level level = level_of(&frame->voxels->colours, plan->colour_level,
+                                     frame->x.colour_shift, frame->y.colour_shift);
+    words colours[TALUS_SEGMENT_STEPS];
+    for (int i = 0; i < segment->visible_count; i++) {
+        const map_points at = {segment->x[segment->visible[i]], segment->y[segment->visible[i]]};
+        colours[i] = gather(level.texels, texel_index(&level, at, false));
+    }
+    /* The fog changes little in one segment, so it is interpolated, with 8 more bits. */
+    enum { LAST = TALUS_SEGMENT_STEPS - 1 };
+    const floats near = fog_weight_after(segment, 0, frame, ray);
+    const floats far = fog_weight_after(segment, LAST, frame, ray);
+    const ints fog = to_ints(near * 256), fog_per_step = to_ints((far - near) * (256.0F / LAST));
+    for (int i = 0; i < segment->visible_count; i++) {
+        const int step = segment->visible[i];
+        const ints index = run_start_index(segment, step);
+        scatter(scratch.run_starts[TALUS_HIT_COLOUR], index,
+                add_fog(frame, unpack(colours[i]), (fog + fog_per_step * step) >> 8));
+        if (mode.depths) {
+            /* A step may end behind the camera, but the image's depths must be positive. */
+            const floats depth = segment->ground[step + 1].depth;
+            scatter(scratch.run_starts[TALUS_HIT_DEPTH], index,
+                    bits_of(select_floats(depth > 0, depth, distance_after(segment, step))));
+        }
+    }
+}
+
+/* Whether, in any lane, the highest ground there is could still be seen past `distance`. `reaches`
+ * is linear in the distance, so it is enough to test the two ends of the rest of the ray. */
+KERNEL bool may_see_more(const rays *ray, float distance, ints y_buffer)
+{
+    const floats scanline = to_floats(y_buffer), rise = splat_float(ray->bounding_rise);
+    const floats from = max_floats(splat_float(distance), ray->enter);
+    return any((reaches(project(ray, from, rise), scanline) |
+                reaches(project(ray, ray->leave, rise), scanline)) &
+               (scanline < ray->end_scanline));
+}
+
+KERNEL floats rise_at_entry(const talus_frame *frame, const rays *ray, int level, variant mode)
+{
+    const mip_level heights = height_level(frame, level);
+    const map_points in_world =
+        eye_to_world(frame, ray->enter * ray->direction_x, ray->enter * ray->direction_y);
+    const map_points at = world_to_terrain(frame, in_world, mode.remapped);
+    return sample_rise(&heights, at, texel_index(&heights, at, mode.filter), frame->eye_height,
+                       mode.filter);
+}
+
+/* Indices into the frame's ray segments. */
+typedef struct segment_range {
+    int first, end;
+} segment_range;
+
+/* Marches LANES rays of the sector, and writes their run starts. Returns their final y-buffers.
+ * For the `underside`, the scanlines of both are mirrored. */
+KERNEL ints march(const talus_sector_job *job, int first_ray, segment_range range, bool underside,
+                  variant mode)
+{
+    const talus_frame frame = *job->frame; /* a copy, which the stores cannot alias */
+    const int first_scanline = job->sector.first_scanline, end_scanline = job->sector.end_scanline;
+    rays ray = load_rays(job, first_ray);
+    const floats rise = rise_at_entry(&frame, &ray, frame.segments[range.first].height_level, mode);
+
+    /* From outside the world, the top is seen above the world's edge, and the underside below. */
+    ints y_buffer = frame.distance_to_world > 0
+                        ? scanline_above(&ray, project(&ray, ray.enter, rise))
+                        : splat_int(first_scanline);
+    if (underside) {
+        ray = mirror_scanlines(ray, &frame);
+        y_buffer = first_scanline + end_scanline - y_buffer;
+    }
+    /* A ray that can see nothing marches with a full y-buffer, and returns an empty one. */
+    const masks inactive = ray.leave == 0;
+    march_state state = {project(&ray, ray.enter, rise),
+                         select_ints(inactive, splat_int(end_scanline), y_buffer)};
+
+    for (const talus_ray_segment *plan = frame.segments + range.first;
+         plan < frame.segments + range.end && may_see_more(&ray, plan->start, state.y_buffer);
+         plan++) {
+        steps segment;
+        sample_heights(&segment, &frame, &ray, plan, mode);
+        state = advance_y_buffer(&segment, &ray, state);
+        if (mode.filter)
+            write_filtered_run_starts(&segment, job->scratch);
+        else if (segment.visible_count > 0)
+            write_unfiltered_run_starts(&segment, job->scratch, &frame, &ray, plan, mode);
+    }
+    return select_ints(inactive, splat_int(first_scanline), state.y_buffer);
+}

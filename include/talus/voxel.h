@@ -1,4 +1,4 @@
-/* The voxel renderer: pictures of a terrain, cast on the processor into the caller's buffers. */
+/* The voxel renderer: images of a terrain, cast on the processor into the caller's buffers. */
 #ifndef TALUS_VOXEL_H
 #define TALUS_VOXEL_H
 
@@ -61,9 +61,9 @@ TALUS_API talus_caster *talus_caster_create(talus_error *error);
 
 TALUS_API void talus_caster_destroy(talus_caster *caster);
 
-/* Fills every pixel of the camera's picture, top row first. `depths` gets the distance along the
+/* Fills every pixel of the camera's image, top row first. `depths` gets the distance along the
  * view axis, or INFINITY where there is no ground. It and `settings` may be NULL. A camera under
- * the ground sees what it would from just above. Memory is allocated only when the picture or the
+ * the ground sees what it would from just above. Memory is allocated only when the image or the
  * number of threads grows. Fails with TALUS_ERROR_ARGUMENT or TALUS_ERROR_MEMORY. */
 TALUS_API bool talus_caster_render(talus_caster *caster, const talus_voxels *voxels,
                                    const talus_camera *camera, const talus_cast_settings *settings,

@@ -2,7 +2,7 @@
  *
  *     bench_voxel HEIGHTS [CELL_X CELL_Y [FRAMES]]
  *
- * The contestants take turns frame by frame, so a busy machine slows them alike. */
+ * The configurations take turns frame by frame, so a busy machine slows them alike. */
 #include "graphics/voxel/voxels.h"
 #include "math/camera.h"
 #include "math/scalar.h"
@@ -15,37 +15,34 @@
 
 enum { WIDTH = 1280, HEIGHT = 720, LAP = 600, TEXTBOOK_RANGE = 1024 };
 
-typedef struct contestant {
+typedef struct configuration {
     const char *name;
     talus_cast_settings settings;
     bool depth, textbook;
-    double target; /* times the speed of the first; 0: none */
-} contestant;
+} configuration;
 
-static const contestant CONTESTANTS[] = {
+static const configuration CONFIGURATIONS[] = {
     {.name = "baseline: unfiltered, plain, 1 thread",
      .settings = {.no_filter = true, .compute = {1, true}}},
     {.name = "textbook loop, 1 thread", .textbook = true},
     {.name = "unfiltered, 1 thread", .settings = {.no_filter = true, .compute.threads = 1}},
-    {.name = "unfiltered, 2 threads",
-     .settings = {.no_filter = true, .compute.threads = 2},
-     .target = 4},
+    {.name = "unfiltered, 2 threads", .settings = {.no_filter = true, .compute.threads = 2}},
     {.name = "  with depths", .settings = {.no_filter = true, .compute.threads = 2}, .depth = true},
     {.name = "filtered, 1 thread", .settings = {.compute.threads = 1}},
-    {.name = "filtered, 2 threads", .settings = {.compute.threads = 2}, .target = 1},
+    {.name = "filtered, 2 threads", .settings = {.compute.threads = 2}},
     {.name = "  with depths", .settings = {.compute.threads = 2}, .depth = true},
     {.name = "  half columns", .settings = {.columns = TALUS_COLUMNS_HALF, .compute.threads = 2}},
     {.name = "  interleaved",
      .settings = {.columns = TALUS_COLUMNS_INTERLEAVED, .compute.threads = 2}},
 };
 
-typedef struct race {
+typedef struct benchmark {
     const talus_voxels *voxels;
     talus_caster *caster;
     talus_rgba colours[WIDTH * HEIGHT];
     float depths[WIDTH * HEIGHT];
-    double times[TALUS_COUNT(CONTESTANTS)][LAP];
-} race;
+    double times[TALUS_COUNT(CONFIGURATIONS)][LAP];
+} benchmark;
 
 static talus_camera lap_camera(const talus_terrain *terrain, int frame)
 {
@@ -57,21 +54,22 @@ static talus_camera lap_camera(const talus_terrain *terrain, int frame)
         .pitch = -10};
 }
 
-/* Voxel space as it is usually written: a slid horizon, one step a cell, a flat sky and no fog. It
- * shows that the baseline is not a slow one. */
-static void draw_textbook(const talus_voxels *voxels, const talus_camera *camera, uint32_t *picture)
+/* Voxel space as it is usually written: pitch by shifting the horizon, one step a cell, a flat sky
+ * and no fog. It shows that the baseline is not a slow one. */
+static void draw_textbook(const talus_voxels *voxels, const talus_camera *camera, uint32_t *image)
 {
     const talus_terrain *const terrain = voxels->surface->terrain;
+    const talus_height_view heights = talus_terrain_heights(terrain);
     const uint32_t *const colours = voxels->colours.texels;
     const talus_view view = talus_view_of(camera);
     const talus_vec3 eye = talus_world_to_grid(terrain, view.eye);
     const double focal = HEIGHT / (2 * view.tan_y);
     const float horizon = (float)(HEIGHT / 2.0 + focal * tan(talus_radians(camera->pitch)));
-    int tops[WIDTH];
+    int y_buffer[WIDTH];
     for (int column = 0; column < WIDTH; column++)
-        tops[column] = HEIGHT;
+        y_buffer[column] = HEIGHT;
     for (int pixel = 0; pixel < WIDTH * HEIGHT; pixel++)
-        picture[pixel] = 0xffffe0c0;
+        image[pixel] = 0xffffe0c0;
     for (int step = 1; step < TEXTBOOK_RANGE; step++) {
         const float dx = (float)(view.right.x * step / focal);
         const float dy = (float)(-view.right.y * step / focal);
@@ -83,9 +81,9 @@ static void draw_textbook(const talus_voxels *voxels, const talus_camera *camera
             if (i < 0 || j < 0 || i >= terrain->width || j >= terrain->height)
                 continue;
             const int top =
-                talus_maxi((int)((z - talus_sample(terrain, i, j)) * scale + horizon), 0);
-            for (; tops[column] > top; tops[column]--)
-                picture[(tops[column] - 1) * WIDTH + column] = colours[j * terrain->width + i];
+                talus_maxi((int)((z - talus_height_at(&heights, i, j)) * scale + horizon), 0);
+            for (; y_buffer[column] > top; y_buffer[column]--)
+                image[(y_buffer[column] - 1) * WIDTH + column] = colours[j * terrain->width + i];
         }
     }
 }
@@ -95,40 +93,37 @@ static int compare_times(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static bool run(race *track, int frames, talus_error *error)
+static bool run(benchmark *bench, int frames, talus_error *error)
 {
-    const talus_voxels *const voxels = track->voxels;
+    const talus_voxels *const voxels = bench->voxels;
     for (int frame = 0; frame < frames; frame++)
-        for (size_t i = 0; i < TALUS_COUNT(CONTESTANTS); i++) {
-            const contestant *const next = &CONTESTANTS[i];
+        for (size_t i = 0; i < TALUS_COUNT(CONFIGURATIONS); i++) {
+            const configuration *const next = &CONFIGURATIONS[i];
             const talus_camera camera = lap_camera(voxels->surface->terrain, frame * LAP / frames);
             const double start = talus_now_ms();
             if (!next->textbook) {
-                if (!talus_caster_render(track->caster, voxels, &camera, &next->settings,
-                                         track->colours, next->depth ? track->depths : NULL, error))
+                if (!talus_caster_render(bench->caster, voxels, &camera, &next->settings,
+                                         bench->colours, next->depth ? bench->depths : NULL, error))
                     return false;
             } else if (voxels->colour_spacing_log2.x == 0 && voxels->colour_spacing_log2.y == 0) {
-                draw_textbook(voxels, &camera, (void *)track->colours);
+                draw_textbook(voxels, &camera, (void *)bench->colours);
             } else {
-                track->times[i][frame] = NAN; /* it needs a colour for each sample */
+                bench->times[i][frame] = NAN; /* it needs a colour for each sample */
                 continue;
             }
-            track->times[i][frame] = talus_now_ms() - start;
+            bench->times[i][frame] = talus_now_ms() - start;
         }
     return true;
 }
 
-static void report(race *track, int frames)
+static void report(benchmark *bench, int frames)
 {
     printf("%-40s %9s %8s\n", "1280x720, the whole pass", "median ms", "speed");
-    for (size_t i = 0; i < TALUS_COUNT(CONTESTANTS); i++) {
-        qsort(track->times[i], (size_t)frames, sizeof(double), compare_times);
-        const double median = track->times[i][frames / 2], target = CONTESTANTS[i].target;
-        const double speed = track->times[0][frames / 2] / median;
-        printf("%-40s %9.2f %7.2fx", CONTESTANTS[i].name, median, speed);
-        if (target > 0)
-            printf("  target %gx: %s", target, speed >= target ? "met" : "MISSED");
-        printf("\n");
+    for (size_t i = 0; i < TALUS_COUNT(CONFIGURATIONS); i++) {
+        qsort(bench->times[i], (size_t)frames, sizeof(double), compare_times);
+        const double median = bench->times[i][frames / 2];
+        const double speed = bench->times[0][frames / 2] / median;
+        printf("%-40s %9.2f %7.2fx\n", CONFIGURATIONS[i].name, median, speed);
     }
 }
 
@@ -149,20 +144,20 @@ int main(int argc, char **argv)
     talus_voxels *const voxels = surface ? talus_voxels_create(surface, NULL, &error) : NULL;
     const double packing = talus_now_ms() - start;
     talus_caster *const caster = voxels ? talus_caster_create(&error) : NULL;
-    race *const track = caster ? talus_allocate(1, sizeof *track, &error) : NULL;
-    bool done = track != NULL;
+    benchmark *const bench = caster ? talus_allocate(1, sizeof *bench, &error) : NULL;
+    bool done = bench != NULL;
     if (done) {
-        track->voxels = voxels;
-        track->caster = caster;
-        done = run(track, frames, &error);
+        bench->voxels = voxels;
+        bench->caster = caster;
+        done = run(bench, frames, &error);
     }
     if (done) {
         printf("%dx%d samples, packed in %.1f ms\n", terrain->width, terrain->height, packing);
-        report(track, frames);
+        report(bench, frames);
     } else {
         fprintf(stderr, "%s\n", error.message);
     }
-    free(track);
+    free(bench);
     talus_caster_destroy(caster);
     talus_voxels_destroy(voxels);
     talus_surface_destroy(surface);

@@ -1,6 +1,6 @@
 talus_test(tilemap)
 talus_test(voxel_geometry scene.c)
-talus_test(voxel_picture scene.c)
-target_link_options(test_voxel_picture PRIVATE -Wl,--wrap=calloc)
+talus_test(voxel_shading scene.c)
+target_link_options(test_voxel_shading PRIVATE -Wl,--wrap=calloc)
 talus_fuzzer(tilemap fuzz_tilemap.c)
 talus_benchmark(voxel)

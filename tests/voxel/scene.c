@@ -30,19 +30,21 @@ void scene_release(scene *world)
 
 talus_terrain *shaped_terrain(int width, int height, float (*shape)(int column, int row))
 {
-    talus_terrain *const terrain = talus_terrain_begin(width, height, NULL);
-    require(terrain, "no terrain");
-    terrain->cell_x = terrain->cell_y = 10;
+    float *const heights = talus_allocate((size_t)width * (size_t)height, sizeof *heights, NULL);
+    require(heights, "no memory");
     for (int row = 0; row < height; row++)
         for (int column = 0; column < width; column++)
-            terrain->heights[talus_sample_number(terrain, column, row)] = shape(column, row);
-    assert_true(talus_terrain_finish(terrain, (talus_compute){0}, NULL));
+            heights[row * width + column] = shape(column, row);
+    talus_terrain *const terrain =
+        talus_terrain_create(&(talus_terrain_desc){width, height, heights, 10, 10}, NULL);
+    free(heights);
+    require(terrain, "no terrain");
     return terrain;
 }
 
-static picture blank_picture(const talus_camera *camera)
+static rendering blank_rendering(const talus_camera *camera)
 {
-    picture blank = {.view = talus_view_of(camera)};
+    rendering blank = {.view = talus_view_of(camera)};
     blank.count = blank.view.width * blank.view.height;
     blank.colours = talus_allocate((size_t)blank.count, sizeof *blank.colours, NULL);
     blank.depths = talus_allocate((size_t)blank.count, sizeof *blank.depths, NULL);
@@ -50,9 +52,9 @@ static picture blank_picture(const talus_camera *camera)
     return blank;
 }
 
-picture draw(const scene *world, talus_camera camera, talus_cast_settings settings)
+rendering draw(const scene *world, talus_camera camera, talus_cast_settings settings)
 {
-    const picture drawn = blank_picture(&camera);
+    const rendering drawn = blank_rendering(&camera);
     talus_error error;
     require(talus_caster_render(world->caster, world->voxels, &camera, &settings, drawn.colours,
                                 drawn.depths, &error),
@@ -65,23 +67,23 @@ picture draw(const scene *world, talus_camera camera, talus_cast_settings settin
     return drawn;
 }
 
-void picture_release(picture *drawn)
+void rendering_release(rendering *drawn)
 {
     free(drawn->colours);
     free(drawn->depths);
 }
 
-bool same_pictures(picture a, picture b)
+bool same_renderings(rendering a, rendering b)
 {
     bool same = memcmp(a.colours, b.colours, (size_t)a.count * sizeof *a.colours) == 0;
     for (int pixel = 0; pixel < a.count; pixel++)
         same &= a.depths[pixel] == b.depths[pixel];
-    picture_release(&a);
-    picture_release(&b);
+    rendering_release(&a);
+    rendering_release(&b);
     return same;
 }
 
-double depth_agreement(picture a, picture b, double tolerance)
+double depth_agreement(rendering a, rendering b, double tolerance)
 {
     int judged = 0, close = 0;
     for (int pixel = 0; pixel < a.count; pixel++) {
@@ -89,8 +91,8 @@ double depth_agreement(picture a, picture b, double tolerance)
         judged += !isnan(first + second) && (isfinite(first) || isfinite(second));
         close += fabs(first / second - 1) <= tolerance;
     }
-    picture_release(&a);
-    picture_release(&b);
+    rendering_release(&a);
+    rendering_release(&b);
     return 1 - (double)(judged - close) / talus_maxi(judged, 100);
 }
 
@@ -99,8 +101,9 @@ static double height_over_ground(const talus_terrain *terrain, talus_vec3 grid)
     const int i = talus_clampi((int)grid.x, 0, terrain->width - 2);
     const int j = talus_clampi((int)grid.y, 0, terrain->height - 2);
     const double u = grid.x - i, v = grid.y - j;
-    const float *const north = terrain->heights + talus_sample_number(terrain, i, j);
-    const float *const south = north + terrain->width;
+    const talus_height_view heights = talus_terrain_heights(terrain);
+    const float *const north = talus_heights_from(&heights, i, j);
+    const float *const south = talus_heights_from(&heights, i, j + 1);
     return grid.z - (north[0] * (1 - u) + north[1] * u) * (1 - v) -
            (south[0] * (1 - u) + south[1] * u) * v;
 }
@@ -135,9 +138,9 @@ static double exact_depth(const talus_terrain *terrain, talus_vec3 eye, talus_ve
     return INFINITY;
 }
 
-picture exact_depths(const talus_terrain *terrain, talus_camera camera)
+rendering exact_depths(const talus_terrain *terrain, talus_camera camera)
 {
-    const picture exact = blank_picture(&camera);
+    const rendering exact = blank_rendering(&camera);
     for (int y = 0; y < camera.height; y++)
         for (int x = 0; x < camera.width; x++) {
             /* One pixel in 13 is enough, and they lie in every row and column. */

@@ -1,9 +1,10 @@
-/* A terrain with all that it takes to draw it, and an exact ray cast to judge the pictures by. */
+/* A terrain with all that it takes to draw it, and an exact ray cast to judge the renderings by. */
 #ifndef TALUS_TESTS_VOXEL_SCENE_H
 #define TALUS_TESTS_VOXEL_SCENE_H
 
 #include "graphics/voxel/voxels.h"
 #include "math/camera.h"
+#include "platform/simd.h"
 #include "support/support.h"
 
 typedef struct scene {
@@ -13,12 +14,20 @@ typedef struct scene {
     talus_caster *caster;
 } scene;
 
-typedef struct picture {
+typedef struct rendering {
     talus_view view;
     int count;
     talus_rgba *colours;
     float *depths;
-} picture;
+} rendering;
+
+/* Reports the test as skipped if the plain kernel is the only one here. Call it last: the checks
+ * before it still count, but they compared that kernel with itself. */
+static inline void skip_without_avx2(void)
+{
+    if (!talus_use_avx2((talus_compute){0}))
+        skip();
+}
 
 /* Takes over the terrain. */
 scene scene_of(talus_terrain *terrain, int max_side);
@@ -28,17 +37,17 @@ void scene_release(scene *world);
 talus_terrain *shaped_terrain(int width, int height, float (*shape)(int column, int row));
 
 /* Also checks that every pixel was written. */
-picture draw(const scene *world, talus_camera camera, talus_cast_settings settings);
-void picture_release(picture *drawn);
+rendering draw(const scene *world, talus_camera camera, talus_cast_settings settings);
+void rendering_release(rendering *drawn);
 
-/* Whether two pictures have the same bits. Releases both. */
-bool same_pictures(picture a, picture b);
+/* Whether two renderings have the same bits. Releases both. */
+bool same_renderings(rendering a, rendering b);
 
-/* The share of the pixels with ground in either picture whose depths agree within `tolerance`.
+/* The share of the pixels with ground in either rendering whose depths agree within `tolerance`.
  * A sliver of ground counts as 100 pixels. Releases both. */
-double depth_agreement(picture a, picture b, double tolerance);
+double depth_agreement(rendering a, rendering b, double tolerance);
 
 /* Depths by small steps over the bilinear ground. NaN for the pixels that are left out. */
-picture exact_depths(const talus_terrain *terrain, talus_camera camera);
+rendering exact_depths(const talus_terrain *terrain, talus_camera camera);
 
 #endif

@@ -86,28 +86,3 @@ bool talus_surface_move_sun(talus_surface *surface, talus_sun sun, talus_error *
     talus_lighting *const lighting = talus_lighting_bake(surface, sun, error);
     return lighting && talus_surface_set_lighting(surface, lighting, error);
 }
-
-/* OLD */
-bool talus_daylight_bake(talus_daylight *daylight, const talus_surface *surface, talus_sun sun,
-                         talus_error *error)
-{
-    talus_lighting *const lighting = talus_lighting_bake(surface, sun, error);
-    if (!lighting)
-        return false;
-    *daylight = *lighting;
-    free(lighting);
-    return true;
-}
-
-void talus_daylight_release(talus_daylight *daylight)
-{
-    talus_lighting_release(daylight);
-}
-
-void talus_surface_adopt(talus_surface *surface, talus_daylight *daylight)
-{
-    talus_lighting_release(&surface->lighting);
-    surface->lighting = *daylight;
-    *daylight = (talus_daylight){0};
-    talus_changes_add(&surface->changes, talus_terrain_whole(surface->terrain));
-}

@@ -23,10 +23,7 @@ struct talus_surface {
     const talus_terrain *terrain;
     int step_x, step_y;  /* samples for each texel: the least powers of two that fit max_side */
     talus_region texels; /* all of the light map */
-    union {
-        talus_lighting lighting;
-        talus_lighting daylight; /* OLD */
-    };
+    talus_lighting lighting;
     /* The albedo has the light map's size, unless an image is draped. It is placed as a
      * talus_surface_map is. */
     talus_image albedo;
@@ -42,12 +39,5 @@ struct talus_surface {
     double exaggeration; /* that the light was baked for */
     uint64_t edits_seen; /* the terrain's revision at the last sync */
 };
-
-/* OLD: superseded by talus_lighting, and to be deleted with their last user. */
-typedef talus_lighting talus_daylight;
-bool talus_daylight_bake(talus_daylight *daylight, const talus_surface *surface, talus_sun sun,
-                         talus_error *error);
-void talus_daylight_release(talus_daylight *daylight);
-void talus_surface_adopt(talus_surface *surface, talus_daylight *daylight);
 
 #endif

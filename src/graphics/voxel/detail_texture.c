@@ -1,6 +1,6 @@
 #include "graphics/voxel/detail_texture.h"
 
-#include "graphics/surface/shading.h"
+#include "talus/shading.h"
 #include "util/memory.h"
 
 static talus_detail_texel mean_of_four(talus_detail_texel west, talus_detail_texel east)

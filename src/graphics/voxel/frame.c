@@ -1,7 +1,7 @@
 #include "graphics/voxel/frame.h"
 
-#include "graphics/surface/shading.h"
 #include "math/scalar.h"
+#include "talus/shading.h"
 #include "terrain/terrain.h"
 
 /* The kernel's own height lookup, so that the eye is kept over the very ground that is drawn. */
@@ -185,7 +185,8 @@ void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talu
 {
     const talus_surface *const surface = voxels->surface;
     const talus_terrain *const terrain = surface->terrain;
-    const talus_shading shading = talus_shading_for(terrain, surface->daylight.sun, voxels->look);
+    const talus_shading_constants shading =
+        talus_shading_at(terrain, surface->lighting.sun, voxels->look, camera->position.z);
     const talus_view view = talus_view_of(camera);
     const double spacing_log2 =
         (voxels->colour_spacing_log2.x + voxels->colour_spacing_log2.y) / 2.0;
@@ -198,12 +199,12 @@ void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talu
             (float)(exp2(-spacing_log2) / sqrt(terrain->cell_x * terrain->cell_y)),
         .detail_level_bias =
             (float)(spacing_log2 + log2(1.0 * TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS)),
-        .fog_density = talus_fog_seen_from(&shading, terrain, view.eye.z),
+        .fog_density = shading.fog_density,
         .fog_colour = 0xff000000,
-        .sky = voxels->look.no_sky ? NULL : &surface->daylight.sky,
+        .sky = voxels->look.no_sky ? NULL : &surface->lighting.sky,
     };
     for (int channel = 0; channel < 3; channel++)
-        frame->fog_colour |= (uint32_t)lrintf(talus_clampf(shading.haze[channel], 0, 1) * 255)
+        frame->fog_colour |= (uint32_t)lrintf(talus_clampf(shading.fog_colour[channel], 0, 1) * 255)
                              << 8 * channel;
     locate_eye(frame);
     frame->clearance = find_clearance(frame);

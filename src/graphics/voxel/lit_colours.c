@@ -1,9 +1,9 @@
 #include "graphics/voxel/lit_colours.h"
 
-#include "graphics/surface/shading.h"
 #include "math/scalar.h"
 #include "platform/parallel.h"
 #include "platform/simd.h"
+#include "talus/shading.h"
 
 enum { BATCH = 256 }; /* texels of a row that are made together */
 
@@ -17,17 +17,17 @@ typedef struct sampler {
 /* The shading model for one look, scaled to take the light map's bytes r, g and b:
  *
  *   colour = albedo * sqrt(sky * b + sun * r * g + unlit) */
-typedef struct lighting {
+typedef struct light_model {
     sampler albedo, light;
     float sky[3], sun[3], unlit;
     uint8_t min_visibility; /* of g and b: 255 without shadows, or else 0 */
     bool textured;
     talus_rgba plain; /* the albedo if not textured */
-} lighting;
+} light_model;
 
 /* The context of the loop over a region's rows. */
 typedef struct fill_job {
-    lighting model;
+    light_model model;
     talus_mipmap *colours;
     talus_region texels;
 } fill_job;
@@ -61,14 +61,14 @@ static const talus_rgba *sample_batch(const sampler *from, int column, int row, 
     return buffer;
 }
 
-static TALUS_INLINE uint32_t lit_channel(const lighting *model, int channel, uint8_t albedo,
+static TALUS_INLINE uint32_t lit_channel(const light_model *model, int channel, uint8_t albedo,
                                          float sky, float sun)
 {
     const float light = sqrtf(model->sky[channel] * sky + model->sun[channel] * sun + model->unlit);
     return (uint32_t)(int)talus_minf((float)albedo * light + 0.5F, 255) << 8 * channel;
 }
 
-static void light_batch(const lighting *restrict model, int column, int row, int count,
+static void light_batch(const light_model *restrict model, int column, int row, int count,
                         uint32_t *restrict colours)
 {
     talus_rgba albedo_buffer[BATCH], light_buffer[BATCH];
@@ -88,23 +88,25 @@ static void light_batch(const lighting *restrict model, int column, int row, int
     }
 }
 
-static lighting lighting_for(const talus_lit_colours_source *source)
+static light_model light_model_for(const talus_lit_colours_source *source)
 {
     const talus_surface *const surface = source->surface;
-    const talus_daylight *const daylight = source->daylight;
+    const talus_lighting *const lighting = source->lighting;
     const talus_look look = source->look;
-    const talus_shading shading = talus_shading_for(surface->terrain, daylight->sun, look);
+    const talus_shading_constants shading =
+        talus_shading_at(surface->terrain, lighting->sun, look, 0);
     const double spacing_x = ldexp(1, source->spacing_log2.x);
     const double spacing_y = ldexp(1, source->spacing_log2.y);
-    lighting model = {
+    light_model model = {
         .albedo = {&surface->albedo, spacing_x * surface->scale_u, surface->offset_u - 0.5,
                    spacing_y * surface->scale_v, surface->offset_v - 0.5},
-        .light = {&daylight->light, spacing_x / surface->step_x, 0, spacing_y / surface->step_y, 0},
+        .light = {&lighting->light, spacing_x / surface->step_x, 0, spacing_y / surface->step_y, 0},
         .unlit = look.no_lighting ? 1 : 0,
         .min_visibility = look.no_shadows ? 255 : 0,
         .textured = !look.no_texturing,
-        .plain = {(uint8_t)lrintf(shading.plain[0] * 255), (uint8_t)lrintf(shading.plain[1] * 255),
-                  (uint8_t)lrintf(shading.plain[2] * 255), 255},
+        .plain = {(uint8_t)lrintf(shading.untextured_albedo[0] * 255),
+                  (uint8_t)lrintf(shading.untextured_albedo[1] * 255),
+                  (uint8_t)lrintf(shading.untextured_albedo[2] * 255), 255},
     };
     for (int channel = 0; channel < 3 && !look.no_lighting; channel++) {
         model.sky[channel] = shading.sky_light[channel] / 255;
@@ -131,5 +133,5 @@ void talus_lit_colours_fill(talus_mipmap *colours, const talus_lit_colours_sourc
 {
     talus_parallel_for(compute, texels.row, texels.row + texels.height,
                        talus_rows_a_chunk(texels.width), fill_rows,
-                       &(fill_job){lighting_for(source), colours, texels});
+                       &(fill_job){light_model_for(source), colours, texels});
 }

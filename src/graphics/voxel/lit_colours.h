@@ -16,7 +16,7 @@ typedef struct talus_spacing_log2 {
 
 typedef struct talus_lit_colours_source {
     const talus_surface *surface;
-    const talus_daylight *daylight; /* the surface's, or one that it has yet to adopt */
+    const talus_lighting *lighting; /* the surface's, or one that is yet to be swapped in */
     talus_look look;
     talus_spacing_log2 spacing_log2;
 } talus_lit_colours_source;

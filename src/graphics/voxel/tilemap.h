@@ -37,6 +37,4 @@ static inline talus_world_cells talus_world_cells_of(const talus_tilemap *tilema
                                tilemap->rows * tilemap->tile_size};
 }
 
-#define talus_laid_out_height talus_voxel_world_height
-
 #endif

@@ -62,7 +62,7 @@ static void pack_heights(talus_voxels *voxels, talus_region samples)
                                 voxels->compute);
 }
 
-static void pack_colours(talus_voxels *voxels, const talus_daylight *daylight, talus_region samples)
+static void pack_colours(talus_voxels *voxels, const talus_lighting *lighting, talus_region samples)
 {
     const talus_surface *const surface = voxels->surface;
     const talus_spacing_log2 spacing = voxels->colour_spacing_log2;
@@ -73,12 +73,12 @@ static void pack_colours(talus_voxels *voxels, const talus_daylight *daylight, t
                            .row = (int)ldexp(samples.row, -spacing.y)};
     texels.width = texels_along(samples.column + samples.width, spacing.x) - texels.column;
     texels.height = texels_along(samples.row + samples.height, spacing.y) - texels.row;
-    const talus_lit_colours_source source = {surface, daylight, voxels->look, spacing};
+    const talus_lit_colours_source source = {surface, lighting, voxels->look, spacing};
     talus_lit_colours_fill(&voxels->colours, &source, texels, voxels->compute);
     talus_mipmap_update_colours(&voxels->colours, texels, voxels->compute);
 }
 
-static talus_voxels *pack(const talus_surface *surface, const talus_daylight *daylight,
+static talus_voxels *pack(const talus_surface *surface, const talus_lighting *lighting,
                           const talus_voxels_desc *desc, talus_error *error)
 {
     talus_voxels *const voxels = talus_allocate(1, sizeof *voxels, error);
@@ -100,7 +100,7 @@ static talus_voxels *pack(const talus_surface *surface, const talus_daylight *da
     }
     const talus_region whole = talus_terrain_whole(terrain);
     pack_heights(voxels, whole);
-    pack_colours(voxels, daylight, whole);
+    pack_colours(voxels, lighting, whole);
     voxels->packed_revision = surface->changes.revision;
     return voxels;
 }
@@ -110,23 +110,22 @@ talus_voxels *talus_voxels_create(const talus_surface *surface, const talus_voxe
 {
     if (!talus_given(surface, error))
         return NULL;
-    return pack(surface, &surface->daylight, desc, error);
+    return pack(surface, &surface->lighting, desc, error);
 }
 
-talus_voxels *talus_voxels_create_lit(const talus_surface *surface, const talus_daylight *daylight,
+talus_voxels *talus_voxels_create_lit(const talus_surface *surface, const talus_lighting *lighting,
                                       const talus_voxels_desc *desc, talus_error *error)
 {
-    if (!talus_given(surface, error) || !talus_given(daylight, error))
+    if (!talus_given(surface, error) || !talus_given(lighting, error))
         return NULL;
-    const talus_image *const light = &daylight->light, *const present = &surface->daylight.light;
-    if (light->width != present->width || light->height != present->height) {
-        talus_error_set(error, TALUS_ERROR_ARGUMENT, "the daylight was baked for another surface");
+    if (lighting->surface != surface) {
+        talus_error_set(error, TALUS_ERROR_ARGUMENT, "the lighting was baked for another surface");
         return NULL;
     }
-    talus_voxels *const voxels = pack(surface, daylight, desc, error);
+    talus_voxels *const voxels = pack(surface, lighting, desc, error);
     if (voxels) {
-        voxels->awaited.light = (uintptr_t)light->pixels;
-        voxels->awaited.sun = daylight->sun;
+        voxels->awaited.light = (uintptr_t)lighting->light.pixels;
+        voxels->awaited.sun = lighting->sun;
     }
     return voxels;
 }
@@ -141,10 +140,10 @@ void talus_voxels_destroy(talus_voxels *voxels)
     free(voxels);
 }
 
-/* Whether the surface's one change since the packing was to adopt the awaited daylight. */
-static bool has_only_adopted(const talus_voxels *voxels)
+/* Whether the surface's one change since the packing was to swap in the awaited lighting. */
+static bool has_only_swapped_lighting(const talus_voxels *voxels)
 {
-    const talus_daylight *const present = &voxels->surface->daylight;
+    const talus_lighting *const present = &voxels->surface->lighting;
     return voxels->surface->changes.revision == voxels->packed_revision + 1 &&
            (uintptr_t)present->light.pixels == voxels->awaited.light &&
            present->sun.azimuth == voxels->awaited.sun.azimuth &&
@@ -170,7 +169,7 @@ bool talus_voxels_sync(talus_voxels *voxels, talus_look look, talus_error *error
     all_colours |= !same_lit_colours(look, voxels->look);
     voxels->look = look;
     if (voxels->awaited.light) {
-        if (has_only_adopted(voxels))
+        if (has_only_swapped_lighting(voxels))
             voxels->packed_revision++;
         else
             all_colours = true;
@@ -181,9 +180,9 @@ bool talus_voxels_sync(talus_voxels *voxels, talus_look look, talus_error *error
         pack_heights(voxels, region);
         all_colours |= region.width == whole.width && region.height == whole.height;
         if (!all_colours)
-            pack_colours(voxels, &surface->daylight, region);
+            pack_colours(voxels, &surface->lighting, region);
     }
     if (all_colours)
-        pack_colours(voxels, &surface->daylight, whole);
+        pack_colours(voxels, &surface->lighting, whole);
     return true;
 }

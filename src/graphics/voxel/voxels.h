@@ -21,14 +21,11 @@ struct talus_voxels {
     talus_spacing_log2 colour_spacing_log2;
     talus_detail_texture detail;
 
-    /* The daylight given to talus_voxels_create_lit, to know it again at the first sync. */
+    /* The lighting given to talus_voxels_create_lit, to know it again at the first sync. */
     struct {
         uintptr_t light; /* the address of its light map; 0: none is awaited */
         talus_sun sun;
     } awaited;
 };
-
-#define talus_voxels_pack talus_voxels_create_lit
-#define talus_voxels_mark_synced(voxels) (void)(voxels)
 
 #endif

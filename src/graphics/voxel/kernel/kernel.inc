@@ -3,9 +3,9 @@
  *
  * The files in this folder are fragments, not headers. Each needs the lanes, the headers below, and
  * the fragments that are named beside it. */
-#include "graphics/surface/shading.h"
 #include "graphics/voxel/kernel.h"
 #include "math/vector.h"
+#include "talus/shading.h"
 #include "terrain/terrain.h"
 
 /* Branches in the inner loops. Where one is a constant, inlining removes it. */

@@ -1,10 +1,10 @@
 /* The voxel pass's colours, its packed data, and what a caller may rely on. */
 #include "scene.h"
 
-#include "graphics/surface/shading.h"
 #include "graphics/voxel/tilemap.h"
 #include "math/scalar.h"
 #include "math/vector.h"
+#include "talus/shading.h"
 #include "util/job.h"
 #include "util/memory.h"
 
@@ -42,26 +42,27 @@ static double shaded(const scene *world, talus_vec3 eye, talus_vec3 look, double
 {
     const talus_surface *const surface = world->surface;
     const talus_look style = world->voxels->look;
-    const talus_shading shading = talus_shading_for(world->terrain, surface->daylight.sun, style);
+    const talus_shading_constants shading =
+        talus_shading_at(world->terrain, surface->lighting.sun, style, eye.z);
     if (isinf(depth)) {
-        const talus_image *const sky = &surface->daylight.sky;
+        const talus_image *const sky = &surface->lighting.sky;
         const talus_vec3 d = talus_vec3_unit(look);
         if (style.no_sky || d.z <= 0)
-            return shading.haze[channel];
+            return shading.fog_colour[channel];
         return texture(sky, (0.5 + 0.5 * d.x / (1 + d.z)) * sky->width - 0.5,
                        (0.5 - 0.5 * d.y / (1 + d.z)) * sky->height - 0.5, channel, false);
     }
     const talus_vec3 at = talus_world_to_grid(world->terrain, talus_vec3_along(eye, look, depth));
     double map[4], detail[2];
     for (int i = 0; i < 4; i++)
-        map[i] = texture(&surface->daylight.light, at.x / surface->step_x, at.y / surface->step_y,
+        map[i] = texture(&surface->lighting.light, at.x / surface->step_x, at.y / surface->step_y,
                          i, false);
     const double fine = (double)TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS;
     for (int i = 0; i < 2; i++)
         detail[i] = texture(&surface->detail, at.x * fine - 0.5, at.y * fine - 0.5, i, true);
     if (style.no_shadows)
         map[1] = map[2] = 1;
-    double ground = shading.plain[channel];
+    double ground = shading.untextured_albedo[channel];
     if (!style.no_texturing)
         ground = 2 * (detail[0] + (detail[1] - detail[0]) * map[3]) *
                  texture(&surface->albedo, at.x * surface->scale_u + surface->offset_u - 0.5,
@@ -69,15 +70,14 @@ static double shaded(const scene *world, talus_vec3 eye, talus_vec3 look, double
     if (!style.no_lighting)
         ground *= sqrt(shading.sky_light[channel] * map[2] +
                        shading.sun_light[channel] * map[0] * map[1]);
-    const double clear = exp(-talus_fog_seen_from(&shading, world->terrain, eye.z) * depth *
-                             talus_vec3_length(look));
-    return fmin(shading.haze[channel] + (ground - shading.haze[channel]) * clear, 1);
+    const double clear = exp(-shading.fog_density * depth * talus_vec3_length(look));
+    return fmin(shading.fog_colour[channel] + (ground - shading.fog_colour[channel]) * clear, 1);
 }
 
 /* The mean difference from shading.h, in grey levels. */
 static double shading_error(const scene *world, talus_camera camera, talus_cast_settings settings)
 {
-    picture drawn = draw(world, camera, settings);
+    rendering drawn = draw(world, camera, settings);
     double sum = 0;
     int count = 0;
     for (int y = 0; y < camera.height; y += 7)
@@ -87,7 +87,7 @@ static double shading_error(const scene *world, talus_camera camera, talus_cast_
             sum += fabs(((const uint8_t *)&drawn.colours[pixel])[channel] -
                         255 * shaded(world, camera.position, look, drawn.depths[pixel], channel));
         }
-    picture_release(&drawn);
+    rendering_release(&drawn);
     return sum / count;
 }
 
@@ -141,15 +141,15 @@ static void far_colours_do_not_shimmer(void **state)
     drape_waves(&world, 2000);
     assert_true(talus_voxels_sync(world.voxels, (talus_look){.no_lighting = true}, NULL));
     talus_camera camera = {{0, -500, 1200}, .pitch = -70, .fov = 50, .width = 64, .height = 64};
-    picture before = draw(&world, camera, DEFAULTS);
+    rendering before = draw(&world, camera, DEFAULTS);
     camera.position.x += 8; /* half a pixel, and half a wave of the drape */
-    picture after = draw(&world, camera, DEFAULTS);
+    rendering after = draw(&world, camera, DEFAULTS);
     int change = 0;
     for (int pixel = 0; pixel < before.count; pixel++)
         change += abs(before.colours[pixel].r - after.colours[pixel].r);
     assert_near((double)change / before.count, 0, 4);
-    picture_release(&before);
-    picture_release(&after);
+    rendering_release(&before);
+    rendering_release(&after);
     scene_release(&world);
 }
 
@@ -164,16 +164,18 @@ static void threads_vectors_and_depths_change_no_pixel(void **state)
                                         .columns = (talus_columns)(round % 3),
                                         .wrap = round % 5 == 0,
                                         .compute = {1, true}};
-        const picture plain = draw(&world, camera, settings);
+        const rendering plain = draw(&world, camera, settings);
         settings.compute = (talus_compute){.threads = 1 + round % 4};
-        const picture tuned = draw(&world, camera, settings);
-        assert_memory_equal(plain.colours, tuned.colours, (size_t)plain.count * sizeof(talus_rgba));
-        memset(tuned.colours, 0, (size_t)tuned.count * sizeof(talus_rgba));
+        const rendering vectorised = draw(&world, camera, settings);
+        assert_memory_equal(plain.colours, vectorised.colours,
+                            (size_t)plain.count * sizeof(talus_rgba));
+        memset(vectorised.colours, 0, (size_t)vectorised.count * sizeof(talus_rgba));
         assert_true(talus_caster_render(world.caster, world.voxels, &camera, &settings,
-                                        tuned.colours, NULL, NULL));
-        assert_true(same_pictures(plain, tuned));
+                                        vectorised.colours, NULL, NULL));
+        assert_true(same_renderings(plain, vectorised));
     }
     scene_release(&world);
+    skip_without_avx2();
 }
 
 static void assert_same_levels(const talus_mipmap *a, const talus_mipmap *b)
@@ -232,26 +234,25 @@ static void syncing_is_like_packing_afresh(void **state)
 static void the_next_sun_can_be_packed_ahead(void **state)
 {
     (void)state;
-    enum { ADOPTED, ADOPTED_AND_EDITED, DROPPED, DROPPED_AND_EDITED, CASES };
+    enum { SET, SET_AND_EDITED, DROPPED, DROPPED_AND_EDITED, CASES };
     talus_random random = {8};
     scene world = scene_of(shaped_terrain(90, 70, hills), 0);
     for (int outcome = 0; outcome < CASES; outcome++) {
-        talus_daylight daylight;
         const talus_sun sun = {80 + 50 * outcome, 10};
-        assert_true(talus_daylight_bake(&daylight, world.surface, sun, NULL));
-        talus_voxels *const next = talus_voxels_create_lit(world.surface, &daylight, NULL, NULL);
+        talus_lighting *const lighting = talus_lighting_bake(world.surface, sun, NULL);
+        talus_voxels *const next = talus_voxels_create_lit(world.surface, lighting, NULL, NULL);
         require(next, "no voxels");
         if (outcome < DROPPED)
-            talus_surface_adopt(world.surface, &daylight);
+            assert_true(talus_surface_set_lighting(world.surface, lighting, NULL));
         else
-            talus_daylight_release(&daylight);
-        if (outcome == ADOPTED_AND_EDITED || outcome == DROPPED_AND_EDITED)
+            talus_lighting_destroy(lighting);
+        if (outcome == SET_AND_EDITED || outcome == DROPPED_AND_EDITED)
             edit_somewhere(&random, &world);
-        /* A spoilt texel survives only if the sync packs nothing. */
+        /* Flipping a bit before and after restores it only if the sync packs nothing. */
         uint32_t *const texel = next->colours.texels;
-        *texel ^= outcome == ADOPTED;
+        *texel ^= outcome == SET;
         assert_true(talus_voxels_sync(next, (talus_look){0}, NULL));
-        *texel ^= outcome == ADOPTED;
+        *texel ^= outcome == SET;
         assert_packed_afresh(next);
         talus_voxels_destroy(next);
     }
@@ -273,7 +274,7 @@ static void null_handles_are_refused(void **state)
     talus_rgba pixel;
     talus_error error = {0};
     assert_refused(talus_voxels_create(NULL, NULL, &error), &error);
-    assert_refused(talus_voxels_create_lit(NULL, &world.surface->daylight, NULL, &error), &error);
+    assert_refused(talus_voxels_create_lit(NULL, &world.surface->lighting, NULL, &error), &error);
     assert_refused(talus_voxels_create_lit(world.surface, NULL, NULL, &error), &error);
     assert_refused(talus_voxels_sync(NULL, (talus_look){0}, &error), &error);
     assert_refused(talus_caster_render(NULL, world.voxels, &camera, NULL, &pixel, NULL, &error),
@@ -293,7 +294,7 @@ static void null_handles_are_refused(void **state)
 
 typedef struct second_view {
     scene world;
-    picture drawn;
+    rendering drawn;
 } second_view;
 
 static void draw_second_view(void *user)
@@ -309,9 +310,9 @@ static void two_casters_share_one_terrain(void **state)
     second_view other = {.world = {.voxels = world.voxels, .caster = talus_caster_create(NULL)}};
     talus_job *const job = talus_job_start(draw_second_view, &other, NULL);
     assert_non_null(job);
-    const picture drawn = draw(&world, over_the_hills(), DEFAULTS);
+    const rendering drawn = draw(&world, over_the_hills(), DEFAULTS);
     talus_job_join(job);
-    assert_true(same_pictures(drawn, other.drawn));
+    assert_true(same_renderings(drawn, other.drawn));
     talus_caster_destroy(other.world.caster);
     scene_release(&world);
 }
@@ -357,7 +358,7 @@ static void a_steady_frame_allocates_nothing(void **state)
     (void)state;
     talus_random random = {7};
     scene world = scene_of(random_terrain(&random, 80, 80), 0);
-    picture drawn = draw(&world, random_camera(&random, world.terrain), DEFAULTS);
+    rendering drawn = draw(&world, random_camera(&random, world.terrain), DEFAULTS);
     const int before = allocations;
     assert_true(before > 0);
     for (int round = 0; round < 20; round++) {
@@ -367,7 +368,7 @@ static void a_steady_frame_allocates_nothing(void **state)
                                         drawn.depths, NULL));
     }
     assert_int_equal(allocations, before);
-    picture_release(&drawn);
+    rendering_release(&drawn);
     scene_release(&world);
 }
 

@@ -43,6 +43,7 @@ if(TALUS_PROGRAM)
     # Mesa leaves memory behind at exit.
     set(driver_environment LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt:print_suppressions=0)
     add_subdirectory(game)
+    add_subdirectory(headers)
     add_subdirectory(net)
     add_subdirectory(program)
     add_library(keep_libraries OBJECT support/keep_libraries.c)

@@ -1,0 +1,20 @@
+# Every header can be included with every other: the build fails if two of them clash.
+file(GLOB public RELATIVE ${PROJECT_SOURCE_DIR}/include CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/talus/*.h)
+file(GLOB_RECURSE private RELATIVE ${PROJECT_SOURCE_DIR}/src CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.h)
+if(NOT TALUS_GDAL_SONAME)
+    list(REMOVE_ITEM private terrain/io/gdal.h)
+endif()
+
+set(includes "")
+foreach(header IN LISTS public private)
+    string(APPEND includes "#include \"${header}\"\n")
+endforeach()
+file(GENERATE OUTPUT all_headers.c CONTENT "${includes}")
+
+add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.c)
+target_link_libraries(all_headers PRIVATE talus_core talus_game)
+add_dependencies(all_headers talus_generated)
+set_target_properties(all_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+if(TALUS_GDAL_SONAME)
+    target_include_directories(all_headers SYSTEM PRIVATE ${GDAL_INCLUDE_DIR})
+endif()

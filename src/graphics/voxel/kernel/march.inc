@@ -37,12 +37,18 @@ typedef struct steps {
     floats start, length; /* step i ends at the distance start + (i + 1) * length */
     ints x[TALUS_SEGMENT_STEPS], y[TALUS_SEGMENT_STEPS]; /* that point on the terrain */
     floats rise[TALUS_SEGMENT_STEPS];
-    /* From advance_y_buffer: */
-    projected ground[TALUS_SEGMENT_STEPS + 1]; /* step i goes from ground[i] to ground[i + 1] */
-    ints y_buffer[TALUS_SEGMENT_STEPS];        /* before each step: where its run starts */
-    int visible[TALUS_SEGMENT_STEPS];          /* the steps whose ground is seen in some lane */
+    /* From advance_y_buffer. Step i goes from element i of these to element i + 1. They are two
+     * arrays so that the compiler can vectorise the plain kernel's loops over the steps. */
+    floats ground_y[TALUS_SEGMENT_STEPS + 1], ground_depth[TALUS_SEGMENT_STEPS + 1];
+    ints y_buffer[TALUS_SEGMENT_STEPS]; /* before each step: where its run starts */
+    int visible[TALUS_SEGMENT_STEPS];   /* the steps whose ground is seen in some lane */
     int visible_count;
 } steps;
+
+KERNEL projected ground_before(const steps *segment, int step)
+{
+    return (projected){segment->ground_y[step], segment->ground_depth[step]};
+}
 
 KERNEL floats distance_after(const steps *segment, int step)
 {
@@ -84,10 +90,12 @@ KERNEL void sample_heights(steps *segment, const talus_frame *frame, const rays 
 KERNEL march_state advance_y_buffer(steps *segment, const rays *ray, march_state state)
 {
     ints tops[TALUS_SEGMENT_STEPS];
-    segment->ground[0] = state.ground;
+    segment->ground_y[0] = state.ground.y;
+    segment->ground_depth[0] = state.ground.depth;
     for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
         const projected ground = project(ray, distance_after(segment, step), segment->rise[step]);
-        segment->ground[step + 1] = ground;
+        segment->ground_y[step + 1] = ground.y;
+        segment->ground_depth[step + 1] = ground.depth;
         tops[step] = scanline_above(ray, ground);
     }
     int count = 0;
@@ -98,7 +106,7 @@ KERNEL march_state advance_y_buffer(steps *segment, const rays *ray, march_state
         state.y_buffer = max_ints(state.y_buffer, tops[step]);
     }
     segment->visible_count = count;
-    return (march_state){segment->ground[TALUS_SEGMENT_STEPS], state.y_buffer};
+    return (march_state){ground_before(segment, TALUS_SEGMENT_STEPS), state.y_buffer};
 }
 
 KERNEL ints run_start_index(const steps *segment, int step)
@@ -116,7 +124,7 @@ KERNEL void write_filtered_run_starts(const steps *segment, talus_sector_scratch
 {
     for (int i = 0; i < segment->visible_count; i++) {
         const int step = segment->visible[i];
-        const projected from = segment->ground[step], to = segment->ground[step + 1];
+        const projected from = ground_before(segment, step), to = ground_before(segment, step + 1);
         const floats y_gain = to.y - from.y, depth_loss = from.depth - to.depth;
         const floats scale = 1 / (from.depth * y_gain + from.y * depth_loss);
         const floats inverse_depth =
@@ -160,7 +168,7 @@ KERNEL void write_unfiltered_run_starts(const steps *segment, talus_sector_scrat
                 add_fog(frame, unpack(colours[i]), (fog + fog_per_step * step) >> 8));
         if (mode.depths) {
             /* A step may end behind the camera, but the image's depths must be positive. */
-            const floats depth = segment->ground[step + 1].depth;
+            const floats depth = segment->ground_depth[step + 1];
             scatter(scratch.run_starts[TALUS_HIT_DEPTH], index,
                     bits_of(select_floats(depth > 0, depth, distance_after(segment, step))));
         }

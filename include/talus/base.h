@@ -1,4 +1,4 @@
-/* What every part of libtalus shares: errors, progress, cameras and pictures.
+/* What every part of libtalus shares: errors, progress, cameras and images.
  *
  * Conventions of the whole library:
  * - A function that can fail returns false or NULL and, if `error` is not NULL, fills it in.
@@ -70,7 +70,7 @@ typedef struct talus_camera {
     double heading;    /* degrees clockwise from north */
     double pitch;      /* degrees, from -90 (straight down) to 90 */
     double fov;        /* vertical field of view in degrees; 0: 60 */
-    int width, height; /* the picture in pixels; 0: 1280x720 */
+    int width, height; /* of the image, in pixels; 0: 1280x720 */
 } talus_camera;
 
 /* A rectangle of samples or pixels. Row 0 is the north edge, or the top. */

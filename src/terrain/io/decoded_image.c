@@ -178,3 +178,11 @@ bool talus_decoded_to_terrain(const talus_decoded_image *image, talus_loader *lo
     }
     return !by_index || talus_decoded_to_rgba(image, &loader->terrain->colours, loader->error);
 }
+
+void talus_image_release(talus_image *image)
+{
+    if (!image)
+        return;
+    free(image->pixels);
+    *image = (talus_image){0};
+}

@@ -45,14 +45,6 @@ bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain 
     return loaded;
 }
 
-void talus_image_release(talus_image *image)
-{
-    if (!image)
-        return;
-    free(image->pixels);
-    *image = (talus_image){0};
-}
-
 bool talus_image_load(talus_image *image, const char *path, talus_error *error)
 {
     if (!talus_given(image, error))

@@ -41,7 +41,7 @@ TALUS_API void talus_voxels_destroy(talus_voxels *voxels);
 TALUS_API bool talus_voxels_sync(talus_voxels *voxels, talus_look look, talus_error *error);
 
 typedef enum talus_columns {
-    TALUS_COLUMNS_FULL,       /* a ray for every column of pixels */
+    TALUS_COLUMNS_FULL,       /* rays a pixel apart: one for each column, if looking level */
     TALUS_COLUMNS_HALF,       /* for every second one */
     TALUS_COLUMNS_INTERLEAVED /* for every one, but every second ray is cut short */
 } talus_columns;

@@ -51,7 +51,7 @@ static float height_under_eye(const talus_frame *frame)
 {
     const mip_level heights = height_level(frame, 0);
     const bool filter = !frame->settings.no_filter;
-    const map_points at = world_to_terrain(frame, eye_to_world(frame, 0, 0), true);
+    const map_points at = world_to_terrain(frame, offset_from_eye(frame, 0, 0), true);
     return sample_rise(&heights, at, texel_index(&heights, at, filter), 0, filter);
 }
 
@@ -128,6 +128,7 @@ static double find_clearance(const talus_frame *frame)
 }
 
 /* step = max(min(cell, (distance + 2 * cell) / 64), the width of 2 pixels at that distance).
+ * The pixel's angle is clamped, so that no size of image makes the steps too many or too coarse.
  * Steps of less than a cell near the eye keep ridges from wobbling as it moves. */
 static double step_length(const talus_frame *frame, double distance, double cell_size)
 {

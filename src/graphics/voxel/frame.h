@@ -25,7 +25,7 @@ enum {
 typedef struct talus_map_axis {
     int32_t origin;          /* the start of the world's cell nearest the eye, in subcells */
     float eye, low, high;    /* the eye and the world's edges, in subcells from the origin */
-    float subcells_per_unit; /* of the world's x or y; negative for y, which runs north there */
+    float subcells_per_unit; /* negative for y: a camera's y runs north, and the map's south */
     int32_t cells;           /* across the world, which is its period if it wraps */
     float inverse_cells;     /* 1 / cells */
     int32_t terrain_last;    /* the last subcell that is on the terrain */

@@ -12,7 +12,8 @@
 #include "graphics/voxel/sector.h"
 
 enum {
-    /* A packet's rays share their first and last segment, whatever the number of lanes. */
+    /* A packet is rays that are marched over the same segments, so that the kernels of one lane and
+       of eight give the same bits. */
     TALUS_PACKET_RAYS = 8,
     /* Leaves room to read past the last ray, and is an odd number of cache lines. */
     TALUS_COLUMN_BUFFER_STRIDE = TALUS_SECTOR_RAYS + 16

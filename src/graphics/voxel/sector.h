@@ -18,7 +18,8 @@
 typedef struct talus_sector {
     float x[TALUS_SECTOR_RAYS], y[TALUS_SECTOR_RAYS]; /* the direction: subcells per world unit */
     float depth_per_unit[TALUS_SECTOR_RAYS], scanline_per_unit[TALUS_SECTOR_RAYS];
-    /* The distances between which it may see ground. Both are 0 if it can see none. */
+    /* For each ray, the distances between which it may see ground. Both are 0 if it can see none.
+     */
     float enter[TALUS_SECTOR_RAYS], leave[TALUS_SECTOR_RAYS];
     int number;                       /* in its fan */
     int first_scanline, end_scanline; /* on which it is inside the image */

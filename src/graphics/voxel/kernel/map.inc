@@ -66,7 +66,7 @@ KERNEL bool is_remapped(const talus_frame *frame)
 }
 
 /* The points at (x, y) subcells from the eye, clamped to the world. */
-KERNEL map_points eye_to_world(const talus_frame *frame, floats x, floats y)
+KERNEL map_points offset_from_eye(const talus_frame *frame, floats x, floats y)
 {
     return (map_points){
         frame->x.origin + to_ints(clamp_floats(x + frame->x.eye, frame->x.low, frame->x.high)),

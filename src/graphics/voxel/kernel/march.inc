@@ -32,7 +32,7 @@ typedef struct march_state {
 } march_state;
 
 /* What one segment's stages hand to each other. */
-typedef struct steps {
+typedef struct segment_samples {
     /* From sample_heights: */
     floats start, length; /* step i ends at the distance start + (i + 1) * length */
     ints x[TALUS_SEGMENT_STEPS], y[TALUS_SEGMENT_STEPS]; /* that point on the terrain */
@@ -43,75 +43,77 @@ typedef struct steps {
     ints y_buffer[TALUS_SEGMENT_STEPS]; /* before each step: where its run starts */
     int visible[TALUS_SEGMENT_STEPS];   /* the steps whose ground is seen in some lane */
     int visible_count;
-} steps;
+} segment_samples;
 
-KERNEL projected ground_before(const steps *segment, int step)
+KERNEL projected ground_before(const segment_samples *samples, int step)
 {
-    return (projected){segment->ground_y[step], segment->ground_depth[step]};
+    return (projected){samples->ground_y[step], samples->ground_depth[step]};
 }
 
-KERNEL floats distance_after(const steps *segment, int step)
+KERNEL floats distance_after(const segment_samples *samples, int step)
 {
-    return segment->start + (float)(step + 1) * segment->length;
+    return samples->start + (float)(step + 1) * samples->length;
 }
 
 /* Each lane clips the segment to its own ray and divides what is left evenly, so that it stops
  * exactly on the world's edge. A lane with nothing left takes steps of length 0. */
-KERNEL void sample_heights(steps *segment, const talus_frame *frame, const rays *ray,
-                           const talus_ray_segment *plan, variant mode)
+KERNEL void sample_heights(segment_samples *samples, const talus_frame *frame, const rays *ray,
+                           const talus_ray_segment *segment, variant mode)
 {
-    const floats start = min_floats(max_floats(splat_float(plan->start), ray->enter), ray->leave);
-    const floats end = min_floats(max_floats(splat_float(plan->end), ray->enter), ray->leave);
-    const map_points from = eye_to_world(frame, start * ray->direction_x, start * ray->direction_y);
-    const map_points to = eye_to_world(frame, end * ray->direction_x, end * ray->direction_y);
+    const floats start =
+        min_floats(max_floats(splat_float(segment->start), ray->enter), ray->leave);
+    const floats end = min_floats(max_floats(splat_float(segment->end), ray->enter), ray->leave);
+    const map_points from =
+        offset_from_eye(frame, start * ray->direction_x, start * ray->direction_y);
+    const map_points to = offset_from_eye(frame, end * ray->direction_x, end * ray->direction_y);
     const float per_step = 0.9999998F / TALUS_SEGMENT_STEPS; /* rounding must not pass `to` */
     const floats step_x = to_floats(to.x - from.x) * per_step;
     const floats step_y = to_floats(to.y - from.y) * per_step;
-    segment->start = start;
-    segment->length = (end - start) * per_step;
-    const mip_level heights = height_level(frame, plan->height_level);
+    samples->start = start;
+    samples->length = (end - start) * per_step;
+    const mip_level heights = height_level(frame, segment->height_level);
     ints texels[TALUS_SEGMENT_STEPS];
     for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
         const float taken = (float)(step + 1);
         const map_points in_world = {from.x + to_ints(taken * step_x),
                                      from.y + to_ints(taken * step_y)};
         const map_points at = world_to_terrain(frame, in_world, mode.remapped);
-        segment->x[step] = at.x;
-        segment->y[step] = at.y;
+        samples->x[step] = at.x;
+        samples->y[step] = at.y;
         texels[step] = texel_index(&heights, at, mode.filter);
     }
     for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
-        const map_points at = {segment->x[step], segment->y[step]};
-        segment->rise[step] =
+        const map_points at = {samples->x[step], samples->y[step]};
+        samples->rise[step] =
             sample_rise(&heights, at, texels[step], frame->eye_height, mode.filter);
     }
 }
 
-KERNEL march_state advance_y_buffer(steps *segment, const rays *ray, march_state state)
+KERNEL march_state advance_y_buffer(segment_samples *samples, const rays *ray, march_state state)
 {
     ints tops[TALUS_SEGMENT_STEPS];
-    segment->ground_y[0] = state.ground.y;
-    segment->ground_depth[0] = state.ground.depth;
+    samples->ground_y[0] = state.ground.y;
+    samples->ground_depth[0] = state.ground.depth;
     for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
-        const projected ground = project(ray, distance_after(segment, step), segment->rise[step]);
-        segment->ground_y[step + 1] = ground.y;
-        segment->ground_depth[step + 1] = ground.depth;
+        const projected ground = project(ray, distance_after(samples, step), samples->rise[step]);
+        samples->ground_y[step + 1] = ground.y;
+        samples->ground_depth[step + 1] = ground.depth;
         tops[step] = scanline_above(ray, ground);
     }
     int count = 0;
     for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
-        segment->y_buffer[step] = state.y_buffer;
-        segment->visible[count] = step; /* kept only if the count now goes up */
+        samples->y_buffer[step] = state.y_buffer;
+        samples->visible[count] = step; /* kept only if the count now goes up */
         count += any(tops[step] > state.y_buffer);
         state.y_buffer = max_ints(state.y_buffer, tops[step]);
     }
-    segment->visible_count = count;
-    return (march_state){ground_before(segment, TALUS_SEGMENT_STEPS), state.y_buffer};
+    samples->visible_count = count;
+    return (march_state){ground_before(samples, TALUS_SEGMENT_STEPS), state.y_buffer};
 }
 
-KERNEL ints run_start_index(const steps *segment, int step)
+KERNEL ints run_start_index(const segment_samples *samples, int step)
 {
-    return segment->y_buffer[step] * LANES + lane_numbers();
+    return samples->y_buffer[step] * LANES + lane_numbers();
 }
 
 /* Filtered, the ground is a straight line from each step's start (y0, d0) to its end (y1, d1).
@@ -120,63 +122,65 @@ KERNEL ints run_start_index(const steps *segment, int step)
  *   1 / depth = ((y1 - y0) + (s + 1) * (d0 - d1)) / (d0 * (y1 - y0) + y0 * (d0 - d1))
  *
  * A run starts with its value at s = y_buffer, and its gradient. */
-KERNEL void write_filtered_run_starts(const steps *segment, talus_sector_scratch scratch)
+KERNEL void write_filtered_run_starts(const segment_samples *samples, talus_sector_scratch scratch)
 {
-    for (int i = 0; i < segment->visible_count; i++) {
-        const int step = segment->visible[i];
-        const projected from = ground_before(segment, step), to = ground_before(segment, step + 1);
+    for (int i = 0; i < samples->visible_count; i++) {
+        const int step = samples->visible[i];
+        const projected from = ground_before(samples, step), to = ground_before(samples, step + 1);
         const floats y_gain = to.y - from.y, depth_loss = from.depth - to.depth;
         const floats scale = 1 / (from.depth * y_gain + from.y * depth_loss);
         const floats inverse_depth =
-            (y_gain + (to_floats(segment->y_buffer[step]) + 1) * depth_loss) * scale;
-        const ints index = run_start_index(segment, step);
+            (y_gain + (to_floats(samples->y_buffer[step]) + 1) * depth_loss) * scale;
+        const ints index = run_start_index(samples, step);
         /* The lowest bit is set because a word of 0 means that no run starts. */
         scatter(scratch.run_starts[TALUS_HIT_INVERSE_DEPTH], index, bits_of(inverse_depth) | 1U);
         scatter(scratch.run_starts[TALUS_HIT_GRADIENT], index, bits_of(depth_loss * scale));
     }
 }
 
-KERNEL floats fog_weight_after(const steps *segment, int step, const talus_frame *frame,
+KERNEL floats fog_weight_after(const segment_samples *samples, int step, const talus_frame *frame,
                                const rays *ray)
 {
-    const floats distance = distance_after(segment, step);
-    const floats z = segment->rise[step] * ray->exaggeration;
+    const floats distance = distance_after(samples, step);
+    const floats z = samples->rise[step] * ray->exaggeration;
     return fog_weight(frame, sqrt_floats(distance * distance + z * z));
 }
 
 /* Unfiltered, a whole run has the fogged colour and the depth of its step's end. */
-KERNEL void write_unfiltered_run_starts(const steps *segment, talus_sector_scratch scratch,
-                                        const talus_frame *frame, const rays *ray,
-                                        const talus_ray_segment *plan, variant mode)
+KERNEL void write_unfiltered_run_starts(const segment_samples *samples,
+                                        talus_sector_scratch scratch, const talus_frame *frame,
+                                        const rays *ray, const talus_ray_segment *segment,
+                                        variant mode)
 {
-    const mip_level level = level_of(&frame->voxels->colours, plan->colour_level,
+    const mip_level level = level_of(&frame->voxels->colours, segment->colour_level,
                                      frame->x.colour_shift, frame->y.colour_shift);
     words colours[TALUS_SEGMENT_STEPS];
-    for (int i = 0; i < segment->visible_count; i++) {
-        const map_points at = {segment->x[segment->visible[i]], segment->y[segment->visible[i]]};
+    for (int i = 0; i < samples->visible_count; i++) {
+        const map_points at = {samples->x[samples->visible[i]], samples->y[samples->visible[i]]};
         colours[i] = gather(level.texels, texel_index(&level, at, false));
     }
     /* The fog changes little in one segment, so it is interpolated, with 8 more bits. */
     enum { LAST = TALUS_SEGMENT_STEPS - 1 };
-    const floats near = fog_weight_after(segment, 0, frame, ray);
-    const floats far = fog_weight_after(segment, LAST, frame, ray);
+    const floats near = fog_weight_after(samples, 0, frame, ray);
+    const floats far = fog_weight_after(samples, LAST, frame, ray);
     const ints fog = to_ints(near * 256), fog_per_step = to_ints((far - near) * (256.0F / LAST));
-    for (int i = 0; i < segment->visible_count; i++) {
-        const int step = segment->visible[i];
-        const ints index = run_start_index(segment, step);
+    for (int i = 0; i < samples->visible_count; i++) {
+        const int step = samples->visible[i];
+        const ints index = run_start_index(samples, step);
         scatter(scratch.run_starts[TALUS_HIT_COLOUR], index,
                 add_fog(frame, unpack(colours[i]), (fog + fog_per_step * step) >> 8));
         if (mode.depths) {
             /* A step may end behind the camera, but the image's depths must be positive. */
-            const floats depth = segment->ground_depth[step + 1];
+            const floats depth = samples->ground_depth[step + 1];
             scatter(scratch.run_starts[TALUS_HIT_DEPTH], index,
-                    bits_of(select_floats(depth > 0, depth, distance_after(segment, step))));
+                    bits_of(select_floats(depth > 0, depth, distance_after(samples, step))));
         }
     }
 }
 
-/* Whether, in any lane, the highest ground there is could still be seen past `distance`. `reaches`
- * is linear in the distance, so it is enough to test the two ends of the rest of the ray. */
+/* Whether, in any lane, the highest ground there is could still be seen past `distance`. Both
+ * sides of the comparison in `reaches` are linear in the distance, so it is enough to test the two
+ * ends of the rest of the ray. */
 KERNEL bool may_see_more(const rays *ray, float distance, ints y_buffer)
 {
     const floats scanline = to_floats(y_buffer), rise = splat_float(ray->bounding_rise);
@@ -190,7 +194,7 @@ KERNEL floats rise_at_entry(const talus_frame *frame, const rays *ray, int level
 {
     const mip_level heights = height_level(frame, level);
     const map_points in_world =
-        eye_to_world(frame, ray->enter * ray->direction_x, ray->enter * ray->direction_y);
+        offset_from_eye(frame, ray->enter * ray->direction_x, ray->enter * ray->direction_y);
     const map_points at = world_to_terrain(frame, in_world, mode.remapped);
     return sample_rise(&heights, at, texel_index(&heights, at, mode.filter), frame->eye_height,
                        mode.filter);
@@ -211,7 +215,8 @@ KERNEL ints march(const talus_sector_job *job, int first_ray, segment_range rang
     rays ray = load_rays(job, first_ray);
     const floats rise = rise_at_entry(&frame, &ray, frame.segments[range.first].height_level, mode);
 
-    /* From outside the world, the top is seen above the world's edge, and the underside below. */
+    /* The ground has no side walls. From outside the world, its upper face shows above its near
+     * edge, and its lower face, the underside, below. */
     ints y_buffer = frame.distance_to_world > 0
                         ? scanline_above(&ray, project(&ray, ray.enter, rise))
                         : splat_int(first_scanline);
@@ -224,16 +229,16 @@ KERNEL ints march(const talus_sector_job *job, int first_ray, segment_range rang
     march_state state = {project(&ray, ray.enter, rise),
                          select_ints(inactive, splat_int(end_scanline), y_buffer)};
 
-    for (const talus_ray_segment *plan = frame.segments + range.first;
-         plan < frame.segments + range.end && may_see_more(&ray, plan->start, state.y_buffer);
-         plan++) {
-        steps segment;
-        sample_heights(&segment, &frame, &ray, plan, mode);
-        state = advance_y_buffer(&segment, &ray, state);
+    for (const talus_ray_segment *segment = frame.segments + range.first;
+         segment < frame.segments + range.end && may_see_more(&ray, segment->start, state.y_buffer);
+         segment++) {
+        segment_samples samples;
+        sample_heights(&samples, &frame, &ray, segment, mode);
+        state = advance_y_buffer(&samples, &ray, state);
         if (mode.filter)
-            write_filtered_run_starts(&segment, job->scratch);
-        else if (segment.visible_count > 0)
-            write_unfiltered_run_starts(&segment, job->scratch, &frame, &ray, plan, mode);
+            write_filtered_run_starts(&samples, job->scratch);
+        else if (samples.visible_count > 0)
+            write_unfiltered_run_starts(&samples, job->scratch, &frame, &ray, segment, mode);
     }
     return select_ints(inactive, splat_int(first_scanline), state.y_buffer);
 }

@@ -24,7 +24,7 @@ typedef struct rays {
 } rays;
 
 typedef struct projected {
-    floats y, depth;
+    floats y, depth; /* homogeneous: y = (scanline + 1) * depth */
 } projected;
 
 KERNEL floats load_floats(const float *from)

@@ -1,8 +1,9 @@
 /* From a sector's column buffer to its pixels, one span at a time. Here each lane has a pixel.
  *
  * Rays converge on the vanishing point, so a pixel generally lies between two. Unfiltered, it
- * copies the closer ray's hit. Filtered, it takes only its depth from the rays, and is textured at
- * that depth along its own view direction, as in deferred shading. So colours are filtered once.
+ * copies the hit of the ray that passes nearest. Filtered, it takes only its depth from the rays,
+ * and is textured at that depth along its own view direction, as in deferred shading. So colours
+ * are filtered once.
  *
  * Invariant: every pixel of the span is written, with ground or else with sky. */
 
@@ -107,8 +108,9 @@ KERNEL bool shade_filtered(span_output *out, const talus_frame *frame, const spa
             gather_ascending(in->hits[TALUS_HIT_GRADIENT], nearest_rays(in, with_ground[i])));
         distance[i] = depth * length_of(view);
         lod[i] = colour_lod(frame, footprint(frame, depth, distance[i], gradient));
-        const map_points in_world = eye_to_world(frame, view.x * depth * frame->x.subcells_per_unit,
-                                                 view.y * depth * frame->y.subcells_per_unit);
+        const map_points in_world =
+            offset_from_eye(frame, view.x * depth * frame->x.subcells_per_unit,
+                            view.y * depth * frame->y.subcells_per_unit);
         at[i] = world_to_terrain(frame, in_world, mode.remapped);
     }
     channels colour[MAX_SPAN_VECTORS];

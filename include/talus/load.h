@@ -45,6 +45,32 @@ typedef struct talus_load_desc {
  * for, and TALUS_ERROR_UNSUPPORTED for a file that needs GDAL where there is none. */
 TALUS_API talus_terrain *talus_terrain_load(const talus_load_desc *desc, talus_error *error);
 
+/* What a table of numbers is: a point on each row, or a height in each cell. */
+typedef enum talus_layout {
+    TALUS_LAYOUT_AUTO, /* whichever it plainly is; a table that could be either is refused */
+    TALUS_LAYOUT_POINTS,
+    TALUS_LAYOUT_GRID
+} talus_layout;
+
+/* What becomes of points that lie far from all the others. */
+typedef enum talus_strays {
+    TALUS_STRAYS_WARN, /* they are kept, with a warning */
+    TALUS_STRAYS_KEEP,
+    TALUS_STRAYS_DROP
+} talus_strays;
+
+/* The options that talus_load_desc has no room for. */
+typedef struct talus_load_options {
+    size_t size;
+    talus_layout layout;
+    talus_strays strays;
+} talus_load_options;
+
+/* talus_terrain_load with more options, which may be NULL. It fails in the same ways. */
+TALUS_API talus_terrain *talus_terrain_load_with(const talus_load_desc *desc,
+                                                 const talus_load_options *options,
+                                                 talus_error *error);
+
 /* An image laid over a terrain. */
 typedef struct talus_drape {
     talus_image image;

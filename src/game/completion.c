@@ -58,6 +58,21 @@ static void offer_keywords(completion *c, const char *usage)
     }
 }
 
+/* Offers each "key=" or, once one has been typed, each "key=word". */
+static void offer_keys(completion *c, const command_key *keys)
+{
+    const command_key *const typed = key_find(keys, c->prefix);
+    char word[MAX_CHOICES_TEXT];
+    for (const command_key *key = keys; !typed && key->name; key++) {
+        snprintf(word, sizeof word, "%s=", key->name);
+        offer_word(c, word);
+    }
+    for (const choice *value = typed ? typed->choices : NULL; value && value->word; value++) {
+        snprintf(word, sizeof word, "%s=%s", typed->name, value->word);
+        offer_word(c, word);
+    }
+}
+
 /* Finds where the last command and its last word begin. False within a comment. */
 static bool find_last(const char *text, const char **command_start, const char **word_start,
                       bool *open_quote)
@@ -91,7 +106,8 @@ static void replace_word(console *con, const char *typed, const char *folder, co
                 *end++ = '"';
             *end++ = *at;
         }
-    const bool whole = c->count == 1 && !strchr(c->common, '/');
+    const bool whole =
+        c->count == 1 && *c->common && !strchr("/=", c->common[strlen(c->common) - 1]);
     snprintf(end, 3, "%s%s", whole && quoted ? "\"" : "", whole ? " " : "");
     console_paste(con, word);
 }
@@ -119,7 +135,9 @@ void console_complete(console *con, const command *table)
     else if (row && index == 1 && !strchr(c.prefix, '/') &&
              (*c.prefix || !(row->flags & TAKES_FILE)))
         offer_keywords(&c, row->usage);
-    if (row && (row->flags & TAKES_FILE)) {
+    if (row && row->keys && index > row->least)
+        offer_keys(&c, row->keys);
+    if (row && (row->flags & TAKES_FILE) && (index <= row->least || c.count == 0)) {
         const char *const slash = strrchr(c.prefix, '/');
         snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash + 1 - c.prefix) : 0, c.prefix);
         c.prefix = slash ? slash + 1 : c.prefix;

@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         abort();
     talus_error error = {0};
     if (is_ours(&(talus_loader){.desc = &desc, .stream = stream})) {
-        talus_terrain *const terrain = talus_terrain_read(&desc, stream, size, &error);
+        talus_terrain *const terrain = talus_terrain_read(&desc, NULL, stream, size, &error);
         if (terrain ? !(terrain->min <= terrain->max) : error.code == TALUS_OK)
             abort();
         talus_terrain_destroy(terrain);

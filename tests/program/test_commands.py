@@ -117,6 +117,12 @@ class Manual(Case):
         self.assertGreater(len(names), 60)
         self.assertEqual([name for name in names if not re.search(f"`{name}[ `]", manual)], [])
 
+    def test_it_has_every_key_of_load(self):
+        manual = (ROOT / "doc/formats.md").read_text()
+        keys = re.findall(r"^  (\w+=)\S+ +\w", "\n".join(self.replies("help load")), re.M)
+        self.assertGreater(len(keys), 10)
+        self.assertEqual([key for key in keys if f"| `{key}" not in manual], [])
+
     def test_the_samples_load_and_the_scripts_run(self):
         os.symlink(ROOT / "resources", "resources")
         self.assertEqual(self.stats("load resources/valley.raw")["width"], 257)

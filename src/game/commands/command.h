@@ -3,6 +3,7 @@
 #ifndef TALUS_GAME_COMMANDS_COMMAND_H
 #define TALUS_GAME_COMMANDS_COMMAND_H
 
+#include "game/keys.h"
 #include "game/state.h"
 
 /* `line->at[0]` is the command's name. A command that fails has changed nothing. */
@@ -24,8 +25,9 @@ typedef struct command {
     int flags;
     setting_id setting; /* NO_SETTING for a plain command */
 
-    command_function *run; /* NULL for a setting that only stores its argument */
-    int least, most;       /* arguments */
+    command_function *run;   /* NULL for a setting that only stores its argument */
+    int least, most;         /* arguments */
+    const command_key *keys; /* its key=value arguments, or NULL */
     /* For a command that keeps a value outside the settings: that value as text. */
     void (*show)(const game *g, char *text, size_t size);
 

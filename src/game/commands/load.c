@@ -1,10 +1,10 @@
 /* Commands that replace the terrain. */
 #include "game/commands/groups.h"
+#include "game/commands/load_keys.h"
 #include "game/parameters.h"
 #include "game/task.h"
 #include "talus/generate.h"
 
-#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,7 +21,7 @@ static bool report_reading(void *user, double fraction)
 typedef struct scene_task {
     char name[MAX_COMMAND_BYTES]; /* the path, or what is generated */
     bool from_file;
-    talus_load_desc load;
+    load_request load;
     talus_generate_desc generate;
     double exaggeration;
     talus_sun sun;
@@ -34,13 +34,13 @@ typedef struct scene_task {
 
 static talus_terrain *make_terrain(background_task *task, scene_task *t, talus_error *error)
 {
-    t->load.compute = t->generate.compute = t->compute;
-    t->load.progress = t->generate.progress = (talus_progress){report_reading, task};
+    t->load.desc.compute = t->generate.compute = t->compute;
+    t->load.desc.progress = t->generate.progress = (talus_progress){report_reading, task};
     if (!t->from_file)
         return talus_terrain_generate(&t->generate, error);
-    t->load.path = t->name;
-    t->load.notes = (talus_notes){task_note, task};
-    return talus_terrain_load(&t->load, error);
+    t->load.desc.path = t->name;
+    t->load.desc.notes = (talus_notes){task_note, task};
+    return talus_terrain_load_with(&t->load.desc, &t->load.options, error);
 }
 
 static bool make_scene(background_task *task, void *data, talus_error *error)
@@ -105,99 +105,27 @@ static bool read_size(const char *word, int *width, int *height, talus_error *er
     return true;
 }
 
-enum load_key { CELL, Z_SCALE, Z_OFFSET, NODATA, BITS, ENDIAN, ENCODING, UNITS, GRID };
-
-static const choice LOAD_KEYS[] = {{"cell", CELL},         {"zscale", Z_SCALE},
-                                   {"zoffset", Z_OFFSET},  {"nodata", NODATA},
-                                   {"bits", BITS},         {"endian", ENDIAN},
-                                   {"encoding", ENCODING}, {"units", UNITS},
-                                   {"grid", GRID},         {0}};
-static const choice BIT_DEPTHS[] = {{"8", 8}, {"16", 16}, {"32", 32}, {0}};
-static const choice ENDIANS[] = {{"little", TALUS_ENDIAN_LITTLE}, {"big", TALUS_ENDIAN_BIG}, {0}};
-static const choice ENCODINGS[] = {{"grey", TALUS_ENCODING_GREY},
-                                   {"terrain-rgb", TALUS_ENCODING_TERRAIN_RGB},
-                                   {"terrarium", TALUS_ENCODING_TERRARIUM},
-                                   {0}};
-static const choice UNIT_NAMES[] = {
-    {"degrees", TALUS_UNITS_DEGREES}, {"metres", TALUS_UNITS_METRES}, {0}};
 static const choice STYLES[] = {{"mountains", TALUS_STYLE_MOUNTAINS},
                                 {"plasma", TALUS_STYLE_PLASMA},
                                 {"hills", TALUS_STYLE_HILLS},
                                 {0}};
 
-static bool read_key(talus_load_desc *desc, enum load_key key, const char *value,
-                     talus_error *error)
-{
-    const number_range any = {-1e12, 1e12, false};
-    double numbers[2] = {0};
-    int chosen = 0;
-    bool read = false;
-    switch (key) {
-    case CELL:
-        read = word_to_pair(value, ',', (number_range){TALUS_MIN_CELL, TALUS_MAX_CELL, false},
-                            numbers, error);
-        desc->cell_x = numbers[0];
-        desc->cell_y = numbers[1];
-        break;
-    case Z_SCALE:
-        read = word_to_number(value, any, &desc->z_scale, error) &&
-               (desc->z_scale != 0 ||
-                talus_fail(error, TALUS_ERROR_ARGUMENT, "0 would leave no heights"));
-        break;
-    case Z_OFFSET:
-        read = word_to_number(value, any, &desc->z_offset, error);
-        break;
-    case NODATA:
-        read = desc->has_nodata =
-            word_to_number(value, (number_range){-DBL_MAX, DBL_MAX, false}, &desc->nodata, error);
-        break;
-    case BITS:
-        read = word_to_choice(value, BIT_DEPTHS, &desc->bits, error);
-        break;
-    case ENDIAN:
-        read = word_to_choice(value, ENDIANS, &chosen, error);
-        desc->endian = (talus_endian)chosen;
-        break;
-    case ENCODING:
-        read = word_to_choice(value, ENCODINGS, &chosen, error);
-        desc->encoding = (talus_encoding)chosen;
-        break;
-    case UNITS:
-        read = word_to_choice(value, UNIT_NAMES, &chosen, error);
-        desc->units = (talus_units)chosen;
-        break;
-    case GRID:
-        read = word_to_number(value, SIDE, numbers, error);
-        desc->grid = (int)numbers[0];
-        break;
-    }
-    return read;
-}
-
 static bool run_load(game *g, const words *line, talus_error *error)
 {
-    talus_load_desc desc = {0};
+    scene_task t = {.from_file = true, .load.options.size = sizeof t.load.options};
+    talus_load_desc *const desc = &t.load.desc;
     for (int i = 2; i < line->count; i++) {
-        const char *const word = line->at[i], *const equals = strchr(word, '=');
-        if (!equals) {
-            if (desc.width || !read_size(word, &desc.width, &desc.height, NULL))
-                return talus_fail(error, TALUS_ERROR_ARGUMENT,
-                                  "'%.60s' is neither a SIZE of 2 or more nor key=value; put a "
-                                  "name with spaces in double quotes",
-                                  word);
-            continue;
-        }
-        char key[64];
-        snprintf(key, sizeof key, "%.*s", (int)(equals - word), word);
-        int chosen;
-        if (!word_to_choice(key, LOAD_KEYS, &chosen, error))
-            return false;
-        if (!read_key(&desc, (enum load_key)chosen, equals + 1, error)) {
-            talus_error_prefix(error, key);
-            return false;
+        const char *const word = line->at[i];
+        if (strchr(word, '=')) {
+            if (!key_read(LOAD_KEYS, word, &t.load, error))
+                return false;
+        } else if (desc->width || !read_size(word, &desc->width, &desc->height, NULL)) {
+            return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                              "'%.60s' is neither a SIZE of 2 or more nor key=value; put a "
+                              "name with spaces in double quotes",
+                              word);
         }
     }
-    scene_task t = {.from_file = true, .load = desc};
     snprintf(t.name, sizeof t.name, "%s", line->at[1]);
     return start_scene_task(g, &t, error);
 }
@@ -237,11 +165,8 @@ static bool run_unload(game *g, const words *line, talus_error *error)
 }
 
 const command LOAD_COMMANDS[] = {
-    {"load", "FILE [SIZE] [key=value]...",
-     "Replace the terrain. SIZE is N or WxH, for RAW. Keys: cell=DX[,DY] zscale=K zoffset=K "
-     "nodata=V bits=8|16|32 endian=little|big encoding=grey|terrain-rgb|terrarium "
-     "units=degrees|metres grid=N",
-     .flags = TAKES_FILE, RUN(run_load, 1, MAX_WORDS)},
+    {"load", "FILE [SIZE] [key=value]...", "Replace the terrain. SIZE is N or WxH, for RAW",
+     .flags = TAKES_FILE, .keys = LOAD_KEYS, RUN(run_load, 1, MAX_WORDS)},
     {"generate", "[SIZE] [SEED] [style=mountains|plasma|hills]",
      "Make a terrain; the same words give the same terrain", RUN(run_generate, 0, 3)},
     {"unload", "", "Go back to the empty scene", RUN(run_unload, 0, 0)},

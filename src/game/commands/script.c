@@ -61,6 +61,11 @@ static void explain(game *g, const command *row)
 {
     game_print(g, MESSAGE_REPLY, "%s %s", row->name, row->usage);
     game_print(g, MESSAGE_REPLY, "  %s", row->help);
+    for (const command_key *key = row->keys; key && key->name; key++) {
+        char usage[MAX_CHOICES_TEXT];
+        key_usage(key, usage, sizeof usage);
+        game_print(g, MESSAGE_REPLY, "  %-22s  %s", usage, key->help);
+    }
     if (command_takes_number(row))
         game_print(g, MESSAGE_REPLY, "  A number from %.10g to %.10g", row->range.least,
                    row->range.most);

@@ -5,6 +5,7 @@
 #include "terrain/io/image_decode.h"
 #include "terrain/io/raster.h"
 #include "terrain/voids.h"
+#include "util/description.h"
 #include "util/file.h"
 
 #include <stdlib.h>
@@ -38,6 +39,17 @@ static bool check_options(const talus_load_desc *desc, talus_error *error)
     if ((unsigned)desc->endian > TALUS_ENDIAN_BIG || (unsigned)desc->units > TALUS_UNITS_METRES ||
         (unsigned)desc->encoding > TALUS_ENCODING_TERRARIUM)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "unknown endian, encoding or units");
+    return true;
+}
+
+static bool take_options(talus_loader *loader, const talus_load_options *given)
+{
+    talus_load_options *const options = &loader->options;
+    if (!talus_description_copy(options, sizeof *options, given, loader->error))
+        return false;
+    if ((unsigned)options->layout > TALUS_LAYOUT_GRID ||
+        (unsigned)options->strays > TALUS_STRAYS_DROP)
+        return talus_fail(loader->error, TALUS_ERROR_ARGUMENT, "unknown layout or strays");
     return true;
 }
 
@@ -147,20 +159,21 @@ static bool complete(talus_loader *loader)
     return talus_progress_report(desc->progress, 1, loader->error);
 }
 
-talus_terrain *talus_terrain_read(const talus_load_desc *desc, FILE *stream, size_t size,
-                                  talus_error *error)
+talus_terrain *talus_terrain_read(const talus_load_desc *desc, const talus_load_options *options,
+                                  FILE *stream, size_t size, talus_error *error)
 {
     talus_loader loader = {
         .desc = desc, .stream = stream, .size = size, .error = error, .scale = 1};
-    if (check_options(desc, error) && talus_loader_report(&loader, 0) && read_values(&loader) &&
-        complete(&loader))
+    if (check_options(desc, error) && take_options(&loader, options) &&
+        talus_loader_report(&loader, 0) && read_values(&loader) && complete(&loader))
         return loader.terrain;
     talus_terrain_destroy(loader.terrain);
     talus_error_prefix(error, desc->path);
     return NULL;
 }
 
-talus_terrain *talus_terrain_load(const talus_load_desc *desc, talus_error *error)
+talus_terrain *talus_terrain_load_with(const talus_load_desc *desc,
+                                       const talus_load_options *options, talus_error *error)
 {
     if (!desc || !desc->path) {
         talus_error_set(error, TALUS_ERROR_ARGUMENT, "loading needs a path");
@@ -170,7 +183,12 @@ talus_terrain *talus_terrain_load(const talus_load_desc *desc, talus_error *erro
     FILE *const stream = talus_file_open(desc->path, &size, error);
     if (!stream)
         return NULL;
-    talus_terrain *const terrain = talus_terrain_read(desc, stream, size, error);
+    talus_terrain *const terrain = talus_terrain_read(desc, options, stream, size, error);
     fclose(stream);
     return terrain;
+}
+
+talus_terrain *talus_terrain_load(const talus_load_desc *desc, talus_error *error)
+{
+    return talus_terrain_load_with(desc, NULL, error);
 }

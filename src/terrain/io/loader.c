@@ -25,6 +25,8 @@ bool talus_loader_allow_options(const talus_loader *loader, unsigned keys, const
         {desc->encoding != TALUS_ENCODING_AUTO, TALUS_KEY_ENCODING, "encoding=", "pictures"},
         {desc->units != TALUS_UNITS_AUTO, TALUS_KEY_UNITS, "units=", "files with coordinates"},
         {desc->grid != 0, TALUS_KEY_GRID, "grid=", "scattered points"},
+        {loader->options.layout != TALUS_LAYOUT_AUTO, TALUS_KEY_TABLE, "layout=", "tables"},
+        {loader->options.strays != TALUS_STRAYS_WARN, TALUS_KEY_STRAYS, "strays=", "points"},
     };
     for (size_t i = 0; i < TALUS_COUNT(options); i++)
         if (options[i].given && !(keys & options[i].key))

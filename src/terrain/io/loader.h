@@ -13,6 +13,7 @@
 
 typedef struct talus_loader {
     const talus_load_desc *desc;
+    talus_load_options options;
     FILE *stream;
     size_t size; /* of the file, in bytes */
     talus_error *error;
@@ -29,7 +30,9 @@ typedef enum talus_load_key {
     TALUS_KEY_LAYOUT = 1, /* the size, `bits` and `endian` */
     TALUS_KEY_ENCODING = 2,
     TALUS_KEY_UNITS = 4,
-    TALUS_KEY_GRID = 8
+    TALUS_KEY_GRID = 8,
+    TALUS_KEY_TABLE = 16, /* `layout` */
+    TALUS_KEY_STRAYS = 32
 } talus_load_key;
 
 /* Fails if an option other than `keys` was given. `kind` is like "a RAW file". */
@@ -64,8 +67,8 @@ void talus_loader_warn(const talus_loader *loader, const char *format, ...) TALU
 /* Turns the values that stand for "no data" into NaN. */
 void talus_loader_mark_nodata(const talus_loader *loader, float *values, size_t count);
 
-/* talus_terrain_load for a file that is open already. */
-talus_terrain *talus_terrain_read(const talus_load_desc *desc, FILE *stream, size_t size,
-                                  talus_error *error);
+/* talus_terrain_load_with for a file that is open already. */
+talus_terrain *talus_terrain_read(const talus_load_desc *desc, const talus_load_options *options,
+                                  FILE *stream, size_t size, talus_error *error);
 
 #endif

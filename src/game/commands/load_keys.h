@@ -1,0 +1,16 @@
+/* The keys of `load`. */
+#ifndef TALUS_GAME_COMMANDS_LOAD_KEYS_H
+#define TALUS_GAME_COMMANDS_LOAD_KEYS_H
+
+#include "game/keys.h"
+#include "talus/load.h"
+
+typedef struct load_request {
+    talus_load_desc desc;
+    talus_load_options options;
+} load_request;
+
+/* They store their values in a load_request. */
+extern const command_key LOAD_KEYS[];
+
+#endif

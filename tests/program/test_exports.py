@@ -1,4 +1,6 @@
 """Exported meshes, judged by readers that are not ours."""
+import json
+import pathlib
 import re
 import subprocess
 
@@ -45,6 +47,21 @@ class Exports(Case):
             output("assimp", "export", name, "b.stl", "-fstlb")
             triangles = check.read_triangles("b.stl")
             self.assert_sound(triangles[..., [0, 2, 1]] * [1, -1, 1] if y_up else triangles, count, error)
+
+    def test_the_walls_and_floor_of_a_glb_have_their_own_normals(self):
+        for base in 100, 1e-9:
+            count, _ = self.export(f"a.glb error=3 base={base}")
+            data = pathlib.Path("a.glb").read_bytes()
+            end = 20 + int.from_bytes(data[12:16], "little")
+            accessors = json.loads(data[20:end])["accessors"]
+            vertices = np.frombuffer(data, "<f4", 8 * accessors[0]["count"], end + 8).reshape(-1, 8)
+            corners = vertices[np.frombuffer(data, "<u4", 3 * count, end + 8 + vertices.nbytes).reshape(-1, 3)].astype(float)
+            faces = np.cross(corners[:, 1, :3] - corners[:, 0, :3], corners[:, 2, :3] - corners[:, 0, :3])
+            faces /= np.linalg.norm(faces, axis=1, keepdims=True)
+            ground = faces[:, 1] > 0
+            self.assertEqual(len(np.unique(faces[~ground].round(6) + 0, axis=0)), 5)
+            self.assertLess(np.abs(corners[~ground, :, 3:6] - faces[~ground, None]).max(), 1e-6)
+            self.assertGreater(corners[ground, :, 4].min(), 0)
 
     def test_admesh_finds_nothing_to_repair_in_a_solid(self):
         for base in 100, 0.001:

@@ -25,21 +25,70 @@ static talus_vec3 normal_at(const talus_terrain *terrain, uint32_t sample)
     return talus_vertex_normal(terrain, (int)sample % terrain->width, (int)sample / terrain->width);
 }
 
+/* A wall joins the ground to the floor. It meets both at a crease, so each of its triangles gets
+ * three vertices of its own, which follow those of the arrays. */
+static bool is_wall(const talus_arrays *arrays, size_t triangle)
+{
+    int on_floor = 0;
+    for (size_t k = 0; k < 3; k++)
+        on_floor += arrays->samples[arrays->indices[3 * triangle + k]] == TALUS_NO_NUMBER;
+    return on_floor == 1 || on_floor == 2;
+}
+
+static size_t count_vertices(const talus_arrays *arrays)
+{
+    size_t count = arrays->vertex_count;
+    for (size_t triangle = 0; triangle < arrays->triangle_count; triangle++)
+        count += is_wall(arrays, triangle) ? 3 : 0;
+    return count;
+}
+
+static void write_vertex(FILE *stream, talus_vec3 world, talus_vec3 world_normal,
+                         const talus_drape *drape)
+{
+    const talus_vec3 at = talus_y_up(world), normal = talus_y_up(world_normal);
+    const talus_vec2 texcoord = talus_drape_texcoord(drape, world.x, world.y);
+    const vertex record = {{(float)at.x, (float)at.y, (float)at.z},
+                           {(float)normal.x, (float)normal.y, (float)normal.z},
+                           {(float)texcoord.x, (float)texcoord.y}};
+    fwrite(&record, sizeof record, 1, stream);
+}
+
 static void write_vertices(FILE *stream, const talus_export_desc *desc)
 {
+    const talus_arrays *const arrays = &desc->arrays;
     const talus_drape drape = talus_drape_with_edges(desc->texture, desc->terrain);
-    for (size_t i = 0; i < desc->arrays.vertex_count && !ferror(stream); i++) {
-        const talus_vec3 world = talus_arrays_vertex(&desc->arrays, i), at = talus_y_up(world);
-        const talus_vec3 normal = talus_y_up(normal_at(desc->terrain, desc->arrays.samples[i]));
-        const talus_vec2 texcoord = talus_drape_texcoord(&drape, world.x, world.y);
-        const vertex record = {{(float)at.x, (float)at.y, (float)at.z},
-                               {(float)normal.x, (float)normal.y, (float)normal.z},
-                               {(float)texcoord.x, (float)texcoord.y}};
-        fwrite(&record, sizeof record, 1, stream);
+    for (size_t i = 0; i < arrays->vertex_count && !ferror(stream); i++)
+        write_vertex(stream, talus_arrays_vertex(arrays, i),
+                     normal_at(desc->terrain, arrays->samples[i]), &drape);
+    for (size_t triangle = 0; triangle < arrays->triangle_count; triangle++) {
+        if (!is_wall(arrays, triangle))
+            continue;
+        const uint32_t *const corners = arrays->indices + 3 * triangle;
+        const talus_vec3 normal = talus_arrays_face_normal(arrays, corners);
+        for (size_t k = 0; k < 3; k++)
+            write_vertex(stream, talus_arrays_vertex(arrays, corners[k]), normal, &drape);
     }
 }
 
-static void describe(char json[JSON_BYTES], const talus_arrays *arrays, size_t png_bytes)
+static void write_indices(FILE *stream, const talus_arrays *arrays)
+{
+    const size_t triangle_bytes = 3 * sizeof(uint32_t);
+    uint32_t next = (uint32_t)arrays->vertex_count;
+    size_t done = 0;
+    for (size_t triangle = 0; triangle < arrays->triangle_count; triangle++) {
+        if (!is_wall(arrays, triangle))
+            continue;
+        fwrite(arrays->indices + 3 * done, triangle_bytes, triangle - done, stream);
+        fwrite((uint32_t[]){next, next + 1, next + 2}, triangle_bytes, 1, stream);
+        next += 3;
+        done = triangle + 1;
+    }
+    fwrite(arrays->indices + 3 * done, triangle_bytes, arrays->triangle_count - done, stream);
+}
+
+static void describe(char json[JSON_BYTES], const talus_arrays *arrays, size_t vertices,
+                     size_t png_bytes)
 {
     talus_vec3 low = {INFINITY, INFINITY, INFINITY}, high = {-INFINITY, -INFINITY, -INFINITY};
     for (size_t i = 0; i < arrays->vertex_count; i++) {
@@ -48,7 +97,7 @@ static void describe(char json[JSON_BYTES], const talus_arrays *arrays, size_t p
         high =
             (talus_vec3){talus_max(high.x, at.x), talus_max(high.y, at.y), talus_max(high.z, at.z)};
     }
-    const size_t vertices = arrays->vertex_count, vertex_bytes = vertices * sizeof(vertex);
+    const size_t vertex_bytes = vertices * sizeof(vertex);
     const size_t indices = 3 * arrays->triangle_count, index_bytes = indices * sizeof(uint32_t);
     char texture[400] = "]";
     if (png_bytes)
@@ -102,9 +151,10 @@ bool talus_write_glb(FILE *stream, const talus_export_desc *desc, talus_error *e
     if (desc->texture && !png)
         return false;
     char json[JSON_BYTES];
-    describe(json, arrays, png_bytes);
+    const size_t vertices = count_vertices(arrays);
+    describe(json, arrays, vertices, png_bytes);
     const size_t json_bytes = padded(strlen(json));
-    const size_t buffer_bytes = arrays->vertex_count * sizeof(vertex) +
+    const size_t buffer_bytes = vertices * sizeof(vertex) +
                                 3 * arrays->triangle_count * sizeof(uint32_t) + padded(png_bytes);
     const size_t total = HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + json_bytes + buffer_bytes;
     if (total > UINT32_MAX) {
@@ -119,7 +169,7 @@ bool talus_write_glb(FILE *stream, const talus_export_desc *desc, talus_error *e
     write_word(stream, buffer_bytes);
     fwrite("BIN", 1, 4, stream);
     write_vertices(stream, desc);
-    fwrite(arrays->indices, 3 * sizeof(uint32_t), arrays->triangle_count, stream);
+    write_indices(stream, arrays);
     if (png)
         fwrite(png, 1, png_bytes, stream);
     fwrite("\0\0", 1, padded(png_bytes) - png_bytes, stream);

@@ -1,5 +1,4 @@
 /* Binary STL: a title, a count, and 50 bytes for each triangle. */
-#include "math/vector.h"
 #include "terrain/export/writers.h"
 
 #include <string.h>
@@ -8,10 +7,7 @@ enum { TITLE_BYTES = 80, RECORD_BYTES = 50, RECORDS_PER_WRITE = 2048 };
 
 static void fill_record(uint8_t *record, const talus_arrays *arrays, const uint32_t *corners)
 {
-    const talus_vec3 a = talus_arrays_vertex(arrays, corners[0]);
-    const talus_vec3 normal = talus_vec3_unit(
-        talus_vec3_cross(talus_vec3_sub(talus_arrays_vertex(arrays, corners[1]), a),
-                         talus_vec3_sub(talus_arrays_vertex(arrays, corners[2]), a)));
+    const talus_vec3 normal = talus_arrays_face_normal(arrays, corners);
     const size_t vector_bytes = 3 * sizeof(float);
     memcpy(record, (float[]){(float)normal.x, (float)normal.y, (float)normal.z}, vector_bytes);
     for (size_t k = 0; k < 3; k++)

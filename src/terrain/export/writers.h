@@ -2,6 +2,7 @@
 #ifndef TALUS_TERRAIN_EXPORT_WRITERS_H
 #define TALUS_TERRAIN_EXPORT_WRITERS_H
 
+#include "math/vector.h"
 #include "talus/export.h"
 
 #include <stdio.h>
@@ -18,6 +19,15 @@ static inline talus_vec3 talus_arrays_vertex(const talus_arrays *arrays, size_t 
 {
     const float *const at = arrays->positions + 3 * vertex;
     return (talus_vec3){at[0], at[1], at[2]};
+}
+
+static inline talus_vec3 talus_arrays_face_normal(const talus_arrays *arrays,
+                                                  const uint32_t corners[3])
+{
+    const talus_vec3 a = talus_arrays_vertex(arrays, corners[0]);
+    return talus_vec3_unit(
+        talus_vec3_cross(talus_vec3_sub(talus_arrays_vertex(arrays, corners[1]), a),
+                         talus_vec3_sub(talus_arrays_vertex(arrays, corners[2]), a)));
 }
 
 static inline talus_vec3 talus_y_up(talus_vec3 v)

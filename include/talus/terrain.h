@@ -30,7 +30,7 @@ typedef struct talus_terrain_info {
     double cell_x, cell_y;
     double min, max; /* of the heights, not exaggerated */
     double exaggeration;
-    size_t voids;         /* samples that had no data and were filled in */
+    size_t voids;         /* samples that had no data and were filled in, less those edited */
     const float *heights; /* lives as long as the terrain */
 } talus_terrain_info;
 
@@ -105,14 +105,16 @@ TALUS_API bool talus_terrain_ray(const talus_terrain *terrain, talus_vec3 origin
 TALUS_API bool talus_terrain_ray_within(const talus_terrain *terrain, talus_vec3 origin,
                                         talus_vec3 direction, double max_length, talus_vec3 *hit);
 
-/* Replaces the heights of a region with `heights`, given north row first. What was made from the
- * terrain follows at its next `_sync`. Fails with TALUS_ERROR_ARGUMENT, changing nothing, if the
- * region leaves the terrain or a height is not a number within TALUS_MAX_HEIGHT. */
+/* Replaces the heights of a region with `heights`, given north row first. Its samples are then
+ * voids no longer. What was made from the terrain follows at its next `_sync`. Fails with
+ * TALUS_ERROR_ARGUMENT, changing nothing, if the region leaves the terrain or a height is not a
+ * number within TALUS_MAX_HEIGHT. */
 TALUS_API bool talus_terrain_edit(talus_terrain *terrain, talus_region region, const float *heights,
                                   talus_error *error);
 
 /* An edit that digs a round bowl, or with a negative depth raises a hill. Lengths are in world
- * units. Fails with TALUS_ERROR_ARGUMENT if it reaches no sample, or with TALUS_ERROR_MEMORY. */
+ * units. Only the samples that it moves stop being voids. Fails with TALUS_ERROR_ARGUMENT if it
+ * reaches no sample, or with TALUS_ERROR_MEMORY. */
 TALUS_API bool talus_terrain_crater(talus_terrain *terrain, double x, double y, double radius,
                                     double depth, talus_error *error);
 

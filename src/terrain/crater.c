@@ -40,7 +40,7 @@ bool talus_terrain_crater(talus_terrain *terrain, double x, double y, double rad
             const double bowl = talus_max(1 - east * east - south * south, 0);
             *height++ = (float)(talus_sample(terrain, column, row) - centre.z * bowl * bowl);
         }
-    const bool edited = talus_terrain_edit(terrain, region, heights, error);
+    const bool edited = talus_terrain_replace(terrain, region, heights, TALUS_EDIT_CHANGED, error);
     free(heights);
     return edited;
 }

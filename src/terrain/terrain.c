@@ -201,11 +201,31 @@ talus_range talus_terrain_bounds(const talus_terrain *terrain, talus_region regi
     return talus_pyramid_bounds(&terrain->pyramid, west, north, (int)east, (int)south);
 }
 
+static void clear_void_marks(talus_terrain *terrain, talus_region region, const float *heights,
+                             talus_edit_extent extent)
+{
+    for (int row = region.row; row < region.row + region.height; row++)
+        for (int column = region.column; column < region.column + region.width; column++) {
+            const size_t number = talus_sample_number(terrain, column, row);
+            const uint8_t mark = (uint8_t)(terrain->voids[number / 8] & 1U << number % 8);
+            const bool changed = *heights++ != terrain->heights[number];
+            if (mark && (changed || extent == TALUS_EDIT_WHOLE_REGION)) {
+                terrain->voids[number / 8] ^= mark;
+                terrain->void_count--;
+            }
+        }
+}
+
 bool talus_terrain_edit(talus_terrain *terrain, talus_region region, const float *heights,
                         talus_error *error)
 {
-    if (!talus_given(terrain, error))
-        return false;
+    return talus_given(terrain, error) &&
+           talus_terrain_replace(terrain, region, heights, TALUS_EDIT_WHOLE_REGION, error);
+}
+
+bool talus_terrain_replace(talus_terrain *terrain, talus_region region, const float *heights,
+                           talus_edit_extent extent, talus_error *error)
+{
     if (!heights || region.column < 0 || region.row < 0 || region.width < 1 || region.height < 1 ||
         region.width > terrain->width - region.column ||
         region.height > terrain->height - region.row)
@@ -214,6 +234,8 @@ bool talus_terrain_edit(talus_terrain *terrain, talus_region region, const float
                           terrain->width, terrain->height);
     if (!check_heights(heights, region, error))
         return false;
+    if (terrain->voids)
+        clear_void_marks(terrain, region, heights, extent);
     for (int row = region.row; row < region.row + region.height; row++, heights += region.width)
         memmove(terrain->heights + talus_sample_number(terrain, region.column, row), heights,
                 (size_t)region.width * sizeof *heights);

@@ -33,6 +33,13 @@ bool talus_terrain_finish(talus_terrain *terrain, talus_compute compute, talus_e
 /* The check that talus_terrain_begin makes, for use before decoding a file. */
 bool talus_terrain_size_fits(int64_t width, int64_t height, talus_error *error);
 
+/* The samples that an edit counts as data, so that they are voids no longer. */
+typedef enum talus_edit_extent { TALUS_EDIT_WHOLE_REGION, TALUS_EDIT_CHANGED } talus_edit_extent;
+
+/* talus_terrain_edit, also for a brush that does not fill its region. */
+bool talus_terrain_replace(talus_terrain *terrain, talus_region region, const float *heights,
+                           talus_edit_extent extent, talus_error *error);
+
 static inline size_t talus_sample_count(const talus_terrain *terrain)
 {
     return (size_t)terrain->width * (size_t)terrain->height;

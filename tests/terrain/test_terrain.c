@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "math/scalar.h"
+#include "talus/load.h"
 
 #include <string.h>
 
@@ -82,9 +83,39 @@ static void the_pyramid_follows_edits(void **state)
     }
 }
 
+static void an_edit_clears_the_void_marks_under_it(void **state)
+{
+    (void)state;
+    enum { SIDE = 21, COUNT = SIDE * SIDE };
+    float heights[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        heights[i] = i < SIDE ? 7 : NAN;
+    write_file("voids.r32", heights, sizeof heights);
+    talus_terrain *const terrain =
+        talus_terrain_load(&(talus_load_desc){.path = "voids.r32", .cell_x = 1}, NULL);
+    const talus_height_view view = talus_terrain_heights(terrain);
+    assert_int_equal(talus_terrain_describe(terrain).voids, COUNT - SIDE);
+    assert_false(talus_terrain_edit(terrain, (talus_region){0, 1, SIDE, 2}, heights, NULL));
+    /* Twice, with the heights that are there already, and partly over data. */
+    for (int i = 0; i < 2; i++)
+        assert_true(talus_terrain_edit(terrain, (talus_region){1, 0, 3, 3}, heights, NULL));
+    assert_true(talus_terrain_crater(terrain, 0, 0, 4.5, 10, NULL));
+    size_t marked = 0;
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++) {
+            const bool data = row == 0 || (row < 3 && column >= 1 && column < 4) ||
+                              hypot(column - 10, row - 10) < 4.5;
+            assert_int_equal(talus_height_is_void(&view, column, row), !data);
+            marked += !data;
+        }
+    assert_int_equal(talus_terrain_describe(terrain).voids, marked);
+    talus_terrain_destroy(terrain);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_edit_clears_the_void_marks_under_it),
         cmocka_unit_test(the_first_row_is_north),
         cmocka_unit_test(bad_descriptions_are_refused),
         cmocka_unit_test(the_pyramid_follows_edits),

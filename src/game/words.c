@@ -46,22 +46,34 @@ static bool read_word(writer *out, const char **text, talus_error *error)
                   : put(out, "", 1, error);
 }
 
+static bool begin_word(words *command, const writer *out, talus_error *error)
+{
+    if (command->count == MAX_WORDS)
+        return talus_fail(error, TALUS_ERROR_LIMIT, "a command has at most %d words", MAX_WORDS);
+    command->at[command->count++] = out->at;
+    return true;
+}
+
 bool words_read(words *command, const char **text, talus_error *error)
 {
     writer out = {command->text, command->text + sizeof command->text};
     const char *at = *text;
     for (command->count = 0; at += strspn(at, BLANKS), !strchr("\r\n;#", *at);) {
-        if (command->count == MAX_WORDS)
-            return talus_fail(error, TALUS_ERROR_LIMIT, "a command has at most %d words",
-                              MAX_WORDS);
-        command->at[command->count++] = out.at;
-        if (!read_word(&out, &at, error))
+        if (!begin_word(command, &out, error) || !read_word(&out, &at, error))
             return false;
     }
     if (*at == '#')
         at += strcspn(at, LINE_ENDS);
     *text = at + (at[0] == '\r' && at[1] == '\n' ? 2 : *at != 0);
     return true;
+}
+
+bool words_append(words *command, const char *word, talus_error *error)
+{
+    writer out = {command->text, command->text + sizeof command->text};
+    if (command->count > 0)
+        out.at += strchr(command->at[command->count - 1], 0) + 1 - command->text;
+    return begin_word(command, &out, error) && put(&out, word, strlen(word) + 1, error);
 }
 
 bool word_to_number(const char *word, number_range range, double *number, talus_error *error)

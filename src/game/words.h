@@ -18,6 +18,9 @@ typedef struct words {
  * for the home folder. */
 bool words_read(words *command, const char **text, talus_error *error);
 
+/* Adds a copy of a word. Fails past the limits above. */
+bool words_append(words *command, const char *word, talus_error *error);
+
 typedef struct number_range {
     double least, most;
     bool whole;

@@ -128,7 +128,8 @@ bool command_run(game *g, const words *line, talus_error *error)
     const command *const row = command_find(g->commands, line->at[0], error);
     if (!row)
         return false;
-    if (run_row(g, row, line, error))
+    words expanded;
+    if (expand_degrees(g, row->usage, line, &expanded, error) && run_row(g, row, &expanded, error))
         return true;
     const talus_error cause = *error;
     if (cause.code == TALUS_ERROR_ARGUMENT)

@@ -7,6 +7,7 @@
 #include "math/scalar.h"
 #include "platform/system.h"
 #include "talus/camera.h"
+#include "talus/georeference.h"
 #include "util/memory.h"
 #include "util/statistics.h"
 
@@ -35,6 +36,21 @@ static void add_settings(const game *g, json *line)
     }
 }
 
+static void add_georeference(const talus_terrain *terrain, json *line)
+{
+    const char *const code = talus_terrain_crs_code(terrain);
+    const char *const crs = code ? code : talus_terrain_crs(terrain);
+    json_add(line, "\"crs\": %s", crs ? "" : "null");
+    if (crs)
+        json_add_string(line, crs);
+    talus_degree_bounds box;
+    if (talus_terrain_degree_bounds(terrain, &box, NULL))
+        json_add(line, ", \"bounds\": [%.12g, %.12g, %.12g, %.12g], ", box.west, box.south,
+                 box.east, box.north);
+    else
+        json_add(line, ", \"bounds\": null, ");
+}
+
 static void print_json(game *g, const statistics *stats)
 {
     const talus_camera *const camera = &g->camera;
@@ -44,6 +60,7 @@ static void print_json(game *g, const statistics *stats)
              "\"max\": %.9g, \"voids\": %zu, ",
              stats->terrain.width, stats->terrain.height, stats->terrain.cell_x,
              stats->terrain.cell_y, stats->terrain.min, stats->terrain.max, stats->terrain.voids);
+    add_georeference(game_terrain(g), &line);
     json_add(&line,
              "\"triangles\": %zu, \"drawn\": %zu, \"limited\": %s, \"splits\": %zu, \"merges\": "
              "%zu, \"prepare_ms\": %.4f, \"mesh_ms\": %.4f, ",

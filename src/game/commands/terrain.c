@@ -103,11 +103,10 @@ static bool run_dig(game *g, const words *line, talus_error *error)
 
 static bool run_height(game *g, const words *line, talus_error *error)
 {
-    double at[2];
-    if (!read_coordinates(line, 1, 2, at, error) ||
-        !check_on_terrain(g->scene->terrain, at[0], at[1], error))
+    talus_vec2 at;
+    if (!read_position(g, line, 1, &at, error))
         return false;
-    game_print(g, MESSAGE_REPLY, "%.10g", talus_terrain_height(g->scene->terrain, at[0], at[1]));
+    game_print(g, MESSAGE_REPLY, "%.10g", talus_terrain_height(g->scene->terrain, at.x, at.y));
     return true;
 }
 

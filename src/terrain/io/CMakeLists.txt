@@ -21,7 +21,7 @@ if(TALUS_GDAL AND GDAL_INCLUDE_DIR AND GDAL_LIBRARY)
         set(soname ${CMAKE_MATCH_1})
     endif()
     target_sources(talus_core PRIVATE
-        gdal.c gdal_bands.c gdal_drape.c gdal_georeference.c gdal_open.c gdal_terrain.c netcdf.c)
+        gdal.c gdal_bands.c gdal_crs.c gdal_drape.c gdal_georeference.c gdal_open.c gdal_terrain.c netcdf.c)
     target_include_directories(talus_core SYSTEM PRIVATE ${GDAL_INCLUDE_DIR})
     set_source_files_properties(gdal.c TARGET_DIRECTORY talus_core
         PROPERTIES COMPILE_DEFINITIONS TALUS_GDAL_SONAME="${soname}")

@@ -22,10 +22,11 @@
     X(GDALGetRasterColorInterpretation) X(GDALGetRasterColorTable) X(GDALGetRasterCount)           \
     X(GDALGetRasterDataType) X(GDALGetRasterNoDataValue) X(GDALGetRasterOffset)                    \
     X(GDALGetRasterScale) X(GDALGetRasterUnitType) X(GDALGetRasterXSize) X(GDALGetRasterYSize)     \
-    X(GDALGetSpatialRef) X(GDALOpenEx) X(GDALRasterIO) X(GDALGetProjectionRef)                     \
+    X(GDALGetSpatialRef) X(GDALOpenEx) X(GDALRasterIO)                                             \
     X(OCTDestroyCoordinateTransformation) X(OCTNewCoordinateTransformation) X(OCTTransformEx)      \
     X(OSRCloneGeogCS) X(OSRDestroySpatialReference) X(OSRExportToProj4) X(OSRGetAngularUnits)      \
     X(OSRGetInvFlattening) X(OSRGetLinearUnits) X(OSRGetSemiMajor) X(OSRIsGeographic)              \
+    X(OSRExportToWkt) X(OSRGetAuthorityCode) X(OSRGetAuthorityName)                                \
     X(OSRIsProjected) X(OSRIsSame) X(OSRNewSpatialReference) X(OSRSetAxisMappingStrategy)          \
     X(OSRSetWellKnownGeogCS) X(VSIFree) X(VSIReadDirRecursive) X(CSLFetchNameValue)                \
     X(GDALGetMetadata)
@@ -76,6 +77,15 @@ bool talus_gdal_transform(const talus_gdal *gdal, talus_affine *transform);
  * Returns false if there is no transformation between the two CRSs. */
 bool talus_gdal_convert(const talus_gdal *gdal, OGRSpatialReferenceH from, OGRSpatialReferenceH to,
                         talus_vec2 *points, size_t count);
+
+talus_ellipsoid talus_gdal_ellipsoid(const talus_gdal *gdal, OGRSpatialReferenceH crs);
+
+/* Of a geographic CRS, whose unit may be the grad. */
+double talus_gdal_degrees_per_unit(const talus_gdal *gdal, OGRSpatialReferenceH crs);
+
+/* Gives a geographic or projected CRS to a terrain that has its transform and `degrees_per_unit`.
+ */
+void talus_gdal_set_crs(const talus_gdal *gdal, OGRSpatialReferenceH crs, talus_terrain *terrain);
 
 /* Turns the loader's terrain north up, and gives it its cell sizes and its georeference. */
 bool talus_gdal_georeference(talus_gdal *gdal);

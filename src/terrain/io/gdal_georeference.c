@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { NODES = TALUS_NORMAL_NODES };
-
 bool talus_gdal_transform(const talus_gdal *gdal, talus_affine *transform)
 {
     double t[6];
@@ -19,23 +17,6 @@ bool talus_gdal_transform(const talus_gdal *gdal, talus_affine *transform)
     const bool identity = t[0] == 0 && t[1] == 1 && t[3] == 0 && t[5] == 1;
     return isnormal(t[1] * t[5] - t[2] * t[4]) && isfinite(t[0] + t[3]) &&
            !(identity && !gdal->api.GDALGetSpatialRef(gdal->dataset));
-}
-
-bool talus_gdal_convert(const talus_gdal *gdal, OGRSpatialReferenceH from, OGRSpatialReferenceH to,
-                        talus_vec2 *points, size_t count)
-{
-    OGRCoordinateTransformationH transformation =
-        gdal->api.OCTNewCoordinateTransformation(from, to);
-    if (!transformation)
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        int converted = 0;
-        gdal->api.OCTTransformEx(transformation, 1, &points[i].x, &points[i].y, NULL, &converted);
-        if (!converted)
-            points[i] = (talus_vec2){NAN, NAN};
-    }
-    gdal->api.OCTDestroyCoordinateTransformation(transformation);
-    return true;
 }
 
 /* Heights and colours both have four bytes a sample. */
@@ -98,31 +79,6 @@ static bool georeference_without_crs(talus_loader *loader, talus_affine transfor
     return true;
 }
 
-static void tabulate_normals(const talus_gdal *gdal, OGRSpatialReferenceH crs,
-                             talus_affine transform)
-{
-    talus_terrain *const terrain = gdal->loader->terrain;
-    talus_vec2 nodes[NODES * NODES];
-    for (int j = 0; j < NODES; j++)
-        for (int i = 0; i < NODES; i++)
-            nodes[j * NODES + i] =
-                talus_affine_at(&transform, (terrain->width - 1.0) * i / (NODES - 1),
-                                (terrain->height - 1.0) * j / (NODES - 1));
-    OGRSpatialReferenceH geographic = gdal->api.OSRCloneGeogCS(crs);
-    if (!geographic)
-        return;
-    gdal->api.OSRSetAxisMappingStrategy(geographic, OAMS_TRADITIONAL_GIS_ORDER);
-    const double degrees = talus_degrees(gdal->api.OSRGetAngularUnits(geographic, NULL));
-    bool found = talus_gdal_convert(gdal, crs, geographic, nodes, (size_t)NODES * NODES);
-    gdal->api.OSRDestroySpatialReference(geographic);
-    for (int k = 0; found && k < NODES * NODES; k++) {
-        found = isfinite(nodes[k].x + nodes[k].y);
-        terrain->georeference.normals[k / NODES][k % NODES] =
-            talus_ellipsoid_normal(nodes[k].y * degrees, nodes[k].x * degrees);
-    }
-    terrain->georeference.has_normals = found;
-}
-
 /* It has many names and EPSG codes, but always comes down to Mercator on this sphere. */
 static bool is_web_mercator(const talus_gdal *gdal, OGRSpatialReferenceH crs)
 {
@@ -155,11 +111,9 @@ static talus_vec2 metres_per_projected_unit(const talus_gdal *gdal, OGRSpatialRe
 static talus_vec2 metres_per_angular_unit(const talus_gdal *gdal, OGRSpatialReferenceH crs,
                                           talus_vec2 centre)
 {
-    const double inverse = gdal->api.OSRGetInvFlattening(crs, NULL);
-    const talus_ellipsoid ellipsoid = {gdal->api.OSRGetSemiMajor(crs, NULL),
-                                       inverse > 0 ? 1 / inverse : 0};
-    const double degrees = talus_degrees(gdal->api.OSRGetAngularUnits(crs, NULL));
-    const talus_vec2 ground = talus_metres_per_degree(ellipsoid, centre.y * degrees);
+    const double degrees = talus_gdal_degrees_per_unit(gdal, crs);
+    const talus_vec2 ground =
+        talus_metres_per_degree(talus_gdal_ellipsoid(gdal, crs), centre.y * degrees);
     gdal->loader->terrain->georeference.degrees_per_unit = degrees;
     talus_loader_note(gdal->loader, "turned degrees into metres at latitude %.2f",
                       centre.y * degrees);
@@ -189,10 +143,7 @@ bool talus_gdal_georeference(talus_gdal *gdal)
     talus_loader_set_transform(
         loader, transform,
         (geographic ? metres_per_angular_unit : metres_per_projected_unit)(gdal, crs, centre));
-    if (projected)
-        tabulate_normals(gdal, crs, transform);
-    const char *const text = gdal->api.GDALGetProjectionRef(gdal->dataset);
-    if ((geographic || projected) && strlen(text) < sizeof terrain->georeference.crs)
-        memcpy(terrain->georeference.crs, text, strlen(text) + 1);
+    if (geographic || projected)
+        talus_gdal_set_crs(gdal, crs, terrain);
     return true;
 }

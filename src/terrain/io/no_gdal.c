@@ -25,3 +25,13 @@ bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, talu
     (void)drape;
     return refuse(loader);
 }
+
+bool talus_raster_convert(const talus_georeference *georeference, talus_conversion conversion,
+                          talus_vec2 *points, size_t count, talus_error *error)
+{
+    (void)georeference;
+    (void)conversion;
+    (void)points;
+    (void)count;
+    return talus_fail(error, TALUS_ERROR_UNSUPPORTED, "a projection needs GDAL");
+}

@@ -13,4 +13,10 @@ bool talus_raster_read(talus_loader *loader);
  */
 bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, talus_drape *drape);
 
+typedef enum talus_conversion { TALUS_MAP_TO_DEGREES, TALUS_DEGREES_TO_MAP } talus_conversion;
+
+/* Converts points in place, with x the longitude, and leaves NaN in those that it cannot. */
+bool talus_raster_convert(const talus_georeference *georeference, talus_conversion conversion,
+                          talus_vec2 *points, size_t count, talus_error *error);
+
 #endif

@@ -13,6 +13,7 @@
 #include "talus/shading.h"
 #include "talus/surface.h"
 #include "talus/terrain.h"
+#include "talus/voids.h"
 #include "talus/voxel.h"
 
 /* Of the library that is linked, as "MAJOR.MINOR.PATCH". */

@@ -96,7 +96,7 @@ TALUS_API talus_vec3 talus_terrain_normal(const talus_terrain *terrain, double x
 TALUS_API talus_vec3 talus_terrain_smooth_normal(const talus_terrain *terrain, double x, double y);
 
 /* Where origin + t * direction first touches the ground, from above or below, for t >= 0.
- * False for a miss. `hit` may be NULL. */
+ * False for a miss. `hit` may be NULL. With TALUS_VOIDS_HOLE it passes through holes. */
 TALUS_API bool talus_terrain_ray(const talus_terrain *terrain, talus_vec3 origin,
                                  talus_vec3 direction, talus_vec3 *hit);
 

@@ -45,6 +45,24 @@ double talus_terrain_height(const talus_terrain *terrain, double x, double y)
     return terrain ? elevation_at(terrain, x, y) * terrain->exaggeration : 0;
 }
 
+bool talus_terrain_is_invented(const talus_terrain *terrain, double x, double y)
+{
+    if (!terrain || terrain->void_count == 0)
+        return false;
+    const cell_point at = locate(terrain, x, y);
+    const talus_height_view view = talus_terrain_heights(terrain);
+    for (int corner = 0; corner < 4; corner++) {
+        const int column = at.column + corner % 2, row = at.row + corner / 2;
+        const double across = fabs(at.column + at.u - column), down = fabs(at.row + at.v - row);
+        /* The corner's barycentric weight. The diagonals join the samples whose sum is even. */
+        const double weight =
+            1 - ((column + row) % 2 == 0 ? talus_max(across, down) : across + down);
+        if (weight > TALUS_GRID_TOLERANCE && talus_height_is_void(&view, column, row))
+            return true;
+    }
+    return false;
+}
+
 talus_vec3 talus_terrain_normal(const talus_terrain *terrain, double x, double y)
 {
     if (!terrain)

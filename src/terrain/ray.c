@@ -70,6 +70,13 @@ static bool intersect_cell(const ray *r, int column, int row, double enter, doub
     return true;
 }
 
+static bool is_in_hole(const ray *r, double t)
+{
+    const talus_vec3 at = talus_vec3_along(r->origin, r->direction, t);
+    return talus_hole_at(r->terrain, TALUS_HOLES_CUT, r->flip_x ? -at.x : at.x,
+                         r->flip_y ? -at.y : at.y);
+}
+
 /* Of the block that holds a cell. Level 0 is the cell itself. */
 static talus_range range_of(const talus_terrain *terrain, int level, int column, int row)
 {
@@ -121,7 +128,8 @@ static bool traverse(const ray *r, double end, double *hit)
                 }
                 continue;
             }
-            if (intersect_cell(r, x ^ r->flip_x, y ^ r->flip_y, t, leave, hit))
+            if (intersect_cell(r, x ^ r->flip_x, y ^ r->flip_y, t, leave, hit) &&
+                !is_in_hole(r, *hit))
                 return true;
         }
         if (leave >= end)

@@ -70,13 +70,20 @@ static bool is_cell(double size)
     return size >= TALUS_MIN_CELL && size <= TALUS_MAX_CELL;
 }
 
-static void update_bounds(talus_terrain *terrain, talus_region region)
+static void update_derived(talus_terrain *terrain, talus_region region)
 {
     const talus_height_view heights = talus_terrain_heights(terrain);
     talus_pyramid_update(&terrain->pyramid, &heights, region, terrain->compute);
+    talus_holes_update(&terrain->holes, &heights, terrain->void_mode, region);
     const talus_range all = talus_pyramid_block(&terrain->pyramid, terrain->pyramid.top, 0, 0);
     terrain->min = all.low;
     terrain->max = all.high;
+}
+
+void talus_terrain_changed(talus_terrain *terrain, talus_region region)
+{
+    update_derived(terrain, region);
+    talus_changes_add(&terrain->changes, region);
 }
 
 bool talus_terrain_finish(talus_terrain *terrain, talus_compute compute, talus_error *error)
@@ -87,8 +94,11 @@ bool talus_terrain_finish(talus_terrain *terrain, talus_compute compute, talus_e
                           terrain->cell_y, TALUS_MIN_CELL, TALUS_MAX_CELL);
     if (!check_heights(terrain->heights, talus_terrain_whole(terrain), error))
         return false;
+    const talus_height_view heights = talus_terrain_heights(terrain);
+    if (!talus_holes_create(&terrain->holes, &heights, error))
+        return false;
     terrain->compute = compute;
-    update_bounds(terrain, talus_terrain_whole(terrain));
+    update_derived(terrain, talus_terrain_whole(terrain));
     return true;
 }
 
@@ -128,6 +138,9 @@ void talus_terrain_destroy(talus_terrain *terrain)
     if (!terrain)
         return;
     talus_pyramid_release(&terrain->pyramid);
+    talus_holes_release(&terrain->holes);
+    free(terrain->saved_fill.voids);
+    free(terrain->saved_fill.heights);
     free(terrain->colours.pixels);
     free(terrain->voids);
     free(terrain->heights);
@@ -239,8 +252,7 @@ bool talus_terrain_replace(talus_terrain *terrain, talus_region region, const fl
     for (int row = region.row; row < region.row + region.height; row++, heights += region.width)
         memmove(terrain->heights + talus_sample_number(terrain, region.column, row), heights,
                 (size_t)region.width * sizeof *heights);
-    update_bounds(terrain, region);
-    talus_changes_add(&terrain->changes, region);
+    talus_terrain_changed(terrain, region);
     return true;
 }
 

@@ -4,8 +4,18 @@
 
 #include "talus/terrain.h"
 #include "terrain/georeference.h"
+#include "terrain/holes.h"
 #include "terrain/pyramid.h"
 #include "util/changes.h"
+
+/* In cells: a position this near a row or a column is taken to be on it. */
+#define TALUS_GRID_TOLERANCE 1e-6
+
+/* The invented heights, kept while TALUS_VOIDS_SEA replaces them. */
+typedef struct talus_saved_fill {
+    uint8_t *voids; /* the terrain's, as they were then */
+    float *heights; /* one for each of those, in order */
+} talus_saved_fill;
 
 struct talus_terrain {
     int width, height;
@@ -18,6 +28,10 @@ struct talus_terrain {
     talus_image colours; /* none, or a pixel a sample, from the file's palette or the generator */
     talus_georeference georeference;
     talus_pyramid pyramid;
+    talus_void_mode void_mode;
+    talus_holes holes;
+    talus_sea sea;
+    talus_saved_fill saved_fill;
     talus_changes changes;
     talus_compute compute; /* for the long calls that are given none */
 };
@@ -29,6 +43,9 @@ talus_terrain *talus_terrain_begin(int64_t width, int64_t height, talus_error *e
 /* Checks the heights and cells, builds the pyramid, and keeps `compute`. On failure, destroy the
  * terrain. */
 bool talus_terrain_finish(talus_terrain *terrain, talus_compute compute, talus_error *error);
+
+/* Follows a change to the heights or the voids of a region, and records it as an edit. */
+void talus_terrain_changed(talus_terrain *terrain, talus_region region);
 
 /* The check that talus_terrain_begin makes, for use before decoding a file. */
 bool talus_terrain_size_fits(int64_t width, int64_t height, talus_error *error);

@@ -8,6 +8,7 @@
 
 #include "math/scalar.h"
 #include "platform/parallel.h"
+#include "util/bits.h"
 #include "util/error.h"
 #include "util/memory.h"
 
@@ -200,15 +201,11 @@ static bool record_voids(talus_terrain *terrain, const run_list *list, talus_err
     if (list->samples == talus_sample_count(terrain))
         return talus_fail(error, TALUS_ERROR_FORMAT, "has no heights: every sample is nodata");
     terrain->void_count = list->samples;
-    terrain->voids = talus_allocate((talus_sample_count(terrain) + 7) / 8, 1, error);
+    terrain->voids = talus_allocate(talus_bytes_for_bits(talus_sample_count(terrain)), 1, error);
     for (size_t i = 0; terrain->voids && i < list->count; i++) {
         const run voids = list->runs[i];
         const size_t start = talus_sample_number(terrain, 0, voids.row);
-        for (size_t number = start + voids.first; number < start + voids.end;) {
-            const bool whole_byte = number % 8 == 0 && number + 8 <= start + voids.end;
-            terrain->voids[number / 8] |= (uint8_t)(whole_byte ? UINT8_MAX : 1U << number % 8);
-            number += whole_byte ? 8 : 1;
-        }
+        talus_bits_set(terrain->voids, start + voids.first, start + voids.end);
     }
     return terrain->voids != NULL;
 }

@@ -4,6 +4,7 @@
 BUILD_PACKAGES=(
     gcc libc6-dev cmake ninja-build make
     libcglm-dev libstb-dev libgdal-dev libenet-dev
+    libpng-dev libjpeg-dev libopenexr-dev
     libglfw3-dev python3-glad fonts-dejavu-core
     libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri
 )

@@ -21,12 +21,17 @@ static const talus_load_desc WAYS[] = {
     {.path = "a.r32", .endian = TALUS_ENDIAN_BIG},
 };
 
-/* GDAL, which also takes the largest PNGs, would look for the file on the disk. */
+/* A few bytes can hold a huge image, which is then refused for want of memory. */
+__attribute__((visibility("default"))) const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "allocator_may_return_null=1:max_allocation_size_mb=16";
+}
+
+/* GDAL would look for the file on the disk. */
 static bool is_ours(const talus_loader *loader)
 {
-    const talus_format format = talus_format_of(loader);
-    return format != TALUS_FORMAT_RASTER &&
-           (format != TALUS_FORMAT_PNG || talus_png_pixels(loader) <= 1 << 20);
+    return talus_format_of(loader) != TALUS_FORMAT_RASTER;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -266,7 +266,7 @@ static void huge_claims_are_refused_at_once(void **state)
     write_png("a.png", (png_desc){.width = 70000, .height = 2, .depth = 8});
     assert_refused(OPTIONS("a.png"), TALUS_ERROR_LIMIT, "65535");
     write_png("a.png", (png_desc){.width = 5000, .height = 5000, .depth = 8});
-    assert_refused(OPTIONS("a.png"), TALUS_ERROR_FORMAT, "cut off");
+    assert_refused(OPTIONS("a.png"), TALUS_ERROR_FORMAT, "a.png: is ");
     write_text("a.pgm", "P5 40000 40000 255\n");
     assert_refused(OPTIONS("a.pgm"), TALUS_ERROR_LIMIT, "1073741824");
 }

@@ -1,11 +1,9 @@
 target_sources(talus_core PRIVATE
-    decoded_image.c drape.c formats.c image_decode.c jpeg.c load.c loader.c pcx.c png.c pnm.c raw.c
-    stb.c text.c text_fields.c text_header.c text_lines.c units.c xyz.c
+    drape.c formats.c load.c loader.c raw.c
+    text.c text_fields.c text_header.c text_lines.c units.c xyz.c
     ../../math/delaunay.c ../../math/points.c ../../math/quadtree.c ../../math/sibson.c)
 
-# stb_image declares a function that it never defines, and copies no bytes to NULL for an empty chunk.
-set_source_files_properties(stb.c TARGET_DIRECTORY talus_core PROPERTIES
-    COMPILE_OPTIONS "-Wno-unused-function;-fno-sanitize=pointer-overflow,nonnull-attribute")
+include(images.cmake)
 
 # GDAL is not linked. Its headers give the types, and it is loaded by name when a file needs it.
 option(TALUS_GDAL "Read GeoTIFF, SRTM, Esri grids and other rasters, if GDAL is found" ON)

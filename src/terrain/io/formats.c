@@ -34,8 +34,8 @@ static talus_format format_by_signature(const char *head, size_t size)
         talus_format format;
     } SIGNATURES[] = {
         {"\x89PNG", 4, TALUS_FORMAT_PNG},      {"\xff\xd8\xff", 3, TALUS_FORMAT_JPEG},
-        {"GIF8", 4, TALUS_FORMAT_STB},         {"8BPS", 4, TALUS_FORMAT_STB},
-        {"\x0a\x05\x01", 3, TALUS_FORMAT_PCX},
+        {"GIF8", 4, TALUS_FORMAT_GIF},         {"8BPS", 4, TALUS_FORMAT_PSD},
+        {"\x0a\x05\x01", 3, TALUS_FORMAT_PCX}, {"v/1\x01", 4, TALUS_FORMAT_EXR},
     };
     for (size_t i = 0; i < TALUS_COUNT(SIGNATURES); i++)
         if (memcmp(head, SIGNATURES[i].bytes,
@@ -49,8 +49,8 @@ talus_format talus_format_of(const talus_loader *loader)
     static const char *const RAW[] = {".raw", ".r8", ".r16", ".r32", NULL};
     static const char *const POINTS[] = {".txt", ".xyz", ".csv", ".tsv", NULL};
     static const char *const MAYBE_POINTS[] = {".asc", ".dat", ".pts", NULL};
-    static const char *const PNM[] = {".pgm", ".ppm", ".pnm", NULL};
-    static const char *const STB[] = {".bmp", ".tga", NULL};
+    static const char *const PNM[] = {".pgm", ".ppm", ".pnm", ".pfm", NULL};
+    static const char *const BMP[] = {".bmp", ".dib", ".rle", NULL};
     static const char *const RASTERS[] = {".tif", ".tiff", ".hgt", ".asc", ".zip", ".gz", NULL};
 
     const talus_load_desc *const desc = loader->desc;
@@ -65,8 +65,9 @@ talus_format talus_format_of(const talus_loader *loader)
         return by_signature;
     if (has_ending(desc->path, PNM))
         return TALUS_FORMAT_PNM;
-    if (has_ending(desc->path, STB))
-        return TALUS_FORMAT_STB;
+    /* Neither has a signature long enough to go by, but each may bear the other's name. */
+    if (has_ending(desc->path, BMP) || talus_path_ends_with(desc->path, ".tga"))
+        return head[0] == 'B' && head[1] == 'M' ? TALUS_FORMAT_BMP : TALUS_FORMAT_TGA;
     if (talus_path_ends_with(desc->path, ".pcx"))
         return TALUS_FORMAT_PCX;
     if (has_ending(desc->path, POINTS) ||

@@ -12,7 +12,11 @@ typedef enum talus_format {
     TALUS_FORMAT_JPEG,
     TALUS_FORMAT_PCX,
     TALUS_FORMAT_PNM,
-    TALUS_FORMAT_STB /* the other images that stb_image decodes */
+    TALUS_FORMAT_BMP,
+    TALUS_FORMAT_EXR,
+    TALUS_FORMAT_GIF,
+    TALUS_FORMAT_PSD,
+    TALUS_FORMAT_TGA
 } talus_format;
 
 /* Goes by the file's first bytes and its name, and leaves the stream at its start. */

@@ -10,8 +10,6 @@
 
 #include <stdlib.h>
 
-enum { LARGE_IMAGE = 1 << 25 };
-
 /* The relief of a landscape, as a fraction of its side. */
 static const double TYPICAL_RELIEF = 0.1;
 
@@ -75,10 +73,8 @@ static bool read_values(talus_loader *loader)
         return talus_xyz_read(loader);
     if (format == TALUS_FORMAT_RASTER)
         return talus_raster_read(loader);
-    /* stb_image can neither be interrupted nor decode the largest PNGs that the limits allow. */
     const bool has_world_file = talus_has_world_file(loader->desc->path);
-    const bool large = format == TALUS_FORMAT_PNG && talus_png_pixels(loader) > LARGE_IMAGE;
-    if ((has_world_file || large) && talus_raster_supports(format))
+    if (has_world_file && talus_raster_supports(format))
         return talus_raster_read(loader);
     if (has_world_file)
         talus_loader_warn(loader, "its world file is not used: that takes GDAL, and a PNG or JPEG");

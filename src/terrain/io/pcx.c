@@ -1,10 +1,13 @@
 /* ZSoft PCX with 8 bits a plane: one plane and a palette, or three planes of colour. */
 #include "terrain/io/decoders.h"
 
+#include "util/byte_order.h"
+
 enum {
     HEADER_SIZE = 128,
     SIGNATURE = 10,
     PALETTE_MARK = 12,
+    GREY_LEVELS = 2, /* such a file may do without a palette */
     RUN_MARK = 0xc0,
     LONGEST_RUN = 0x3f,
 };
@@ -16,9 +19,9 @@ typedef struct unpacker {
     int value, repeats;
 } unpacker;
 
-static int little_endian(const uint8_t *bytes)
+static int word_at(const uint8_t *bytes)
 {
-    return bytes[0] | bytes[1] << 8;
+    return (int)talus_little_endian(bytes, 2);
 }
 
 static int next_byte(unpacker *from)
@@ -50,7 +53,7 @@ static bool unpack(const talus_loader *loader, bool packed, int row_bytes,
             }
         if (from.value == EOF)
             return talus_loader_fail_cut_off(loader);
-        if (row % 64 == 0 && !talus_loader_report(loader, (double)row / image->height))
+        if (!talus_report_row(loader, row, image->height))
             return false;
     }
     return true;
@@ -80,9 +83,9 @@ bool talus_pcx_decode(const talus_loader *loader, talus_decoded_image *image)
     if (!talus_loader_read(loader, header, sizeof header))
         return false;
     const int packing = header[2], bits = header[3], planes = header[65];
-    const int row_bytes = little_endian(header + 66);
-    image->width = little_endian(header + 8) - little_endian(header + 4) + 1;
-    image->height = little_endian(header + 10) - little_endian(header + 6) + 1;
+    const int row_bytes = word_at(header + 66);
+    image->width = word_at(header + 8) - word_at(header + 4) + 1;
+    image->height = word_at(header + 10) - word_at(header + 6) + 1;
     image->channels = planes;
     image->max_value = UINT8_MAX;
     if (header[0] != SIGNATURE || packing > 1)
@@ -98,7 +101,10 @@ bool talus_pcx_decode(const talus_loader *loader, talus_decoded_image *image)
                           image->width);
     if (talus_decoded_pixels(image) / LONGEST_RUN > loader->size)
         return talus_loader_fail_cut_off(loader);
-    return talus_decoded_allocate(image, loader->error) &&
-           unpack(loader, packing == 1, row_bytes, image) &&
-           (planes > 1 || read_palette(loader, image));
+    if (!talus_decoded_allocate(image, loader->error) ||
+        !unpack(loader, packing == 1, row_bytes, image))
+        return false;
+    const bool bare_grey =
+        header[68] == GREY_LEVELS && (size_t)talus_stream_position(loader->stream) == loader->size;
+    return planes > 1 || bare_grey || read_palette(loader, image);
 }

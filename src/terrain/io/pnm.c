@@ -1,6 +1,8 @@
-/* Netpbm's PGM and PPM, binary and plain. stb_image swaps the bytes of the 16-bit ones, and does
- * not read the plain ones. */
+/* Netpbm's PGM and PPM, binary and plain, and the Portable Float Map. stb_image swaps the bytes of
+ * the 16-bit ones, and does not read the plain ones. */
 #include "terrain/io/decoders.h"
+
+#include "util/byte_order.h"
 
 enum { LARGEST_NUMBER = 100000000 };
 
@@ -71,14 +73,47 @@ static bool read_binary(const talus_loader *loader, const talus_decoded_image *i
     return true;
 }
 
+/* After the size comes a scale, whose sign gives the byte order. Rows run upwards. */
+static bool read_floats(const talus_loader *loader, talus_decoded_image *image)
+{
+    image->floating = true;
+    if (!read_number(loader, false, &image->width) || !read_number(loader, false, &image->height))
+        return false;
+    int c = talus_stream_byte(loader->stream);
+    while (is_space(c))
+        c = talus_stream_byte(loader->stream);
+    const bool little = c == '-';
+    while (c != EOF && c != '\n')
+        c = talus_stream_byte(loader->stream);
+    if (!talus_decoded_allocate(image, loader->error))
+        return false;
+    const size_t count = (size_t)image->width * (size_t)image->channels;
+    for (int row = 0; row < image->height; row++) {
+        float *const values = talus_decoded_row(image, image->height - 1 - row);
+        if (!talus_loader_read(loader, values, count * sizeof *values) ||
+            !talus_report_row(loader, row, image->height))
+            return false;
+        for (size_t i = 0; i < count; i++) {
+            const uint8_t *const bytes = (const uint8_t *)&values[i];
+            values[i] = talus_float_of_bits(little ? talus_little_endian(bytes, 4)
+                                                   : talus_big_endian(bytes, 4));
+        }
+    }
+    return true;
+}
+
 bool talus_pnm_decode(const talus_loader *loader, talus_decoded_image *image)
 {
     char signature[2];
     if (!talus_loader_read(loader, signature, sizeof signature))
         return false;
+    if (signature[0] == 'P' && (signature[1] == 'f' || signature[1] == 'F')) {
+        image->channels = signature[1] == 'F' ? 3 : 1;
+        return read_floats(loader, image);
+    }
     const bool plain = signature[1] == '2' || signature[1] == '3';
     if (signature[0] != 'P' || !(plain || signature[1] == '5' || signature[1] == '6'))
-        return talus_fail(loader->error, TALUS_ERROR_FORMAT, "is not a PGM or PPM picture");
+        return talus_fail(loader->error, TALUS_ERROR_FORMAT, "is not a PGM, PPM or PFM picture");
     image->channels = signature[1] == '3' || signature[1] == '6' ? 3 : 1;
     if (!read_number(loader, false, &image->width) || !read_number(loader, false, &image->height) ||
         !read_number(loader, false, &image->max_value) || !talus_decoded_fits(image, loader->error))
@@ -92,6 +127,6 @@ bool talus_pnm_decode(const talus_loader *loader, talus_decoded_image *image)
     const size_t count = (size_t)image->width * (size_t)image->channels;
     for (int row = 0; read && row < image->height; row++)
         read = (plain ? read_plain : read_binary)(loader, image, (size_t)row * count, count) &&
-               (row % 64 != 0 || talus_loader_report(loader, (double)row / image->height));
+               talus_report_row(loader, row, image->height);
     return read;
 }

@@ -2,17 +2,20 @@
  * another copy. */
 #include "terrain/io/decoders.h"
 
-#include <stdlib.h>
-
 #ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
 #endif
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
-#define STBI_NO_HDR
-#define STBI_NO_PIC
-#define STBI_NO_PNM
+#define STBI_ONLY_GIF
+#define STBI_ONLY_TGA
+#ifndef TALUS_HAS_LIBJPEG
+#define STBI_ONLY_JPEG
+#endif
+#ifndef TALUS_HAS_LIBPNG
+#define STBI_ONLY_PNG
+#endif
 #define STBI_FAILURE_USERMSG
 #include <stb_image.h>
 
@@ -84,13 +87,9 @@ bool talus_stb_decode(const talus_loader *loader, talus_decoded_image *image)
     const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};
     int *const width = &image->width, *const height = &image->height;
     int *const channels = &image->channels;
-    if (!talus_jpeg_check(loader))
-        return false;
     source from;
     if (!stbi_info_from_callbacks(&callbacks, restart(&from, loader), width, height, channels))
         return refuse(&from);
-    /* A BMP that is stored top row first has a negative height. */
-    *height = *height < -TALUS_MAX_SAMPLES ? 0 : abs(*height);
     const bool is_16_bit = stbi_is_16_bit_from_callbacks(&callbacks, restart(&from, loader));
     image->max_value = is_16_bit ? UINT16_MAX : UINT8_MAX;
     if (!talus_decoded_fits(image, loader->error))

@@ -249,6 +249,9 @@ static exr_result_t decode_chunk(const exr_file *file, int across, int down)
     if (result == EXR_ERR_SUCCESS)
         result = exr_decoding_choose_default_routines(file->context, PART, &decoder);
     decoder.unpack_and_convert_fn = NULL; /* only decompress */
+    /* A chunk that would not shrink is stored as it is, which OpenEXR 3.1 overlooks for B44. */
+    if (chunk.packed_size == chunk.unpacked_size)
+        decoder.decompress_fn = NULL;
     if (result == EXR_ERR_SUCCESS)
         result = exr_decoding_run(file->context, PART, &decoder);
     if (result == EXR_ERR_SUCCESS)

@@ -33,9 +33,10 @@ typedef struct talus_export_desc {
  * TALUS_ERROR_ARGUMENT, listing the formats. */
 TALUS_API bool talus_export_check_path(const char *path, talus_error *error);
 
-/* Writes the whole file, or leaves what was there. `written`, which may be NULL, gets the number
- * of triangles. Fails with TALUS_ERROR_ARGUMENT, TALUS_ERROR_FILE, TALUS_ERROR_LIMIT or
- * TALUS_ERROR_MEMORY. */
+/* Writes the whole file, or leaves what was there. It follows a symbolic link, and a replaced file
+ * keeps its mode. `written`, which may be NULL, gets the number of triangles. Fails with
+ * TALUS_ERROR_ARGUMENT, TALUS_ERROR_LIMIT, TALUS_ERROR_MEMORY or TALUS_ERROR_FILE, which includes a
+ * file that is read-only or among talus_terrain_sources. */
 TALUS_API bool talus_export(const talus_export_desc *desc, size_t *written, talus_error *error);
 
 #endif

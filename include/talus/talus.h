@@ -11,6 +11,7 @@
 #include "talus/mesh.h"
 #include "talus/morph.h"
 #include "talus/shading.h"
+#include "talus/sources.h"
 #include "talus/surface.h"
 #include "talus/terrain.h"
 #include "talus/voids.h"

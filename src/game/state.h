@@ -8,6 +8,7 @@
 #include "game/settings.h"
 #include "graphics/graphics.h"
 #include "net/net.h"
+#include "talus/sources.h"
 #include "util/error.h"
 
 enum { FRAME_HISTORY = 120, HEADLESS_FRAME_RATE = 60 };
@@ -59,6 +60,12 @@ talus_net_frame game_net_frame(const game *g);
 static inline talus_terrain *game_terrain(const game *g)
 {
     return g->scene ? g->scene->terrain : NULL;
+}
+
+/* The files that no command may write over. NULL while no terrain is loaded. */
+static inline talus_sources *game_sources(const game *g)
+{
+    return talus_terrain_sources(game_terrain(g));
 }
 
 /* For a setting that is always one of its choices. */

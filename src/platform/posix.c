@@ -1,9 +1,12 @@
 /* platform/system.h on Linux and other POSIX systems. */
+#define _GNU_SOURCE // NOLINT: the C library's switch for O_TMPFILE and tgkill
 #include "platform/system.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <locale.h>
 #include <pthread.h>
@@ -17,10 +20,51 @@
 #include <time.h>
 #include <unistd.h>
 
+static const int ENDING_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+enum { ENDING_SIGNAL_COUNT = sizeof ENDING_SIGNALS / sizeof *ENDING_SIGNALS };
+
+/* While the main thread holds a signal back, the system hands it to any other, such as OpenMP's or
+ * the graphics driver's. */
+static void end_on_main_thread(int number)
+{
+#ifdef __linux__
+    if (gettid() != getpid()) {
+        tgkill(getpid(), getpid(), number);
+        return;
+    }
+#endif
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
 void talus_process_prepare(void)
 {
     setlocale(LC_CTYPE, "C.UTF-8");
     signal(SIGXFSZ, SIG_IGN);
+    for (int i = 0; i < ENDING_SIGNAL_COUNT; i++) {
+        struct sigaction action;
+        sigaction(ENDING_SIGNALS[i], NULL, &action);
+        if (action.sa_handler == SIG_IGN) /* as under nohup */
+            continue;
+        action.sa_handler = end_on_main_thread;
+        action.sa_flags = SA_RESTART;
+        sigaction(ENDING_SIGNALS[i], &action, NULL);
+    }
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
+bool talus_uninterrupted(bool (*work)(void *user), void *user)
+{
+    sigset_t ending, before;
+    sigemptyset(&ending);
+    for (int i = 0; i < ENDING_SIGNAL_COUNT; i++)
+        sigaddset(&ending, ENDING_SIGNALS[i]);
+    pthread_sigmask(SIG_BLOCK, &ending, &before);
+    const bool result = work(user);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return result;
 }
 
 long talus_process_id(void)
@@ -87,7 +131,9 @@ bool talus_path_status(const char *path, talus_file_status *status)
     struct stat found;
     if (stat(path, &found) != 0)
         return false;
-    *status = (talus_file_status){TALUS_FILE_SPECIAL, (uint64_t)found.st_size};
+    *status = (talus_file_status){
+        TALUS_FILE_SPECIAL, (uint64_t)found.st_size, found.st_dev, found.st_ino,
+        (uint64_t)found.st_mtim.tv_sec * 1000000000 + (uint64_t)found.st_mtim.tv_nsec};
     if (S_ISREG(found.st_mode))
         status->kind = TALUS_FILE_REGULAR;
     else if (S_ISDIR(found.st_mode))
@@ -98,6 +144,35 @@ bool talus_path_status(const char *path, talus_file_status *status)
 char *talus_path_resolve(const char *path)
 {
     return realpath(path, NULL);
+}
+
+char *talus_path_follow_links(const char *path)
+{
+    enum { MAX_LINKS = 40 };
+    char *at = strdup(path);
+    for (int links = 0; at && links <= MAX_LINKS; links++) {
+        char link[PATH_MAX];
+        const ssize_t length = readlink(at, link, sizeof link);
+        if (length <= 0)
+            return at;
+        const char *const slash = link[0] == '/' ? NULL : strrchr(at, '/');
+        char *next;
+        if (asprintf(&next, "%.*s%.*s", slash ? (int)(slash + 1 - at) : 0, at, (int)length, link) <
+            0)
+            next = NULL;
+        free(at);
+        at = next;
+    }
+    errno = at ? ELOOP : ENOMEM;
+    free(at);
+    return NULL;
+}
+
+bool talus_path_is_writable(const char *path)
+{
+    struct stat found;
+    return stat(path, &found) == 0 && found.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH) &&
+           access(path, W_OK) == 0;
 }
 
 void talus_folder_list(const char *folder, void (*visit)(void *user, const char *name), void *user)
@@ -139,6 +214,79 @@ bool talus_path_remove(const char *path)
 bool talus_path_rename(const char *from, const char *to)
 {
     return rename(from, to) == 0;
+}
+
+static const mode_t NEW_FILE_MODE = 0666; /* less the umask */
+
+typedef struct unlinked_file {
+    const char *spare;
+    int descriptor;
+} unlinked_file;
+
+static bool create_and_unlink(void *user)
+{
+    unlinked_file *const file = user;
+    file->descriptor = open(file->spare, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
+    return file->descriptor >= 0 && unlink(file->spare) == 0;
+}
+
+FILE *talus_stream_open_unnamed(const char *spare)
+{
+    unlinked_file file = {spare, -1};
+#ifdef O_TMPFILE
+    char folder[PATH_MAX];
+    if (snprintf(folder, sizeof folder, "%s", spare) < (int)sizeof folder)
+        file.descriptor = open(dirname(folder), O_TMPFILE | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
+#endif
+    /* FAT and network file systems have no O_TMPFILE. */
+    const bool opened = file.descriptor >= 0 || talus_uninterrupted(create_and_unlink, &file);
+    FILE *const stream = opened ? fdopen(file.descriptor, "wb") : NULL;
+    if (!stream && file.descriptor >= 0)
+        close(file.descriptor);
+    return stream;
+}
+
+/* A file system that has no owners or modes refuses them, and that is no failure. */
+static void take_owner_and_mode(int descriptor, const char *model)
+{
+    struct stat found;
+    if (stat(model, &found) != 0)
+        return;
+    fchmod(descriptor, found.st_mode & ACCESSPERMS);
+    const bool owned = fchown(descriptor, found.st_uid, found.st_gid) == 0 ||
+                       fchown(descriptor, (uid_t)-1, found.st_gid) == 0;
+    (void)owned;
+}
+
+static bool copy_file(int from, const char *path, const char *model)
+{
+    FILE *const copy = fopen(path, "wbxe");
+    if (!copy)
+        return false;
+    take_owner_and_mode(fileno(copy), model);
+    char block[1 << 16];
+    ssize_t length;
+    for (off_t at = 0; (length = pread(from, block, sizeof block, at)) > 0; at += length)
+        if (fwrite(block, (size_t)length, 1, copy) != 1)
+            break;
+    return fclose(copy) == 0 && length == 0;
+}
+
+bool talus_stream_close_as(FILE *stream, const char *path, const char *model)
+{
+    const int descriptor = fileno(stream);
+    take_owner_and_mode(descriptor, model);
+    char own_path[40];
+    snprintf(own_path, sizeof own_path, "/proc/self/fd/%d", descriptor);
+    /* Only O_TMPFILE's files can be linked. One that once had a name is copied. */
+    const bool kept = linkat(AT_FDCWD, own_path, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 ||
+                      copy_file(descriptor, path, model);
+    if (fclose(stream) == 0 && kept)
+        return true;
+    const int cause = errno;
+    unlink(path);
+    errno = cause;
+    return false;
 }
 
 bool talus_stream_seek(FILE *stream, int64_t offset, int origin)

@@ -12,9 +12,14 @@
 
 /* The process */
 
-/* For a program's main(): text is UTF-8, and a file that passes the size limit is a failed write,
- * which can be cleaned up after, and not a fatal signal. */
+/* For a program's main(), and never for the library. Text is UTF-8. A file that passes the size
+ * limit is a failed write and not a fatal signal, and as many files may be open as the system
+ * allows. A signal that ends the process does so on the main thread. */
 void talus_process_prepare(void);
+
+/* Returns what `work` does. Meanwhile this thread holds back Ctrl+C and the like, which protects
+ * the work if it is the only thread, or the main thread of a prepared process. */
+bool talus_uninterrupted(bool (*work)(void *user), void *user);
 
 long talus_process_id(void);
 
@@ -51,6 +56,8 @@ typedef enum talus_file_kind {
 typedef struct talus_file_status {
     talus_file_kind kind;
     uint64_t size;
+    uint64_t device, inode; /* together, its identity for as long as it exists */
+    uint64_t modified_ns;
 } talus_file_status;
 
 /* Follows symbolic links. */
@@ -58,6 +65,13 @@ bool talus_path_status(const char *path, talus_file_status *status);
 
 /* The absolute path of an existing file, free of symbolic links, to be given to free(). */
 char *talus_path_resolve(const char *path);
+
+/* The path that writing to this one would reach, whether or not a file is there, to be given to
+ * free(). */
+char *talus_path_follow_links(const char *path);
+
+/* Of an existing file. One that is marked read-only is not writable, even for the superuser. */
+bool talus_path_is_writable(const char *path);
 
 /* Calls `visit` with each name in the folder, in order. A folder's name has a slash after it. */
 void talus_folder_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
@@ -69,6 +83,14 @@ const char *talus_home_folder(void);
 FILE *talus_stream_open(const char *path, const char *mode);
 bool talus_path_remove(const char *path);
 bool talus_path_rename(const char *from, const char *to);
+
+/* A new file with no name, which vanishes when it is closed or the process ends. `spare` is an
+ * unused path in the folder where it is to lie. */
+FILE *talus_stream_open_unnamed(const char *spare);
+
+/* Closes such a file, once flushed, and keeps it under an unused path. It takes the mode and, where
+ * that is allowed, the owner of the file `model`, if there is one. Failure leaves no file. */
+bool talus_stream_close_as(FILE *stream, const char *path, const char *model);
 
 /* fseek and ftell, for files of any size. */
 bool talus_stream_seek(FILE *stream, int64_t offset, int origin);

@@ -1,6 +1,7 @@
 #include "terrain/terrain.h"
 
 #include "math/scalar.h"
+#include "terrain/sources.h"
 #include "util/error.h"
 #include "util/memory.h"
 
@@ -36,7 +37,8 @@ talus_terrain *talus_terrain_begin(int64_t width, int64_t height, talus_error *e
     *terrain = (talus_terrain){
         .width = (int)width, .height = (int)height, .cell_x = 1, .cell_y = 1, .exaggeration = 1};
     terrain->heights = talus_allocate(talus_sample_count(terrain), sizeof(float), error);
-    if (!terrain->heights ||
+    terrain->sources = talus_sources_create(error);
+    if (!terrain->heights || !terrain->sources ||
         !talus_pyramid_allocate(&terrain->pyramid, terrain->width, terrain->height, error)) {
         talus_terrain_destroy(terrain);
         return NULL;
@@ -141,6 +143,7 @@ void talus_terrain_destroy(talus_terrain *terrain)
     talus_holes_release(&terrain->holes);
     free(terrain->saved_fill.voids);
     free(terrain->saved_fill.heights);
+    talus_sources_destroy(terrain->sources);
     free(terrain->colours.pixels);
     free(terrain->voids);
     free(terrain->heights);
@@ -170,6 +173,11 @@ talus_height_view talus_terrain_heights(const talus_terrain *terrain)
         return (talus_height_view){0};
     return (talus_height_view){talus_terrain_whole(terrain), (size_t)terrain->width,
                                terrain->heights, terrain->voids};
+}
+
+talus_sources *talus_terrain_sources(const talus_terrain *terrain)
+{
+    return terrain ? terrain->sources : NULL;
 }
 
 bool talus_terrain_exaggerate(talus_terrain *terrain, double factor, talus_error *error)

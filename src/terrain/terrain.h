@@ -27,6 +27,7 @@ struct talus_terrain {
     uint8_t *voids;      /* a bit a sample, set where there was no data; NULL if there was none */
     talus_image colours; /* none, or a pixel a sample, from the file's palette or the generator */
     talus_georeference georeference;
+    struct talus_sources *sources;
     talus_pyramid pyramid;
     talus_void_mode void_mode;
     talus_holes holes;

@@ -14,11 +14,28 @@ static void report(talus_error *error, const char *path, const char *cause)
     talus_error_prefix(error, path);
 }
 
-static bool is_regular(const char *path, talus_file_kind kind, talus_error *error)
+bool talus_file_fail(const char *path, talus_error *error)
+{
+    report(error, path, strerror(errno));
+    return false;
+}
+
+bool talus_file_is_regular(const char *path, talus_file_kind kind, talus_error *error)
 {
     if (kind != TALUS_FILE_REGULAR)
         report(error, path, kind == TALUS_FILE_FOLDER ? "is a folder" : "is not a regular file");
     return kind == TALUS_FILE_REGULAR;
+}
+
+bool talus_file_is_same(const talus_file_status *a, const talus_file_status *b)
+{
+    return a->device == b->device && a->inode == b->inode;
+}
+
+bool talus_file_is_unchanged(const talus_file_status *before, const talus_file_status *now)
+{
+    return talus_file_is_same(before, now) && before->size == now->size &&
+           before->modified_ns == now->modified_ns;
 }
 
 FILE *talus_file_open(const char *path, size_t *size, talus_error *error)
@@ -26,14 +43,14 @@ FILE *talus_file_open(const char *path, size_t *size, talus_error *error)
     /* Look first: opening a pipe would wait for ever. */
     talus_file_status status;
     if (!talus_path_status(path, &status)) {
-        report(error, path, strerror(errno));
+        talus_file_fail(path, error);
         return NULL;
     }
-    if (!is_regular(path, status.kind, error))
+    if (!talus_file_is_regular(path, status.kind, error))
         return NULL;
     FILE *const stream = talus_stream_open(path, "rb");
     if (!stream)
-        report(error, path, strerror(errno));
+        talus_file_fail(path, error);
     *size = (size_t)status.size;
     return stream;
 }
@@ -69,38 +86,4 @@ bool talus_path_ends_with(const char *path, const char *ending)
 bool talus_path_exists(const char *path)
 {
     return talus_path_status(path, &(talus_file_status){0});
-}
-
-bool talus_output_begin(talus_output *output, const char *path, talus_error *error)
-{
-    talus_file_status status;
-    if (talus_path_status(path, &status) && !is_regular(path, status.kind, error))
-        return false;
-    /* The temporary file lies in the same folder, as rename needs, under a name that no other
-     * writer has. */
-    const char *const slash = strrchr(path, '/');
-    snprintf(output->temporary_path, sizeof output->temporary_path, "%.*s.talus-%ld-%p",
-             slash ? (int)(slash + 1 - path) : 0, path, talus_process_id(), (void *)output);
-    output->path = path;
-    output->stream = talus_stream_open(output->temporary_path, "wbx");
-    if (!output->stream)
-        report(error, path, strerror(errno));
-    return output->stream != NULL;
-}
-
-bool talus_output_finish(talus_output *output, talus_error *error)
-{
-    const bool written = !ferror(output->stream);
-    if (fclose(output->stream) == 0 && written &&
-        talus_path_rename(output->temporary_path, output->path))
-        return true;
-    report(error, output->path, strerror(errno));
-    talus_path_remove(output->temporary_path);
-    return false;
-}
-
-void talus_output_abandon(talus_output *output)
-{
-    fclose(output->stream);
-    talus_path_remove(output->temporary_path);
 }

@@ -1,4 +1,4 @@
-/* Files, read whole and written whole. Every error names the file. */
+/* Reading files. Every error names the file. util/output.h writes them. */
 #ifndef TALUS_UTIL_FILE_H
 #define TALUS_UTIL_FILE_H
 
@@ -18,20 +18,15 @@ bool talus_path_ends_with(const char *path, const char *ending);
 
 bool talus_path_exists(const char *path);
 
-/* A file that is written under a temporary name, and renamed once it is complete. */
-typedef struct talus_output {
-    FILE *stream;
-    const char *path;
-    char temporary_path[4200];
-} talus_output;
+/* Sets the error for a system call that has just failed on the file, and returns false. */
+bool talus_file_fail(const char *path, talus_error *error);
 
-bool talus_output_begin(talus_output *output, const char *path, talus_error *error);
+bool talus_file_is_regular(const char *path, talus_file_kind kind, talus_error *error);
 
-/* Closes the stream. If any write to it failed, the temporary file is removed and an older file
- * stays. */
-bool talus_output_finish(talus_output *output, talus_error *error);
+/* Whether both are one file, whatever names they were found by. */
+bool talus_file_is_same(const talus_file_status *a, const talus_file_status *b);
 
-/* Closes the stream and removes the temporary file. */
-void talus_output_abandon(talus_output *output);
+/* Whether it is the same file, and has not been written to. */
+bool talus_file_is_unchanged(const talus_file_status *before, const talus_file_status *now);
 
 #endif

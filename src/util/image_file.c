@@ -1,8 +1,8 @@
 #include "util/image_file.h"
 
 #include "util/error.h"
-#include "util/file.h"
 #include "util/memory.h"
+#include "util/output.h"
 
 #include <stdlib.h>
 
@@ -35,27 +35,28 @@ uint8_t *talus_png_encode(const talus_image *image, size_t *size, talus_error *e
     return bytes;
 }
 
-bool talus_png_write(const char *path, const talus_image *image, talus_error *error)
+bool talus_png_write(const char *path, const talus_image *image, const talus_sources *sources,
+                     talus_error *error)
 {
     size_t size;
     uint8_t *const bytes = talus_png_encode(image, &size, error);
     talus_output output;
-    const bool begun = bytes && talus_output_begin(&output, path, error);
+    const bool begun = bytes && talus_output_begin(&output, path, sources, error);
     if (begun)
         fwrite(bytes, 1, size, output.stream);
     free(bytes);
-    return begun && talus_output_finish(&output, error);
+    return begun && talus_output_finish(&output, 1, error);
 }
 
 bool talus_pfm_write(const char *path, const float *values, int width, int height,
-                     talus_error *error)
+                     const talus_sources *sources, talus_error *error)
 {
     talus_output output;
-    if (!talus_output_begin(&output, path, error))
+    if (!talus_output_begin(&output, path, sources, error))
         return false;
     /* A negative scale says little-endian, and rows run upwards. */
     fprintf(output.stream, "Pf\n%d %d\n-1.0\n", width, height);
     for (size_t row = (size_t)height; row-- > 0;)
         fwrite(values + row * (size_t)width, sizeof *values, (size_t)width, output.stream);
-    return talus_output_finish(&output, error);
+    return talus_output_finish(&output, 1, error);
 }

@@ -1,2 +1,3 @@
 talus_test(export)
+talus_test(output)
 talus_benchmark(decode)

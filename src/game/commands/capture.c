@@ -5,13 +5,16 @@
 #include "util/file.h"
 #include "util/image_file.h"
 #include "util/memory.h"
+#include "util/output.h"
 
 #include <stdlib.h>
 
-static bool check_ending(const char *path, const char *ending, talus_error *error)
+static bool check_path(const game *g, const char *path, const char *ending, talus_error *error)
 {
-    return talus_path_ends_with(path, ending) ||
-           talus_fail(error, TALUS_ERROR_ARGUMENT, "%.500s: the name must end in %s", path, ending);
+    if (!talus_path_ends_with(path, ending))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "%.500s: the name must end in %s", path,
+                          ending);
+    return talus_output_check(path, game_sources(g), error);
 }
 
 static bool run_screenshot(game *g, const words *line, talus_error *error)
@@ -26,11 +29,11 @@ static bool run_screenshot(game *g, const words *line, talus_error *error)
         path = numbered;
     }
     talus_image image;
-    if (!check_ending(path, ".png", error) || !render_frame(g, false, error) ||
+    if (!check_path(g, path, ".png", error) || !render_frame(g, false, error) ||
         !talus_image_allocate(&image, g->camera.width, g->camera.height, error))
         return false;
     graphics_read_colours(g->gfx, image.pixels);
-    const bool saved = talus_png_write(path, &image, error);
+    const bool saved = talus_png_write(path, &image, game_sources(g), error);
     talus_image_release(&image);
     if (saved)
         game_print(g, MESSAGE_REPLY, "saved %s", path);
@@ -70,12 +73,12 @@ static bool find_depths(game *g, float *depths, talus_error *error)
 static bool run_depth(game *g, const words *line, talus_error *error)
 {
     const char *const path = line->at[1];
-    if (!check_ending(path, ".pfm", error))
+    if (!check_path(g, path, ".pfm", error))
         return false;
     const int width = g->camera.width, height = g->camera.height;
     float *const depths = talus_allocate((size_t)width * (size_t)height, sizeof *depths, error);
     const bool saved = depths && find_depths(g, depths, error) &&
-                       talus_pfm_write(path, depths, width, height, error);
+                       talus_pfm_write(path, depths, width, height, game_sources(g), error);
     free(depths);
     if (saved)
         game_print(g, MESSAGE_REPLY, "saved %s", path);

@@ -6,6 +6,7 @@
 #include "math/scalar.h"
 #include "util/file.h"
 #include "util/memory.h"
+#include "util/output.h"
 
 typedef struct export_options {
     bool view;
@@ -85,7 +86,8 @@ static bool run_export(game *g, const words *line, talus_error *error)
 {
     const char *const path = line->at[1];
     export_options options;
-    if (!talus_export_check_path(path, error) || !read_options(&options, line, error))
+    if (!talus_export_check_path(path, error) ||
+        !talus_output_check(path, game_sources(g), error) || !read_options(&options, line, error))
         return false;
     if (options.view)
         return render_update_mesh(g, error) &&

@@ -28,9 +28,11 @@ static bool run_texture(game *g, const words *line, talus_error *error)
         scene_update_surface(g->scene, g->sun, game_compute(g), error) &&
         talus_surface_drape(g->scene->surface, automatic ? NULL : &drape, error);
     talus_image_release(&drape.image);
-    if (draped)
-        snprintf(g->texture_path, sizeof g->texture_path, "%s", automatic ? "" : line->at[1]);
-    return draped;
+    if (!draped)
+        return false;
+    talus_sources_remove(game_sources(g), g->texture_path);
+    snprintf(g->texture_path, sizeof g->texture_path, "%s", automatic ? "" : line->at[1]);
+    return true;
 }
 
 static bool is_above_ground(const game *g)

@@ -3,6 +3,7 @@
 #include "util/error.h"
 #include "util/file.h"
 #include "util/memory.h"
+#include "util/output.h"
 
 /* NULL, with an error that lists the formats, if the ending is none of theirs. */
 static talus_mesh_writer *writer_for(const char *path, talus_error *error)
@@ -30,11 +31,11 @@ bool talus_export_check_path(const char *path, talus_error *error)
 static bool write_file(talus_mesh_writer *write, const talus_export_desc *desc, talus_error *error)
 {
     talus_output output;
-    if (!talus_output_begin(&output, desc->path, error))
+    if (!talus_output_begin(&output, desc->path, talus_terrain_sources(desc->terrain), error))
         return false;
     if (write(output.stream, desc, error))
-        return talus_output_finish(&output, error);
-    talus_output_abandon(&output);
+        return talus_output_finish(&output, 1, error);
+    talus_output_abandon(&output, 1);
     talus_error_prefix(error, desc->path);
     return false;
 }

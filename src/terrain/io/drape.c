@@ -1,6 +1,7 @@
 /* Loading an image for its colours: by itself, or to be draped over a terrain. */
 #include "talus/load.h"
 
+#include "talus/sources.h"
 #include "terrain/io/image_decode.h"
 #include "terrain/io/raster.h"
 #include "util/file.h"
@@ -36,7 +37,8 @@ bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain 
     loader.stream = talus_file_open(path, &loader.size, error);
     if (!loader.stream)
         return false;
-    const bool loaded = read_drape(&loader, terrain, drape);
+    const bool loaded = read_drape(&loader, terrain, drape) &&
+                        (!terrain || talus_sources_add(terrain->sources, path, error));
     fclose(loader.stream);
     if (!loaded) {
         talus_image_release(&drape->image);

@@ -2,6 +2,7 @@
 #include "talus/load.h"
 
 #include "math/scalar.h"
+#include "talus/sources.h"
 #include "terrain/io/image_decode.h"
 #include "terrain/io/raster.h"
 #include "terrain/voids.h"
@@ -181,7 +182,10 @@ talus_terrain *talus_terrain_load_with(const talus_load_desc *desc,
         return NULL;
     talus_terrain *const terrain = talus_terrain_read(desc, options, stream, size, error);
     fclose(stream);
-    return terrain;
+    if (!terrain || talus_sources_add(terrain->sources, desc->path, error))
+        return terrain;
+    talus_terrain_destroy(terrain);
+    return NULL;
 }
 
 talus_terrain *talus_terrain_load(const talus_load_desc *desc, talus_error *error)

@@ -4,6 +4,7 @@
 #include "math/scalar.h"
 #include "talus/shading.h"
 #include "util/error.h"
+#include "util/file.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -19,33 +20,60 @@ static bool is_same_image(const talus_image *a, const talus_image *b)
                0;
 }
 
-/* Finds or adds the batch that has this image, and reserves room for `more` sprites in it. */
-static sprite_batch *batch_for(sprite_set *set, const char *path, size_t more, talus_error *error)
+/* Finds or adds the batch that has this image's pixels. */
+static bool read_image(sprite_set *set, const char *path, int *index, talus_error *error)
+{
+    talus_image image = {0};
+    if (!(path ? talus_image_load(&image, path, error) : talus_tree_bake(&image, error)))
+        return false;
+    *index = 0;
+    while (*index < set->batch_count && !is_same_image(&set->batches[*index].image, &image))
+        ++*index;
+    const bool fits =
+        *index < MAX_SPRITE_IMAGES && talus_maxi(image.width, image.height) <= MAX_SPRITE_SIDE;
+    if (fits && *index == set->batch_count)
+        set->batches[set->batch_count++].image = image;
+    else
+        talus_image_release(&image);
+    return fits || talus_fail(error, TALUS_ERROR_LIMIT,
+                              "%s: sprites can have %d pictures, of at most %d pixels a side",
+                              path ? path : "the tree", MAX_SPRITE_IMAGES, MAX_SPRITE_SIDE);
+}
+
+/* Reads a file only if it is new to the set, or has changed. */
+static const sprite_origin *origin_for(sprite_set *set, const char *path, talus_error *error)
+{
+    sprite_origin origin = {0};
+    if (path && !talus_path_status(path, &origin.status)) {
+        talus_file_fail(path, error);
+        return NULL;
+    }
+    for (size_t i = 0; i < set->origin_count; i++)
+        if (talus_file_is_unchanged(&set->origins[i].status, &origin.status))
+            return &set->origins[i];
+    if (!talus_reserve(&set->origins, &set->origin_capacity, set->origin_count + 1, sizeof origin,
+                       error) ||
+        !read_image(set, path, &origin.batch, error) ||
+        (path && !talus_sources_add(set->sources, path, error)))
+        return NULL;
+    origin.path = path ? strdup(path) : NULL;
+    set->origins[set->origin_count] = origin;
+    return &set->origins[set->origin_count++];
+}
+
+/* The batch that has this image, with room reserved for `more` sprites. */
+static sprite_batch *batch_for(sprite_set *set, const talus_terrain *terrain, const char *path,
+                               size_t more, talus_error *error)
 {
     if (more > MAX_SPRITES - set->count) {
         talus_error_set(error, TALUS_ERROR_LIMIT, "there can be at most %d sprites", MAX_SPRITES);
         return NULL;
     }
-    talus_image image = {0};
-    if (!(path ? talus_image_load(&image, path, error) : talus_tree_bake(&image, error)))
+    set->sources = talus_terrain_sources(terrain);
+    const sprite_origin *const origin = origin_for(set, path, error);
+    if (!origin)
         return NULL;
-    int index = 0;
-    while (index < set->batch_count && !is_same_image(&set->batches[index].image, &image))
-        index++;
-    if (index == MAX_SPRITE_IMAGES || talus_maxi(image.width, image.height) > MAX_SPRITE_SIDE) {
-        talus_error_set(error, TALUS_ERROR_LIMIT,
-                        "%s: sprites can have %d pictures, of at most %d pixels a side",
-                        path ? path : "the tree", MAX_SPRITE_IMAGES, MAX_SPRITE_SIDE);
-        talus_image_release(&image);
-        return NULL;
-    }
-    sprite_batch *const batch = &set->batches[index];
-    if (index == set->batch_count) {
-        batch->image = image;
-        set->batch_count++;
-    } else {
-        talus_image_release(&image);
-    }
+    sprite_batch *const batch = &set->batches[origin->batch];
     return talus_reserve(&batch->items, &batch->capacity, batch->count + more, sizeof *batch->items,
                          error)
                ? batch
@@ -68,7 +96,7 @@ static double tree_size(const talus_terrain *terrain)
 bool sprites_add(sprite_set *set, const talus_terrain *terrain, sprite where, const char *path,
                  talus_error *error)
 {
-    sprite_batch *const batch = batch_for(set, path, 1, error);
+    sprite_batch *const batch = batch_for(set, terrain, path, 1, error);
     if (!batch)
         return false;
     where.size = where.size > 0 ? where.size : tree_size(terrain);
@@ -85,7 +113,7 @@ bool sprites_scatter(sprite_set *set, const talus_surface *surface, size_t count
                      talus_error *error)
 {
     const talus_terrain *const terrain = talus_surface_describe(surface).terrain;
-    sprite_batch *const batch = batch_for(set, NULL, count, error);
+    sprite_batch *const batch = batch_for(set, terrain, NULL, count, error);
     if (!batch)
         return false;
     const talus_vec3 extent = talus_terrain_extent(terrain);
@@ -111,5 +139,10 @@ void sprites_clear(sprite_set *set)
         talus_image_release(&set->batches[i].image);
         free(set->batches[i].items);
     }
+    for (size_t i = 0; i < set->origin_count; i++) {
+        talus_sources_remove(set->sources, set->origins[i].path);
+        free(set->origins[i].path);
+    }
+    free(set->origins);
     *set = (sprite_set){.revision = set->revision + 1};
 }

@@ -2,6 +2,8 @@
 #ifndef TALUS_GRAPHICS_SPRITES_H
 #define TALUS_GRAPHICS_SPRITES_H
 
+#include "platform/system.h"
+#include "talus/sources.h"
 #include "talus/surface.h"
 
 enum { MAX_SPRITES = 1000000, MAX_SPRITE_IMAGES = 64, MAX_SPRITE_SIDE = 4096 };
@@ -17,10 +19,20 @@ typedef struct sprite_batch {
     size_t count, capacity;
 } sprite_batch;
 
+/* An image that has been read or baked, and need not be again. */
+typedef struct sprite_origin {
+    char *path; /* NULL for the built-in tree */
+    talus_file_status status;
+    int batch;
+} sprite_origin;
+
 /* All zeros is an empty set. */
 typedef struct sprite_set {
     sprite_batch batches[MAX_SPRITE_IMAGES];
     int batch_count;
+    sprite_origin *origins;
+    size_t origin_count, origin_capacity;
+    talus_sources *sources; /* the terrain's, which lists the origins' files too */
     size_t count;
     uint64_t revision;
 } sprite_set;

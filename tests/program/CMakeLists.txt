@@ -1,7 +1,7 @@
 # Debian's Python comes first, as it is the one that has the packaged modules.
 find_program(TALUS_PYTHON python3 HINTS /usr/bin)
 
-set(names commands exports flying_together gltf_validator places rendering window)
+set(names commands exports flying_together gltf_validator places rendering window writing)
 if(TALUS_INSTALL AND NOT TALUS_SANITIZE)
     list(APPEND names install)
 endif()

@@ -1,5 +1,5 @@
 target_sources(talus_core PRIVATE
-    drape.c formats.c load.c loader.c raw.c
+    drape.c foreign.c formats.c load.c loader.c raw.c spikes.c
     text.c text_fields.c text_header.c text_lines.c units.c xyz.c
     ../../math/delaunay.c ../../math/points.c ../../math/quadtree.c ../../math/sibson.c)
 

@@ -2,6 +2,7 @@
 #include "talus/load.h"
 
 #include "talus/sources.h"
+#include "terrain/io/foreign.h"
 #include "terrain/io/image_decode.h"
 #include "terrain/io/raster.h"
 #include "util/file.h"
@@ -39,6 +40,8 @@ bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain 
         return false;
     const bool loaded = read_drape(&loader, terrain, drape) &&
                         (!terrain || talus_sources_add(terrain->sources, path, error));
+    if (!loaded)
+        talus_explain_foreign(&loader);
     fclose(loader.stream);
     if (!loaded) {
         talus_image_release(&drape->image);

@@ -3,8 +3,10 @@
 
 #include "math/scalar.h"
 #include "talus/sources.h"
+#include "terrain/io/foreign.h"
 #include "terrain/io/image_decode.h"
 #include "terrain/io/raster.h"
+#include "terrain/io/spikes.h"
 #include "terrain/voids.h"
 #include "util/description.h"
 #include "util/file.h"
@@ -87,12 +89,13 @@ static bool fill_voids(talus_loader *loader)
     talus_terrain *const terrain = loader->terrain;
     const size_t count = talus_sample_count(terrain);
     const talus_progress progress = talus_loader_begin_stage(loader, 0.98);
-    if (!loader->voids_filled) {
+    if (!loader->voids_filled)
         talus_loader_mark_nodata(loader, terrain->heights, count);
-        if (!talus_loader_report(loader, 0) ||
-            !talus_voids_fill(terrain, loader->desc->compute, progress, loader->error))
-            return false;
-    }
+    loader->has_spikes = talus_warn_of_spikes(loader);
+    if (!loader->voids_filled &&
+        !(talus_loader_report(loader, 0) &&
+          talus_voids_fill(terrain, loader->desc->compute, progress, loader->error)))
+        return false;
     if (terrain->void_count > 0)
         talus_loader_note(loader, "filled %zu of %zu samples, which had no data",
                           terrain->void_count, count);
@@ -125,7 +128,7 @@ static void pick_cells(const talus_loader *loader)
                       terrain->cell_x);
 }
 
-static void warn_of_spikes(const talus_loader *loader)
+static void warn_of_units(const talus_loader *loader)
 {
     const talus_vec3 extent = talus_terrain_extent(loader->terrain);
     const double steepness = extent.z / talus_max(extent.x, extent.y);
@@ -151,8 +154,8 @@ static bool complete(talus_loader *loader)
         return false;
     if (desc->cell_x == 0 && !loader->has_cells)
         pick_cells(loader);
-    else if (desc->cell_x == 0 && desc->z_scale == 0)
-        warn_of_spikes(loader);
+    else if (desc->cell_x == 0 && desc->z_scale == 0 && !loader->has_spikes)
+        warn_of_units(loader);
     return talus_progress_report(desc->progress, 1, loader->error);
 }
 
@@ -164,6 +167,8 @@ talus_terrain *talus_terrain_read(const talus_load_desc *desc, const talus_load_
     if (check_options(desc, error) && take_options(&loader, options) &&
         talus_loader_report(&loader, 0) && read_values(&loader) && complete(&loader))
         return loader.terrain;
+    if (!loader.terrain)
+        talus_explain_foreign(&loader);
     talus_terrain_destroy(loader.terrain);
     talus_error_prefix(error, desc->path);
     return NULL;

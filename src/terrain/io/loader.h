@@ -22,6 +22,7 @@ typedef struct talus_loader {
     bool image_only;             /* the file is wanted as an image, and makes no terrain */
     bool has_cells;              /* the reader has set the terrain's cell sizes */
     bool voids_filled;           /* the reader has dealt with `nodata=` and filled the voids */
+    bool has_spikes;             /* which a warning has named */
     double stage_from, stage_to; /* the part of the progress from 0 to 1 that this stage covers */
 } talus_loader;
 

@@ -23,8 +23,8 @@ typedef struct talus_export_desc {
     const char *path;
     const talus_terrain *terrain;
     talus_arrays arrays;
-    /* Closes the mesh, which must cover the terrain, into a solid this thick below the terrain's
-     * lowest point; 0: leave it open. */
+    /* Closes the mesh into a solid this thick below the terrain's lowest point, with walls along
+     * its edge and the rims of any holes; 0: leave it open. */
     double base;
     const talus_drape *texture; /* for .glb; NULL: none */
 } talus_export_desc;

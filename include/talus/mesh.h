@@ -75,7 +75,10 @@ TALUS_API void talus_mesh_destroy(talus_mesh *mesh);
 /* Brings the mesh up to date, and does nothing if it is. `limits` may be NULL. With no camera the
  * whole terrain is meshed, `distance` and `pixel_error` are off, and the priority queue goes by
  * error in height. Fails with TALUS_ERROR_ARGUMENT, changing nothing, for a bad camera or limit or
- * a bintree that is behind its terrain; and with TALUS_ERROR_MEMORY, leaving the mesh empty. */
+ * a bintree that is behind its terrain; and with TALUS_ERROR_MEMORY, leaving the mesh empty.
+ *
+ * With TALUS_VOIDS_HOLE, no camera and the priority queue, max_count also holds for the triangles
+ * of talus_mesh_arrays. If the rims alone take more, it fails with TALUS_ERROR_LIMIT. */
 TALUS_API bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera,
                                  const talus_limits *limits, talus_error *error);
 
@@ -92,12 +95,15 @@ TALUS_API talus_limits talus_mesh_limits(const talus_mesh *mesh);
 TALUS_API void talus_mesh_reorder(talus_mesh *mesh);
 
 /* The drawn triangles, or with `whole` all of them, as arrays that are good until the next call
- * of this function on this mesh. Fails with TALUS_ERROR_MEMORY. */
+ * of this function on this mesh. With TALUS_VOIDS_HOLE, the whole mesh is refined along the rims of
+ * the holes and covers exactly the other cells. Fails with TALUS_ERROR_MEMORY, or with
+ * TALUS_ERROR_ARGUMENT if that leaves none. */
 TALUS_API bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays,
                                  talus_error *error);
 
 /* The furthest that any sample lies above or below the whole mesh, in height units. It is measured,
- * not a bound, on the threads that the last update's limits allow. */
+ * not a bound, on the threads that the last update's limits allow. With TALUS_VOIDS_HOLE it is that
+ * of the triangles of talus_mesh_arrays, or infinite if there is no memory for them. */
 TALUS_API double talus_mesh_error(const talus_mesh *mesh);
 
 /* The furthest that any sample lies above or below these triangles, in height units. */

@@ -7,6 +7,19 @@ talus_compute game_compute(const game *g)
     return (talus_compute){(int)game_number(g, SETTING_THREADS), !game_is_on(g, SETTING_SIMD)};
 }
 
+talus_void_mode game_void_mode(const game *g)
+{
+    return (talus_void_mode)game_choice(g, SETTING_VOIDS);
+}
+
+talus_sea game_sea(const game *g)
+{
+    const setting *const value = &g->settings[SETTING_SEA];
+    if (value->chosen)
+        return (talus_sea){.mode = setting_is(value, CHOICE_OFF) ? TALUS_SEA_OFF : TALUS_SEA_AUTO};
+    return (talus_sea){TALUS_SEA_LEVEL, value->number};
+}
+
 static double limit_of(const game *g, setting_id id)
 {
     const setting *const value = &g->settings[id];

@@ -3,8 +3,11 @@
 #define TALUS_GAME_PARAMETERS_H
 
 #include "game/state.h"
+#include "talus/voids.h"
 
 talus_compute game_compute(const game *g);
+talus_void_mode game_void_mode(const game *g);
+talus_sea game_sea(const game *g);
 talus_limits game_limits(const game *g);
 talus_cast_settings game_cast_settings(const game *g);
 render_settings game_render_settings(const game *g);

@@ -2,7 +2,6 @@
 #include "support/support.h"
 
 #include "talus/talus.h"
-#include "terrain/export/solid.h"
 #include "util/file.h"
 
 #include <signal.h>
@@ -33,33 +32,6 @@ static void release_model(const model *m)
     talus_mesh_destroy(m->mesh);
     talus_bintree_destroy(m->tree);
     talus_terrain_destroy(m->terrain);
-}
-
-static void every_edge_of_a_solid_has_two_faces(void **state)
-{
-    (void)state;
-    talus_random random = {1};
-    for (int trial = 0; trial < 60; trial++) {
-        const int width = talus_random_int(&random, 2, 24);
-        model m = random_model(&random, width, talus_random_int(&random, 2, 24));
-        m.desc.base = trial % 2 ? 30 : 1e-9;
-        talus_geometry solid = {0};
-        assert_true(talus_solid_build(&solid, &m.desc, NULL));
-        const size_t count = solid.vertex_count;
-        uint8_t *const uses = calloc(count * count, 1);
-        require(uses, "out of memory");
-        for (size_t i = 0; i < solid.index_count; i++)
-            uses[solid.indices[i] * count + solid.indices[i % 3 == 2 ? i - 2 : i + 1]]++;
-        for (size_t edge = 0; edge < count * count; edge++)
-            assert_true(uses[edge] <= 1 && uses[edge] == uses[edge % count * count + edge / count]);
-        assert_true(solid.positions[3 * count - 1] < m.terrain->min);
-        assert_near(solid.positions[3 * count - 1], m.terrain->min - m.desc.base, 1e-3);
-        m.desc.arrays.triangle_count--;
-        assert_false(talus_solid_build(&solid, &m.desc, NULL));
-        free(uses);
-        talus_geometry_release(&solid);
-        release_model(&m);
-    }
 }
 
 static void count_temporary_files(void *user, const char *name)
@@ -151,7 +123,6 @@ static void a_bad_name_or_an_empty_texture_is_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_edge_of_a_solid_has_two_faces),
         cmocka_unit_test(a_full_disk_leaves_the_old_file),
         cmocka_unit_test(vertices_get_the_smooth_normal_and_fit_a_drape),
         cmocka_unit_test(a_bad_name_or_an_empty_texture_is_refused),

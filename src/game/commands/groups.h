@@ -9,6 +9,7 @@
 /* Each ends with a row of zeros. */
 extern const command LOAD_COMMANDS[];
 extern const command TERRAIN_COMMANDS[];
+extern const command VOID_COMMANDS[];
 extern const command MESH_COMMANDS[];
 extern const command CAMERA_COMMANDS[];
 extern const command NET_COMMANDS[];

@@ -24,6 +24,8 @@ typedef struct scene_task {
     load_request load;
     talus_generate_desc generate;
     double exaggeration;
+    talus_void_mode void_mode;
+    talus_sea sea;
     talus_sun sun;
     talus_look look;
     talus_compute compute;
@@ -50,6 +52,11 @@ static bool make_scene(background_task *task, void *data, talus_error *error)
     if (!terrain)
         return false;
     talus_terrain_exaggerate(terrain, t->exaggeration, NULL);
+    if (!talus_terrain_set_sea(terrain, t->sea, error) ||
+        !talus_terrain_set_voids(terrain, t->void_mode, error)) {
+        talus_terrain_destroy(terrain);
+        return false;
+    }
     t->result = scene_create(terrain, t->compute, error);
     const talus_progress progress = {task_report, task};
     return t->result && talus_progress_report(progress, 0.85, error) &&
@@ -85,6 +92,8 @@ static bool start_scene_task(game *g, scene_task *t, talus_error *error)
     static const task_kind KIND = {sizeof *t, make_scene, adopt_scene, release_scene};
     const render_settings settings = game_render_settings(g);
     t->exaggeration = game_number(g, SETTING_EXAGGERATE);
+    t->void_mode = game_void_mode(g);
+    t->sea = game_sea(g);
     t->sun = settings.sun;
     t->look = settings.look;
     t->compute = game_compute(g);

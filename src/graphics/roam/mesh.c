@@ -82,6 +82,45 @@ static bool is_up_to_date(const talus_mesh *mesh, const talus_camera *camera,
            old->compute.no_simd == limits->compute.no_simd;
 }
 
+bool talus_mesh_cut(const talus_mesh *mesh, talus_cut *cut, talus_error *error)
+{
+    if (!talus_cut_begin(cut, mesh->tree, error))
+        return false;
+    talus_mesh_visit_splits(mesh, talus_cut_split, cut);
+    return talus_cut_finish(cut, error);
+}
+
+static bool cut_with_budget(talus_mesh *mesh, size_t budget, talus_cut *cut, talus_error *error)
+{
+    mesh->criterion.max_count = budget;
+    return talus_priority_update(&mesh->priority, &mesh->criterion, error) &&
+           talus_mesh_cut(mesh, cut, error);
+}
+
+/* Cutting adds triangles along the rims. This lowers the priority queue's budget, by bisection,
+ * until the cut mesh fits max_count. */
+static bool leave_room_for_rims(talus_mesh *mesh, talus_cut *cut, talus_error *error)
+{
+    const size_t most = mesh->limits.max_count;
+    if (!talus_mesh_cut(mesh, cut, error))
+        return false;
+    if (cut->triangles.count <= most)
+        return true;
+    size_t fits = 2, too_many = talus_mesh_describe(mesh).triangles;
+    while (too_many > fits + 1 + most / 512) {
+        const size_t budget = (fits + too_many) / 2;
+        if (!cut_with_budget(mesh, budget, cut, error))
+            return false;
+        *(cut->triangles.count <= most ? &fits : &too_many) = budget;
+    }
+    if (!cut_with_budget(mesh, fits, cut, error))
+        return false;
+    mesh->priority.mesh.list.all_changed = true;
+    return cut->triangles.count <= most ||
+           talus_fail(error, TALUS_ERROR_LIMIT, "the rims of the holes alone take %zu triangles",
+                      cut->triangles.count);
+}
+
 bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus_limits *limits,
                        talus_error *error)
 {
@@ -107,6 +146,11 @@ bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus
     mesh->by_priority = by_priority;
     mesh->built = by_priority ? talus_priority_update(&mesh->priority, &mesh->criterion, error)
                               : talus_fifo_build(&mesh->fifo, &mesh->criterion, error);
+    if (by_priority && !camera && talus_mesh_has_holes(mesh)) {
+        talus_cut cut = {0};
+        mesh->built = leave_room_for_rims(mesh, &cut, error);
+        talus_cut_release(&cut);
+    }
     /* A renderer holds the other queue's triangles, so it cannot patch them. */
     mesh->priority.mesh.list.all_changed |= switched;
     if (!mesh->built)
@@ -164,10 +208,30 @@ size_t talus_mesh_split_count(const talus_mesh *mesh)
     return mesh->by_priority ? mesh->priority.mesh.split_count : talus_mesh_describe(mesh).splits;
 }
 
+static bool cut_arrays(talus_mesh *mesh, talus_arrays *arrays, talus_error *error)
+{
+    talus_cut cut = {0};
+    const bool made =
+        talus_mesh_cut(mesh, &cut, error) &&
+        (cut.triangles.count > 0 ||
+         talus_fail(error, TALUS_ERROR_ARGUMENT, "no cell has four corners with data")) &&
+        talus_geometry_begin(&mesh->geometry, cut.triangles.count, TALUS_CORNERS + cut.split_count,
+                             error);
+    if (made) {
+        talus_geometry_add(&mesh->geometry, mesh->tree->terrain,
+                           (const uint32_t *)cut.triangles.items, cut.triangles.count);
+        *arrays = talus_geometry_arrays(&mesh->geometry);
+    }
+    talus_cut_release(&cut);
+    return made;
+}
+
 bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays, talus_error *error)
 {
     if (!talus_given(mesh, error) || !talus_given(arrays, error))
         return false;
+    if (whole && talus_mesh_has_holes(mesh))
+        return cut_arrays(mesh, arrays, error);
     const talus_mesh_info info = talus_mesh_describe(mesh);
     const size_t culled = whole ? info.triangles - info.drawn : 0;
     /* The priority queue keeps no list of culled triangles, and borrows the FIFO's. */

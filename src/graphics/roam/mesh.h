@@ -2,6 +2,7 @@
 #ifndef TALUS_GRAPHICS_ROAM_MESH_H
 #define TALUS_GRAPHICS_ROAM_MESH_H
 
+#include "graphics/roam/cut.h"
 #include "graphics/roam/fifo.h"
 #include "graphics/roam/priority.h"
 #include "terrain/geometry.h"
@@ -27,5 +28,13 @@ size_t talus_mesh_split_count(const talus_mesh *mesh);
 /* Calls `visit` with the centre of every split diamond. */
 void talus_mesh_visit_splits(const talus_mesh *mesh, void (*visit)(void *user, talus_point centre),
                              void *user);
+
+static inline bool talus_mesh_has_holes(const talus_mesh *mesh)
+{
+    return mesh->built && talus_terrain_holes(mesh->tree->terrain, TALUS_HOLES_CUT).words;
+}
+
+/* Cuts the holes out of the whole mesh. Release `cut` afterwards, also on failure. */
+bool talus_mesh_cut(const talus_mesh *mesh, talus_cut *cut, talus_error *error);
 
 #endif

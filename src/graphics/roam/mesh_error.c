@@ -85,6 +85,16 @@ static double known_bound(const talus_mesh *mesh)
     return met ? criterion->variance : INFINITY;
 }
 
+static double error_when_cut(const talus_mesh *mesh, const measurement *m)
+{
+    talus_cut cut = {0};
+    const bool made = talus_mesh_cut(mesh, &cut, NULL);
+    measure_list(
+        (triangle_list){m, cut.triangles.count, (const uint32_t *)cut.triangles.items, NULL});
+    talus_cut_release(&cut);
+    return made ? worst_of_all_threads(m) : INFINITY;
+}
+
 double talus_mesh_error(const talus_mesh *mesh)
 {
     if (!mesh)
@@ -93,6 +103,8 @@ double talus_mesh_error(const talus_mesh *mesh)
     const talus_compute compute = mesh->limits.compute;
     const measurement m = {talus_error_scan_of(mesh->tree->terrain, compute), compute,
                            known_bound(mesh), worst};
+    if (talus_mesh_has_holes(mesh))
+        return error_when_cut(mesh, &m);
     const talus_mesh_info info = talus_mesh_describe(mesh);
     measure_list((triangle_list){&m, info.drawn, info.corners, NULL});
     if (mesh->by_priority) {

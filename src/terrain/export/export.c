@@ -1,5 +1,6 @@
 #include "terrain/export/solid.h"
 #include "terrain/export/writers.h"
+#include "terrain/terrain.h"
 #include "util/error.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -40,6 +41,13 @@ static bool write_file(talus_mesh_writer *write, const talus_export_desc *desc, 
     return false;
 }
 
+/* However thin the base, the floor must not round up onto the lowest vertex. */
+static float floor_under(const talus_export_desc *desc)
+{
+    const double lowest = desc->terrain->min * desc->terrain->exaggeration;
+    return fminf((float)(lowest - desc->base), nextafterf((float)lowest, -INFINITY));
+}
+
 bool talus_export(const talus_export_desc *desc, size_t *written, talus_error *error)
 {
     if (!desc || !desc->path || !desc->terrain || desc->arrays.triangle_count == 0)
@@ -55,7 +63,7 @@ bool talus_export(const talus_export_desc *desc, size_t *written, talus_error *e
     talus_geometry solid = {0};
     bool done = true;
     if (desc->base > 0) {
-        done = talus_solid_build(&solid, desc, error);
+        done = talus_solid_build(&solid, &desc->arrays, floor_under(desc), error);
         closed.arrays = talus_geometry_arrays(&solid);
     }
     done = done && write_file(write, &closed, error);

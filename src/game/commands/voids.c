@@ -1,0 +1,36 @@
+/* The settings for ground that has no data, and for water. */
+#include "game/commands/groups.h"
+#include "game/parameters.h"
+
+/* Everyone in a match must have the same heights, and `voids sea` changes them. */
+static bool check_may_change_heights(const game *g, talus_error *error)
+{
+    const bool floods = game_void_mode(g) == TALUS_VOIDS_SEA ||
+                        talus_terrain_void_mode(g->scene->terrain) == TALUS_VOIDS_SEA;
+    if (floods && game_is_online(g) && talus_terrain_describe(g->scene->terrain).voids > 0)
+        return talus_fail(error, TALUS_ERROR_UNSUPPORTED,
+                          "everyone must have the same terrain; disconnect first");
+    return true;
+}
+
+static bool apply(game *g, talus_error *error)
+{
+    return !g->scene || (check_may_change_heights(g, error) &&
+                         talus_terrain_set_voids(g->scene->terrain, game_void_mode(g), error) &&
+                         talus_terrain_set_sea(g->scene->terrain, game_sea(g), error));
+}
+
+static const choice VOID_MODES[] = {{"auto", TALUS_VOIDS_AUTO},
+                                    {"fill", TALUS_VOIDS_FILL},
+                                    {"hole", TALUS_VOIDS_HOLE},
+                                    {"sea", TALUS_VOIDS_SEA},
+                                    {0}};
+
+const command VOID_COMMANDS[] = {
+    {"voids", "", "Ground with no data; auto draws large areas and those on the edge as holes",
+     CHOICE(VOIDS, "auto", VOID_MODES), .apply = apply},
+    {"sea", "LEVEL", "The water's height; auto colours a sea floor below 0",
+     REAL(SEA, "auto", -TALUS_MAX_HEIGHT, TALUS_MAX_HEIGHT), .choices = AUTO_OR_OFF,
+     .apply = apply},
+    {0},
+};

@@ -4,7 +4,7 @@ if(NOT CMOCKA_LIBRARY)
     return()
 endif()
 
-add_library(test_support STATIC support/support.c support/with_voids.c $<TARGET_OBJECTS:talus_core> $<TARGET_OBJECTS:talus_base>)
+add_library(test_support STATIC support/mirror.c support/support.c support/with_voids.c $<TARGET_OBJECTS:talus_core> $<TARGET_OBJECTS:talus_base>)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC talus_core ${CMOCKA_LIBRARY})
 
@@ -37,6 +37,7 @@ add_subdirectory(io)
 add_subdirectory(roam)
 add_subdirectory(surface)
 add_subdirectory(terrain)
+add_subdirectory(tin)
 add_subdirectory(voxel)
 
 if(TALUS_PROGRAM)

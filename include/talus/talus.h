@@ -14,6 +14,7 @@
 #include "talus/sources.h"
 #include "talus/surface.h"
 #include "talus/terrain.h"
+#include "talus/tin.h"
 #include "talus/voids.h"
 #include "talus/voxel.h"
 

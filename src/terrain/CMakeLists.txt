@@ -5,3 +5,4 @@ target_sources(talus_core PRIVATE
 add_subdirectory(export)
 add_subdirectory(generate)
 add_subdirectory(io)
+add_subdirectory(tin)

@@ -1,0 +1,2 @@
+talus_test(tin tin_checks.c)
+talus_benchmark(tin)

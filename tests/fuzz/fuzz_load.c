@@ -25,7 +25,7 @@ static const talus_load_desc WAYS[] = {
 __attribute__((visibility("default"))) const char *__asan_default_options(void);
 const char *__asan_default_options(void)
 {
-    return "allocator_may_return_null=1:max_allocation_size_mb=16";
+    return "allocator_may_return_null=1:max_allocation_size_mb=32";
 }
 
 /* GDAL would look for the file on the disk. */

@@ -3,6 +3,7 @@ target_link_libraries(io_fixtures PUBLIC test_support ${CMAKE_DL_LIBS})
 target_compile_definitions(io_fixtures PUBLIC GDAL_SONAME="${TALUS_GDAL_SONAME}")
 
 set(names gridding load_images load_raw load_text real_data)
+list(APPEND names load_bitmaps load_exr load_foreign load_jpeg spikes)
 if(TALUS_GDAL_SONAME)
     list(APPEND names load_rasters)
 else()

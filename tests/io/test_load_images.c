@@ -8,7 +8,15 @@
 
 #include <dlfcn.h>
 
-enum { WIDTH = 11, HEIGHT = 6, PIXELS = WIDTH * HEIGHT, GREY = 0, RGB = 2, PALETTED = 3 };
+enum {
+    WIDTH = 11,
+    HEIGHT = 6,
+    PIXELS = WIDTH * HEIGHT,
+    GREY = 0,
+    RGB = 2,
+    PALETTED = 3,
+    GREY_AND_ALPHA = 4
+};
 
 /* The asymmetric heights times `scale`, high byte first, in each of so many channels. */
 static uint8_t *samples(uint8_t *out, int channels, int bytes, int scale)
@@ -66,6 +74,41 @@ static void png_keeps_every_bit(void **state)
     assert_refused(OPTIONS("a.png", 11), TALUS_ERROR_ARGUMENT, "a size is only for RAW");
     assert_refused(OPTIONS("a.png", .encoding = TALUS_ENCODING_TERRARIUM), TALUS_ERROR_ARGUMENT,
                    "8 bits");
+}
+
+static void png_stretches_small_greys_and_voids_its_transparent_colour(void **state)
+{
+    (void)state;
+    write_png("a.png", (png_desc){2, 2, 4, GREY, (uint8_t[]){0x1f, 0x73}, 1,
+                                  .alphas = (uint8_t[]){0, 3}, .alphas_size = 2});
+    talus_terrain *terrain = load(OPTIONS("a.png"), NULL);
+    assert_memory_equal(terrain->heights, ((float[]){17, 255, 119}), 3 * sizeof(float));
+    assert_int_equal(terrain->void_count, 1);
+    talus_terrain_destroy(terrain);
+    uint8_t rows[PIXELS * 4];
+    samples(rows, 2, 2, 401);
+    rows[3] = 1; /* the first height is 0, which as an alpha would make a void */
+    write_png("a.png", png_of(rows, GREY_AND_ALPHA, 2, 2));
+    assert_asymmetric(load(OPTIONS("a.png"), NULL), WIDTH, HEIGHT, 401, 0);
+}
+
+static void a_wrong_png_checksum_is_noticed(void **state)
+{
+    (void)state;
+#ifdef TALUS_HAS_LIBPNG
+    uint8_t rows[PIXELS];
+    write_png("a.png", png_of(samples(rows, 1, 1, 1), GREY, 1, 1));
+    FILE *const stream = fopen("a.png", "r+b");
+    require(stream, "cannot write");
+    fseek(stream, -21, SEEK_END); /* the last sample */
+    fputc(150, stream);
+    fclose(stream);
+    messages said;
+    talus_terrain_destroy(load(OPTIONS("a.png"), &said));
+    assert_says(said.warnings, "checksum");
+#else
+    skip();
+#endif
 }
 
 static void other_images_load_and_cuts_are_refused(void **state)
@@ -275,6 +318,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(png_keeps_every_bit),
+        cmocka_unit_test(png_stretches_small_greys_and_voids_its_transparent_colour),
+        cmocka_unit_test(a_wrong_png_checksum_is_noticed),
         cmocka_unit_test(other_images_load_and_cuts_are_refused),
         cmocka_unit_test(a_jpeg_that_would_mislead_the_decoder_is_refused),
         cmocka_unit_test(pgm_loads_in_every_form),

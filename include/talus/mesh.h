@@ -101,6 +101,11 @@ TALUS_API void talus_mesh_reorder(talus_mesh *mesh);
 TALUS_API bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays,
                                  talus_error *error);
 
+/* As talus_terrain_elevation, but on the mesh: for things that must neither sink into it nor float.
+ * The first call after an update indexes the mesh. While the mesh is empty, or if there is no
+ * memory for that, it gives the terrain's own height. */
+TALUS_API double talus_mesh_elevation(talus_mesh *mesh, double x, double y);
+
 /* The furthest that any sample lies above or below the whole mesh, in height units. It is measured,
  * not a bound, on the threads that the last update's limits allow. With TALUS_VOIDS_HOLE it is that
  * of the triangles of talus_mesh_arrays, or infinite if there is no memory for them. */

@@ -67,6 +67,9 @@ TALUS_API talus_height_changes talus_morph_heights(const talus_morph *morph);
  * are good until the next update or reset. */
 TALUS_API talus_mesh_info talus_morph_describe(const talus_morph *morph);
 
+/* As talus_mesh_elevation, with the vertices where they have slid to. */
+TALUS_API double talus_morph_elevation(const talus_morph *morph, double x, double y);
+
 /* As talus_mesh_reorder. */
 TALUS_API void talus_morph_reorder(talus_morph *morph);
 

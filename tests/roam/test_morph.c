@@ -1,6 +1,7 @@
 #include "roam/mesh_checks.h"
 
 #include "graphics/roam/morph.h"
+#include "math/vector.h"
 
 static void step(talus_morph *morph, const scene *s, double seconds, bool slide)
 {
@@ -158,12 +159,64 @@ static void tints_tell_level_error_and_change(void **state)
     release_scene(&s);
 }
 
+/* Asks for a random point of each triangle, whose corners have the heights of `vertices`. */
+static void assert_elevations(talus_random *random, const scene *s, const talus_morph *morph,
+                              const talus_terrain *vertices)
+{
+    const talus_mesh_info info = morph ? talus_morph_describe(morph) : talus_mesh_describe(s->mesh);
+    const float *const heights = talus_terrain_heights(vertices).samples;
+    for (size_t i = 0; i < info.drawn; i++) {
+        talus_vec3 sum = {0};
+        double total = 0;
+        for (size_t k = 3 * i; k < 3 * i + 3; k++) {
+            const div_t at = div((int)info.corners[k], vertices->width);
+            const double weight = talus_random_int(random, k % 3 == 0, 9);
+            sum = talus_vec3_along(sum, (talus_vec3){at.rem, at.quot, heights[info.corners[k]]},
+                                   weight);
+            total += weight;
+        }
+        const talus_vec3 grid = talus_vec3_scale(sum, 1 / total);
+        const talus_vec3 at = talus_terrain_to_world(s->terrain, grid);
+        assert_near(morph ? talus_morph_elevation(morph, at.x, at.y)
+                          : talus_mesh_elevation(s->mesh, at.x, at.y),
+                    grid.z, 1e-3);
+    }
+}
+
+static void elevations_lie_on_the_drawn_triangles(void **state)
+{
+    (void)state;
+    talus_random random = {9};
+    for (int trial = 0; trial < 150; trial++) {
+        scene s = random_scene(&random, 60);
+        talus_terrain *const vertices = copy_of(s.terrain);
+        talus_morph *const morph = talus_morph_create(s.mesh, NULL);
+        assert_near(talus_mesh_elevation(s.mesh, 1, 2), talus_terrain_elevation(s.terrain, 1, 2),
+                    0);
+        assert_near(talus_morph_elevation(morph, 1, 2), talus_terrain_elevation(s.terrain, 1, 2),
+                    0);
+        s.limits.queue = trial % 2 ? TALUS_QUEUE_PRIORITY : TALUS_QUEUE_FIFO;
+        s.limits.max_count = (size_t)talus_random_int(&random, 2, trial % 3 ? 60 : 6000);
+        for (int frame = 0; frame < 6; frame++) {
+            s.camera = random_camera(&random, s.terrain);
+            step(morph, &s, TALUS_MORPH_SECONDS / 4, true);
+            move_vertices(vertices, morph);
+            assert_elevations(&random, &s, NULL, s.terrain);
+            assert_elevations(&random, &s, morph, vertices);
+        }
+        talus_morph_destroy(morph);
+        talus_terrain_destroy(vertices);
+        release_scene(&s);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_has_no_cracks_on_the_way_and_ends_as_the_mesh),
         cmocka_unit_test(the_ground_never_jumps),
         cmocka_unit_test(a_step_of_no_time_does_not_stop_the_sliding),
+        cmocka_unit_test(elevations_lie_on_the_drawn_triangles),
         cmocka_unit_test(tints_tell_level_error_and_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -64,6 +64,8 @@ void talus_mesh_destroy(talus_mesh *mesh)
         return;
     empty(mesh);
     talus_geometry_release(&mesh->geometry);
+    free(mesh->split_bits);
+    free(mesh->split_words.ids);
     free(mesh);
 }
 

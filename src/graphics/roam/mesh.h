@@ -21,6 +21,10 @@ struct talus_mesh {
     talus_fifo fifo;
     talus_priority priority;
     talus_geometry geometry; /* behind talus_mesh_arrays */
+
+    /* Behind talus_mesh_elevation: the FIFO queue's splits, as a bit for each diamond. */
+    uint64_t *split_bits, split_bits_revision;
+    talus_id_list split_words; /* those that have a bit set */
 };
 
 size_t talus_mesh_split_count(const talus_mesh *mesh);

@@ -197,15 +197,6 @@ static bool split_to_target(update *u)
     return true;
 }
 
-static float height_now(const talus_morph *morph, talus_point at)
-{
-    const talus_bintree *const tree = morph->mesh.blocks.tree;
-    const uint32_t sample = talus_point_number(&tree->shape, at);
-    const talus_number_entry *const entry = talus_number_map_find(&morph->change_of_sample, sample);
-    return entry->key == sample ? morph->changes[entry->value].height
-                                : talus_height_at(&tree->heights, at.x, at.y);
-}
-
 static void slide_vertex(talus_morph *morph, int level, talus_point centre, float weight)
 {
     const talus_bintree *const tree = morph->mesh.blocks.tree;
@@ -219,7 +210,8 @@ static void slide_vertex(talus_morph *morph, int level, talus_point centre, floa
     /* How far along the hypotenuse the centre is: 1/2, unless an end is clamped. */
     const float before = (float)(abs(centre.x - a.x) + abs(centre.y - a.y));
     const float share = before / (float)talus_maxi(abs(b.x - a.x) + abs(b.y - a.y), 1);
-    const float start = talus_mixf(height_now(morph, a), height_now(morph, b), share);
+    const float start =
+        talus_mixf(talus_morph_vertex_height(morph, a), talus_morph_vertex_height(morph, b), share);
     const uint32_t sample = talus_point_number(shape, centre);
     *talus_number_map_find(&morph->change_of_sample, sample) =
         (talus_number_entry){sample, (uint32_t)morph->change_count};

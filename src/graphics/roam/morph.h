@@ -37,4 +37,14 @@ struct talus_morph {
     talus_number_map change_of_sample; /* where each sliding vertex is in `changes` */
 };
 
+/* A vertex's height, which may be sliding. The morph must have triangles. */
+static inline float talus_morph_vertex_height(const talus_morph *morph, talus_point at)
+{
+    const talus_bintree *const tree = morph->mesh.blocks.tree;
+    const uint32_t sample = talus_point_number(&tree->shape, at);
+    const talus_number_entry *const entry = talus_number_map_find(&morph->change_of_sample, sample);
+    return entry->key == sample ? morph->changes[entry->value].height
+                                : talus_height_at(&tree->heights, at.x, at.y);
+}
+
 #endif

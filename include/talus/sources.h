@@ -8,8 +8,8 @@
  * are the same file. Any number of threads may use and change it at once. */
 typedef struct talus_sources talus_sources;
 
-/* The terrain's own list, which lives as long as it does. talus_terrain_load and talus_drape_load
- * add the files that they read, and talus_export refuses them. */
+/* The terrain's own list, which lives as long as it does. talus_terrain_load, talus_drape_load and
+ * talus_track_load add the files that they read, and talus_export refuses them. */
 TALUS_API talus_sources *talus_terrain_sources(const talus_terrain *terrain);
 
 /* Fails with TALUS_ERROR_ARGUMENT, TALUS_ERROR_MEMORY, or TALUS_ERROR_FILE if there is no such

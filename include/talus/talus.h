@@ -15,6 +15,7 @@
 #include "talus/surface.h"
 #include "talus/terrain.h"
 #include "talus/tin.h"
+#include "talus/track.h"
 #include "talus/voids.h"
 #include "talus/voxel.h"
 

@@ -1,6 +1,7 @@
 target_sources(talus_core PRIVATE
     drape.c foreign.c formats.c load.c loader.c raw.c spikes.c
     text.c text_fields.c text_header.c text_lines.c units.c xyz.c
+    track_load.c vector_format.c
     ../../math/delaunay.c ../../math/points.c ../../math/quadtree.c ../../math/sibson.c)
 
 include(images.cmake)
@@ -21,7 +22,8 @@ if(TALUS_GDAL AND GDAL_INCLUDE_DIR AND GDAL_LIBRARY)
     target_sources(talus_core PRIVATE
         gdal.c gdal_bands.c gdal_crs.c gdal_drape.c gdal_georeference.c gdal_open.c gdal_terrain.c netcdf.c)
     target_include_directories(talus_core SYSTEM PRIVATE ${GDAL_INCLUDE_DIR})
-    set_source_files_properties(gdal.c TARGET_DIRECTORY talus_core
+    target_sources(talus_core PRIVATE ogr.c)
+    set_source_files_properties(gdal.c ogr.c TARGET_DIRECTORY talus_core
         PROPERTIES COMPILE_DEFINITIONS TALUS_GDAL_SONAME="${soname}")
 else()
     set(soname "")

@@ -1,11 +1,19 @@
 /* What becomes of rasters in a build without GDAL. */
 #include "terrain/io/raster.h"
+#include "terrain/io/vector.h"
 
 static bool refuse(const talus_loader *loader)
 {
     return talus_fail(loader->error, TALUS_ERROR_UNSUPPORTED,
                       "needs GDAL, which this build lacks: install libgdal-dev and build again%s",
                       loader->image_only ? "" : " (or, if it is RAW, give its size or bits=)");
+}
+
+bool talus_vector_read(talus_loader *loader, char *bytes, talus_features *features)
+{
+    (void)bytes;
+    (void)features;
+    return talus_fail(loader->error, TALUS_ERROR_UNSUPPORTED, "a track needs GDAL");
 }
 
 bool talus_raster_supports(talus_format format)

@@ -44,6 +44,8 @@ add_library(talus_game STATIC
     graphics/gl/device.c graphics/gl/frame.c graphics/gl/maps.c graphics/gl/shapes.c
     graphics/gl/sky.c graphics/gl/sprites.c graphics/gl/terrain.c graphics/gl/canvas.c
     graphics/gl/voxel.c
+    game/commands/track.c game/hud/marks.c
+    graphics/annotations.c graphics/drawn_ground.c graphics/polylines.c graphics/gl/tracks.c
     input/bindings.c input/input.c)
 target_compile_definitions(talus_game PUBLIC GLFW_INCLUDE_NONE)
 target_include_directories(talus_game SYSTEM PUBLIC ${CGLM_INCLUDE_DIR} PRIVATE ${STB_INCLUDE_DIR} ${EGL_INCLUDE_DIR})

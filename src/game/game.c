@@ -112,7 +112,7 @@ static void window_frame(game *g)
     }
     count_frame(g, elapsed);
     if (state.dropped)
-        interpreter_queue(g, "load", state.dropped);
+        interpreter_queue(g, talus_is_track_file(state.dropped) ? "track" : "load", state.dropped);
     interpreter_run(g);
     actions_perform(g, elapsed / 1000);
     game_poll_net(g);

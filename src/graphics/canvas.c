@@ -35,6 +35,15 @@ void canvas_fill(canvas_2d *canvas, canvas_box box, talus_rgba colour)
                 colour);
 }
 
+void canvas_disc(canvas_2d *canvas, canvas_point centre, float radius, talus_rgba colour)
+{
+    const float left = centre.x - radius, right = centre.x + radius;
+    const float top = centre.y - radius, bottom = centre.y + radius;
+    add(canvas, (canvas_item){{{left, top}, {right, top}, {right, bottom}, {left, bottom}},
+                              colour,
+                              CANVAS_DISC});
+}
+
 void canvas_glyphs(canvas_2d *canvas, canvas_point at, talus_rgba colour, const wchar_t *text,
                    size_t length)
 {

@@ -17,11 +17,13 @@ typedef struct canvas_box {
     float x, y, width, height;
 } canvas_box;
 
+enum { CANVAS_QUAD, CANVAS_DISC }; /* the quad itself, and the disc inside it */
+
 typedef struct canvas_item {
     canvas_point
         corners[4]; /* in order round the quad; a glyph uses only the first, its top left */
     talus_rgba colour;
-    wchar_t glyph; /* 0 for a solid shape */
+    wchar_t glyph; /* or CANVAS_QUAD or CANVAS_DISC */
 } canvas_item;
 
 /* All zeros is an empty canvas. Free `items` when done. */
@@ -34,6 +36,7 @@ typedef struct canvas_2d {
 void canvas_begin(canvas_2d *canvas, int width_pixels, int height_pixels, float scale);
 void canvas_fill(canvas_2d *canvas, canvas_box box, talus_rgba colour);
 void canvas_quad(canvas_2d *canvas, const canvas_point corners[4], talus_rgba colour);
+void canvas_disc(canvas_2d *canvas, canvas_point centre, float radius, talus_rgba colour);
 void canvas_glyphs(canvas_2d *canvas, canvas_point at, talus_rgba colour, const wchar_t *text,
                    size_t length);
 

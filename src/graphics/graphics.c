@@ -18,6 +18,7 @@ struct graphics {
     terrain_pass terrain;
     sky_pass sky;
     voxel_pass voxel;
+    track_pass tracks;
     sprite_pass sprites;
     shape_pass shapes;
     canvas_pass canvas;
@@ -62,6 +63,7 @@ void graphics_destroy(graphics *gfx)
     graphics_forget_scene(gfx);
     canvas_pass_release(&gfx->canvas);
     shape_pass_release(&gfx->shapes);
+    track_pass_release(&gfx->tracks);
     voxel_pass_release(&gfx->voxel);
     sky_pass_release(&gfx->sky);
     frame_release(&gfx->target);
@@ -164,7 +166,8 @@ static bool draw_voxels(graphics *gfx, terrain_scene *scene, const render_settin
     const size_t pixels = (size_t)width * (size_t)height;
     const bool diff = settings->view == VIEW_DIFF;
     const bool needs_depths = diff || settings->view == VIEW_SPLIT || scene->sprites.count ||
-                              settings->shapes->lines.count || settings->shapes->triangles.count;
+                              scene->annotations.track_count || settings->shapes->lines.count ||
+                              settings->shapes->triangles.count;
     if (!scene_update_voxels(scene, &(talus_voxels_desc){settings->look, settings->cast.compute},
                              error) ||
         !talus_reserve(&gfx->colours, &gfx->colour_capacity, pixels, sizeof *gfx->colours, error) ||
@@ -180,9 +183,8 @@ static bool draw_voxels(graphics *gfx, terrain_scene *scene, const render_settin
         frame_read_depths(&gfx->target, gfx->depths + pixels);
         report->agreement = difference_paint(gfx->colours, depths, gfx->depths + pixels, pixels);
     }
-    const int first_column = settings->view == VIEW_SPLIT ? (int)(settings->wipe * width) : 0;
     return voxel_pass_draw(&gfx->voxel, &gfx->gl, &(talus_image){width, height, gfx->colours},
-                           depths, first_column, error);
+                           depths, first_voxel_column(settings), error);
 }
 
 static bool is_antialiased(const graphics *gfx, const render_settings *settings)
@@ -213,6 +215,7 @@ bool graphics_draw(graphics *gfx, terrain_scene *scene, const render_settings *s
         report->roam_ms = scene->mesh_ms + talus_now_ms() - start;
     }
     return (view == VIEW_ROAM || draw_voxels(gfx, scene, settings, report, error)) &&
+           (!scene || track_pass_draw(&gfx->tracks, &gfx->target, scene, settings, error)) &&
            (!scene || view == VIEW_DIFF ||
             sprite_pass_draw(&gfx->sprites, &gfx->gl, scene, error)) &&
            shape_pass_draw(&gfx->shapes, settings->shapes, error);

@@ -30,6 +30,12 @@ typedef struct render_settings {
     const shape_set *shapes;
 } render_settings;
 
+/* In any view that has voxels. */
+static inline int first_voxel_column(const render_settings *settings)
+{
+    return settings->view == VIEW_SPLIT ? (int)(settings->wipe * settings->camera.width) : 0;
+}
+
 static inline palette tint_palette(talus_tint tint)
 {
     if (tint == TALUS_TINT_LEVEL)

@@ -29,6 +29,8 @@ void scene_destroy(terrain_scene *scene)
 {
     if (!scene)
         return;
+    annotations_clear_tracks(&scene->annotations);
+    annotations_clear_marks(&scene->annotations);
     sprites_clear(&scene->sprites);
     talus_tilemap_destroy(scene->tilemap);
     talus_voxels_destroy(scene->voxels);

@@ -2,6 +2,7 @@
 #ifndef TALUS_GRAPHICS_SCENE_H
 #define TALUS_GRAPHICS_SCENE_H
 
+#include "graphics/annotations.h"
 #include "graphics/sprites.h"
 #include "talus/morph.h"
 #include "talus/voxel.h"
@@ -15,6 +16,7 @@ typedef struct terrain_scene {
     talus_voxels *voxels;   /* likewise */
     talus_tilemap *tilemap;
     sprite_set sprites;
+    annotation_set annotations;
     double prepare_ms, mesh_ms;
 } terrain_scene;
 

@@ -15,6 +15,7 @@ extern const command CAMERA_COMMANDS[];
 extern const command NET_COMMANDS[];
 extern const command SHADING_COMMANDS[];
 extern const command SPRITE_COMMANDS[];
+extern const command TRACK_COMMANDS[];
 extern const command VOXEL_COMMANDS[];
 extern const command CAPTURE_COMMANDS[];
 extern const command EXPORT_COMMANDS[];

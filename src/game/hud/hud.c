@@ -3,6 +3,7 @@
 #include "game/hud/console.h"
 #include "game/hud/help.h"
 #include "game/hud/legends.h"
+#include "game/hud/marks.h"
 #include "game/hud/overlay.h"
 #include "game/hud/players.h"
 #include "game/hud/widgets.h"
@@ -39,6 +40,7 @@ void hud_build(game *g, bool notices)
         hud_help(g);
         return;
     }
+    hud_marks(g);
     hud_players(g);
     hud_legends(g);
     if (game_is_on(g, SETTING_OVERLAY))

@@ -37,11 +37,12 @@ static canvas_point corner_of(canvas_box box, int k)
 
 static canvas_vertex vertex_of(const font *face, const canvas_item *item, int k)
 {
-    if (!item->glyph)
+    if (item->glyph == CANVAS_QUAD || item->glyph == CANVAS_DISC)
         return (canvas_vertex){{item->corners[k].x * face->scale, item->corners[k].y * face->scale},
-                               {-1, -1},
+                               item->glyph == CANVAS_DISC ? corner_of((canvas_box){-4, -1, 2, 2}, k)
+                                                          : (canvas_point){-1, -1},
                                item->colour};
-    const glyph *const shape = &face->glyphs[item->glyph < FONT_GLYPHS ? item->glyph : L'?'];
+    const glyph *const shape = font_glyph(face, item->glyph);
     /* Snapped to whole pixels, to stay sharp. */
     canvas_box box = shape->box;
     box.x += roundf(item->corners[0].x * face->scale);

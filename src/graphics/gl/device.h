@@ -16,6 +16,7 @@ typedef enum texture_unit {
     UNIT_TINTS,
     UNIT_COLOURS,
     UNIT_DEPTHS,
+    UNIT_GROUND_DEPTHS,
     UNIT_SPRITE,
     UNIT_FONT,
     UNIT_COUNT

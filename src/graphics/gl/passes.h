@@ -5,6 +5,7 @@
 
 #include "graphics/canvas.h"
 #include "graphics/gl/frame.h"
+#include "graphics/polylines.h"
 
 /* The surface's maps, as textures. */
 typedef struct surface_maps {
@@ -60,6 +61,17 @@ typedef struct voxel_pass {
 bool voxel_pass_draw(voxel_pass *pass, const device *gl, const talus_image *colours,
                      const float *depths, int first_column, talus_error *error);
 void voxel_pass_release(voxel_pass *pass);
+
+typedef struct track_pass {
+    GLuint program, array, buffer, framebuffer, depths;
+    int width, height;         /* of `depths` */
+    polyline_set polylines[2]; /* for each renderer in the view */
+} track_pass;
+
+/* Goes straight after the ground, and writes no depth. */
+bool track_pass_draw(track_pass *pass, const frame *target, terrain_scene *scene,
+                     const render_settings *settings, talus_error *error);
+void track_pass_release(track_pass *pass);
 
 typedef struct sprite_pass {
     GLuint program, array, buffer, textures[MAX_SPRITE_IMAGES];

@@ -5,6 +5,7 @@
 extern const char RESOURCE_frame_glsl[], RESOURCE_screen_vert[];
 extern const char RESOURCE_terrain_vert[], RESOURCE_terrain_frag[];
 extern const char RESOURCE_sprite_vert[], RESOURCE_sprite_frag[];
+extern const char RESOURCE_track_vert[], RESOURCE_track_frag[];
 extern const char RESOURCE_shape_vert[], RESOURCE_shape_frag[];
 extern const char RESOURCE_canvas_vert[], RESOURCE_canvas_frag[];
 extern const char RESOURCE_sky_frag[], RESOURCE_voxel_frag[];

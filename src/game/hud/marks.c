@@ -1,0 +1,215 @@
+/* Marks are placed greedily: typed ones first, then those of files, and then the names of tracks. A
+ * label takes the first of a few places round its dot that is free, or is left out. */
+#include "game/hud/marks.h"
+
+#include "game/hud/widgets.h"
+#include "game/parameters.h"
+#include "graphics/drawn_ground.h"
+#include "math/camera.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "util/memory.h"
+#include "util/wide_text.h"
+
+enum {
+    MAX_DOTS = 400,
+    MAX_LABELS = 80,
+    MAX_RAYS = 1000,
+    LONGEST_LABEL = 40, /* in characters */
+    GRID_SIDE = 128     /* of the grid of cells that each hold one dot */
+};
+
+/* In points. */
+static const float DOT_RADIUS = 5, LABEL_HEIGHT = CANVAS_LINE + 2, LABEL_PADDING = 6, GAP = 2;
+
+static const talus_rgba WHITE = {255, 255, 255, 255}, OUTLINE = {14, 18, 26, 255},
+                        SHADOW = {14, 18, 26, 110};
+
+typedef struct dot {
+    canvas_point at;
+    const char *text;
+    const talus_rgba *track_colour; /* for a track's name, which has no dot of its own; else NULL */
+} dot;
+
+typedef struct label {
+    const dot *owner;
+    canvas_box box, leader;
+} label;
+
+typedef struct layout {
+    canvas_2d *canvas;
+    const talus_terrain *terrain;
+    talus_view view;
+    drawn_ground grounds[2];
+    int rays;
+    bool taken[GRID_SIDE][GRID_SIDE];
+    dot dots[MAX_DOTS];
+    label labels[MAX_LABELS];
+    int dot_count, label_count;
+} layout;
+
+/* The ray goes to a few pixels above the ground, and stops a few short of there. */
+static bool is_hidden(const layout *l, talus_vec3 ground, double depth)
+{
+    const double pixel = 2 * l->view.tan_y / l->view.height * depth;
+    ground.z += 4 * pixel;
+    const talus_vec3 to_eye = talus_vec3_sub(l->view.eye, ground);
+    const double distance = talus_vec3_length(to_eye);
+    /* A coarse mesh may leave the eye above the drawn ground, and yet under the true one. */
+    return talus_terrain_ray_within(
+        l->terrain, talus_vec3_along(ground, to_eye, talus_min(6 * pixel / distance, 0.5)), to_eye,
+        0.99 * distance - 6 * pixel, NULL);
+}
+
+static void consider(layout *l, talus_vec2 at, const char *text, const talus_rgba *track_colour)
+{
+    const double elevation =
+        talus_max(talus_terrain_elevation(l->terrain, at.x, at.y), l->grounds->sea_level);
+    const talus_vec3 ground = {at.x, at.y, elevation * l->grounds->exaggeration};
+    talus_vec3 pixel = talus_view_project(&l->view, ground);
+    if (!(pixel.z > 0 && pixel.x >= 0 && pixel.x < l->view.width && pixel.y >= 0 &&
+          pixel.y < l->view.height))
+        return;
+    const double cell = talus_max(2 * DOT_RADIUS * l->canvas->scale,
+                                  talus_max(l->view.width, l->view.height) / GRID_SIDE);
+    bool *const taken = &l->taken[(int)(pixel.y / cell)][(int)(pixel.x / cell)];
+    const drawn_ground *const drawn = &l->grounds[pixel.x >= l->grounds[0].right];
+    if (*taken || hypot(at.x - l->view.eye.x, at.y - l->view.eye.y) > drawn->range)
+        return;
+    const bool hidden = is_hidden(l, ground, pixel.z);
+    /* In a crowd a hidden mark takes its cell too, or hidden ones would use up the rays. */
+    *taken = ++l->rays > MAX_RAYS / 4 || !hidden;
+    pixel = talus_view_project(&l->view, (talus_vec3){at.x, at.y, drawn_ground_height(drawn, at)});
+    if (!hidden && pixel.z > 0)
+        l->dots[l->dot_count++] =
+            (dot){{(float)pixel.x / l->canvas->scale, (float)pixel.y / l->canvas->scale},
+                  text,
+                  track_colour};
+}
+
+static bool has_room(const layout *l)
+{
+    return l->dot_count < MAX_DOTS && l->rays < MAX_RAYS;
+}
+
+static void find_dots(layout *l, const annotation_set *set)
+{
+    for (size_t i = 0; i < set->mark_count && has_room(l); i++)
+        consider(l, set->marks[i].position, set->marks[i].text, NULL);
+    const scene_track *const end = set->tracks + set->track_count;
+    for (const scene_track *track = set->tracks; track < end; track++) {
+        const talus_track_info info = talus_track_describe(track->track);
+        for (size_t i = 0; i < info.mark_count && has_room(l); i++)
+            consider(l, info.marks[i].position, info.marks[i].name, NULL);
+    }
+    for (const scene_track *track = set->tracks; track < end; track++)
+        for (size_t i = 0; i < track->title_count && has_room(l); i++)
+            consider(l, track->titles[i].position, track->titles[i].name, &track->colour);
+}
+
+static bool overlap(canvas_box a, canvas_box b)
+{
+    return a.x < b.x + b.width + GAP && b.x < a.x + a.width + GAP && a.y < b.y + b.height + GAP &&
+           b.y < a.y + a.height + GAP;
+}
+
+/* The line from a dot to a label above or below it. */
+static canvas_box leader_of(canvas_point at, canvas_box box)
+{
+    const float top = talus_minf(at.y, box.y + box.height), bottom = talus_maxf(at.y, box.y);
+    return (canvas_box){floorf(at.x), top, 1, bottom - top};
+}
+
+static bool is_free(const layout *l, canvas_point at, canvas_box box)
+{
+    if (box.x < 0 || box.y < 0 || box.y + box.height > l->canvas->height)
+        return false;
+    const canvas_box leader = leader_of(at, box);
+    for (const label *other = l->labels; other < l->labels + l->label_count; other++)
+        if (overlap(box, other->box) || overlap(leader, other->box) || overlap(box, other->leader))
+            return false;
+    /* In a crowd, no label would find room if it had to spare every dot. */
+    for (const dot *d = l->dots; d < l->dots + talus_mini(l->dot_count, MAX_LABELS / 2); d++)
+        if (overlap(box, (canvas_box){d->at.x - DOT_RADIUS, d->at.y - DOT_RADIUS, 2 * DOT_RADIUS,
+                                      2 * DOT_RADIUS}))
+            return false;
+    return true;
+}
+
+static void place_label(layout *l, const dot *d, size_t length)
+{
+    static const float RISES[] = {16, 40, -16, 64, -40}; /* from the dot to the nearer edge */
+    static const float SHARES[] = {0.5F, 0, 1};          /* of the text that is left of the dot */
+    const float text_width = (float)(length * CANVAS_COLUMN),
+                width = text_width + 2 * LABEL_PADDING;
+    for (size_t i = 0; i < TALUS_COUNT(RISES) * TALUS_COUNT(SHARES); i++) {
+        const float rise = RISES[i / TALUS_COUNT(SHARES)], share = SHARES[i % TALUS_COUNT(SHARES)];
+        const float left = d->at.x - LABEL_PADDING - share * text_width;
+        const canvas_box box = {roundf(talus_clampf(left, 0, l->canvas->width - width)),
+                                roundf(d->at.y - rise - (rise > 0 ? LABEL_HEIGHT : 0)), width,
+                                LABEL_HEIGHT};
+        if (is_free(l, d->at, box)) {
+            l->labels[l->label_count++] = (label){d, box, leader_of(d->at, box)};
+            return;
+        }
+    }
+}
+
+static size_t shorten(wchar_t wide[LONGEST_LABEL + 2], const char *text)
+{
+    const size_t length = talus_widen(wide, LONGEST_LABEL + 2, text);
+    if (length <= LONGEST_LABEL)
+        return length;
+    wide[LONGEST_LABEL - 1] = L'\u2026';
+    return LONGEST_LABEL;
+}
+
+static talus_rgba colour_of(const label *placed)
+{
+    return placed->owner->track_colour ? *placed->owner->track_colour : WHITE;
+}
+
+static void draw_leader(canvas_2d *canvas, const label *placed)
+{
+    const canvas_box leader = placed->leader;
+    canvas_fill(canvas, (canvas_box){leader.x - 1, leader.y, 3, leader.height}, SHADOW);
+    canvas_fill(canvas, leader, colour_of(placed));
+}
+
+static void draw_label(canvas_2d *canvas, const label *placed)
+{
+    const canvas_box box = placed->box;
+    canvas_fill(canvas, box, HUD_PANEL);
+    wchar_t wide[LONGEST_LABEL + 2];
+    canvas_glyphs(canvas, (canvas_point){box.x + LABEL_PADDING, box.y + 1}, colour_of(placed), wide,
+                  shorten(wide, placed->owner->text));
+}
+
+void hud_marks(game *g)
+{
+    const annotation_set *const set = g->scene ? &g->scene->annotations : NULL;
+    if (!set || (set->track_count == 0 && set->mark_count == 0))
+        return;
+    const render_settings settings = game_render_settings(g);
+    layout l = {
+        .canvas = &g->canvas, .terrain = g->scene->terrain, .view = talus_view_of(&g->camera)};
+    if (drawn_grounds(g->scene, &settings, l.grounds) == 0)
+        return;
+    find_dots(&l, set);
+    for (int i = 0; i < talus_mini(l.dot_count, 2 * MAX_LABELS) && l.label_count < MAX_LABELS;
+         i++) {
+        wchar_t wide[LONGEST_LABEL + 2];
+        if (*l.dots[i].text)
+            place_label(&l, &l.dots[i], shorten(wide, l.dots[i].text));
+    }
+    /* Dots go over their own leaders, and under any label. */
+    for (int i = 0; i < l.label_count; i++)
+        draw_leader(l.canvas, &l.labels[i]);
+    for (const dot *d = l.dots; d < l.dots + l.dot_count; d++)
+        if (!d->track_colour) {
+            canvas_disc(l.canvas, d->at, DOT_RADIUS, OUTLINE);
+            canvas_disc(l.canvas, d->at, DOT_RADIUS - 1.5F, WHITE);
+        }
+    for (int i = 0; i < l.label_count; i++)
+        draw_label(l.canvas, &l.labels[i]);
+}

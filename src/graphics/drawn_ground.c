@@ -1,0 +1,58 @@
+#include "graphics/drawn_ground.h"
+
+#include "math/scalar.h"
+#include "talus/voids.h"
+
+int drawn_grounds(terrain_scene *scene, const render_settings *settings, drawn_ground grounds[2])
+{
+    if (!scene || settings->view == VIEW_DIFF)
+        return 0;
+    const int wipe =
+        settings->view == VIEW_ROAM ? settings->camera.width : first_voxel_column(settings);
+    const talus_sea sea = talus_terrain_sea(scene->terrain);
+    /* The morph has triangles only while it is drawn in the mesh's place. */
+    const drawn_ground triangles = {
+        .scene = scene,
+        .kind = talus_morph_describe(scene->morph).triangles ? GROUND_MORPH : GROUND_MESH,
+        .heights = talus_terrain_heights(scene->terrain),
+        .exaggeration = talus_terrain_describe(scene->terrain).exaggeration,
+        .sea_level = sea.mode == TALUS_SEA_LEVEL ? sea.level : -INFINITY,
+        .range = INFINITY,
+        .right = wipe};
+    drawn_ground voxels = triangles;
+    voxels.kind = settings->cast.no_filter ? GROUND_COLUMNS : GROUND_BILINEAR;
+    voxels.range = settings->cast.range > 0 ? settings->cast.range : INFINITY;
+    voxels.left = wipe;
+    voxels.right = settings->camera.width;
+    int count = 0;
+    if (triangles.left < triangles.right)
+        grounds[count++] = triangles;
+    if (voxels.left < voxels.right)
+        grounds[count++] = voxels;
+    return count;
+}
+
+static double voxel_elevation(const drawn_ground *ground, talus_vec2 at)
+{
+    const talus_height_view *const view = &ground->heights;
+    const talus_vec3 grid =
+        talus_terrain_to_grid(ground->scene->terrain, (talus_vec3){at.x, at.y, 0});
+    const double x = talus_clamp(grid.x, 0, view->region.width - 1.001);
+    const double y = talus_clamp(grid.y, 0, view->region.height - 1.001);
+    if (ground->kind == GROUND_COLUMNS)
+        return talus_height_at(view, (int)lround(x), (int)lround(y));
+    const int column = (int)x, row = (int)y;
+    const float *const north = talus_heights_from(view, column, row);
+    const float *const south = talus_heights_from(view, column, row + 1);
+    return talus_mixf(talus_mixf(north[0], north[1], (float)(x - column)),
+                      talus_mixf(south[0], south[1], (float)(x - column)), (float)(y - row));
+}
+
+double drawn_ground_height(const drawn_ground *ground, talus_vec2 at)
+{
+    const double elevation =
+        ground->kind == GROUND_MESH    ? talus_mesh_elevation(ground->scene->mesh, at.x, at.y)
+        : ground->kind == GROUND_MORPH ? talus_morph_elevation(ground->scene->morph, at.x, at.y)
+                                       : voxel_elevation(ground, at);
+    return talus_max(elevation, ground->sea_level) * ground->exaggeration;
+}

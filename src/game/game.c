@@ -91,10 +91,10 @@ static void draw(game *g)
 {
     talus_error error;
     const bool drawn = render_frame(g, true, &error);
-    if (drawn)
-        render_present(g);
-    else if (!g->drawing_fails)
+    if (!drawn && !g->drawing_fails)
         game_print(g, MESSAGE_ERROR, "%s", error.message);
+    if (drawn || render_hud_alone(g))
+        render_present(g);
     g->drawing_fails = !drawn;
 }
 

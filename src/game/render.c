@@ -51,6 +51,16 @@ bool render_frame(game *g, bool notices, talus_error *error)
     return graphics_compose(g->gfx, &g->canvas, error);
 }
 
+bool render_hud_alone(game *g)
+{
+    const render_settings settings = game_render_settings(g);
+    shapes_begin(&g->shapes, g->camera.position);
+    if (!graphics_draw(g->gfx, NULL, &settings, &g->report, NULL))
+        return false;
+    hud_build(g, true);
+    return graphics_compose(g->gfx, &g->canvas, NULL);
+}
+
 void render_present(game *g)
 {
     graphics_present(g->gfx);

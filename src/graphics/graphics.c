@@ -3,6 +3,7 @@
 #include "graphics/difference.h"
 #include "graphics/gl/passes.h"
 #include "platform/system.h"
+#include "util/error.h"
 #include "util/memory.h"
 
 #include <math.h>
@@ -56,10 +57,9 @@ void graphics_forget_scene(graphics *gfx)
     gfx->measured_revision = 0;
 }
 
-void graphics_destroy(graphics *gfx)
+/* Also after any failure, when nothing says which uploads arrived: the next frame starts afresh. */
+static void release_passes(graphics *gfx)
 {
-    if (!gfx)
-        return;
     graphics_forget_scene(gfx);
     canvas_pass_release(&gfx->canvas);
     shape_pass_release(&gfx->shapes);
@@ -67,6 +67,22 @@ void graphics_destroy(graphics *gfx)
     voxel_pass_release(&gfx->voxel);
     sky_pass_release(&gfx->sky);
     frame_release(&gfx->target);
+}
+
+static bool release_unless(bool succeeded, graphics *gfx)
+{
+    if (!succeeded) {
+        release_passes(gfx);
+        device_check("failing", NULL);
+    }
+    return succeeded;
+}
+
+void graphics_destroy(graphics *gfx)
+{
+    if (!gfx)
+        return;
+    release_passes(gfx);
     device_close(&gfx->gl);
     talus_caster_destroy(gfx->caster);
     free(gfx->colours);
@@ -89,6 +105,10 @@ static bool measure_morph(graphics *gfx, const talus_morph *morph, talus_tint ti
     if (info.revision == gfx->measured_revision && tint == gfx->measured_tint &&
         tint != TALUS_TINT_CHANGE)
         return true;
+    if (tint != TALUS_TINT_OFF && info.drawn > (size_t)gfx->gl.max_buffer_texels)
+        return talus_fail(error, TALUS_ERROR_LIMIT,
+                          "the driver tints at most %d triangles; lower maxcount",
+                          gfx->gl.max_buffer_texels);
     if (!talus_reserve(&gfx->tints, &gfx->tint_capacity, info.drawn + 1, 1, error))
         return false;
     gfx->worst_pixels = talus_morph_measure(morph, tint, gfx->tints);
@@ -153,6 +173,7 @@ static bool draw_triangles(graphics *gfx, terrain_scene *scene, const render_set
                            bool depth_only, talus_error *error)
 {
     if (scene && !(upload_triangles(gfx, scene, settings, error) &&
+                   device_check("taking the triangles", error) &&
                    terrain_pass_draw(&gfx->terrain, scene, settings, depth_only, error)))
         return false;
     return depth_only || settings->look.no_sky ||
@@ -195,15 +216,16 @@ static bool is_antialiased(const graphics *gfx, const render_settings *settings)
                                                  : settings->antialias == ANTIALIAS_ON;
 }
 
-bool graphics_draw(graphics *gfx, terrain_scene *scene, const render_settings *settings,
-                   frame_report *report, talus_error *error)
+static bool draw_scene(graphics *gfx, terrain_scene *scene, const render_settings *settings,
+                       frame_report *report, talus_error *error)
 {
     *report = (frame_report){0};
     const view_mode view = scene ? settings->view : VIEW_ROAM;
     if (scene && !scene_update_surface(scene, settings->sun, settings->cast.compute, error))
         return false;
-    if (scene && (view != VIEW_VOXEL || scene->sprites.count))
-        surface_maps_sync(&gfx->maps, &gfx->gl, scene->surface);
+    if (scene && (view != VIEW_VOXEL || scene->sprites.count) &&
+        !surface_maps_sync(&gfx->maps, &gfx->gl, scene->surface, error))
+        return false;
     const double start = talus_now_ms();
     if (!frame_begin(&gfx->target, &gfx->gl, scene, settings, is_antialiased(gfx, settings),
                      error) ||
@@ -221,12 +243,17 @@ bool graphics_draw(graphics *gfx, terrain_scene *scene, const render_settings *s
            shape_pass_draw(&gfx->shapes, settings->shapes, error);
 }
 
+bool graphics_draw(graphics *gfx, terrain_scene *scene, const render_settings *settings,
+                   frame_report *report, talus_error *error)
+{
+    return release_unless(draw_scene(gfx, scene, settings, report, error), gfx);
+}
+
 bool graphics_compose(graphics *gfx, const canvas_2d *canvas, talus_error *error)
 {
-    if (!canvas_pass_draw(&gfx->canvas, canvas, error))
-        return false;
+    const bool drawn = canvas_pass_draw(&gfx->canvas, canvas, error);
     frame_resolve(&gfx->target);
-    return device_check("drawing", error);
+    return release_unless(drawn && device_check("drawing", error), gfx);
 }
 
 void graphics_wait(void)
@@ -248,9 +275,9 @@ bool graphics_measure_depths(graphics *gfx, terrain_scene *scene, const render_s
                              float *depths, talus_error *error)
 {
     const render_settings bare = {.camera = settings->camera, .scale = 1};
-    if (!frame_begin(&gfx->target, &gfx->gl, scene, &bare, false, error) ||
-        !draw_triangles(gfx, scene, &bare, true, error))
-        return false;
-    frame_read_depths(&gfx->target, depths);
-    return device_check("measuring depths", error);
+    const bool drawn = frame_begin(&gfx->target, &gfx->gl, scene, &bare, false, error) &&
+                       draw_triangles(gfx, scene, &bare, true, error);
+    if (drawn)
+        frame_read_depths(&gfx->target, depths);
+    return release_unless(drawn && device_check("measuring depths", error), gfx);
 }

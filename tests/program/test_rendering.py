@@ -2,7 +2,7 @@
 import pathlib
 
 import numpy as np
-from harness import LOAD, Case, check, differing
+from harness import LOAD, Case, check, differing, read_image
 from PIL import Image
 
 CAMERA = (-200, -700, 1100, 20, -22)
@@ -117,6 +117,19 @@ class Rendering(Case):
             self.replies(f"load long.raw 32769x33 cell=7.3 zscale=0.05; variance 0; maxcount off; camera {x} 3 30 5 -40; depth d.pfm")
             depths.append(check.read_pfm("d.pfm"))
         self.assertGreater(np.isclose(*depths, rtol=2e-5).mean(), 0.99)
+
+    def test_the_paths_for_a_graphics_card_draw_the_same_scene(self):
+        """A card gets multisampling, anisotropic filtering, and only the indices that have changed."""
+        def fly(settings, **environment):
+            steps = "; ".join(f"camera {x} -900 1100 0 -30; screenshot a.png" for x in range(0, 90, 30))
+            said = self.talus("--headless", "--size", "320x200", "-c", f"{LOAD}; variance 1; {settings}; {steps}; bench 1", **environment)
+            return read_image("a.png"), said.stdout
+
+        for settings in "queue fifo", "queue priority", "queue priority; tint level":
+            card, said = fly(settings, force_gl_renderer="A Card")
+            self.assertIn('"renderer": "A Card"', said)
+            self.assertLess(differing(card, fly(settings + "; antialias on")[0], 24).mean(), 0.01, settings)
+        self.assertGreater(differing(card, fly(settings + "; antialias off", force_gl_renderer="A Card")[0]).mean(), 0.005)
 
     def test_the_empty_scene_is_the_same_in_every_view(self):
         roam, *others = self.screenshots("view roam", "view voxel", "view split", "view diff")

@@ -82,4 +82,5 @@ void canvas_pass_release(canvas_pass *pass)
     glDeleteTextures(1, &pass->texture);
     free(pass->font);
     free(pass->vertices);
+    *pass = (canvas_pass){0};
 }

@@ -1,8 +1,11 @@
 #include "graphics/gl/device.h"
 
 #include "graphics/gl/resources.h"
+#include "math/scalar.h"
 #include "util/error.h"
+#include "util/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const SAMPLER_NAMES[UNIT_COUNT] = {
@@ -30,6 +33,13 @@ bool device_open(device *gl, GLADloadfunc loader, talus_error *error)
     gl->software = strstr(gl->name, "llvmpipe") || strstr(gl->name, "softpipe");
     gl->clip_control = GLAD_GL_ARB_clip_control;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_side);
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &gl->max_buffer_texels);
+    GLint renderbuffer, viewport[2];
+    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer);
+    glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
+    /* The voxel renderer's image arrives as a texture. */
+    gl->max_target_side =
+        talus_mini(talus_mini(gl->max_side, renderbuffer), talus_mini(viewport[0], viewport[1]));
     glGenVertexArrays(1, &gl->no_attributes);
     if (gl->clip_control)
         glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
@@ -48,7 +58,16 @@ void device_close(device *gl)
 
 bool device_check(const char *doing, talus_error *error)
 {
-    const GLenum code = glGetError();
+    /* A driver may hold a flag for each kind of error. Lack of memory explains the others. */
+    enum { MAX_ERROR_FLAGS = 8 };
+    GLenum code = GL_NO_ERROR;
+    for (int i = 0; i < MAX_ERROR_FLAGS; i++) {
+        const GLenum flag = glGetError();
+        if (flag == GL_NO_ERROR)
+            break;
+        if (code == GL_NO_ERROR || flag == GL_OUT_OF_MEMORY)
+            code = flag;
+    }
     if (code == GL_OUT_OF_MEMORY)
         return talus_fail(error, TALUS_ERROR_MEMORY, "OpenGL ran out of memory while %s", doing);
     return code == GL_NO_ERROR || talus_fail(error, TALUS_ERROR_UNSUPPORTED,
@@ -112,11 +131,67 @@ void device_bind_texture(GLuint *texture, texture_unit unit, GLenum target)
     glBindTexture(target, *texture);
 }
 
-void device_upload(const device *gl, const talus_image *image, GLint wrap)
+/* The mean of a rectangle of pixels. Past the image, its edge repeats. */
+static talus_rgba box_filter(const talus_image *image, talus_region box)
 {
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, image->pixels);
+    const int count = box.width * box.height;
+    int r = count / 2, g = r, b = r, a = r;
+    for (int y = box.row; y < box.row + box.height; y++) {
+        const talus_rgba *const row =
+            image->pixels + (size_t)talus_mini(y, image->height - 1) * (size_t)image->width;
+        for (int x = box.column; x < box.column + box.width; x++) {
+            const talus_rgba pixel = row[talus_mini(x, image->width - 1)];
+            r += pixel.r;
+            g += pixel.g;
+            b += pixel.b;
+            a += pixel.a;
+        }
+    }
+    return (talus_rgba){(uint8_t)(r / count), (uint8_t)(g / count), (uint8_t)(b / count),
+                        (uint8_t)(a / count)};
+}
+
+static bool update_reduced(const device *gl, const talus_image *image, talus_region region,
+                           talus_error *error)
+{
+    const int across = device_reduction(gl, image->width),
+              down = device_reduction(gl, image->height);
+    const int left = region.column / across, top = region.row / down;
+    const int width = (region.column + region.width - 1) / across + 1 - left;
+    const int height = (region.row + region.height - 1) / down + 1 - top;
+    talus_rgba *const texels =
+        talus_allocate((size_t)width * (size_t)height, sizeof *texels, error);
+    if (!texels)
+        return false;
+    talus_rgba *next = texels;
+    for (int j = top; j < top + height; j++)
+        for (int i = left; i < left + width; i++)
+            *next++ = box_filter(image, (talus_region){i * across, j * down, across, down});
+    glTexSubImage2D(GL_TEXTURE_2D, 0, left, top, width, height, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    free(texels);
+    return true;
+}
+
+bool device_update(const device *gl, const talus_image *image, talus_region region,
+                   talus_error *error)
+{
+    if (talus_maxi(image->width, image->height) <= gl->max_side) {
+        glPixelStorei(GL_UNPACK_ROW_LENGTH, image->width);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, region.column, region.row, region.width, region.height,
+                        GL_RGBA, GL_UNSIGNED_BYTE,
+                        image->pixels + (size_t)region.row * (size_t)image->width + region.column);
+        glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    } else if (!update_reduced(gl, image, region, error)) {
+        return false;
+    }
     glGenerateMipmap(GL_TEXTURE_2D);
+    return device_check("taking a texture", error);
+}
+
+bool device_upload(const device *gl, const talus_image *image, GLint wrap, talus_error *error)
+{
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, device_texels(gl, image->width),
+                 device_texels(gl, image->height), 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
@@ -126,6 +201,7 @@ void device_upload(const device *gl, const talus_image *image, GLint wrap)
         glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
     else
         glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, -0.75F);
+    return device_update(gl, image, (talus_region){0, 0, image->width, image->height}, error);
 }
 
 void device_bind_vertices(GLuint *array, GLuint *buffer)

@@ -24,9 +24,11 @@ typedef enum texture_unit {
 
 typedef struct device {
     const char *name;
-    bool software;        /* a CPU rasteriser, on which multisampling and anisotropy are slow */
-    bool clip_control;    /* clip z from 0 to 1, without which reversed Z gains no precision */
-    int max_side;         /* of a texture or a render target */
+    bool software;     /* a CPU rasteriser, on which multisampling and anisotropy are slow */
+    bool clip_control; /* clip z from 0 to 1, without which reversed Z gains no precision */
+    int max_side;      /* of a texture */
+    int max_target_side;
+    int max_buffer_texels;
     GLuint no_attributes; /* an empty vertex array */
 } device;
 
@@ -43,8 +45,24 @@ bool device_use_program(GLuint *program, const char *vertex, const char *fragmen
 /* Makes `*texture` unless it is there already, and binds it to its unit, which becomes active. */
 void device_bind_texture(GLuint *texture, texture_unit unit, GLenum target);
 
-/* Uploads an image to the active unit's texture, with mipmaps. */
-void device_upload(const device *gl, const talus_image *image, GLint wrap);
+/* How many of an image's pixels make a texel, along a side this long: 1 if the driver allows. */
+static inline int device_reduction(const device *gl, int pixels)
+{
+    return (pixels - 1) / gl->max_side + 1;
+}
+
+/* The texels along that side. The last may reach past the image. */
+static inline int device_texels(const device *gl, int pixels)
+{
+    return (pixels - 1) / device_reduction(gl, pixels) + 1;
+}
+
+/* Uploads an image to the active unit's texture, with mipmaps, reduced to fit the driver. */
+bool device_upload(const device *gl, const talus_image *image, GLint wrap, talus_error *error);
+
+/* Uploads a region of that image's pixels again. */
+bool device_update(const device *gl, const talus_image *image, talus_region region,
+                   talus_error *error);
 
 /* Makes a vertex array and its buffer unless they are there already, and binds both. */
 void device_bind_vertices(GLuint *array, GLuint *buffer);

@@ -40,16 +40,19 @@ static void set_camera(frame_uniforms *u, const talus_view *view, float near, bo
 }
 
 /* From cells relative to the anchor sample to a map's texture coordinates. */
-static void set_uv_transform(vec4 out, const talus_surface_map *map, double anchor_x,
-                             double anchor_y)
+static void set_uv_transform(vec4 out, const device *gl, const talus_surface_map *map,
+                             double anchor_x, double anchor_y)
 {
-    const int width = map->image.width, height = map->image.height;
+    const int width = device_texels(gl, map->image.width) * device_reduction(gl, map->image.width);
+    const int height =
+        device_texels(gl, map->image.height) * device_reduction(gl, map->image.height);
     set(out, map->scale_u / width, map->scale_v / height,
         (anchor_x * map->scale_u + map->offset_u) / width,
         (anchor_y * map->scale_v + map->offset_v) / height);
 }
 
-static void set_terrain(frame_uniforms *u, const terrain_scene *scene, talus_vec3 world_eye)
+static void set_terrain(frame_uniforms *u, const device *gl, const terrain_scene *scene,
+                        talus_vec3 world_eye)
 {
     const talus_terrain_info terrain = talus_terrain_describe(scene->terrain);
     const talus_vec3 eye = talus_terrain_to_grid(scene->terrain, world_eye);
@@ -64,8 +67,8 @@ static void set_terrain(frame_uniforms *u, const terrain_scene *scene, talus_vec
     if (!scene->surface)
         return;
     const talus_surface_info surface = talus_surface_describe(scene->surface);
-    set_uv_transform(u->light_uv, &surface.light, x, y);
-    set_uv_transform(u->albedo_uv, &surface.albedo, x, y);
+    set_uv_transform(u->light_uv, gl, &surface.light, x, y);
+    set_uv_transform(u->albedo_uv, gl, &surface.albedo, x, y);
 }
 
 static void set_uniforms(frame *target, const device *gl, const terrain_scene *scene,
@@ -81,7 +84,7 @@ static void set_uniforms(frame *target, const device *gl, const terrain_scene *s
     frame_uniforms u = {0};
     set_camera(&u, &view, target->near, gl->clip_control);
     if (scene)
-        set_terrain(&u, scene, view.eye);
+        set_terrain(&u, gl, scene, view.eye);
     /* The sun must be the one that the surface's light map was baked for. */
     const talus_sun sun =
         scene && scene->surface ? talus_surface_describe(scene->surface).sun : settings->sun;
@@ -100,7 +103,8 @@ static void set_uniforms(frame *target, const device *gl, const terrain_scene *s
     glClearColor(u.fog[0], u.fog[1], u.fog[2], 1);
 }
 
-static void bind_target(render_target *target, int width, int height, int samples)
+static bool bind_target(render_target *target, int width, int height, int samples,
+                        talus_error *error)
 {
     static const GLenum FORMATS[] = {GL_RGBA8, GL_DEPTH_COMPONENT32F};
     static const GLenum ATTACHMENTS[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
@@ -109,7 +113,9 @@ static void bind_target(render_target *target, int width, int height, int sample
         glGenRenderbuffers(2, target->renderbuffers);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    for (int i = 0; i < 2 && (target->width != width || target->height != height); i++) {
+    if (target->width == width && target->height == height)
+        return true;
+    for (int i = 0; i < 2; i++) {
         glBindRenderbuffer(GL_RENDERBUFFER, target->renderbuffers[i]);
         glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, FORMATS[i], width, height);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, ATTACHMENTS[i], GL_RENDERBUFFER,
@@ -117,18 +123,23 @@ static void bind_target(render_target *target, int width, int height, int sample
     }
     target->width = width;
     target->height = height;
+    /* Every driver must take these formats, so an incomplete framebuffer got no storage. */
+    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
+           talus_fail(error, TALUS_ERROR_MEMORY,
+                      "OpenGL has too little memory for a picture of %dx%d%s", width, height,
+                      samples ? "; antialias off needs less" : "");
 }
 
 bool frame_begin(frame *target, const device *gl, const terrain_scene *scene,
                  const render_settings *settings, bool antialiased, talus_error *error)
 {
     const int width = settings->camera.width, height = settings->camera.height;
-    if (width > gl->max_side || height > gl->max_side)
+    if (width > gl->max_target_side || height > gl->max_target_side)
         return talus_fail(error, TALUS_ERROR_LIMIT, "the driver draws at most %d pixels a side",
-                          gl->max_side);
-    bind_target(&target->single_sampled, width, height, 0);
-    if (antialiased)
-        bind_target(&target->multisampled, width, height, SAMPLES);
+                          gl->max_target_side);
+    if (!bind_target(&target->single_sampled, width, height, 0, error) ||
+        (antialiased && !bind_target(&target->multisampled, width, height, SAMPLES, error)))
+        return false;
     target->antialiased = antialiased;
     set_uniforms(target, gl, scene, settings);
     glViewport(0, 0, width, height);
@@ -196,4 +207,5 @@ void frame_release(frame *target)
     glDeleteRenderbuffers(2, target->single_sampled.renderbuffers);
     glDeleteRenderbuffers(2, target->multisampled.renderbuffers);
     glDeleteBuffers(1, &target->uniforms);
+    *target = (frame){0};
 }

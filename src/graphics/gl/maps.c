@@ -3,7 +3,8 @@
 #include "math/scalar.h"
 
 /* Uploads the texels that cover a region of samples, with a margin, to the bound texture. */
-static void upload_region(const talus_surface_map *map, talus_region samples)
+static bool upload_region(const device *gl, const talus_surface_map *map, talus_region samples,
+                          talus_error *error)
 {
     const talus_image *const image = &map->image;
     const double us[] = {samples.column * map->scale_u + map->offset_u,
@@ -14,45 +15,43 @@ static void upload_region(const talus_surface_map *map, talus_region samples)
               east = (int)talus_clamp(us[1] + 2, west + 1, image->width);
     const int north = (int)talus_clamp(vs[0] - 2, 0, image->height - 1),
               south = (int)talus_clamp(vs[1] + 2, north + 1, image->height);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, image->width);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, west, north, east - west, south - north, GL_RGBA,
-                    GL_UNSIGNED_BYTE, image->pixels + (size_t)north * (size_t)image->width + west);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    glGenerateMipmap(GL_TEXTURE_2D);
+    return device_update(gl, image, (talus_region){west, north, east - west, south - north}, error);
 }
 
-static void upload_whole(surface_maps *maps, const device *gl, const talus_surface_info *surface)
+static bool upload_whole(surface_maps *maps, const device *gl, const talus_surface_info *surface,
+                         talus_error *error)
 {
-    device_bind_texture(&maps->light, UNIT_LIGHT, GL_TEXTURE_2D);
-    device_upload(gl, &surface->light.image, GL_CLAMP_TO_EDGE);
-    device_bind_texture(&maps->albedo, UNIT_ALBEDO, GL_TEXTURE_2D);
-    device_upload(gl, &surface->albedo.image, GL_CLAMP_TO_EDGE);
     maps->surface_revision = surface->revision;
+    device_bind_texture(&maps->light, UNIT_LIGHT, GL_TEXTURE_2D);
+    if (!device_upload(gl, &surface->light.image, GL_CLAMP_TO_EDGE, error))
+        return false;
+    device_bind_texture(&maps->albedo, UNIT_ALBEDO, GL_TEXTURE_2D);
+    return device_upload(gl, &surface->albedo.image, GL_CLAMP_TO_EDGE, error);
 }
 
-void surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface *surface)
+bool surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface *surface,
+                       talus_error *error)
 {
     const talus_surface_info info = talus_surface_describe(surface);
     if (!maps->detail) {
         device_bind_texture(&maps->detail, UNIT_DETAIL, GL_TEXTURE_2D);
-        device_upload(gl, &info.detail, GL_REPEAT);
-        upload_whole(maps, gl, &info);
+        return device_upload(gl, &info.detail, GL_REPEAT, error) &&
+               upload_whole(maps, gl, &info, error);
     }
     const talus_terrain_info terrain = talus_terrain_describe(info.terrain);
     for (talus_region region;
          talus_surface_next_change(surface, &maps->surface_revision, &region);) {
         /* After a change to the whole terrain, a map may have another size. */
-        if (region.width == terrain.width && region.height == terrain.height) {
-            upload_whole(maps, gl, &info);
-            return;
-        }
+        if (region.width == terrain.width && region.height == terrain.height)
+            return upload_whole(maps, gl, &info, error);
         device_bind_texture(&maps->light, UNIT_LIGHT, GL_TEXTURE_2D);
-        upload_region(&info.light, region);
-        if (!info.draped) {
-            device_bind_texture(&maps->albedo, UNIT_ALBEDO, GL_TEXTURE_2D);
-            upload_region(&info.albedo, region);
-        }
+        if (!upload_region(gl, &info.light, region, error))
+            return false;
+        device_bind_texture(&maps->albedo, UNIT_ALBEDO, GL_TEXTURE_2D);
+        if (!info.draped && !upload_region(gl, &info.albedo, region, error))
+            return false;
     }
+    return true;
 }
 
 void surface_maps_release(surface_maps *maps)

@@ -1,5 +1,6 @@
 /* The render passes, one source file each. A pass is a struct that starts as all zeros, a `_draw`
- * that creates what it needs, and a `_release`. graphics.c owns them and sets their order. */
+ * that creates what it needs, and a `_release`. graphics.c owns them and sets their order.
+ * When one fails it releases them all, so a pass need not undo what it has recorded. */
 #ifndef TALUS_GRAPHICS_GL_PASSES_H
 #define TALUS_GRAPHICS_GL_PASSES_H
 
@@ -13,7 +14,8 @@ typedef struct surface_maps {
     uint64_t surface_revision;
 } surface_maps;
 
-void surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface *surface);
+bool surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface *surface,
+                       talus_error *error);
 void surface_maps_release(surface_maps *maps);
 
 enum { TERRAIN_VARIANTS = 32 };

@@ -14,9 +14,12 @@ bool sky_pass_draw(sky_pass *pass, const device *gl, const talus_surface *surfac
         if (!surface && !talus_sky_bake(&own, sun, NULL, error))
             return false;
         device_bind_texture(&pass->texture, UNIT_SKY, GL_TEXTURE_2D);
-        device_upload(gl, surface ? &info.sky : &own, GL_CLAMP_TO_EDGE);
+        const bool uploaded =
+            device_upload(gl, surface ? &info.sky : &own, GL_CLAMP_TO_EDGE, error);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
         talus_image_release(&own);
+        if (!uploaded)
+            return false;
         pass->sun = sun;
     }
     if (!device_use_program(&pass->program, RESOURCE_screen_vert, RESOURCE_sky_frag, "", error))
@@ -30,4 +33,5 @@ void sky_pass_release(sky_pass *pass)
 {
     glDeleteProgram(pass->program);
     glDeleteTextures(1, &pass->texture);
+    *pass = (sky_pass){0};
 }

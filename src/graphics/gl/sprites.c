@@ -17,9 +17,9 @@ static bool upload_premultiplied(const device *gl, const talus_image *source, ta
         image.pixels[i] = (talus_rgba){(uint8_t)(p.r * p.a / 255), (uint8_t)(p.g * p.a / 255),
                                        (uint8_t)(p.b * p.a / 255), p.a};
     }
-    device_upload(gl, &image, GL_CLAMP_TO_EDGE);
+    const bool uploaded = device_upload(gl, &image, GL_CLAMP_TO_EDGE, error);
     talus_image_release(&image);
-    return true;
+    return uploaded;
 }
 
 static bool upload_sprites(sprite_pass *pass, const device *gl, const terrain_scene *scene,
@@ -48,7 +48,7 @@ static bool upload_sprites(sprite_pass *pass, const device *gl, const terrain_sc
     glVertexAttribDivisor(0, 1);
     pass->revision = set->revision;
     pass->terrain_revision = talus_terrain_revision(terrain);
-    return true;
+    return device_check("taking the sprites", error);
 }
 
 bool sprite_pass_draw(sprite_pass *pass, const device *gl, const terrain_scene *scene,

@@ -1,56 +1,7 @@
-/* Files that GDAL reads. The test links GDAL itself, to write them. */
-#include "io/fixtures.h"
+/* Files that GDAL reads. */
+#include "io/rasters.h"
 
-#include "platform/parallel.h"
-
-#include <cpl_string.h>
-#include <gdal.h>
-#include <gdal_utils.h>
-#include <ogr_srs_api.h>
-
-#include <arpa/inet.h>
-#include <poll.h>
 #include <unistd.h>
-
-enum { WIDTH = 11, HEIGHT = 6 };
-
-#define UTM "-a_srs EPSG:32612 -a_ullr 400000 4000120 400330 4000000"
-
-static GDALDatasetH asymmetric_raster(int width, int height)
-{
-    GDALDatasetH raster =
-        GDALCreate(GDALGetDriverByName("MEM"), "", width, height, 1, GDT_Float32, NULL);
-    for (int row = 0; row < height; row++) {
-        float values[1201];
-        for (int column = 0; column < width; column++)
-            values[column] = (float)asymmetric(column % 12, row % 12);
-        assert_int_equal(GDALRasterIO(GDALGetRasterBand(raster, 1), GF_Write, 0, row, width, 1,
-                                      values, width, 1, GDT_Float32, 0, 0),
-                         CE_None);
-    }
-    return raster;
-}
-
-/* Writes the raster as gdal_translate would with these arguments, and closes it. */
-static const char *save(GDALDatasetH raster, const char *path, const char *arguments)
-{
-    char **const words = CSLTokenizeString(arguments);
-    GDALTranslateOptions *const options = GDALTranslateOptionsNew(words, NULL);
-    CPLPushErrorHandler(CPLQuietErrorHandler);
-    GDALDatasetH saved = GDALTranslate(path, raster, options, NULL);
-    require(saved, "cannot write %s: %s", path, CPLGetLastErrorMsg());
-    GDALClose(saved);
-    CPLPopErrorHandler();
-    GDALTranslateOptionsFree(options);
-    CSLDestroy(words);
-    GDALClose(raster);
-    return path;
-}
-
-static const char *made(const char *path, const char *arguments)
-{
-    return save(asymmetric_raster(WIDTH, HEIGHT), path, arguments);
-}
 
 static void every_format_has_north_first_and_refuses_cuts(void **state)
 {
@@ -205,129 +156,126 @@ static void every_kind_of_nodata_is_kept_out(void **state)
     }
 }
 
-static talus_rgba draped_at(const talus_drape *drape, const talus_terrain *terrain, int column,
-                            int row)
-{
-    const talus_vec3 at = talus_grid_to_world(terrain, (talus_vec3){column, row, 0});
-    const talus_vec3 corner = talus_grid_to_world(terrain, (talus_vec3){0});
-    const bool has_edges = drape->east > drape->west;
-    const double u =
-        has_edges ? (at.x - drape->west) / (drape->east - drape->west) : 0.5 - at.x / corner.x / 2;
-    const double v = has_edges ? (drape->north - at.y) / (drape->north - drape->south)
-                               : 0.5 - at.y / corner.y / 2;
-    if (u < 0 || u >= 1 || v < 0 || v >= 1)
-        return (talus_rgba){0};
-    return drape->image.pixels[(int)(v * drape->image.height) * drape->image.width +
-                               (int)(u * drape->image.width)];
-}
-
-/* The image is the terrain's own heights over part of it, so each should lie on its sample. */
-static void an_image_is_placed_by_its_coordinates(void **state)
+static void an_srtm_tile_is_placed_under_any_name_that_holds_its_position(void **state)
 {
     (void)state;
-    talus_terrain *const terrain = load(OPTIONS(made("ground.tif", UTM)), NULL);
-    const char *const part = "-srcwin 3 1 10 4 -outsize 200 80 -ot Byte -b 1 -b 1 -b 1";
-    save(GDALOpen("ground.tif", GA_ReadOnly), "same.tif", part);
-    save(GDALOpen("same.tif", GA_ReadOnly), "same.png", "");
-    GDALDatasetH same = GDALOpen("same.tif", GA_ReadOnly);
-    OGRSpatialReferenceH polar = OSRNewSpatialReference(NULL);
-    OSRImportFromEPSG(polar, 3413);
-    char *text;
-    OSRExportToWkt(polar, &text);
-    char **const words = CSLAddString(CSLTokenizeString("-of MEM -dstalpha -t_srs"), text);
-    GDALWarpAppOptions *const options = GDALWarpAppOptionsNew(words, NULL);
-    save(GDALWarp("", NULL, 1, &same, options, NULL), "turned.tif", "");
-    GDALWarpAppOptionsFree(options);
-    CSLDestroy(words);
-    VSIFree(text);
-    OSRRelease(polar);
-    GDALClose(same);
-    const char *const paths[] = {"same.tif", "same.png", "turned.tif"};
-    talus_drape drape;
-    talus_error error;
-    for (size_t i = 0; i < TALUS_COUNT(paths); i++) {
-        require(talus_drape_load(&drape, paths[i], terrain, &error), "%s", error.message);
-        assert_int_equal(draped_at(&drape, terrain, 1, 2).a, 0);
-        for (int k = 0; k < 7 * 4; k++)
-            assert_int_equal(draped_at(&drape, terrain, 3 + k % 7, 1 + k / 7).g,
-                             asymmetric(3 + k % 7, 1 + k / 7));
-        talus_image_release(&drape.image);
+    const char *const names[] = {"S07W071 (1).hgt",  "Copy of s07w071.HGT", "S07W071.hgt.1",
+                                 "srtm_S7_W71.hgt",  "S07W071 - Copy.hgt",  "S07W071.hgt (2)",
+                                 "<a&b> S07W071.hgt"};
+    const char *path = save(asymmetric_raster(1201, 1201), "S07W071.hgt",
+                            "-ot Int16 -a_srs EPSG:4326 -a_ullr -71.00041666667 -5.99958333333 "
+                            "-69.99958333333 -7.00041666667");
+    for (size_t i = 0; i < TALUS_COUNT(names); path = names[i++]) {
+        assert_int_equal(rename(path, names[i]), 0);
+        talus_terrain *const terrain = load(OPTIONS(names[i]), NULL);
+        assert_near(terrain->georeference.transform.origin.x, -71, 1e-9);
+        assert_near(terrain->georeference.transform.origin.y, -6, 1e-9);
+        assert_near(talus_sample(terrain, 1199, 2), asymmetric(11, 2), 0);
+        talus_terrain_destroy(terrain);
     }
-    made("elsewhere.tif", "-a_srs EPSG:4326 -a_ullr 10 51 11 50");
-    assert_false(talus_drape_load(&drape, "elsewhere.tif", terrain, &error));
-    assert_says(error.message, "elsewhere.tif: by its coordinates");
+    const char *const unplaced[] = {"snowfield_a.hgt", "S07W071 or N01E001.hgt"};
+    for (size_t i = 0; i < TALUS_COUNT(unplaced); path = unplaced[i++]) {
+        assert_int_equal(rename(path, unplaced[i]), 0);
+        assert_refused(OPTIONS(unplaced[i]), TALUS_ERROR_FORMAT, "one position in its name");
+    }
+}
+
+static void a_sidecar_header_is_obeyed_unless_raw_keys_are_given(void **state)
+{
+    (void)state;
+    const char *const files[][2] = {{"g.raw", "-of ENVI"},
+                                    {"h.dat", "-of ENVI -co SUFFIX=ADD"},
+                                    {"i.r16", "-of ENVI -ot Int32"},
+                                    {"j.raw", "-of EHdr -ot Int16"}};
+    for (size_t i = 0; i < TALUS_COUNT(files); i++) {
+        save(asymmetric_raster(8, 8), files[i][0], files[i][1]);
+        assert_asymmetric(load(OPTIONS(files[i][0]), NULL), 8, 8, 1, 0);
+        assert_cuts_are_noticed(OPTIONS(files[i][0]), 37, false);
+    }
+    assert_asymmetric(load(OPTIONS("g.hdr"), NULL), 8, 8, 1, 0);
+    talus_terrain *const bytes = load(OPTIONS("g.raw", .bits = 8), &(messages){0});
+    assert_int_equal(bytes->width, 16);
+    talus_terrain_destroy(bytes);
+    write_text("j.hdr", "#?RADIANCE\n");
+    assert_asymmetric(load(OPTIONS("j.raw"), NULL), 8, 8, 1, 0);
+
+    /* With no zero among its first bytes it could be text. */
+    write_file("k.dat", "....\x81\x01\x82\x01\x83\x01\x84\x01", 12);
+    write_text("k.hdr", "ENVI\nsamples = 2\nlines = 2\nbands = 1\nheader offset = 4\n"
+                        "data type = 2\nbyte order = 1\n");
+    talus_terrain *const words = load(OPTIONS("k.dat"), NULL);
+    assert_near(words->min, 0x8101 - 0x10000, 0);
+    talus_terrain_destroy(words);
+    assert_cuts_are_noticed(OPTIONS("k.dat"), 1, false);
+}
+
+static void signed_bytes_keep_their_sign(void **state)
+{
+    (void)state;
+    int8_t values[] = {-128, -60, 0, 66};
+    const GDALDataType int8 = GDALGetDataTypeByName("Int8");
+    GDALDatasetH raster =
+        GDALCreate(GDALGetDriverByName("GTiff"), "l.tif", 2, 2, 1, int8 ? int8 : GDT_Byte,
+                   (char *[]){int8 ? NULL : "PIXELTYPE=SIGNEDBYTE", NULL});
+    GDALRasterBandH band = GDALGetRasterBand(raster, 1);
+    GDALSetRasterNoDataValue(band, -128);
+    assert_int_equal(
+        GDALRasterIO(band, GF_Write, 0, 0, 2, 2, values, 2, 2, GDALGetRasterDataType(band), 0, 0),
+        CE_None);
+    GDALClose(raster);
+    talus_terrain *const terrain = load(OPTIONS("l.tif"), NULL);
+    assert_near(terrain->min, -60, 0);
+    assert_near(terrain->max, 66, 0);
+    assert_int_equal(terrain->void_count, 1);
     talus_terrain_destroy(terrain);
 }
 
-/* A rotated image is resampled. Worker threads outlive the loop, so they can be counted. */
-static void draping_obeys_the_terrains_thread_limit(void **state)
+static void depths_become_heights(void **state)
 {
     (void)state;
-    const talus_compute more = {.threads = count_threads() + 3};
-    if (count_threads() == 0 || talus_thread_count(more) < more.threads)
-        skip();
-    talus_terrain *const terrain = load(OPTIONS(made("ground.tif", UTM)), NULL);
-    GDALDatasetH raster = asymmetric_raster(600, 600);
-    GDALSetGeoTransform(raster, (double[]){399990, 0.6, 0.1, 4000150, 0.1, -0.6});
-    save(raster, "rotated.tif", "-ot Byte");
-    const int before = count_threads();
-    talus_terrain_set_compute(terrain, more);
-    talus_drape drape;
-    assert_true(talus_drape_load(&drape, "rotated.tif", terrain, NULL));
-    assert_in_range(count_threads(), more.threads, before + more.threads - 1);
-    talus_image_release(&drape.image);
-    talus_terrain_destroy(terrain);
+    messages said;
+    made("m.tif", "-a_srs EPSG:32631+5715 -a_ullr 400000 4000120 400330 4000000");
+    talus_terrain *const terrain = load(OPTIONS("m.tif", .z_offset = 2), &said);
+    assert_says(said.notes, "points down");
+    assert_null(strstr(talus_terrain_crs(terrain), "VERT_CS"));
+    assert_asymmetric(terrain, WIDTH, HEIGHT, -1, 2);
+    assert_asymmetric(load(OPTIONS("m.tif", .z_scale = -1), NULL), WIDTH, HEIGHT, -1, 0);
+    GDALDatasetH raster = asymmetric_raster(WIDTH, HEIGHT);
+    GDALSetMetadataItem(GDALGetRasterBand(raster, 1), "positive", "down", NULL);
+    assert_asymmetric(load(OPTIONS(save(raster, "m.nc", UTM)), NULL), WIDTH, HEIGHT, -1, 0);
 }
 
-static void write_with_url(const char *path, const char *before, const char *url, const char *after)
-{
-    char text[2048];
-    snprintf(text, sizeof text, "%s%s%s", before, url, after);
-    write_text(path, text);
-}
-
-/* Every driver is registered here, as it may be in a program that uses GDAL itself. */
-static void nothing_reaches_the_network(void **state)
+static void an_intact_file_is_not_called_damaged(void **state)
 {
     (void)state;
-    const int listener = socket(AF_INET, SOCK_STREAM, 0);
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    assert_int_equal(bind(listener, (struct sockaddr *)&address, size), 0);
-    assert_int_equal(listen(listener, 16), 0);
-    assert_int_equal(getsockname(listener, (struct sockaddr *)&address, &size), 0);
-    CPLSetConfigOption("GDAL_HTTP_TIMEOUT", "1");
-    char remote[64];
-    snprintf(remote, sizeof remote, "/vsicurl/http://127.0.0.1:%d/a.tif", ntohs(address.sin_port));
-    const char *const url = remote + strlen("/vsicurl/");
-    assert_refused(OPTIONS(url), TALUS_ERROR_FILE, "No such file");
-    assert_refused(OPTIONS(remote), TALUS_ERROR_FILE, "No such file");
-    const char *const pointers[][3] = {
-        {"<VRTDataset rasterXSize='11' rasterYSize='6'><Metadata><MDI key='INTERNAL_MASK_FLAGS_1'>2"
-         "</MDI></Metadata><VRTRasterBand dataType='Byte' band='1'><SimpleSource><SourceFilename>",
-         remote, "</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>"},
-        {"<GDAL_WMS><Service name='TiledWMS'><TiledGroupName>a</TiledGroupName><ServerUrl>", url,
-         "?</ServerUrl></Service></GDAL_WMS>"},
-    };
-    for (size_t i = 0; i < TALUS_COUNT(pointers); i++) {
-        const char *const names[] = {"pointer.vrt", "pointer.tif"};
-        for (size_t k = 0; k < TALUS_COUNT(names); k++) {
-            write_with_url(names[k], pointers[i][0], pointers[i][1], pointers[i][2]);
-            assert_refused(OPTIONS(names[k]), TALUS_ERROR_FORMAT, "no format that Talus reads");
-        }
-        made("local.tif", UTM);
-        write_with_url("local.tif.msk", pointers[i][0], pointers[i][1], pointers[i][2]);
-        talus_terrain_destroy(try_load(OPTIONS("local.tif"), NULL, NULL));
-        remove("local.tif.msk");
+    made("n.tif", UTM);
+    write_text("n.tif.aux.xml", "<PAMDataset><Meta");
+    assert_asymmetric(load(OPTIONS("n.tif"), &(messages){0}), WIDTH, HEIGHT, 1, 0);
+    remove("n.tif.aux.xml");
+    assert_asymmetric(
+        load(OPTIONS(made("n.jp2", UTM " -ot UInt16 -co REVERSIBLE=YES -co QUALITY=100")), NULL),
+        WIDTH, HEIGHT, 1, 0);
+
+    /* A TIFF whose compression this GDAL has no codec for. */
+    size_t size;
+    char *const bytes = talus_file_read("n.tif", 1 << 20, &size, NULL);
+    require(bytes, "cannot read n.tif");
+    for (size_t i = 0; i + 10 < size; i++)
+        if (memcmp(bytes + i, "\x03\x01\x03\0\x01\0\0\0\x01\0", 10) == 0)
+            memcpy(bytes + i + 8, "\x99\x99", 2);
+    write_file("codec.tif", bytes, size);
+    free(bytes);
+    remove("words.zip");
+    VSILFILE *const member = VSIFOpenL("/vsizip/words.zip/a.doc", "wb");
+    VSIFWriteL("words", 1, 5, member);
+    VSIFCloseL(member);
+    const char *const unread[] = {"codec.tif", "words.zip", made("n.pix", UTM)};
+    for (size_t i = 0; i < TALUS_COUNT(unread); i++) {
+        talus_error error;
+        assert_null(try_load(OPTIONS(unread[i]), NULL, &error));
+        require(!strstr(error.message, "cut off") && !strstr(error.message, "damaged"), "%s",
+                error.message);
     }
-    write_with_url("local.tif.aux.xml",
-                   "<PAMDataset><Metadata domain='OVERVIEWS'><MDI key='OVERVIEW_FILE'>", remote,
-                   "</MDI></Metadata></PAMDataset>");
-    assert_refused(OPTIONS("local.tif"), TALUS_ERROR_FORMAT, "URL");
-    remove("local.tif.aux.xml");
-    assert_int_equal(poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0), 0);
-    close(listener);
-    assert_null(CPLGetThreadLocalConfigOption("GDAL_HTTP_PROXY", NULL));
 }
 
 static void gdal_says_nothing_and_limits_hold(void **state)
@@ -360,9 +308,11 @@ int main(void)
         cmocka_unit_test(scale_offset_and_unit_are_honoured),
         cmocka_unit_test(south_up_and_east_first_rasters_are_turned),
         cmocka_unit_test(every_kind_of_nodata_is_kept_out),
-        cmocka_unit_test(an_image_is_placed_by_its_coordinates),
-        cmocka_unit_test(draping_obeys_the_terrains_thread_limit),
-        cmocka_unit_test(nothing_reaches_the_network),
+        cmocka_unit_test(an_srtm_tile_is_placed_under_any_name_that_holds_its_position),
+        cmocka_unit_test(a_sidecar_header_is_obeyed_unless_raw_keys_are_given),
+        cmocka_unit_test(signed_bytes_keep_their_sign),
+        cmocka_unit_test(depths_become_heights),
+        cmocka_unit_test(an_intact_file_is_not_called_damaged),
         cmocka_unit_test(gdal_says_nothing_and_limits_hold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

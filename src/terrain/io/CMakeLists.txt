@@ -18,13 +18,20 @@ if(TALUS_GDAL AND GDAL_INCLUDE_DIR AND GDAL_LIBRARY)
     set(soname ${GDAL_LIBRARY})
     if(headers MATCHES "SONAME +([^\n]+)")
         set(soname ${CMAKE_MATCH_1})
+        # The loader does not search a folder such as conda's.
+        get_filename_component(folder ${GDAL_LIBRARY} DIRECTORY)
+        if(NOT folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+            set(soname ${folder}/${soname})
+        endif()
     endif()
     target_sources(talus_core PRIVATE
-        gdal.c gdal_bands.c gdal_crs.c gdal_drape.c gdal_georeference.c gdal_open.c gdal_terrain.c netcdf.c)
+        gdal.c gdal_bands.c gdal_crs.c gdal_drape.c gdal_georeference.c gdal_open.c gdal_pointers.c
+        gdal_srtm.c warp_grid.c gdal_terrain.c netcdf.c)
     target_include_directories(talus_core SYSTEM PRIVATE ${GDAL_INCLUDE_DIR})
     target_sources(talus_core PRIVATE ogr.c)
-    set_source_files_properties(gdal.c ogr.c TARGET_DIRECTORY talus_core
-        PROPERTIES COMPILE_DEFINITIONS TALUS_GDAL_SONAME="${soname}")
+    # GDAL's VSIStatBufL is a struct stat64.
+    set_property(SOURCE gdal.c ogr.c TARGET_DIRECTORY talus_core
+        PROPERTY COMPILE_DEFINITIONS TALUS_GDAL_SONAME="${soname}" _LARGEFILE64_SOURCE)
 else()
     set(soname "")
     target_sources(talus_core PRIVATE no_gdal.c)

@@ -16,7 +16,7 @@ static bool read_drape(talus_loader *loader, const talus_terrain *terrain, talus
     const bool georeferenced = terrain && terrain->georeference.has_transform &&
                                (talus_has_world_file(path) || talus_has_aux_xml(path));
     if (format == TALUS_FORMAT_RASTER || (georeferenced && talus_raster_supports(format)))
-        return talus_raster_drape(loader, terrain, drape);
+        return talus_raster_drape(loader, terrain, 0, drape);
     talus_decoded_image image = {0};
     const bool read = talus_image_decode(loader, format, &image) &&
                       talus_decoded_to_rgba(&image, &drape->image, loader->error);

@@ -44,6 +44,40 @@ static talus_format format_by_signature(const char *head, size_t size)
     return TALUS_FORMAT_RASTER;
 }
 
+/* Whether an ENVI or Esri header lies beside the file, as dem.hdr or as dem.raw.hdr. Radiance
+ * pictures have that ending too. */
+static bool has_header(const char *path)
+{
+    const char *const dot = strrchr(path, '.');
+    for (int k = 0; dot && k < 4; k++) {
+        char name[4200], text[HEAD_SIZE + 1] = {0};
+        snprintf(name, sizeof name, "%.*s.%s", (int)(k % 2 ? strlen(path) : (size_t)(dot - path)),
+                 path, k / 2 ? "HDR" : "hdr");
+        FILE *const stream = talus_file_open(name, &(size_t){0}, NULL);
+        if (!stream)
+            continue;
+        const size_t size = fread(text, 1, HEAD_SIZE, stream);
+        fclose(stream);
+        for (size_t i = 0; i < size; i++)
+            if ((i == 0 && strncmp(text, "ENVI", 4) == 0) || strncasecmp(text + i, "ncols", 5) == 0)
+                return true;
+    }
+    return false;
+}
+
+/* Whether the file is bare samples that a header describes. A .dat file may be text instead. */
+static bool is_described(const talus_load_desc *desc, const char *head, size_t size)
+{
+    static const char *const BARE[] = {".raw", ".r8",  ".r16", ".r32", ".bin",
+                                       ".bil", ".bsq", ".flt", ".img", NULL};
+    bool binary = false;
+    for (size_t i = 0; i < size; i++)
+        binary |= (head[i] < ' ' || head[i] > '~') && !memchr("\t\r\n", head[i], 3);
+    return !desc->width && !desc->bits && desc->endian == TALUS_ENDIAN_AUTO &&
+           (has_ending(desc->path, BARE) || (binary && talus_path_ends_with(desc->path, ".dat"))) &&
+           has_header(desc->path);
+}
+
 talus_format talus_format_of(const talus_loader *loader)
 {
     static const char *const RAW[] = {".raw", ".r8", ".r16", ".r32", NULL};
@@ -57,8 +91,11 @@ talus_format talus_format_of(const talus_loader *loader)
     char head[HEAD_SIZE + 1] = {0};
     const size_t size = fread(head, 1, HEAD_SIZE, loader->stream);
     rewind(loader->stream);
+    if (is_described(desc, head, size))
+        return TALUS_FORMAT_RASTER;
     /* RAW has no header, so it may begin like anything. */
-    if (has_ending(desc->path, RAW))
+    const bool has_layout = desc->width || desc->bits || desc->endian != TALUS_ENDIAN_AUTO;
+    if (has_ending(desc->path, RAW) || (has_layout && talus_path_ends_with(desc->path, ".dat")))
         return TALUS_FORMAT_RAW;
     const talus_format by_signature = format_by_signature(head, size);
     if (by_signature != TALUS_FORMAT_RASTER)
@@ -73,7 +110,6 @@ talus_format talus_format_of(const talus_loader *loader)
     if (has_ending(desc->path, POINTS) ||
         (has_ending(desc->path, MAYBE_POINTS) && strlen(head) == size))
         return is_text_grid(head) ? TALUS_FORMAT_RASTER : TALUS_FORMAT_POINTS;
-    const bool has_layout = desc->width || desc->bits || desc->endian != TALUS_ENDIAN_AUTO;
     return has_layout && !has_ending(desc->path, RASTERS) ? TALUS_FORMAT_RAW : TALUS_FORMAT_RASTER;
 }
 

@@ -5,12 +5,13 @@
 #include "terrain/io/raster.h"
 #include "util/memory.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Formats that hold their own samples. Those that describe a service or may point anywhere, such as
- * WMS and VRT, are neither registered nor allowed. Nor are the HDF5 drivers, whose library prints
- * its errors. */
+/* Formats whose samples lie in local files; gdal_pointers.c checks those that name other files.
+ * Drivers for a service, such as WMS, are neither registered nor allowed. Nor are the HDF5 drivers,
+ * whose library prints its errors. */
 static const char *const DRIVERS[] = {"GTiff",    "SRTMHGT",     "AAIGrid",  "GRASSASCIIGrid",
                                       "AIG",      "HFA",         "DTED",     "USGSDEM",
                                       "SDTS",     "JDEM",        "PNG",      "JPEG",
@@ -22,12 +23,11 @@ static const char *const DRIVERS[] = {"GTiff",    "SRTMHGT",     "AAIGrid",  "GR
                                       "BLX",      "GTX",         "ISG",      "BYN",
                                       "PCRaster", "RMF",         "PDS",      "PDS4",
                                       "ISIS2",    "ISIS3",       "VICAR",    "FITS",
-                                      "XYZ",      "ENVI",        "EHdr",     NULL};
+                                      "XYZ",      "ENVI",        "EHdr",     "VRT",
+                                      NULL};
 
-/* For this thread only, so that a program that uses GDAL itself is not affected. If that program
- * has registered every driver, a sidecar file can still name a URL: the first three settings block
- * it.
- */
+/* For this thread only, so that a program that uses GDAL itself is not affected. The first three
+ * block any URL that gdal_pointers.c has not seen. */
 static const char *const SETTINGS[TALUS_GDAL_SETTINGS][2] = {
     {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},
     {"GDAL_HTTP_PROXY", "none://"},
@@ -36,7 +36,9 @@ static const char *const SETTINGS[TALUS_GDAL_SETTINGS][2] = {
     {"GDAL_ERROR_ON_LIBJPEG_WARNING", "YES"},
     {"GTIFF_REPORT_COMPD_CS", "YES"}, /* for the unit of the heights */
     {"GTIFF_IGNORE_READ_ERRORS", "NO"},
-    {"GDAL_NUM_THREADS", "1"}, /* other threads would not have these settings */
+    {"GDAL_NUM_THREADS", "1"},                /* other threads would not have these settings */
+    {"GDAL_DISABLE_READDIR_ON_OPEN", "TRUE"}, /* or n tiles in a folder would take n * n steps */
+    {"GDAL_VRT_ENABLE_PYTHON", "NO"},
 };
 
 static void register_drivers(void *library)
@@ -56,19 +58,40 @@ static void register_drivers(void *library)
     }
 }
 
+/* Drivers that are plugins bring large libraries with them, so they wait until a file is unknown to
+ * the others. Returns whether there are more drivers now. */
+static bool register_plugins(talus_gdal *gdal)
+{
+    void *const library = talus_library_open(TALUS_GDAL_SONAME, &(const char *){NULL});
+    CPLErr (*const register_one)(const char *) =
+        (CPLErr(*)(const char *))talus_library_function(library, "GDALRegisterPlugin");
+    bool added = false;
+    for (const char *const *driver = DRIVERS; *driver; driver++) {
+        if (gdal->api.GDALGetDriverByName(*driver))
+            continue;
+        if (register_one)
+            register_one(*driver);
+        else /* before GDAL 3.8, plugins load only all together */
+            talus_library_function(library, "GDALAllRegister")();
+        added |= gdal->api.GDALGetDriverByName(*driver) != NULL;
+    }
+    talus_gdal_forget_failure(gdal);
+    return added;
+}
+
 /* GDAL gives a handler its data only through a function, which has to be looked up again. */
 static void CPL_STDCALL record_failure(CPLErr severity, CPLErrorNum number, const char *message)
 {
-    (void)number;
     /* For a TIFF that has lost its last tags, GDAL gives only a warning. */
     if (severity < CE_Failure && !(severity == CE_Warning && strstr(message, "IO error")))
         return;
     void *const library = talus_library_open(TALUS_GDAL_SONAME, &(const char *){NULL});
     talus_gdal *const gdal =
         ((void *(*)(void))talus_library_function(library, "CPLGetErrorHandlerUserData"))();
-    if (!gdal->failure[0])
-        snprintf(gdal->failure, sizeof gdal->failure, "%.*s", (int)strcspn(message, "\r\n"),
-                 message);
+    if (gdal->failure[0])
+        return;
+    snprintf(gdal->failure, sizeof gdal->failure, "%.*s", (int)strcspn(message, "\r\n"), message);
+    gdal->failure_number = number;
 }
 
 static talus_function find(void *library, const char *name, const char **missing)
@@ -106,9 +129,30 @@ bool talus_gdal_enter(talus_gdal *gdal, talus_loader *loader)
     return true;
 }
 
-GDALDatasetH talus_gdal_open_name(const talus_gdal *gdal, const char *name)
+GDALDatasetH talus_gdal_open_unchecked(talus_gdal *gdal, const char *name,
+                                       const char *const *siblings)
 {
-    return gdal->api.GDALOpenEx(name, GDAL_OF_RASTER | GDAL_OF_READONLY, DRIVERS, NULL, NULL);
+    const unsigned flags = GDAL_OF_RASTER | GDAL_OF_READONLY;
+    GDALDatasetH dataset = gdal->api.GDALOpenEx(name, flags, DRIVERS, NULL, siblings);
+    if (!dataset && !gdal->failure[0] && register_plugins(gdal))
+        dataset = gdal->api.GDALOpenEx(name, flags, DRIVERS, NULL, siblings);
+    return dataset;
+}
+
+bool talus_gdal_allows(const talus_gdal *gdal, GDALDriverH driver)
+{
+    const char *const *allowed = DRIVERS;
+    while (*allowed && strcmp(*allowed, gdal->api.GDALGetDescription(driver)) != 0)
+        allowed++;
+    return *allowed != NULL;
+}
+
+int64_t talus_gdal_file_size(const talus_gdal *gdal, const char *name)
+{
+    VSIStatBufL status;
+    const bool found = gdal->api.VSIStatExL(name, &status, 0) == 0 &&
+                       (VSI_ISREG(status.st_mode) || VSI_ISDIR(status.st_mode));
+    return found ? status.st_size : -1;
 }
 
 void talus_gdal_close(talus_gdal *gdal)
@@ -124,10 +168,46 @@ void talus_gdal_close(talus_gdal *gdal)
     gdal->api.CPLPopErrorHandler();
 }
 
+bool talus_gdal_refuse(talus_gdal *gdal, const char *format, ...)
+{
+    char reason[sizeof gdal->failure]; /* an argument may be `failure` itself */
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    memcpy(gdal->failure, reason, sizeof reason);
+    gdal->refused = true;
+    return false;
+}
+
+/* Drivers report what they lack with any error number, so their words count too. */
+static bool is_unsupported(const talus_gdal *gdal)
+{
+    static const char *const WORDS[] = {
+        "codec",           "not configured",          "not supported", "nsupported",
+        "not implemented", "not currently supported", "not support ",  "ncrypted"};
+    bool found = gdal->failure_number == CPLE_NotSupported;
+    for (size_t i = 0; i < TALUS_COUNT(WORDS); i++)
+        found |= strstr(gdal->failure, WORDS[i]) != NULL;
+    return found;
+}
+
 bool talus_gdal_check(const talus_gdal *gdal)
 {
-    return !gdal->failure[0] || talus_fail(gdal->loader->error, TALUS_ERROR_FORMAT,
-                                           "is damaged or cut off: %s", gdal->failure);
+    talus_error *const error = gdal->loader->error;
+    if (!gdal->failure[0])
+        return true;
+    if (gdal->refused)
+        return talus_fail(error, TALUS_ERROR_FORMAT, "%s", gdal->failure);
+    if (gdal->failure_number == CPLE_OutOfMemory)
+        return talus_fail(error, TALUS_ERROR_MEMORY, "needs more memory: %s", gdal->failure);
+    if (is_unsupported(gdal))
+        return talus_fail(error, TALUS_ERROR_FORMAT,
+                          "is in a form that this GDAL does not read: %s", gdal->failure);
+    /* A file that fails to open may only lack its header or its data file. */
+    return talus_fail(error, TALUS_ERROR_FORMAT, "%s: %s",
+                      gdal->dataset ? "is damaged or cut off" : "GDAL cannot open it",
+                      gdal->failure);
 }
 
 bool talus_raster_supports(talus_format format)

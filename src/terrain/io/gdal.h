@@ -7,6 +7,7 @@
 #include "terrain/io/formats.h"
 
 #include <cpl_conv.h>
+#include <cpl_minixml.h>
 #include <cpl_string.h>
 #include <gdal.h>
 #include <ogr_srs_api.h>
@@ -15,6 +16,11 @@
 #define TALUS_GDAL_FUNCTIONS(X)                                                                    \
     X(CPLGetThreadLocalConfigOption) X(CPLSetThreadLocalConfigOption)                              \
     X(CPLGetErrorHandlerUserData) X(CPLPopErrorHandler) X(CPLPushErrorHandlerEx) X(CSLDestroy)     \
+    X(CPLDestroyXMLNode) X(CPLGetXMLValue) X(CPLParseXMLFile) X(CSLAddString) X(CSLFindString)     \
+    X(GDALGetDriverByName) X(GDALGetFileList) X(GDALIdentifyDriverEx) X(GDALRasterIOEx)            \
+    X(OSRClone) X(OSRDemoteTo2D) X(OSRGetAxis)       X(OSRGetTargetLinearUnits)        \
+    X(VSIFCloseL) X(VSIFOpenL) X(VSIFReadL) X(VSIFWriteL) X(VSIReadDir) X(VSIStatExL) X(VSIUnlink) \
+    X(CPLEscapeString) X(GDALGetProjectionRef)                                                     \
     X(GDALClose) X(GDALComputeRasterMinMax) X(GDALFlushRasterCache) X(GDALGetBlockSize)            \
     X(GDALGetColorEntry) X(GDALGetColorEntryCount) X(GDALGetDatasetDriver)                         \
     X(GDALGetDataTypeSizeBytes) X(GDALGetDescription) X(GDALGetGeoTransform) X(GDALGetMaskBand)    \
@@ -38,7 +44,7 @@ typedef struct talus_gdal_api {
     TALUS_GDAL_FUNCTIONS(TALUS_GDAL_MEMBER)
 } talus_gdal_api;
 
-enum { TALUS_GDAL_SETTINGS = 8 };
+enum { TALUS_GDAL_SETTINGS = 10, TALUS_GDAL_NAME_SIZE = 8400 };
 
 typedef struct talus_gdal {
     talus_gdal_api api;
@@ -46,6 +52,8 @@ typedef struct talus_gdal {
     GDALDatasetH dataset;
     int width, height;
     char failure[400]; /* the first failure that GDAL reported, or empty */
+    CPLErrorNum failure_number;
+    bool refused; /* `failure` is not GDAL's, but Talus's reason for not opening a file */
     bool entered;
     char *earlier_settings[TALUS_GDAL_SETTINGS];
 } talus_gdal;
@@ -55,18 +63,45 @@ typedef struct talus_gdal {
 bool talus_gdal_open(talus_gdal *gdal, talus_loader *loader);
 void talus_gdal_close(talus_gdal *gdal);
 
-/* The two halves of talus_gdal_open. */
+/* The first half of talus_gdal_open. */
 bool talus_gdal_enter(talus_gdal *gdal, talus_loader *loader);
-GDALDatasetH talus_gdal_open_name(const talus_gdal *gdal, const char *name);
+
+/* Opens a raster with the drivers that Talus allows, whatever the file may point to. */
+GDALDatasetH talus_gdal_open_unchecked(talus_gdal *gdal, const char *name,
+                                       const char *const *siblings);
+
+/* Of a file or folder, which may be in an archive; -1 if there is none. */
+int64_t talus_gdal_file_size(const talus_gdal *gdal, const char *name);
+
+/* Whether Talus allows the driver. */
+bool talus_gdal_allows(const talus_gdal *gdal, GDALDriverH driver);
+
+/* Opens a raster if all that it points to is allowed. NULL with no `failure` means that no driver
+ * knows the file. */
+GDALDatasetH talus_gdal_open_name(talus_gdal *gdal, const char *name);
+
+/* Opens an SRTM tile under any name that holds its position. Returns false for other files. */
+bool talus_gdal_open_srtm(talus_gdal *gdal, const char *name, GDALDatasetH *dataset);
+
+/* Records why a file is not opened, and returns false. */
+bool talus_gdal_refuse(talus_gdal *gdal, const char *format, ...) TALUS_PRINTF(2);
+
+static inline void talus_gdal_forget_failure(talus_gdal *gdal)
+{
+    gdal->failure[0] = '\0';
+    gdal->refused = false;
+}
 
 /* Fails with GDAL's message, if it has reported a failure. */
 bool talus_gdal_check(const talus_gdal *gdal);
 
-/* The first band, with NaN wherever it is masked. */
-bool talus_gdal_read_values(talus_gdal *gdal, float *values);
+/* A part of the first band, with NaN wherever it is masked. */
+bool talus_gdal_read_values(talus_gdal *gdal, talus_region window, float *values);
 
-/* A part of the raster as an image of 8 bits a channel. Other depths are stretched to fit. */
-bool talus_gdal_read_image(talus_gdal *gdal, talus_region window, talus_decoded_image *image);
+/* A part of the raster as an image of 8 bits a channel, with a pixel for each square of `reduction`
+ * a side, which comes from an overview if there is one. Other depths are stretched to fit. */
+bool talus_gdal_read_image(talus_gdal *gdal, talus_region window, int reduction,
+                           talus_decoded_image *image);
 
 bool talus_gdal_is_rgb(const talus_gdal *gdal);
 

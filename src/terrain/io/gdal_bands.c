@@ -5,6 +5,7 @@
 #include "util/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { STRIP_SAMPLES = 1 << 20, RGB = 3, RGBA = 4 };
 
@@ -13,45 +14,18 @@ static GDALRasterBandH band_at(const talus_gdal *gdal, int index)
     return gdal->api.GDALGetRasterBand(gdal->dataset, index + 1);
 }
 
-static int strip_rows(talus_region window)
-{
-    return talus_clampi(STRIP_SAMPLES / window.width, 1, window.height);
-}
-
-static talus_region strip_at(talus_region window, int offset)
-{
-    return (talus_region){window.column, window.row + offset, window.width,
-                          talus_mini(strip_rows(window), window.height - offset)};
-}
-
-static size_t samples_in(talus_region strip)
-{
-    return (size_t)strip.width * (size_t)strip.height;
-}
-
-static bool read_band(const talus_gdal *gdal, GDALRasterBandH band, talus_region strip,
-                      GDALDataType type, void *out)
-{
-    const CPLErr result =
-        gdal->api.GDALRasterIO(band, GF_Read, strip.column, strip.row, strip.width, strip.height,
-                               out, strip.width, strip.height, type, 0, 0);
-    return talus_gdal_check(gdal) && (result == CE_None || talus_loader_fail_cut_off(gdal->loader));
-}
-
 static bool has_mask(const talus_gdal *gdal, GDALRasterBandH band)
 {
     return !(gdal->api.GDALGetMaskFlags(band) & GMF_ALL_VALID);
 }
 
-/* A strip ends early at the bottom of a row of blocks, which can then be dropped from the cache. */
-static talus_region cut_to_blocks(const talus_gdal *gdal, talus_region strip, bool *ends_blocks)
+/* Before GDAL 3.7, signed bytes are bytes with a tag. */
+static bool is_tagged_signed(const talus_gdal *gdal, GDALRasterBandH band)
 {
-    int block_width, block_height;
-    gdal->api.GDALGetBlockSize(band_at(gdal, 0), &block_width, &block_height);
-    const int past = (strip.row + strip.height) % talus_maxi(block_height, 1);
-    *ends_blocks = past < strip.height;
-    strip.height -= *ends_blocks ? past : 0;
-    return strip;
+    if (gdal->api.GDALGetRasterDataType(band) != GDT_Byte)
+        return false;
+    const char *const type = gdal->api.GDALGetMetadataItem(band, "PIXELTYPE", "IMAGE_STRUCTURE");
+    return type && strcmp(type, "SIGNEDBYTE") == 0;
 }
 
 static void drop_blocks(const talus_gdal *gdal)
@@ -64,73 +38,167 @@ static void drop_blocks(const talus_gdal *gdal)
 }
 
 typedef struct transfer {
-    const talus_gdal *gdal;
-    uint8_t *mask; /* room for a strip */
+    talus_gdal *gdal;
+    talus_region window;
+    int width, height; /* of the result */
+    uint8_t *mask;     /* room for a strip */
     float *values;
     talus_decoded_image *image;
     double low, high; /* the values that become black and white */
 } transfer;
 
-/* `first` is the number in the window of the strip's first sample. */
-typedef bool strip_reader(const transfer *job, talus_region strip, size_t first);
+/* Rows of the result, from `begin` up to `end`. */
+typedef struct strip {
+    int begin, end;
+} strip;
 
-static bool for_each_strip(transfer *job, talus_region window, strip_reader *read_strip)
+static int strip_rows(const transfer *job)
+{
+    return talus_clampi(STRIP_SAMPLES / job->width, 1, job->height);
+}
+
+static size_t samples_in(const transfer *job, int rows)
+{
+    return (size_t)job->width * (size_t)rows;
+}
+
+static double file_row(const transfer *job, int row)
+{
+    return job->window.row + (double)row * job->window.height / job->height;
+}
+
+/* A strip ends early at the bottom of a row of blocks, which can then be dropped from the cache. */
+static strip strip_from(const transfer *job, int begin, bool *ends_blocks)
+{
+    int block_width, block_height;
+    job->gdal->api.GDALGetBlockSize(band_at(job->gdal, 0), &block_width, &block_height);
+    const int end = talus_mini(begin + strip_rows(job), job->height);
+    const double bottom =
+        file_row(job, end) - fmod(file_row(job, end), talus_maxi(block_height, 1));
+    const int cut = (int)((bottom - job->window.row) * job->height / job->window.height);
+    *ends_blocks = cut > begin;
+    return (strip){begin, *ends_blocks ? cut : end};
+}
+
+static bool read_band(const transfer *job, GDALRasterBandH band, strip rows, GDALDataType type,
+                      void *out)
+{
+    const talus_region window = job->window;
+    const double top = file_row(job, rows.begin), bottom = file_row(job, rows.end);
+    const bool reduced = job->width < window.width || job->height < window.height;
+    GDALRasterIOExtraArg extra = {
+        .nVersion = 1,
+        .eResampleAlg = reduced && !job->image->indexed ? GRIORA_Average : GRIORA_NearestNeighbour,
+        .bFloatingPointWindowValidity = reduced,
+        .dfXOff = window.column,
+        .dfYOff = top,
+        .dfXSize = window.width,
+        .dfYSize = bottom - top};
+    /* What GDAL said of a sidecar file or a CRS does not count against the samples. */
+    talus_gdal_forget_failure(job->gdal);
+    const CPLErr result = job->gdal->api.GDALRasterIOEx(
+        band, GF_Read, window.column, (int)top, window.width, (int)ceil(bottom) - (int)top, out,
+        job->width, rows.end - rows.begin, type, 0, 0, &extra);
+    return talus_gdal_check(job->gdal) &&
+           (result == CE_None || talus_loader_fail_cut_off(job->gdal->loader));
+}
+
+typedef bool strip_reader(const transfer *job, strip rows);
+
+static bool for_each_strip(transfer *job, strip_reader *read_strip)
 {
     const talus_loader *const loader = job->gdal->loader;
-    job->mask = talus_allocate(samples_in(strip_at(window, 0)), 1, loader->error);
+    /* GDAL finds a mask when it is first asked, and only then sees that it is cut off. */
+    talus_gdal_forget_failure(job->gdal);
+    has_mask(job->gdal, band_at(job->gdal, 0));
+    if (!talus_gdal_check(job->gdal))
+        return false;
+    job->mask = talus_allocate(samples_in(job, strip_rows(job)), 1, loader->error);
     bool read = job->mask != NULL;
-    for (int done = 0; read && done < window.height;) {
+    for (strip rows = {0}; read && rows.end < job->height;) {
         bool ends_blocks;
-        const talus_region strip = cut_to_blocks(job->gdal, strip_at(window, done), &ends_blocks);
-        read = read_strip(job, strip, (size_t)done * (size_t)window.width);
-        done += strip.height;
+        rows = strip_from(job, rows.end, &ends_blocks);
+        read = read_strip(job, rows);
         if (ends_blocks)
             drop_blocks(job->gdal);
-        read = read && talus_loader_report(loader, (double)done / window.height);
+        read = read && talus_loader_report(loader, (double)rows.end / job->height);
     }
     free(job->mask);
     return read;
 }
 
-static bool read_mask(const transfer *job, GDALRasterBandH band, talus_region strip)
+static bool read_mask(const transfer *job, GDALRasterBandH band, strip rows)
 {
-    return read_band(job->gdal, job->gdal->api.GDALGetMaskBand(band), strip, GDT_Byte, job->mask);
+    if (has_mask(job->gdal, band))
+        return read_band(job, job->gdal->api.GDALGetMaskBand(band), rows, GDT_Byte, job->mask);
+    memset(job->mask, UINT8_MAX, samples_in(job, rows.end - rows.begin));
+    return true;
 }
 
-static bool read_value_strip(const transfer *job, talus_region strip, size_t first)
+/* The nodata value that a float holds exactly, so that GDAL need not read the band again to make a
+ * mask of it; else NaN. */
+static float exact_nodata(const talus_gdal *gdal, GDALRasterBandH band)
 {
-    GDALRasterBandH band = band_at(job->gdal, 0);
-    float *restrict const values = job->values + first;
-    if (!read_band(job->gdal, band, strip, GDT_Float32, values))
+    int tagged;
+    const double nodata = gdal->api.GDALGetRasterNoDataValue(band, &tagged);
+    const bool narrow =
+        gdal->api.GDALGetDataTypeSizeBytes(gdal->api.GDALGetRasterDataType(band)) <= 2;
+    return tagged && narrow && fabs(nodata) <= UINT16_MAX ? (float)nodata : NAN;
+}
+
+static float to_signed_byte(float value)
+{
+    return value > INT8_MAX ? value - 256 : value;
+}
+
+static bool read_value_strip(const transfer *job, strip rows)
+{
+    const talus_gdal *const gdal = job->gdal;
+    GDALRasterBandH band = band_at(gdal, 0);
+    float *restrict const values = job->values + samples_in(job, rows.begin);
+    const size_t count = samples_in(job, rows.end - rows.begin);
+    if (!read_band(job, band, rows, GDT_Float32, values))
         return false;
-    if (!has_mask(job->gdal, band))
+    float nodata = exact_nodata(gdal, band);
+    if (is_tagged_signed(gdal, band)) {
+        nodata = to_signed_byte(nodata);
+        for (size_t i = 0; i < count; i++)
+            values[i] = to_signed_byte(values[i]);
+    }
+    if (!isnan(nodata) && gdal->api.GDALGetMaskFlags(band) & (GMF_NODATA | GMF_ALL_VALID)) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = values[i] == nodata ? NAN : values[i];
+        if (!(gdal->api.GDALGetMaskFlags(band) & GMF_PER_DATASET))
+            return true;
+    }
+    if (!has_mask(gdal, band))
         return true;
-    if (!read_mask(job, band, strip))
+    if (!read_mask(job, band, rows))
         return false;
     const uint8_t *restrict const mask = job->mask;
-    for (size_t i = 0; i < samples_in(strip); i++)
+    for (size_t i = 0; i < count; i++)
         values[i] = mask[i] ? values[i] : NAN;
     return true;
 }
 
-bool talus_gdal_read_values(talus_gdal *gdal, float *values)
+bool talus_gdal_read_values(talus_gdal *gdal, talus_region window, float *values)
 {
-    transfer job = {.gdal = gdal};
+    transfer job = {.gdal = gdal, .window = window, .width = window.width, .height = window.height};
     job.values = values;
-    return for_each_strip(&job, (talus_region){0, 0, gdal->width, gdal->height}, read_value_strip);
+    return for_each_strip(&job, read_value_strip);
 }
 
 /* A pixel is transparent only where every colour is masked. */
-static bool read_pixel_strip(const transfer *job, talus_region strip, size_t first)
+static bool read_pixel_strip(const transfer *job, strip rows)
 {
-    const size_t channels = (size_t)job->image->channels, count = samples_in(strip);
+    const size_t channels = (size_t)job->image->channels;
+    const size_t count = samples_in(job, rows.end - rows.begin);
     const size_t colours = job->image->indexed ? 1 : channels - 1;
-    uint8_t *const pixels = (uint8_t *)job->image->samples + first * channels;
+    uint8_t *const pixels = (uint8_t *)job->image->samples + samples_in(job, rows.begin) * channels;
     const float low = (float)job->low, gain = (float)(UINT8_MAX / (job->high - job->low));
     for (size_t colour = 0; colour < colours; colour++) {
         GDALRasterBandH band = band_at(job->gdal, (int)colour);
-        if (!read_band(job->gdal, band, strip, GDT_Float32, job->values) ||
-            !read_mask(job, band, strip))
+        if (!read_band(job, band, rows, GDT_Float32, job->values) || !read_mask(job, band, rows))
             return false;
         for (size_t i = 0; i < count; i++)
             pixels[i * channels + colour] =
@@ -176,12 +244,13 @@ bool talus_gdal_is_rgb(const talus_gdal *gdal)
             gdal->api.GDALGetRasterColorInterpretation(band_at(gdal, 0)) == GCI_RedBand);
 }
 
-bool talus_gdal_read_image(talus_gdal *gdal, talus_region window, talus_decoded_image *image)
+bool talus_gdal_read_image(talus_gdal *gdal, talus_region window, int reduction,
+                           talus_decoded_image *image)
 {
     const bool bytes = gdal->api.GDALGetRasterDataType(band_at(gdal, 0)) == GDT_Byte;
     GDALColorTableH table = bytes ? gdal->api.GDALGetRasterColorTable(band_at(gdal, 0)) : NULL;
-    *image = (talus_decoded_image){.width = window.width,
-                                   .height = window.height,
+    *image = (talus_decoded_image){.width = (window.width - 1) / reduction + 1,
+                                   .height = (window.height - 1) / reduction + 1,
                                    .channels = talus_gdal_is_rgb(gdal) ? RGBA : 2,
                                    .max_value = UINT8_MAX};
     if (table) {
@@ -191,12 +260,17 @@ bool talus_gdal_read_image(talus_gdal *gdal, talus_region window, talus_decoded_
     }
     if (!talus_decoded_allocate(image, gdal->loader->error))
         return false;
-    transfer job = {.gdal = gdal, .image = image, .high = UINT8_MAX};
+    transfer job = {.gdal = gdal,
+                    .window = window,
+                    .width = image->width,
+                    .height = image->height,
+                    .image = image,
+                    .high = UINT8_MAX};
     if (!bytes)
         find_stretch(&job, image->channels - 1);
     job.values =
-        talus_allocate(samples_in(strip_at(window, 0)), sizeof(float), gdal->loader->error);
-    const bool read = job.values && for_each_strip(&job, window, read_pixel_strip);
+        talus_allocate(samples_in(&job, strip_rows(&job)), sizeof(float), gdal->loader->error);
+    const bool read = job.values && for_each_strip(&job, read_pixel_strip);
     free(job.values);
     return read;
 }

@@ -1,31 +1,71 @@
-/* A georeferenced image over a georeferenced terrain. Only the part that falls on the terrain is
- * read. If their grids are parallel it keeps its pixels, and otherwise it is resampled. */
+/* Georeferenced images over a georeferenced terrain. Only the part that falls on the terrain is
+ * read, and no finer than it will be used. One image whose grid is parallel to the terrain's keeps
+ * its pixels; anything else is resampled. */
 #include "terrain/io/gdal.h"
 
 #include "math/scalar.h"
 #include "platform/parallel.h"
 #include "terrain/io/raster.h"
+#include "terrain/io/warp_grid.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { STEPS = 32, NODES = STEPS + 1, MARGIN = 2, LARGEST_RESAMPLED = 8192 };
+enum {
+    CELLS = TALUS_WARP_CELLS,
+    NODES = TALUS_WARP_NODES,
+    MARGIN = 2,
+    SMALLEST_RESAMPLED = 64,
+    USUAL_SIDE = 8192,
+    TURNS = 3 /* an image also lies one period to the west and to the east */
+};
 
 static const double PARALLEL_WITHIN = 0.05; /* of a pixel */
 
-/* NODES x NODES points spread evenly over the terrain, north row first, as positions in the image:
- * in pixels from the first pixel's centre. Positions between them are interpolated. */
-typedef struct warp_grid {
-    talus_vec2 at[NODES * NODES];
-} warp_grid;
+typedef struct draping {
+    const talus_terrain *terrain;
+    int max_side; /* or 0 */
+    talus_drape *drape;
+    talus_warp_grid *grid;
+    char *crs;       /* of the grid, as WKT; NULL until there is one */
+    talus_vec2 size; /* in pixels, that keeps the detail of the finest image */
+} draping;
+
+/* An image on the terrain. */
+typedef struct placement {
+    talus_affine to_pixels; /* from map coordinates, to pixels from the image's corner */
+    talus_region window;    /* the pixels that the terrain needs; none if they do not overlap */
+    talus_region cells;     /* of the warp grid, that need them */
+} placement;
+
+/* In a cylindrical projection, x is longitude times a constant. */
+static double period_of(const talus_gdal *gdal, OGRSpatialReferenceH crs)
+{
+    if (gdal->api.OSRIsGeographic(crs))
+        return 360 / talus_gdal_degrees_per_unit(gdal, crs);
+    OGRSpatialReferenceH geographic = gdal->api.OSRCloneGeogCS(crs);
+    if (!geographic)
+        return 0;
+    gdal->api.OSRSetAxisMappingStrategy(geographic, OAMS_TRADITIONAL_GIS_ORDER);
+    talus_vec2 at[] = {{10.25, 0}, {10.75, 0}, {10.75, 45}};
+    const double turn = 360 / talus_gdal_degrees_per_unit(gdal, geographic);
+    const bool converted = talus_gdal_convert(gdal, geographic, crs, at, TALUS_COUNT(at));
+    gdal->api.OSRDestroySpatialReference(geographic);
+    const double step = at[1].x - at[0].x;
+    return converted && fabs(at[2].x - at[1].x) < 1e-9 * step ? 2 * turn * step : 0;
+}
 
 static bool to_image_crs(const talus_gdal *gdal, const talus_georeference *georeference,
-                         warp_grid *nodes)
+                         talus_warp_grid *grid)
 {
     const talus_gdal_api *const api = &gdal->api;
+    const double degrees = georeference->degrees_per_unit;
     OGRSpatialReferenceH image_crs = api->GDALGetSpatialRef(gdal->dataset);
+    grid->period = degrees > 0 ? 360 / degrees : georeference->period;
+    grid->may_be_polar = false;
     if (!image_crs || !(api->OSRIsGeographic(image_crs) || api->OSRIsProjected(image_crs)) ||
-        (!georeference->crs[0] && georeference->degrees_per_unit == 0))
+        (!georeference->crs[0] && degrees == 0))
         return true;
     OGRSpatialReferenceH terrain_crs = api->OSRNewSpatialReference(georeference->crs);
     if (!terrain_crs)
@@ -35,91 +75,173 @@ static bool to_image_crs(const talus_gdal *gdal, const talus_georeference *geore
     api->OSRSetAxisMappingStrategy(terrain_crs, OAMS_TRADITIONAL_GIS_ORDER);
     const bool converted =
         api->OSRIsSame(terrain_crs, image_crs) ||
-        talus_gdal_convert(gdal, terrain_crs, image_crs, nodes->at, TALUS_COUNT(nodes->at));
+        talus_gdal_convert(gdal, terrain_crs, image_crs, grid->nodes, TALUS_COUNT(grid->nodes));
     api->OSRDestroySpatialReference(terrain_crs);
+    grid->may_be_polar = grid->period == 0 && api->OSRIsGeographic(image_crs);
+    grid->period = period_of(gdal, image_crs);
     return converted;
 }
 
-static bool build_warp_grid(const talus_gdal *gdal, const talus_terrain *terrain,
-                            talus_affine transform, warp_grid *nodes)
+/* Makes the warp grid that of the open image's CRS. */
+static bool prepare_grid(draping *job, talus_gdal *gdal)
 {
+    const talus_terrain *const terrain = job->terrain;
+    const char *const crs = gdal->api.GDALGetProjectionRef(gdal->dataset);
+    if (job->crs && strcmp(job->crs, crs) == 0)
+        return true;
+    free(job->crs);
+    job->crs = strdup(crs);
+    if (!job->grid && !(job->grid = talus_allocate(1, sizeof *job->grid, gdal->loader->error)))
+        return false;
     for (int j = 0; j < NODES; j++)
         for (int i = 0; i < NODES; i++)
-            nodes->at[j * NODES + i] = talus_affine_at(&terrain->georeference.transform,
-                                                       (terrain->width - 1.0) * i / STEPS,
-                                                       (terrain->height - 1.0) * j / STEPS);
-    if (!to_image_crs(gdal, &terrain->georeference, nodes))
+            job->grid->nodes[j * NODES + i] = talus_affine_at(&terrain->georeference.transform,
+                                                              (terrain->width - 1.0) * i / CELLS,
+                                                              (terrain->height - 1.0) * j / CELLS);
+    if (!to_image_crs(gdal, &terrain->georeference, job->grid))
         return talus_fail(gdal->loader->error, TALUS_ERROR_FORMAT,
                           "its coordinates cannot be converted to the terrain's");
-    /* One may count longitudes from 0 to 360, and the other from -180. */
-    OGRSpatialReferenceH crs = gdal->api.GDALGetSpatialRef(gdal->dataset);
-    const bool geographic =
-        crs ? gdal->api.OSRIsGeographic(crs) : terrain->georeference.degrees_per_unit > 0;
-    const double apart = talus_affine_at(&transform, gdal->width / 2.0, gdal->height / 2.0).x -
-                         nodes->at[NODES * NODES / 2].x;
-    const double shift = geographic ? 360 * round(apart / 360) : 0;
-    const double determinant =
-        transform.column.x * transform.row.y - transform.column.y * transform.row.x;
-    for (size_t k = 0; k < TALUS_COUNT(nodes->at); k++) {
-        const double x = nodes->at[k].x + shift - transform.origin.x,
-                     y = nodes->at[k].y - transform.origin.y;
-        nodes->at[k] =
-            (talus_vec2){(x * transform.row.y - y * transform.row.x) / determinant,
-                         (y * transform.column.x - x * transform.column.y) / determinant};
-    }
+    talus_warp_grid_finish(job->grid);
     return true;
 }
 
-/* The part of the image that the terrain needs. Its width is 0 if they do not overlap. */
-static talus_region window_of(const talus_gdal *gdal, const warp_grid *nodes)
+static talus_vec2 in_pixels(const placement *place, talus_vec2 at)
 {
-    talus_vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
-    for (size_t k = 0; k < TALUS_COUNT(nodes->at); k++) {
-        low = (talus_vec2){talus_min(nodes->at[k].x, low.x), talus_min(nodes->at[k].y, low.y)};
-        high = (talus_vec2){talus_max(nodes->at[k].x, high.x), talus_max(nodes->at[k].y, high.y)};
-    }
-    if (high.x < -0.5 || high.y < -0.5 || low.x > gdal->width - 0.5 || low.y > gdal->height - 0.5)
-        return (talus_region){0};
-    const int column = (int)talus_max(low.x - MARGIN, 0), row = (int)talus_max(low.y - MARGIN, 0);
-    return (talus_region){column, row, (int)talus_min(high.x + MARGIN + 1, gdal->width) - column,
-                          (int)talus_min(high.y + MARGIN + 1, gdal->height) - row};
+    return talus_affine_at(&place->to_pixels, at.x, at.y);
 }
 
-static bool is_parallel(const warp_grid *nodes)
+static bool overlap(talus_box a, talus_box b)
 {
-    const talus_vec2 first = nodes->at[0], last = nodes->at[NODES * NODES - 1];
+    return a.west < b.east && b.west < a.east && a.south < b.north && b.south < a.north;
+}
+
+/* `turn` counts periods east from where the image is nearest to the terrain. */
+static placement place_image(const talus_gdal *gdal, const talus_warp_grid *grid, int turn)
+{
+    talus_affine transform;
+    talus_gdal_transform(gdal, &transform);
+    transform.origin = talus_affine_at(&transform, -0.5, -0.5);
+    const double apart = (grid->bounds.west + grid->bounds.east) / 2 -
+                         talus_affine_at(&transform, gdal->width / 2.0, gdal->height / 2.0).x;
+    if (grid->period > 0)
+        transform.origin.x += grid->period * (round(apart / grid->period) + turn);
+    placement place = {.to_pixels = talus_affine_inverse(&transform)};
+    const talus_box image =
+        talus_affine_bounds(&transform, (talus_box){0, gdal->width, 0, gdal->height});
+    if ((turn != 0 && grid->period == 0) || !overlap(image, grid->bounds))
+        return place;
+    talus_box needed = TALUS_EMPTY_BOX, cells = TALUS_EMPTY_BOX;
+    for (int j = 0; j < CELLS; j++)
+        for (int i = 0; i < CELLS; i++) {
+            const talus_box bounds = grid->cells[j * CELLS + i].bounds;
+            if (!overlap(image, bounds))
+                continue;
+            needed = talus_box_join(needed, talus_affine_bounds(&place.to_pixels, bounds));
+            cells = talus_box_join(cells, (talus_box){i, i + 1, j, j + 1});
+        }
+    const double rounding = 1e-6;
+    if (!overlap(needed,
+                 (talus_box){rounding, gdal->width - rounding, rounding, gdal->height - rounding}))
+        return place;
+    const int column = (int)talus_max(needed.west - MARGIN, 0);
+    const int row = (int)talus_max(needed.south - MARGIN, 0);
+    place.window =
+        (talus_region){column, row, (int)talus_min(needed.east + MARGIN + 1, gdal->width) - column,
+                       (int)talus_min(needed.north + MARGIN + 1, gdal->height) - row};
+    place.cells = (talus_region){(int)cells.west, (int)cells.south, (int)(cells.east - cells.west),
+                                 (int)(cells.north - cells.south)};
+    return place;
+}
+
+static bool is_parallel(const talus_warp_grid *grid, const placement *place)
+{
+    const talus_vec2 first = in_pixels(place, grid->nodes[0]);
+    const talus_vec2 last = in_pixels(place, grid->nodes[NODES * NODES - 1]);
     bool parallel = last.x > first.x && last.y > first.y;
-    for (int j = 0; j < NODES; j++)
+    for (int j = 0; parallel && j < NODES; j++)
         for (int i = 0; i < NODES; i++) {
-            const talus_vec2 at = nodes->at[j * NODES + i];
-            parallel &= hypot(first.x + (last.x - first.x) * i / STEPS - at.x,
-                              first.y + (last.y - first.y) * j / STEPS - at.y) < PARALLEL_WITHIN;
+            const talus_vec2 at = in_pixels(place, grid->nodes[j * NODES + i]);
+            parallel &= hypot(first.x + (last.x - first.x) * i / CELLS - at.x,
+                              first.y + (last.y - first.y) * j / CELLS - at.y) < PARALLEL_WITHIN;
         }
     return parallel;
 }
 
-static void set_edges(const warp_grid *nodes, const talus_terrain *terrain, talus_drape *drape)
+/* The pixels across the whole terrain at the image's own detail, from the least of nine cells
+ * round its middle. */
+static talus_vec2 natural_size(const talus_warp_grid *grid, const placement *place)
 {
-    const talus_vec2 first = nodes->at[0], last = nodes->at[NODES * NODES - 1];
-    const talus_vec3 extent = talus_terrain_extent(terrain);
+    const talus_region cells = place->cells;
+    talus_vec2 size = {INFINITY, INFINITY};
+    for (int k = 0; k < 3 * 3; k++) {
+        const talus_warp_cell *const cell =
+            &grid->cells[(cells.row + cells.height * (2 + k / 3) / 6) * CELLS + cells.column +
+                         cells.width * (2 + k % 3) / 6];
+        if (cell->bounds.west > cell->bounds.east)
+            continue;
+        const talus_vec2 at = in_pixels(place, cell->corners[0]);
+        const talus_vec2 east = in_pixels(place, cell->corners[1]);
+        const talus_vec2 south = in_pixels(place, cell->corners[2]);
+        /* Near a pole, pixels of longitude are narrow and add no detail. */
+        const double across = cell->polar ? hypot(cell->normals[0].x, cell->normals[0].y) : 1;
+        const talus_vec2 here = {CELLS * hypot(across * (east.x - at.x), east.y - at.y),
+                                 CELLS * hypot(across * (south.x - at.x), south.y - at.y)};
+        size = here.x + here.y < size.x + size.y ? here : size;
+    }
+    return isfinite(size.x) ? size : (talus_vec2){place->window.width, place->window.height};
+}
+
+/* Overviews are made by halving, so powers of two are the quickest to read. */
+static int reduction_to_fit(talus_region window, int side)
+{
+    int reduction = 1;
+    while ((talus_maxi(window.width, window.height) - 1) / reduction >= side)
+        reduction *= 2;
+    return reduction;
+}
+
+static int reduction_for(const draping *job, talus_region window)
+{
+    if (job->max_side > 0)
+        return reduction_to_fit(window, job->max_side);
+    const bool fits =
+        talus_terrain_size_fits(talus_maxi(window.width, 2), talus_maxi(window.height, 2), NULL);
+    return fits || !job->terrain ? 1 : reduction_to_fit(window, USUAL_SIDE);
+}
+
+static bool read_image(talus_gdal *gdal, talus_region window, int reduction, talus_image *image)
+{
+    talus_decoded_image decoded = {0};
+    const bool read = talus_gdal_read_image(gdal, window, reduction, &decoded) &&
+                      talus_decoded_to_rgba(&decoded, image, gdal->loader->error);
+    free(decoded.samples);
+    return read;
+}
+
+static bool keep_pixels(const draping *job, talus_gdal *gdal, const placement *place)
+{
+    const talus_region window = place->window;
+    const talus_vec2 first = in_pixels(place, job->grid->nodes[0]);
+    const talus_vec2 last = in_pixels(place, job->grid->nodes[NODES * NODES - 1]);
+    const talus_vec3 extent = talus_terrain_extent(job->terrain);
     const talus_vec2 pixel = {extent.x / (last.x - first.x), extent.y / (last.y - first.y)};
-    drape->west = -extent.x / 2 - (first.x + 0.5) * pixel.x;
-    drape->north = extent.y / 2 + (first.y + 0.5) * pixel.y;
-    drape->east = drape->west + drape->image.width * pixel.x;
-    drape->south = drape->north - drape->image.height * pixel.y;
+    talus_drape *const drape = job->drape;
+    drape->west = -extent.x / 2 - (first.x - window.column) * pixel.x;
+    drape->north = extent.y / 2 + (first.y - window.row) * pixel.y;
+    drape->east = drape->west + window.width * pixel.x;
+    drape->south = drape->north - window.height * pixel.y;
+    return read_image(gdal, window, reduction_for(job, window), &drape->image);
 }
 
-static talus_vec2 mix(talus_vec2 a, talus_vec2 b, double factor)
-{
-    return (talus_vec2){a.x + (b.x - a.x) * factor, a.y + (b.y - a.y) * factor};
-}
-
-/* Bilinear, with each pixel weighted by its alpha too. Transparent outside the image. */
+/* Bilinear, with each pixel weighted by its alpha too. `at` is in pixels from the image's corner.
+ * Transparent outside the image. */
 static talus_rgba colour_at(const talus_image *image, talus_vec2 at)
 {
-    if (!(at.x >= -0.5 && at.y >= -0.5 && at.x <= image->width - 0.5 &&
-          at.y <= image->height - 0.5))
+    const double rounding = 1e-6; /* leaves no gap between two images */
+    if (!(at.x >= -rounding && at.y >= -rounding && at.x <= image->width + rounding &&
+          at.y <= image->height + rounding))
         return (talus_rgba){0};
+    at = (talus_vec2){at.x - 0.5, at.y - 0.5};
     const int west = (int)floor(at.x), north = (int)floor(at.y);
     double r = 0, g = 0, b = 0, a = 0;
     for (int k = 0; k < 4; k++) {
@@ -138,91 +260,130 @@ static talus_rgba colour_at(const talus_image *image, talus_vec2 at)
                         (uint8_t)floor(b * factor + 0.5), (uint8_t)floor(a + 0.5)};
 }
 
-/* Keeps about the image's own detail along one of the terrain's axes, measured at its middle. */
-static int pixels_along(const warp_grid *nodes, int stride)
-{
-    const talus_vec2 *const middle = nodes->at + NODES * NODES / 2;
-    const double step = hypot(middle[stride].x - middle->x, middle[stride].y - middle->y);
-    return (int)talus_clamp(ceil(step * STEPS), 2 * STEPS, LARGEST_RESAMPLED);
-}
-
 typedef struct resampling {
-    const warp_grid *nodes;
-    const talus_image *in, *out;
+    const talus_warp_grid *grid;
+    const placement *place;
+    talus_image in, out;
 } resampling;
+
+/* The first of `pixels` whose centre is in or after the cell. */
+static int first_pixel(int cell, int pixels)
+{
+    return (int)ceil((double)cell * pixels / CELLS - 0.5);
+}
 
 static void resample_rows(const void *context, talus_chunk rows)
 {
     const resampling *const job = context;
-    const talus_image in = *job->in, out = *job->out;
+    const talus_image in = job->in, out = job->out;
+    const talus_region window = job->place->window, cells = job->place->cells;
+    const talus_vec2 scale = {(double)in.width / window.width, (double)in.height / window.height};
+    const int end = first_pixel(cells.column + cells.width, out.width);
     for (int row = rows.begin; row < rows.end; row++) {
-        const double v = (row + 0.5) / out.height * STEPS;
-        const talus_vec2 *const north = job->nodes->at + (size_t)v * NODES;
-        const talus_vec2 *const south = north + NODES;
-        for (int column = 0; column < out.width; column++) {
-            const double u = (column + 0.5) / out.width * STEPS;
-            const int i = (int)u;
-            const talus_vec2 at = mix(mix(north[i], north[i + 1], u - i),
-                                      mix(south[i], south[i + 1], u - i), v - floor(v));
-            out.pixels[(size_t)row * (size_t)out.width + (size_t)column] = colour_at(&in, at);
+        const double v = (row + 0.5) * CELLS / out.height;
+        for (int column = first_pixel(cells.column, out.width); column < end; column++) {
+            const double u = (column + 0.5) * CELLS / out.width;
+            const talus_warp_cell *const cell = &job->grid->cells[(int)v * CELLS + (int)u];
+            if (cell->bounds.west > cell->bounds.east)
+                continue;
+            const talus_vec2 at =
+                in_pixels(job->place, talus_warp_cell_at(job->grid, cell, u - (int)u, v - (int)v));
+            const talus_rgba colour = colour_at(
+                &in, (talus_vec2){(at.x - window.column) * scale.x, (at.y - window.row) * scale.y});
+            talus_rgba *const pixel = &out.pixels[(size_t)row * (size_t)out.width + (size_t)column];
+            *pixel = colour.a >= pixel->a ? colour : *pixel;
         }
     }
 }
 
-static bool resample(const warp_grid *nodes, talus_image *image, talus_compute compute,
-                     talus_error *error)
+static bool resample(const draping *job, talus_gdal *gdal, const placement *place)
 {
-    talus_image out;
-    if (!talus_image_allocate(&out, pixels_along(nodes, 1), pixels_along(nodes, NODES), error))
-        return false;
-    talus_parallel_for(compute, 0, out.height, talus_rows_a_chunk(out.width), resample_rows,
-                       &(resampling){nodes, image, &out});
-    talus_image_release(image);
-    *image = out;
-    return true;
-}
-
-static bool read_image(talus_gdal *gdal, talus_region window, talus_image *image)
-{
-    talus_decoded_image decoded = {0};
-    const bool read = talus_gdal_read_image(gdal, window, &decoded) &&
-                      talus_decoded_to_rgba(&decoded, image, gdal->loader->error);
-    free(decoded.samples);
+    const talus_image out = job->drape->image;
+    const talus_vec2 natural = natural_size(job->grid, place);
+    int reduction = reduction_to_fit(place->window, 2 * talus_maxi(job->max_side, USUAL_SIDE));
+    while (2 * reduction <= talus_min(natural.x / out.width, natural.y / out.height) * 1.001)
+        reduction *= 2;
+    resampling rows = {job->grid, place, .out = out};
+    const bool read = read_image(gdal, place->window, reduction, &rows.in);
+    if (read)
+        talus_parallel_for(gdal->loader->desc->compute, first_pixel(place->cells.row, out.height),
+                           first_pixel(place->cells.row + place->cells.height, out.height),
+                           talus_rows_a_chunk(out.width), resample_rows, &rows);
+    talus_image_release(&rows.in);
     return read;
 }
 
-static bool read_drape(talus_gdal *gdal, const talus_terrain *terrain, talus_drape *drape)
+/* Lets the open image count towards the size of the result. Returns how often it lies on the
+ * terrain, and the last such place. */
+static int measure(draping *job, const talus_gdal *gdal, placement *last)
 {
-    const talus_region whole = {0, 0, gdal->width, gdal->height};
-    talus_affine transform;
-    if (!terrain || !terrain->georeference.has_transform || !talus_gdal_transform(gdal, &transform))
-        return read_image(gdal, whole, &drape->image);
-    warp_grid nodes;
-    if (!build_warp_grid(gdal, terrain, transform, &nodes))
-        return false;
-    gdal->failure[0] = '\0'; /* nodes beyond the image's projection are no fault */
-    const talus_region window = window_of(gdal, &nodes);
-    if (window.width == 0) {
-        /* Without a CRS the two may have different origins, so stretch the image to fit. */
-        if (!terrain->georeference.crs[0] && terrain->georeference.degrees_per_unit == 0)
-            return read_image(gdal, whole, &drape->image);
-        return talus_fail(gdal->loader->error, TALUS_ERROR_ARGUMENT,
-                          "by its coordinates, no part of it lies on this terrain");
+    int count = 0;
+    for (int turn = -TURNS / 2; turn <= TURNS / 2; turn++) {
+        const placement place = place_image(gdal, job->grid, turn);
+        if (place.window.width == 0)
+            continue;
+        const talus_vec2 size = natural_size(job->grid, &place);
+        job->size = (talus_vec2){talus_max(job->size.x, size.x), talus_max(job->size.y, size.y)};
+        *last = place;
+        count++;
     }
-    if (!read_image(gdal, window, &drape->image))
-        return false;
-    for (size_t k = 0; k < TALUS_COUNT(nodes.at); k++)
-        nodes.at[k] = (talus_vec2){nodes.at[k].x - window.column, nodes.at[k].y - window.row};
-    if (!is_parallel(&nodes))
-        return resample(&nodes, &drape->image, terrain->compute, gdal->loader->error);
-    set_edges(&nodes, terrain, drape);
+    return count;
+}
+
+static bool allocate_result(const draping *job, talus_error *error)
+{
+    if (job->size.x == 0)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "by its coordinates, no part of it lies on this terrain");
+    const double most = job->max_side > 0 ? job->max_side : USUAL_SIDE;
+    const double least = talus_min(SMALLEST_RESAMPLED, most);
+    return talus_image_allocate(&job->drape->image,
+                                (int)talus_clamp(ceil(job->size.x - 1e-6), least, most),
+                                (int)talus_clamp(ceil(job->size.y - 1e-6), least, most), error);
+}
+
+static bool paint(const draping *job, talus_gdal *gdal)
+{
+    for (int turn = -TURNS / 2; turn <= TURNS / 2; turn++) {
+        const placement place = place_image(gdal, job->grid, turn);
+        if (place.window.width > 0 && !resample(job, gdal, &place))
+            return false;
+    }
     return true;
 }
 
-bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, talus_drape *drape)
+static bool stretch(const draping *job, talus_gdal *gdal)
 {
+    const talus_region whole = {0, 0, gdal->width, gdal->height};
+    return read_image(gdal, whole, reduction_for(job, whole), &job->drape->image);
+}
+
+static bool drape_one(draping *job, talus_gdal *gdal)
+{
+    const talus_georeference *const ground = job->terrain ? &job->terrain->georeference : NULL;
+    talus_affine transform;
+    if (!ground || !ground->has_transform || !talus_gdal_transform(gdal, &transform))
+        return stretch(job, gdal);
+    if (!prepare_grid(job, gdal))
+        return false;
+    placement place = {0};
+    const int places = measure(job, gdal, &place);
+    /* Without a CRS the two may have different origins. */
+    if (places == 0 && !ground->crs[0] && ground->degrees_per_unit == 0)
+        return stretch(job, gdal);
+    if (places == 1 && is_parallel(job->grid, &place))
+        return keep_pixels(job, gdal, &place);
+    return allocate_result(job, gdal->loader->error) && paint(job, gdal);
+}
+
+bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, int max_side,
+                        talus_drape *drape)
+{
+    draping job = {.terrain = terrain, .max_side = max_side, .drape = drape};
     talus_gdal gdal;
-    const bool read = talus_gdal_open(&gdal, loader) && read_drape(&gdal, terrain, drape);
+    const bool read = talus_gdal_open(&gdal, loader) && drape_one(&job, &gdal);
     talus_gdal_close(&gdal);
+    free(job.grid);
+    free(job.crs);
     return read;
 }

@@ -120,6 +120,22 @@ static talus_vec2 metres_per_angular_unit(const talus_gdal *gdal, OGRSpatialRefe
     return (talus_vec2){ground.x * degrees, ground.y * degrees};
 }
 
+/* The heights become metres upwards, so a vertical CRS that says otherwise is left out. */
+static void set_horizontal_crs(const talus_gdal *gdal, OGRSpatialReferenceH crs)
+{
+    const talus_gdal_api *const api = &gdal->api;
+    OGRAxisOrientation axis = OAO_Up;
+    const bool outdated =
+        api->OSRGetAxis(crs, "VERT_CS", 0, &axis) &&
+        (axis == OAO_Down || api->OSRGetTargetLinearUnits(crs, "VERT_CS", NULL) != 1);
+    OGRSpatialReferenceH horizontal = outdated ? api->OSRClone(crs) : NULL;
+    if (horizontal)
+        api->OSRDemoteTo2D(horizontal, NULL);
+    talus_gdal_set_crs(gdal, horizontal ? horizontal : crs, gdal->loader->terrain);
+    if (horizontal)
+        api->OSRDestroySpatialReference(horizontal);
+}
+
 bool talus_gdal_georeference(talus_gdal *gdal)
 {
     talus_loader *const loader = gdal->loader;
@@ -144,6 +160,6 @@ bool talus_gdal_georeference(talus_gdal *gdal)
         loader, transform,
         (geographic ? metres_per_angular_unit : metres_per_projected_unit)(gdal, crs, centre));
     if (geographic || projected)
-        talus_gdal_set_crs(gdal, crs, terrain);
+        set_horizontal_crs(gdal, crs);
     return true;
 }

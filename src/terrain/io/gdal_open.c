@@ -2,15 +2,18 @@
 #include "terrain/io/gdal.h"
 
 #include "util/file.h"
+#include "util/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { NAME_SIZE = 8400, MAX_CANDIDATES = 256, PCRASTER_HEADER = 256 };
+enum { NAME_SIZE = TALUS_GDAL_NAME_SIZE, MAX_CANDIDATES = 256, PCRASTER_HEADER = 256 };
 
 typedef struct choice {
     int rasters;
     double score;
     char label[200];
+    talus_error failure; /* of the first candidate that a driver knew, and could not open */
 } choice;
 
 /* Any raster deeper than 8 bits, which probably holds heights, beats one of bytes. Then the larger
@@ -19,14 +22,24 @@ static double score_of(const talus_gdal_api *api, GDALDatasetH dataset)
 {
     if (api->GDALGetRasterCount(dataset) == 0)
         return 0;
-    const bool bytes = api->GDALGetRasterDataType(api->GDALGetRasterBand(dataset, 1)) == GDT_Byte;
+    const GDALDataType type = api->GDALGetRasterDataType(api->GDALGetRasterBand(dataset, 1));
+    const bool bytes = api->GDALGetDataTypeSizeBytes(type) == 1;
     return (double)api->GDALGetRasterXSize(dataset) * api->GDALGetRasterYSize(dataset) *
            (bytes ? 1 : 1e6);
 }
 
+static GDALDatasetH open_raster(talus_gdal *gdal, const char *name)
+{
+    GDALDatasetH dataset = NULL;
+    talus_gdal_forget_failure(gdal);
+    return talus_gdal_open_srtm(gdal, name, &dataset) ? dataset : talus_gdal_open_name(gdal, name);
+}
+
 static void consider(talus_gdal *gdal, const char *name, const char *label, choice *best)
 {
-    GDALDatasetH dataset = talus_gdal_open_name(gdal, name);
+    GDALDatasetH dataset = open_raster(gdal, name);
+    if (!dataset && gdal->failure[0] && !best->failure.code)
+        talus_error_set(&best->failure, TALUS_ERROR_FORMAT, "%s: %s", label, gdal->failure);
     const double score = dataset ? score_of(&gdal->api, dataset) : 0;
     best->rasters += score > 0;
     if (score > best->score) {
@@ -43,11 +56,10 @@ static void consider(talus_gdal *gdal, const char *name, const char *label, choi
 static bool finish_choice(talus_gdal *gdal, const choice *best)
 {
     if (!gdal->dataset)
-        return talus_gdal_check(gdal) &&
-               talus_fail(
-                   gdal->loader->error, TALUS_ERROR_FORMAT,
-                   "is cut off, or holds no raster; unpack any RAW file or scattered points in it");
-    gdal->failure[0] = '\0'; /* the other candidates may have failed */
+        return talus_fail(gdal->loader->error, TALUS_ERROR_FORMAT, "%s",
+                          best->failure.code ? best->failure.message
+                                             : "holds no raster that Talus reads");
+    talus_gdal_forget_failure(gdal); /* the other candidates may have failed */
     if (best->rasters > 1)
         talus_loader_note(gdal->loader, "it holds %d rasters: took %s", best->rasters, best->label);
     return true;
@@ -58,6 +70,9 @@ static bool open_in_zip(talus_gdal *gdal, const char *path)
     char name[NAME_SIZE];
     const size_t length = (size_t)snprintf(name, sizeof name, "/vsizip/%s", path);
     char **const members = gdal->api.VSIReadDirRecursive(name);
+    if (!members)
+        return talus_fail(gdal->loader->error, TALUS_ERROR_FORMAT,
+                          "has no list of files: it is empty, cut off, or not a zip archive");
     choice best = {0};
     for (int i = 0; members && members[i] && i < MAX_CANDIDATES; i++) {
         snprintf(name + length, sizeof name - length, "/%s", members[i]);
@@ -85,45 +100,86 @@ static bool open_subdataset(talus_gdal *gdal)
     return finish_choice(gdal, &best);
 }
 
+/* GDAL opens these formats by their data file, but people pick the header as often. */
+static void open_by_header(talus_gdal *gdal, const char *path)
+{
+    static const char *const ENDINGS[] = {"",     ".bil", ".flt", ".dat", ".img", ".raw",
+                                          ".bin", ".bsq", ".dem", ".BIL", ".FLT", ".DEM"};
+    for (size_t i = 0; !gdal->dataset && i < TALUS_COUNT(ENDINGS); i++) {
+        char name[NAME_SIZE];
+        snprintf(name, sizeof name, "%.*s%s", (int)(strlen(path) - strlen(".hdr")), path,
+                 ENDINGS[i]);
+        if (talus_path_exists(name))
+            gdal->dataset = open_raster(gdal, name);
+    }
+}
+
 static bool open_file(talus_gdal *gdal, const char *path)
 {
     char name[NAME_SIZE];
     snprintf(name, sizeof name, "%s%s", talus_path_ends_with(path, ".gz") ? "/vsigzip/" : "", path);
-    gdal->dataset = talus_gdal_open_name(gdal, name);
+    if (talus_path_ends_with(path, ".hdr"))
+        open_by_header(gdal, path);
+    else
+        gdal->dataset = open_raster(gdal, name);
     if (gdal->dataset)
         return true;
     if (!talus_gdal_check(gdal))
         return false;
-    const char *advice = gdal->loader->image_only ? "try PNG, JPEG or GeoTIFF"
-                                                  : "if it is RAW, give its size or bits=";
-    if (talus_path_ends_with(path, ".hgt"))
-        advice = "an SRTM tile needs its own name, such as N42E001.hgt, and its full size";
-    else if (talus_path_ends_with(path, ".vrt") || talus_path_ends_with(path, ".xml"))
-        advice = "files that point to other data are not followed; gdal_translate makes a GeoTIFF";
     return talus_fail(gdal->loader->error, TALUS_ERROR_FORMAT,
-                      "is cut off, or in no format that Talus reads; %s", advice);
+                      "is in no format that Talus reads; gdal_translate may make a GeoTIFF of it%s",
+                      gdal->loader->image_only ? "" : ", and if it is RAW, give its size or bits=");
 }
 
-/* In a few formats, GDAL makes up whatever is missing. */
-static bool is_whole(const talus_gdal *gdal, const char *path)
+/* The bytes that a format needs, if it is one in which GDAL makes up whatever is missing. */
+static double least_size(const talus_gdal *gdal, const char *driver)
+{
+    const talus_gdal_api *const api = &gdal->api;
+    const GDALDataType type = api->GDALGetRasterDataType(api->GDALGetRasterBand(gdal->dataset, 1));
+    const double samples = (double)gdal->width * gdal->height *
+                           api->GDALGetDataTypeSizeBytes(type) *
+                           api->GDALGetRasterCount(gdal->dataset);
+    if (strcmp(driver, "PCRaster") == 0)
+        return PCRASTER_HEADER + samples;
+    if (strcmp(driver, "ENVI") != 0)
+        return 0;
+    const char *const offset = api->GDALGetMetadataItem(gdal->dataset, "header_offset", "ENVI");
+    const char *const packed = api->GDALGetMetadataItem(gdal->dataset, "file_compression", "ENVI");
+    if (packed && strtol(packed, NULL, 10) != 0)
+        return 0;
+    return samples + (offset ? (double)strtoll(offset, NULL, 10) : 0);
+}
+
+static bool is_whole(talus_gdal *gdal)
 {
     const talus_gdal_api *const api = &gdal->api;
     const talus_loader *const loader = gdal->loader;
     if (talus_netcdf_is_cut_off(loader))
         return talus_loader_fail_cut_off(loader);
-    if (strcmp(api->GDALGetDescription(gdal->dataset), path) != 0)
-        return true; /* an archive has its own checks */
+    const char *const name = api->GDALGetDescription(gdal->dataset);
     const char *const driver = api->GDALGetDescription(api->GDALGetDatasetDriver(gdal->dataset));
-    const GDALDataType type = api->GDALGetRasterDataType(api->GDALGetRasterBand(gdal->dataset, 1));
-    const double unpacked =
-        (double)gdal->width * gdal->height * api->GDALGetDataTypeSizeBytes(type);
-    const bool pcraster = strcmp(driver, "PCRaster") == 0;
-    if ((pcraster || strcmp(driver, "ENVI") == 0) &&
-        (double)loader->size < unpacked + (pcraster ? PCRASTER_HEADER : 0))
-        return talus_loader_fail_cut_off(loader);
+    const double needed = least_size(gdal, driver);
+    const double size = needed > 0 ? (double)talus_gdal_file_size(gdal, name) : 0;
+    if (size < needed)
+        return talus_fail(loader->error, TALUS_ERROR_FORMAT,
+                          "is cut off: it has %.0f bytes, and its header calls for %.0f", size,
+                          needed);
     const bool text = strcmp(driver, "AAIGrid") == 0 || strcmp(driver, "GRASSASCIIGrid") == 0;
-    if (text && !talus_loader_ends_with_line_end(loader))
+    if (text && strncmp(name, "/vsi", 4) != 0 && !talus_loader_ends_with_line_end(loader))
         talus_loader_warn(loader, "its last line has no line end: is the file cut off?");
+    return true;
+}
+
+/* A raster that has opened is sound, whatever GDAL said of its sidecar files or its CRS, unless a
+ * part of it could not be read. */
+static bool accept_failure(talus_gdal *gdal)
+{
+    if (gdal->failure_number == CPLE_FileIO || strstr(gdal->failure, "IO error") ||
+        strstr(gdal->failure, "TIFF") || strstr(gdal->failure, "libjpeg"))
+        return talus_gdal_check(gdal);
+    if (gdal->failure[0])
+        talus_loader_warn(gdal->loader, "GDAL says: %s", gdal->failure);
+    talus_gdal_forget_failure(gdal);
     return true;
 }
 
@@ -145,13 +201,7 @@ bool talus_gdal_open(talus_gdal *gdal, talus_loader *loader)
     if (!(talus_path_ends_with(path, ".zip") ? open_in_zip(gdal, path) : open_file(gdal, path)) ||
         (api->GDALGetRasterCount(gdal->dataset) == 0 && !open_subdataset(gdal)))
         return false;
-    /* When GDAL looks for a mask, it opens the overview file with any driver. */
-    const char *const overview =
-        api->GDALGetMetadataItem(gdal->dataset, "OVERVIEW_FILE", "OVERVIEWS");
-    if (overview && strstr(overview, "://"))
-        return talus_fail(loader->error, TALUS_ERROR_FORMAT,
-                          "points to a URL; only files are read");
     gdal->width = api->GDALGetRasterXSize(gdal->dataset);
     gdal->height = api->GDALGetRasterYSize(gdal->dataset);
-    return talus_gdal_check(gdal) && is_whole(gdal, path);
+    return accept_failure(gdal) && is_whole(gdal);
 }

@@ -41,6 +41,30 @@ static double metres_in(const char *unit)
     return strcasecmp(unit, "m") == 0 ? 1 : 0;
 }
 
+/* By the CRS's vertical axis, or by netCDF's CF conventions. */
+static bool holds_depths(const talus_gdal *gdal, GDALRasterBandH band)
+{
+    OGRSpatialReferenceH crs = gdal->api.GDALGetSpatialRef(gdal->dataset);
+    OGRAxisOrientation axis = OAO_Other;
+    if (crs)
+        gdal->api.OSRGetAxis(crs, "VERT_CS", 0, &axis);
+    const char *const positive = gdal->api.GDALGetMetadataItem(band, "positive", NULL);
+    const char *const name = gdal->api.GDALGetMetadataItem(band, "standard_name", NULL);
+    if (positive)
+        return strcasecmp(positive, "down") == 0;
+    return axis == OAO_Down || (name && strstr(name, "sea_floor_depth") == name);
+}
+
+/* A negative zscale= is the user's own way to turn them over, which must not be undone. */
+static void turn_depths_over(talus_loader *loader)
+{
+    if (loader->desc->z_scale < 0)
+        return;
+    loader->scale = -loader->scale;
+    loader->offset = -loader->offset;
+    talus_loader_note(loader, "its vertical axis points down: turned its depths into heights");
+}
+
 static void read_scale(const talus_gdal *gdal, GDALRasterBandH band)
 {
     talus_loader *const loader = gdal->loader;
@@ -50,14 +74,21 @@ static void read_scale(const talus_gdal *gdal, GDALRasterBandH band)
     if (loader->scale != 1 || loader->offset != 0)
         talus_loader_note(loader, "applied its scale of %g and offset of %g", loader->scale,
                           loader->offset);
-    const char *const unit = gdal->api.GDALGetRasterUnitType(band);
-    const double metres = metres_in(unit);
+    if (holds_depths(gdal, band))
+        turn_depths_over(loader);
+    OGRSpatialReferenceH crs = gdal->api.GDALGetSpatialRef(gdal->dataset);
+    const char *unit = gdal->api.GDALGetRasterUnitType(band);
+    double metres = metres_in(unit);
+    if (metres == 0 && crs && gdal->api.OSRGetAxis(crs, "VERT_CS", 0, NULL)) {
+        char *name = NULL;
+        metres = gdal->api.OSRGetTargetLinearUnits(crs, "VERT_CS", &name);
+        unit = name;
+    }
     if (metres > 0 && metres != 1) {
         loader->scale *= metres;
         loader->offset *= metres;
         talus_loader_note(loader, "turned the heights from %.40s into metres", unit);
     }
-    OGRSpatialReferenceH crs = gdal->api.GDALGetSpatialRef(gdal->dataset);
     const double horizontal_unit = crs ? gdal->api.OSRGetLinearUnits(crs, NULL) : 1;
     if (metres == 0 && horizontal_unit != 1 && loader->desc->z_scale == 0)
         talus_loader_note(loader,
@@ -78,7 +109,8 @@ static bool read_samples(talus_gdal *gdal)
         talus_loader_begin_stage(loader, 0.7);
         const bool read =
             talus_loader_allow_options(loader, TALUS_KEY_UNITS | TALUS_KEY_ENCODING, "a picture") &&
-            talus_gdal_read_image(gdal, (talus_region){0, 0, gdal->width, gdal->height}, &image) &&
+            talus_gdal_read_image(gdal, (talus_region){0, 0, gdal->width, gdal->height}, 1,
+                                  &image) &&
             talus_decoded_to_terrain(&image, loader);
         free(image.samples);
         return read;
@@ -92,7 +124,8 @@ static bool read_samples(talus_gdal *gdal)
         talus_loader_note(loader, "it has %d bands: took the first", bands);
     talus_loader_begin_stage(loader, 0.8);
     return talus_loader_begin_terrain(loader, gdal->width, gdal->height) &&
-           talus_gdal_read_values(gdal, loader->terrain->heights);
+           talus_gdal_read_values(gdal, talus_terrain_whole(loader->terrain),
+                                  loader->terrain->heights);
 }
 
 bool talus_raster_read(talus_loader *loader)

@@ -57,19 +57,24 @@ bool talus_netcdf_is_cut_off(const talus_loader *loader)
     header at = {.stream = loader->stream,
                  .count_size = signature[3] == 5 ? LONG_WORD : WORD,
                  .offset_size = signature[3] == 1 ? WORD : LONG_WORD};
-    read_integer(&at, at.count_size); /* records */
-    for (uint64_t left = begin_list(&at); left > 0 && !at.ended; left--) {
+    const bool no_records = read_integer(&at, at.count_size) == 0;
+    uint64_t record_dimension = UINT64_MAX, dimension = 0;
+    for (uint64_t left = begin_list(&at); left > 0 && !at.ended; left--, dimension++) {
         skip_items(&at, 1);
-        read_integer(&at, at.count_size); /* a dimension's length */
+        if (read_integer(&at, at.count_size) == 0) /* its length */
+            record_dimension = dimension;
     }
     skip_attributes(&at);
     for (uint64_t left = begin_list(&at); left > 0 && !at.ended; left--) {
         skip_items(&at, 1);
-        skip_items(&at, (uint64_t)at.count_size); /* a variable's dimensions */
+        bool empty = false; /* a variable of records has no bytes before the first is written */
+        for (uint64_t rank = read_integer(&at, at.count_size); rank > 0 && !at.ended; rank--)
+            empty |= read_integer(&at, at.count_size) == record_dimension && no_records;
         skip_attributes(&at);
         read_integer(&at, WORD); /* its type */
         const uint64_t size = read_integer(&at, at.count_size);
-        if (read_integer(&at, at.offset_size) + size > (loader->size + WORD - 1) / WORD * WORD)
+        const uint64_t end = read_integer(&at, at.offset_size) + size;
+        if (!empty && end > (loader->size + WORD - 1) / WORD * WORD)
             return true;
     }
     return at.ended;

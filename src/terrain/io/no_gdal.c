@@ -27,8 +27,10 @@ bool talus_raster_read(talus_loader *loader)
     return refuse(loader);
 }
 
-bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, talus_drape *drape)
+bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, int max_side,
+                        talus_drape *drape)
 {
+    (void)max_side;
     (void)terrain;
     (void)drape;
     return refuse(loader);

@@ -10,8 +10,9 @@ bool talus_raster_supports(talus_format format);
 bool talus_raster_read(talus_loader *loader);
 
 /* Positions the image by its coordinates, if both it and `terrain`, which may be NULL, have them.
- */
-bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, talus_drape *drape);
+ * `max_side` is as in talus_drape_desc. */
+bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, int max_side,
+                        talus_drape *drape);
 
 typedef enum talus_conversion { TALUS_MAP_TO_DEGREES, TALUS_DEGREES_TO_MAP } talus_conversion;
 

@@ -26,7 +26,7 @@ static bool open_subsystems(game *g, const options *given, talus_error *error)
     g->net = talus_net_create(&(talus_net_desc){.print_line = print_net_message, .user = g}, error);
     if (!g->net || given->headless)
         return g->net != NULL;
-    g->win = window_open(given->width, given->height, &g->in, error);
+    g->win = window_open(given->width, given->height, given->sized, &g->in, error);
     return g->win && render_start_graphics(g, error);
 }
 
@@ -121,8 +121,9 @@ static void window_frame(game *g)
     /* A lower frame rate leaves most of the processor to a background task. */
     const double shortest = !visible  ? HIDDEN_FRAME_MS
                             : g->task ? 1000.0 / HEADLESS_FRAME_RATE
-                                      : SHORTEST_FRAME_MS;
-    g->next_frame_ms = now + shortest;
+                                      : talus_max(state.frame_ms, SHORTEST_FRAME_MS);
+    /* Counted from when this frame was due, so that oversleeping does not lower the rate. */
+    g->next_frame_ms = talus_max(g->next_frame_ms + shortest, now);
 }
 
 /* A second frame is needed only while commands wait for the network. */

@@ -35,6 +35,7 @@ static bool take_size(options *parsed, const char *text, talus_error *error)
                           text);
     parsed->width = (int)size[0];
     parsed->height = (int)size[1];
+    parsed->sized = true;
     return true;
 }
 

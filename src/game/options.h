@@ -9,6 +9,7 @@ extern const char USAGE[];
 typedef struct options {
     bool headless, help, version;
     int width, height;
+    bool sized;   /* by --size */
     script start; /* the file, -c and --script, in the order that they run */
 } options;
 

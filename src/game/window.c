@@ -1,18 +1,21 @@
 #include "game/window.h"
 
+#include "math/scalar.h"
 #include "util/error.h"
 #include "util/memory.h"
+#include "util/wide_text.h"
 
 #include <GLFW/glfw3.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { LINES_PER_NOTCH = 3 };
+#include <wctype.h>
 
 struct window {
     GLFWwindow *handle;
     input *in;
     bool pointer_captured;
+    bool on_wayland, synchronised; /* the latter: a swap waits for the display */
+    double refresh_ms;
     double pointer_x, pointer_y;
     char *dropped;
 };
@@ -22,36 +25,52 @@ static window *owner(GLFWwindow *handle)
     return glfwGetWindowUserPointer(handle);
 }
 
+/* GLFW tells only a key's unshifted character, from which a letter's capital follows. */
+static int character_of(GLFWwindow *handle, int key, int scancode, int modifiers)
+{
+    const char *const name = key == GLFW_KEY_SPACE ? " " : glfwGetKeyName(key, scancode);
+    if (!name || modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER) ||
+        glfwGetKey(handle, GLFW_KEY_RIGHT_ALT) == GLFW_PRESS)
+        return 0;
+    wchar_t text[2];
+    talus_widen(text, TALUS_COUNT(text), name);
+    const wint_t plain = (wint_t)text[0];
+    const bool shift = modifiers & GLFW_MOD_SHIFT, caps_lock = modifiers & GLFW_MOD_CAPS_LOCK;
+    if (towupper(plain) == plain)
+        return shift ? 0 : (int)plain;
+    return (int)(shift != caps_lock ? towupper(plain) : plain);
+}
+
 static void on_key(GLFWwindow *handle, int key, int scancode, int what, int modifiers)
 {
-    (void)scancode;
     const event_kind kind = what == GLFW_PRESS    ? EVENT_PRESS
                             : what == GLFW_REPEAT ? EVENT_REPEAT
                                                   : EVENT_RELEASE;
-    input_push(owner(handle)->in, (input_event){kind, key, modifiers});
+    input_push(owner(handle)->in,
+               (input_event){kind, key, modifiers, character_of(handle, key, scancode, modifiers)});
 }
 
 static void on_character(GLFWwindow *handle, unsigned character)
 {
-    input_push(owner(handle)->in, (input_event){EVENT_TEXT, (int)character, 0});
+    input_push(owner(handle)->in, (input_event){EVENT_TEXT, (int)character, 0, 0});
 }
 
 static void on_button(GLFWwindow *handle, int button, int what, int modifiers)
 {
     if (what == GLFW_PRESS)
-        input_push(owner(handle)->in, (input_event){EVENT_CLICK, button, modifiers});
+        input_push(owner(handle)->in, (input_event){EVENT_CLICK, button, modifiers, 0});
 }
 
 static void on_scroll(GLFWwindow *handle, double across, double up)
 {
     (void)across;
-    input_push(owner(handle)->in, (input_event){EVENT_SCROLL, (int)(up * LINES_PER_NOTCH), 0});
+    input_scroll(owner(handle)->in, up);
 }
 
 static void on_focus(GLFWwindow *handle, int focused)
 {
     if (!focused)
-        input_push(owner(handle)->in, (input_event){EVENT_BLUR, 0, 0});
+        input_push(owner(handle)->in, (input_event){.kind = EVENT_BLUR});
 }
 
 static void on_motion(GLFWwindow *handle, double x, double y)
@@ -80,7 +99,7 @@ static void report(talus_error *error, const char *problem)
                     cause ? cause : "no reason given");
 }
 
-static GLFWwindow *create_handle(int width, int height, talus_error *error)
+static GLFWwindow *create_handle(int width, int height, bool in_pixels, talus_error *error)
 {
     if (!glfwInit()) {
         report(error, "there is no display for a window; --headless needs none");
@@ -93,19 +112,49 @@ static GLFWwindow *create_handle(int width, int height, talus_error *error)
     /* Frames are drawn off screen, with a depth buffer of their own. */
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    /* Given alpha, a Wayland compositor would show the desktop through the console. */
+    glfwWindowHint(GLFW_ALPHA_BITS, 0);
+    /* X11 and Windows scale the window. Wayland and macOS scale its framebuffer, by the hint that
+     * GLFW 3.4 also calls GLFW_SCALE_FRAMEBUFFER. */
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, !in_pixels);
+    glfwWindowHint(GLFW_COCOA_RETINA_FRAMEBUFFER, !in_pixels);
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "talus");
+#endif
     GLFWwindow *const handle = glfwCreateWindow(width, height, "Talus", NULL, NULL);
     if (!handle)
         report(error, "cannot open a window with OpenGL 3.3");
     return handle;
 }
 
-window *window_open(int width, int height, input *in, talus_error *error)
+static bool is_wayland(void)
+{
+#ifdef GLFW_PLATFORM_WAYLAND
+    return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+    return strstr(glfwGetVersionString(), "Wayland") != NULL; /* 3.3 is built for one platform */
+#endif
+}
+
+/* Of the fastest monitor, or 0 if none tells. */
+static double refresh_ms(void)
+{
+    int count, hertz = 0;
+    GLFWmonitor *const *const monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; i++) {
+        const GLFWvidmode *const mode = glfwGetVideoMode(monitors[i]);
+        hertz = talus_maxi(hertz, mode ? mode->refreshRate : 0);
+    }
+    return hertz > 0 ? 1000.0 / hertz : 0;
+}
+
+window *window_open(int width, int height, bool in_pixels, input *in, talus_error *error)
 {
     window *const win = talus_allocate(1, sizeof *win, error);
     if (!win)
         return NULL;
     win->in = in;
-    GLFWwindow *const handle = win->handle = create_handle(width, height, error);
+    GLFWwindow *const handle = win->handle = create_handle(width, height, in_pixels, error);
     if (!handle) {
         window_close(win);
         return NULL;
@@ -118,8 +167,14 @@ window *window_open(int width, int height, input *in, talus_error *error)
     glfwSetWindowFocusCallback(handle, on_focus);
     glfwSetCursorPosCallback(handle, on_motion);
     glfwSetDropCallback(handle, on_drop);
+    glfwSetInputMode(handle, GLFW_LOCK_KEY_MODS, GLFW_TRUE);
+    /* It applies while the pointer is captured: the view turns with no acceleration. */
+    if (glfwRawMouseMotionSupported())
+        glfwSetInputMode(handle, GLFW_RAW_MOUSE_MOTION, GLFW_TRUE);
     glfwMakeContextCurrent(handle);
-    glfwSwapInterval(1);
+    glfwSwapInterval(0);
+    win->on_wayland = is_wayland();
+    win->refresh_ms = refresh_ms();
     return win;
 }
 
@@ -137,6 +192,17 @@ gl_function window_loader(const char *name)
     return glfwGetProcAddress(name);
 }
 
+/* A swap that waits for the display would stall scripts and the network in a hidden window: for
+ * good on Wayland, where GLFW cannot tell that it is hidden, and for a second a frame under
+ * XWayland. The clock paces those frames instead. A compositor shows only whole ones anyway. */
+static void choose_swap_interval(window *win)
+{
+    const bool synchronised = !win->on_wayland && glfwGetWindowAttrib(win->handle, GLFW_FOCUSED);
+    if (synchronised != win->synchronised)
+        glfwSwapInterval(synchronised);
+    win->synchronised = synchronised;
+}
+
 window_state window_poll(window *win)
 {
     free(win->dropped);
@@ -146,6 +212,8 @@ window_state window_poll(window *win)
     if (!glfwGetWindowAttrib(win->handle, GLFW_ICONIFIED))
         glfwGetFramebufferSize(win->handle, &state.width, &state.height);
     glfwGetWindowContentScale(win->handle, &state.scale, NULL);
+    choose_swap_interval(win);
+    state.frame_ms = win->synchronised ? 0 : win->refresh_ms;
     return state;
 }
 

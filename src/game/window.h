@@ -10,12 +10,14 @@ typedef struct window window;
 typedef struct window_state {
     int width, height; /* in pixels; 0 while it is minimised */
     float scale;       /* pixels per point */
+    double frame_ms;   /* how far apart to start frames, where a swap will not wait; or 0 */
     bool closing;
     const char *dropped; /* a file dropped on it, until the next poll; or NULL */
 } window_state;
 
-/* Its events go to `in`. */
-window *window_open(int width, int height, input *in, talus_error *error);
+/* The size is in points, which the monitor's scale multiplies, unless `in_pixels`. Its events go to
+ * `in`. */
+window *window_open(int width, int height, bool in_pixels, input *in, talus_error *error);
 void window_close(window *win);
 gl_function window_loader(const char *name);
 

@@ -3,15 +3,27 @@
 #include "math/scalar.h"
 #include "util/memory.h"
 
+#include <GLFW/glfw3.h>
 #include <string.h>
 
 /* A key that went down and up within one frame counts as held this long. */
 static const double TAP_SECONDS = 0.05;
 
+enum { LINES_PER_NOTCH = 3 };
+
 void input_push(input *in, input_event event)
 {
     if (talus_reserve(&in->events, &in->capacity, in->count + 1, sizeof event, NULL))
         in->events[in->count++] = event;
+}
+
+void input_scroll(input *in, double notches)
+{
+    in->scrolled += notches * LINES_PER_NOTCH;
+    const int lines = (int)in->scrolled;
+    in->scrolled -= lines;
+    if (lines != 0)
+        input_push(in, (input_event){.kind = EVENT_SCROLL, .code = lines});
 }
 
 static action look_up(const binding *bindings, input_event event)
@@ -27,13 +39,28 @@ static void release_all(input *in)
     memset(in->held, 0, sizeof in->held);
 }
 
+/* Follows a key press, and says whether the key's own character must be typed in place of the
+ * system's text. */
+static bool follow_dead_key(input *in, input_event press, action effect)
+{
+    if (press.code >= GLFW_KEY_LEFT_SHIFT && press.code <= GLFW_KEY_RIGHT_SUPER)
+        return false;
+    const bool replaces =
+        in->text == TEXT_AFTER_CONSOLE_KEY && effect.kind == ACTION_NONE && press.character;
+    if (effect.kind == ACTION_CONSOLE && press.code != GLFW_KEY_ESCAPE)
+        in->text = TEXT_AFTER_CONSOLE_KEY;
+    else
+        in->text = replaces ? TEXT_REPLACED : TEXT_PLAIN;
+    return replaces;
+}
+
 static action translate_key(input *in, bool typing, input_event event)
 {
     const action none = {ACTION_NONE, 0, NULL};
     const action effect =
         look_up(typing && event.kind != EVENT_RELEASE ? TYPING_BINDINGS : FLYING_BINDINGS, event);
-    /* The console key's character, whichever it is on this layout, comes right after the press. */
-    in->ignore_next_text = effect.kind == ACTION_CONSOLE && event.kind != EVENT_RELEASE;
+    if (event.kind != EVENT_RELEASE && follow_dead_key(in, event, effect) && typing)
+        return (action){ACTION_TYPE, event.character, NULL};
     if (effect.kind == ACTION_HOLD) {
         in->held[effect.value] = event.kind != EVENT_RELEASE;
         in->presses[effect.value] += event.kind == EVENT_PRESS;
@@ -51,8 +78,9 @@ static action translate(input *in, bool typing, input_event event)
 {
     switch (event.kind) {
     case EVENT_TEXT: {
-        const bool typed = typing && !in->ignore_next_text;
-        in->ignore_next_text = false;
+        const bool typed = typing && in->text == TEXT_PLAIN;
+        if (in->text == TEXT_AFTER_CONSOLE_KEY)
+            in->text = TEXT_PLAIN;
         return (action){typed ? ACTION_TYPE : ACTION_NONE, event.code, NULL};
     }
     case EVENT_CLICK:

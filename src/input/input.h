@@ -20,6 +20,7 @@ typedef struct input_event {
     event_kind kind;
     int code; /* a GLFW key, a character, or the lines scrolled */
     int modifiers;
+    int character; /* that a pressed key types when no dead key precedes it; 0 if none or unknown */
 } input_event;
 
 /* Inputs that act for as long as their key is down. */
@@ -88,17 +89,29 @@ typedef struct binding {
 /* Both end with a row of zeros, and the first row that matches applies. */
 extern const binding FLYING_BINDINGS[], TYPING_BINDINGS[];
 
+/* The console's key must type nothing. On a German layout and others it is a dead key: it sends no
+ * text itself, and the system combines it with the next key, or drops both. */
+typedef enum text_state {
+    TEXT_PLAIN,
+    TEXT_AFTER_CONSOLE_KEY, /* its character comes next, unless it is dead */
+    TEXT_REPLACED           /* it was dead, so what the system makes of this key is ignored */
+} text_state;
+
 /* All zeros is ready for use. Free `events` when done. */
 typedef struct input {
     input_event *events;
     size_t head, count, capacity;
     bool held[CONTROL_COUNT], was_held[CONTROL_COUNT]; /* now, and when the frame began */
     int presses[CONTROL_COUNT];
-    bool ignore_next_text;
+    text_state text;
+    double scrolled;         /* the part of a line that is left over */
     double mouse_x, mouse_y; /* how far it has moved while the pointer is captured */
 } input;
 
 void input_push(input *in, input_event event);
+
+/* A touchpad sends small fractions of a notch, which add up to lines. */
+void input_scroll(input *in, double notches);
 
 /* The next action, or false when the events are used up. `typing` says that the console is open. */
 bool input_next(input *in, bool typing, action *next);

@@ -1,7 +1,7 @@
 # Debian's Python comes first, as it is the one that has the packaged modules.
 find_program(TALUS_PYTHON python3 HINTS /usr/bin)
 
-set(names commands exports flying_together gltf_validator places rendering window writing)
+set(names commands exports flying_together gltf_validator places rendering window writing packages wayland)
 if(TALUS_INSTALL AND NOT TALUS_SANITIZE)
     list(APPEND names install)
 endif()
@@ -11,7 +11,8 @@ foreach(name IN LISTS names)
     set_tests_properties(program_${name} PROPERTIES TIMEOUT 1200
         ENVIRONMENT "TALUS=$<TARGET_FILE:talus_program>;${driver_environment}")
 endforeach()
-set_tests_properties(program_gltf_validator PROPERTIES SKIP_REGULAR_EXPRESSION "skipped=1")
+set_tests_properties(program_gltf_validator program_packages program_wayland
+    PROPERTIES SKIP_REGULAR_EXPRESSION "skipped=")
 
 # These are built where they are used. Here they get the project's warnings and lint.
 add_library(checked_elsewhere OBJECT ../tools/oracle.c

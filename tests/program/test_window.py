@@ -114,14 +114,27 @@ class Window(Case):
         self.keys("Tab")
         self.assertGreater(differing(self.snap(), plain).any(0).sum(), 700)
 
-    def test_the_console_key_goes_by_position(self):
-        self.x("setxkbmap", "fr")
-        self.open()
-        self.keys("49")  # the key left of 1, which types a superscript two
-        self.enter("fov")
-        self.assertEqual(self.game.lines.get(timeout=PATIENCE), "60")
-        self.keys("shift+Escape", "r")
-        self.game.expect("render wire")
+    def test_the_default_size_follows_the_screens_scale_and_a_given_one_does_not(self):
+        self.x("xrdb", "-nocpp", "-merge", input="Xft.dpi: 120\n")
+        for size, shape in ([], (900, 1600, 3)), (["--size", "400x300"], (300, 400, 3)):
+            self.talus(*size, "-c", "screenshot a.png; exit", DISPLAY=self.display["DISPLAY"])
+            self.assertEqual(read_image("a.png").shape, shape)
+
+    def test_the_console_key_goes_by_position_and_may_be_dead(self):
+        left_of_1 = "49"
+        for layout in ["fr"], ["de"], ["us", "intl"]:
+            self.x("setxkbmap", *layout)
+            self.open()
+            # After a dead circumflex or grave, f is dropped, and s, e and a space are changed.
+            for text, answer in ("fov", "60"), ("shade", "smooth"), ("Exaggerate", "1"), (" fov", "60"):
+                self.keys(left_of_1)
+                self.enter(text)
+                self.assertEqual(self.game.lines.get(timeout=PATIENCE), answer, layout)
+                self.keys(left_of_1, *(["Left"] if text != "shade" else []))
+            self.keys(left_of_1, "Up", "Return", "shift+Escape", "r")
+            self.assertEqual([self.game.lines.get(timeout=PATIENCE) for _ in range(2)], ["60", "render wire"])
+            self.keys("Escape")
+            self.assertEqual(self.game.process.wait(PATIENCE), 0)
 
     def test_a_load_runs_beside_the_frames_and_can_be_cancelled(self):
         self.open()

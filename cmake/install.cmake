@@ -34,12 +34,14 @@ if(TALUS_PROGRAM)
         DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright-dejavu)
     # OpenGL's drivers are loaded at run time, where dpkg-shlibdeps cannot see them.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl-mesa0 | libegl-vendor, libgl1-mesa-dri")
+    set(recommended "libdecor-0-plugin-1-cairo | libdecor-0-plugin-1")
 endif()
 
 # So is GDAL, whose package is named after its soname.
 if(TALUS_GDAL_SONAME MATCHES "^libgdal\\.so\\.([0-9]+)$")
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgdal${CMAKE_MATCH_1} | libgdal${CMAKE_MATCH_1}t64")
+    list(APPEND recommended "libgdal${CMAKE_MATCH_1} | libgdal${CMAKE_MATCH_1}t64")
 endif()
+list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_CONTACT "The Talus contributors")
 set(CPACK_PACKAGE_DESCRIPTION "Fly over an elevation file, export its mesh, or use libtalus in a program.")

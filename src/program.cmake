@@ -4,6 +4,12 @@ find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_path(EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
 find_library(EGL_LIBRARY EGL REQUIRED)
 find_program(GLAD_PROGRAM glad REQUIRED)
+execute_process(COMMAND ${GLAD_PROGRAM} --help OUTPUT_VARIABLE glad_help ERROR_QUIET)
+if(NOT glad_help MATCHES "--merge")
+    set(old_glad ${GLAD_PROGRAM})
+    unset(GLAD_PROGRAM CACHE)
+    message(FATAL_ERROR "${old_glad} is not glad 2. 'pipx install glad2' installs that.")
+endif()
 find_file(TALUS_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
     PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF truetype)
 

@@ -1,5 +1,9 @@
 find_path(ENET_INCLUDE_DIR enet/enet.h REQUIRED)
 find_library(ENET_LIBRARY enet REQUIRED)
+file(STRINGS ${ENET_INCLUDE_DIR}/enet/enet.h enet_limits REGEX maximumWaitingData)
+if(NOT enet_limits)
+    message(FATAL_ERROR "The ENet in ${ENET_INCLUDE_DIR} is too old: Talus needs 1.3.12 or later.")
+endif()
 
 # Part of the program, not of libtalus. Whatever links it also links libtalus and talus_base.
 add_library(talus_net STATIC

@@ -40,7 +40,7 @@ bool talus_address_parse(ENetAddress *address, const char *host, int port, talus
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "%d is not a port from 0 to %d", port,
                           UINT16_MAX);
     *address = talus_address_loopback((uint16_t)port);
-    if (host && strcmp(host, "localhost") != 0 && enet_address_set_host_ip(address, host) != 0)
+    if (host && strcmp(host, "localhost") != 0 && !talus_ipv4_parse(host, &address->host))
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "\"%.300s\" is not an IPv4 address; 0.0.0.0 stands for all of this "
                           "machine's",

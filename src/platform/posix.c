@@ -2,6 +2,7 @@
 #define _GNU_SOURCE // NOLINT: the C library's switch for O_TMPFILE and tgkill
 #include "platform/system.h"
 
+#include <arpa/inet.h>
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
@@ -297,6 +298,11 @@ bool talus_stream_seek(FILE *stream, int64_t offset, int origin)
 int64_t talus_stream_position(FILE *stream)
 {
     return ftello(stream);
+}
+
+bool talus_ipv4_parse(const char *text, uint32_t *address)
+{
+    return inet_pton(AF_INET, text, address) == 1;
 }
 
 struct talus_thread {

@@ -105,6 +105,12 @@ static inline int talus_stream_byte(FILE *stream)
     return getc_unlocked(stream);
 }
 
+/* The network */
+
+/* Reads four numbers with dots, and looks up no name. The result is in network byte order. ENet has
+ * this too, but not in 1.3.13, which is still shipped. */
+bool talus_ipv4_parse(const char *text, uint32_t *address);
+
 /* Threads. Loops use platform/parallel.h instead. */
 
 typedef struct talus_thread talus_thread;

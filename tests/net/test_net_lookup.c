@@ -13,7 +13,7 @@ int __wrap_enet_address_set_host(ENetAddress *address, const char *name)
 {
     for (int ms = 0; strcmp(name, "slow") == 0 && !released && ms < LONG_TIMEOUT_MS; ms++)
         talus_sleep_ms(1);
-    return strcmp(name, "known") == 0 ? enet_address_set_host_ip(address, "127.0.0.1") : -1;
+    return strcmp(name, "known") == 0 && talus_ipv4_parse("127.0.0.1", &address->host) ? 0 : -1;
 }
 
 static void an_unknown_name_is_reported(void **state)

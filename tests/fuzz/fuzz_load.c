@@ -28,10 +28,22 @@ const char *__asan_default_options(void)
     return "allocator_may_return_null=1:max_allocation_size_mb=32";
 }
 
-/* GDAL would look for the file on the disk. */
-static bool is_ours(const talus_loader *loader)
+/* Decodes an image as a texture, and says whether to go on to a terrain. GDAL would look for the
+ * file on the disk, and filling the voids of a large image would take the fuzzer's time. */
+static bool is_worth_loading(const talus_loader *loader)
 {
-    return talus_format_of(loader) != TALUS_FORMAT_RASTER;
+    enum { MOST_PIXELS = 1 << 14 };
+    const talus_format format = talus_format_of(loader);
+    talus_decoded_image image = {0};
+    talus_image texture = {0};
+    const bool decoded = talus_image_decode(loader, format, &image);
+    const bool small = !decoded || talus_decoded_pixels(&image) <= MOST_PIXELS;
+    if (decoded && small)
+        talus_decoded_to_rgba(&image, &texture, NULL);
+    talus_image_release(&texture);
+    free(image.samples);
+    rewind(loader->stream);
+    return format != TALUS_FORMAT_RASTER && small;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -45,7 +57,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!stream)
         abort();
     talus_error error = {0};
-    if (is_ours(&(talus_loader){.desc = &desc, .stream = stream})) {
+    if (is_worth_loading(
+            &(talus_loader){.desc = &desc, .stream = stream, .size = size, .image_only = true})) {
         talus_terrain *const terrain = talus_terrain_read(&desc, NULL, stream, size, &error);
         if (terrain ? !(terrain->min <= terrain->max) : error.code == TALUS_OK)
             abort();

@@ -79,6 +79,8 @@ static void bmp_loads_with_every_header(void **state)
                 put(&file, 0, -WIDTH * bits / 8 & 3);
             }
             assert_loads("plain.bmp", &file, 1);
+            write_file("misnamed.png", file.data, file.size);
+            assert_asymmetric(load(OPTIONS("misnamed.png"), NULL), WIDTH, HEIGHT, 1, 0);
         }
 }
 
@@ -91,6 +93,19 @@ static void bmp_keeps_ten_bits_a_channel(void **state)
             put(&file, (uint64_t)asymmetric(i % WIDTH, i / WIDTH) * 5 * 0x100401, 4);
         assert_loads("fields.bmp", &file, 5);
     }
+}
+
+static void a_bmps_padding_is_not_alpha(void **state)
+{
+    (void)state;
+    bytes file = begin_bmp(40, 1, 32, 0, NULL);
+    for (int i = 0; i < WIDTH; i++)
+        put(&file, 0x010203, 4);
+    write_file("padded.bmp", file.data, file.size);
+    talus_image image;
+    assert_true(talus_image_load(&image, "padded.bmp", NULL));
+    assert_memory_equal(image.pixels, "\1\2\3\xff", 4);
+    talus_image_release(&image);
 }
 
 static void bmp_runs_of_bytes_load(void **state)
@@ -258,6 +273,8 @@ static void pfm_loads_in_both_byte_orders(void **state)
             put(&file, bits_of(i % channels ? 7 : (float)value / 8), 4);
         }
         assert_loads("a.pfm", &file, 0.125);
+        write_file("nameless", file.data, file.size);
+        assert_asymmetric(load(OPTIONS("nameless"), NULL), WIDTH, HEIGHT, 0.125, 0);
     }
 }
 
@@ -276,6 +293,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bmp_loads_with_every_header),
         cmocka_unit_test(bmp_keeps_ten_bits_a_channel),
+        cmocka_unit_test(a_bmps_padding_is_not_alpha),
         cmocka_unit_test(bmp_runs_of_bytes_load),
         cmocka_unit_test(bmp_runs_of_nibbles_load_and_skipped_pixels_are_voids),
         cmocka_unit_test(psd_keeps_every_bit),

@@ -10,9 +10,9 @@ typedef struct exr_desc {
     const char *heights; /* the channel that holds them */
     exr_pixel_type_t type;
     exr_compression_t compression;
-    bool tiled;
     int origin; /* of the data window */
-    bool hole;  /* alpha is 0 in the first pixel */
+    bool tiled;
+    bool hole; /* alpha is 0 in the first pixel */
 } exr_desc;
 
 #define must(call) assert_int_equal(call, EXR_ERR_SUCCESS)

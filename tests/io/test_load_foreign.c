@@ -52,6 +52,8 @@ static void files_are_named_by_content_under_any_name(void **state)
     for (size_t i = 0; i < TALUS_COUNT(files); i++)
         for (size_t k = 0; k < TALUS_COUNT(paths); k++)
             assert_named(paths[k], files[i].bytes, files[i].size, files[i].words);
+    assert_named("square.raw", BYTES("<html>404</html>"), "a web page");
+    assert_named("a.tar.gz", BYTES("\x1f\x8b\x08\0"), "a tar archive");
     write_text("a.las", "LASF");
     assert_refused(OPTIONS("a.las"), TALUS_ERROR_FORMAT, "pdal translate");
 }

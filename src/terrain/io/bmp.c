@@ -205,6 +205,7 @@ bool talus_bmp_decode(const talus_loader *loader, talus_decoded_image *image)
     if (!read_header(loader, &file, image) || (file.bits <= 8 && !read_palette(loader, &file)))
         return false;
     image->channels = file.bits <= 8 || file.fields[3].bits > 0 ? 4 : 3;
+    image->spare_alpha = true;
     image->max_value = (1 << file.depth) - 1;
     talus_stream_seek(loader->stream, file.pixels_at, SEEK_SET);
     const bool runs = file.compression == RUNS_OF_8 || file.compression == RUNS_OF_4;

@@ -134,7 +134,7 @@ bool talus_decoded_to_rgba(const talus_decoded_image *image, talus_image *rgba, 
 {
     if (!talus_image_allocate(rgba, image->width, image->height, error))
         return false;
-    const bool opaque = is_wholly_transparent(image);
+    const bool opaque = image->spare_alpha && is_wholly_transparent(image);
     for (size_t i = 0; i < talus_decoded_pixels(image); i++) {
         rgba->pixels[i] = image->floating ? float_colour_at(image, i) : colour_at(image, i);
         if (opaque)

@@ -8,10 +8,11 @@ enum { TALUS_PALETTE_SIZE = 256 };
 
 typedef struct talus_decoded_image {
     int width, height;
-    int channels;  /* 1: grey or an index, 2: grey and alpha, 3: RGB, 4: RGBA */
-    int max_value; /* the greatest value of a channel; past 255, the samples are uint16_t */
-    void *samples; /* top row first; to be given to free(), also after a failure */
-    bool floating; /* the samples are floats, of linear light, and max_value means nothing */
+    int channels;     /* 1: grey or an index, 2: grey and alpha, 3: RGB, 4: RGBA */
+    int max_value;    /* the greatest value of a channel; past 255, the samples are uint16_t */
+    void *samples;    /* top row first; to be given to free(), also after a failure */
+    bool floating;    /* the samples are floats, of linear light, and max_value means nothing */
+    bool spare_alpha; /* an alpha channel that is 0 throughout is padding, also in a texture */
     bool indexed;
     talus_rgba palette[TALUS_PALETTE_SIZE];
 } talus_decoded_image;

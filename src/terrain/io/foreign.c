@@ -14,8 +14,8 @@ typedef struct kind {
 } kind;
 
 static const char POINT_CLOUD[] = "`pdal translate FILE points.csv` makes points that load";
-static const char MESH[] = "Talus loads heights: render it from above to a height map, as Blender "
-                           "can, or save its vertices as x y z text";
+static const char MESH[] =
+    "render it from above to a height map, as Blender can, or save its vertices as x y z text";
 static const char VECTOR[] =
     "`gdal_rasterize` or `gdal_grid` makes a GeoTIFF of contours or points";
 static const char RASTER[] = "`gdal_translate FILE out.tif` makes a GeoTIFF";
@@ -188,6 +188,7 @@ static kind kind_of_text(const char *text)
 static kind kind_of(const talus_loader *loader)
 {
     enum { LAS_FORMAT_AT = 104, LAS_COMPRESSED = 0x80, STL_HEADER = 84, STL_FACET = 50 };
+    enum { GZIP = 0x1f, DBASE = 3 };
     uint8_t head[WINDOW + 1] = {0};
     const size_t size = read_window(loader, 0, head);
     if (memcmp(head, "LASF", 4) == 0)
@@ -196,6 +197,12 @@ static kind kind_of(const talus_loader *loader)
                       POINT_CLOUD};
     if (memcmp(head, "PK\3\4", 4) == 0)
         return kind_of_zip(loader);
+    const char *const path = loader->desc->path;
+    if (head[0] == GZIP &&
+        (talus_path_ends_with(path, ".tar.gz") || talus_path_ends_with(path, ".tgz")))
+        return (kind){"a tar archive", ARCHIVE};
+    if (head[0] == DBASE && talus_path_ends_with(path, ".dbf"))
+        return (kind){"a dBASE table, such as a shapefile has", VECTOR};
     for (size_t i = 0; i < TALUS_COUNT(SIGNATURES); i++)
         if (SIGNATURES[i].at + SIGNATURES[i].size <= size &&
             memcmp(head + SIGNATURES[i].at, SIGNATURES[i].bytes, SIGNATURES[i].size) == 0)

@@ -26,6 +26,12 @@ static bool is_text_grid(const char *head)
     return *head == '!' && strstr(head, "\n@");
 }
 
+static bool is_web_page(const char *head)
+{
+    head += strspn(head, " \t\r\n");
+    return strncasecmp(head, "<!doctype html", 14) == 0 || strncasecmp(head, "<html", 5) == 0;
+}
+
 static talus_format format_by_signature(const char *head, size_t size)
 {
     static const struct {
@@ -78,6 +84,17 @@ static bool is_described(const talus_load_desc *desc, const char *head, size_t s
            has_header(desc->path);
 }
 
+/* Signatures so short that they count only where the name says nothing. */
+static talus_format format_by_weak_signature(const char *head)
+{
+    if (memcmp(head, "BM", 2) == 0 && memcmp(head + 6, "\0\0\0", 4) == 0 && head[14] >= 12 &&
+        memcmp(head + 15, "\0\0", 3) == 0)
+        return TALUS_FORMAT_BMP;
+    const bool is_pnm = head[0] == 'P' && strspn(head + 1, "2356fF") == 1 &&
+                        strspn(head + 2, " \r\n") > 0 && strspn(head + 2, " \r\n#0123456789") > 1;
+    return is_pnm ? TALUS_FORMAT_PNM : TALUS_FORMAT_RASTER;
+}
+
 talus_format talus_format_of(const talus_loader *loader)
 {
     static const char *const RAW[] = {".raw", ".r8", ".r16", ".r32", NULL};
@@ -93,9 +110,10 @@ talus_format talus_format_of(const talus_loader *loader)
     rewind(loader->stream);
     if (is_described(desc, head, size))
         return TALUS_FORMAT_RASTER;
-    /* RAW has no header, so it may begin like anything. */
+    /* RAW has no header, so it may begin like anything but a web page saved in its place. */
     const bool has_layout = desc->width || desc->bits || desc->endian != TALUS_ENDIAN_AUTO;
-    if (has_ending(desc->path, RAW) || (has_layout && talus_path_ends_with(desc->path, ".dat")))
+    if ((has_ending(desc->path, RAW) && !is_web_page(head)) ||
+        (has_layout && talus_path_ends_with(desc->path, ".dat")))
         return TALUS_FORMAT_RAW;
     const talus_format by_signature = format_by_signature(head, size);
     if (by_signature != TALUS_FORMAT_RASTER)
@@ -110,7 +128,8 @@ talus_format talus_format_of(const talus_loader *loader)
     if (has_ending(desc->path, POINTS) ||
         (has_ending(desc->path, MAYBE_POINTS) && strlen(head) == size))
         return is_text_grid(head) ? TALUS_FORMAT_RASTER : TALUS_FORMAT_POINTS;
-    return has_layout && !has_ending(desc->path, RASTERS) ? TALUS_FORMAT_RAW : TALUS_FORMAT_RASTER;
+    return has_layout && !has_ending(desc->path, RASTERS) ? TALUS_FORMAT_RAW
+                                                          : format_by_weak_signature(head);
 }
 
 static bool has_sibling(const char *path, size_t kept, const char *ending)

@@ -32,6 +32,8 @@ add_subdirectory(graphics/voxel)
 get_target_property(base_libraries talus_base LINK_LIBRARIES)
 get_target_property(core_libraries talus_core LINK_LIBRARIES)
 list(REMOVE_ITEM core_libraries talus_base)
+# CMake brackets what another folder has linked with markers, which pkg-config must not see.
+list(FILTER core_libraries EXCLUDE REGEX "^::@")
 
 if(TALUS_STATIC)
     add_library(talus STATIC)

@@ -67,6 +67,10 @@ static void release_passes(graphics *gfx)
     voxel_pass_release(&gfx->voxel);
     sky_pass_release(&gfx->sky);
     frame_release(&gfx->target);
+    free(gfx->colours);
+    free(gfx->depths);
+    free(gfx->tints);
+    *gfx = (graphics){.gl = gfx->gl, .caster = gfx->caster};
 }
 
 static bool release_unless(bool succeeded, graphics *gfx)
@@ -85,9 +89,6 @@ void graphics_destroy(graphics *gfx)
     release_passes(gfx);
     device_close(&gfx->gl);
     talus_caster_destroy(gfx->caster);
-    free(gfx->colours);
-    free(gfx->depths);
-    free(gfx->tints);
     free(gfx);
 }
 

@@ -82,5 +82,4 @@ void canvas_pass_release(canvas_pass *pass)
     glDeleteTextures(1, &pass->texture);
     free(pass->font);
     free(pass->vertices);
-    *pass = (canvas_pass){0};
 }

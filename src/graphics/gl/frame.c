@@ -207,5 +207,4 @@ void frame_release(frame *target)
     glDeleteRenderbuffers(2, target->single_sampled.renderbuffers);
     glDeleteRenderbuffers(2, target->multisampled.renderbuffers);
     glDeleteBuffers(1, &target->uniforms);
-    *target = (frame){0};
 }

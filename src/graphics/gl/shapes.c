@@ -34,5 +34,4 @@ void shape_pass_release(shape_pass *pass)
     glDeleteProgram(pass->program);
     glDeleteVertexArrays(1, &pass->array);
     glDeleteBuffers(1, &pass->buffer);
-    *pass = (shape_pass){0};
 }

@@ -33,5 +33,4 @@ void sky_pass_release(sky_pass *pass)
 {
     glDeleteProgram(pass->program);
     glDeleteTextures(1, &pass->texture);
-    *pass = (sky_pass){0};
 }

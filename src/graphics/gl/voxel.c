@@ -45,5 +45,4 @@ void voxel_pass_release(voxel_pass *pass)
     glDeleteProgram(pass->programs[0]);
     glDeleteProgram(pass->programs[1]);
     glDeleteTextures(2, pass->textures);
-    *pass = (voxel_pass){0};
 }

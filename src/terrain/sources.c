@@ -10,6 +10,7 @@
 typedef struct source {
     char *given, *resolved;   /* its path as it was added, and made absolute */
     talus_file_status status; /* when it was added */
+    bool is_part;             /* of the last file before it that is not one */
 } source;
 
 struct talus_sources {
@@ -50,8 +51,13 @@ void talus_sources_destroy(talus_sources *sources)
 
 bool talus_sources_add(talus_sources *sources, const char *path, talus_error *error)
 {
-    if (!talus_given(sources, error) || !talus_given(path, error))
-        return false;
+    return talus_given(sources, error) && talus_given(path, error) &&
+           talus_sources_add_with(sources, path, NULL, error);
+}
+
+bool talus_sources_add_with(talus_sources *sources, const char *path, talus_sources *parts,
+                            talus_error *error)
+{
     source item = {0};
     if (!talus_path_status(path, &item.status))
         return talus_file_fail(path, error);
@@ -60,12 +66,18 @@ bool talus_sources_add(talus_sources *sources, const char *path, talus_error *er
     item.given = strdup(path);
     talus_mutex_lock(sources->mutex);
     const bool added = item.given ? talus_reserve(&sources->items, &sources->capacity,
-                                                  sources->count + 1, sizeof item, error)
+                                                  sources->count + 1 + (parts ? parts->count : 0),
+                                                  sizeof item, error)
                                   : talus_fail(error, TALUS_ERROR_MEMORY, "out of memory");
     if (added)
         sources->items[sources->count++] = item;
     else
         release(&item);
+    while (added && parts && parts->count > 0) {
+        item = parts->items[--parts->count];
+        item.is_part = true;
+        sources->items[sources->count++] = item;
+    }
     talus_mutex_unlock(sources->mutex);
     return added;
 }
@@ -75,14 +87,17 @@ void talus_sources_remove(talus_sources *sources, const char *path)
     if (!sources || !path)
         return;
     talus_mutex_lock(sources->mutex);
-    for (source *item = sources->items; item && item < sources->items + sources->count; item++)
-        if (strcmp(item->given, path) == 0) {
-            release(item);
-            sources->count--;
-            memmove(item, item + 1,
-                    (size_t)(sources->items + sources->count - item) * sizeof *item);
-            break;
-        }
+    source *const items = sources->items;
+    size_t first = 0;
+    while (first < sources->count &&
+           (items[first].is_part || strcmp(items[first].given, path) != 0))
+        first++;
+    size_t end = first;
+    while (end < sources->count && (end == first || items[end].is_part))
+        release(&items[end++]);
+    if (end > first)
+        memmove(items + first, items + end, (sources->count - end) * sizeof *items);
+    sources->count -= end - first;
     talus_mutex_unlock(sources->mutex);
 }
 

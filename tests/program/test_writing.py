@@ -19,6 +19,16 @@ class Writing(Case):
         self.refusal("load in.png; texture in.png; texture auto; screenshot in.png")
         self.assertEqual(pathlib.Path("in.png").read_bytes(), before)
 
+    def test_the_files_that_a_source_points_to_are_spared_for_as_long_as_it_is(self):
+        Image.fromarray(self.ground.astype("<u2")).save("in.png")
+        for name, source in ("inner.vrt", "in.png"), ("outer.vrt", "inner.vrt"):
+            pathlib.Path(name).write_text(
+                "<VRTDataset rasterXSize='97' rasterYSize='65'><VRTRasterBand dataType='UInt16' band='1'><SimpleSource>"
+                f"<SourceFilename relativeToVRT='1'>{source}</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>")
+        for loading in "load outer.vrt", f"{LOAD}; texture outer.vrt":
+            self.assertRegex(self.refusal(f"{loading}; screenshot in.png"), "would write over .*in.png")
+        self.replies(f"{LOAD}; texture outer.vrt; texture auto; screenshot in.png")
+
     def test_a_file_is_free_again_once_it_is_out_of_use(self):
         uses = ["texture a.png; texture a.png; texture auto", "texture a.png; texture b.png",
                 "sprite add 0 0 a.png; sprite add 9 9 a.png; sprite clear", "load a.png; unload"]

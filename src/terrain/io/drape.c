@@ -1,10 +1,10 @@
 /* Loading an image for its colours: by itself, or to be draped over a terrain. */
 #include "talus/load.h"
 
-#include "talus/sources.h"
 #include "terrain/io/foreign.h"
 #include "terrain/io/image_decode.h"
 #include "terrain/io/raster.h"
+#include "terrain/sources.h"
 #include "util/file.h"
 
 #include <stdlib.h>
@@ -38,8 +38,10 @@ bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain 
     loader.stream = talus_file_open(path, &loader.size, error);
     if (!loader.stream)
         return false;
-    const bool loaded = read_drape(&loader, terrain, drape) &&
-                        (!terrain || talus_sources_add(terrain->sources, path, error));
+    const bool loaded =
+        read_drape(&loader, terrain, drape) &&
+        (!terrain || talus_sources_add_with(terrain->sources, path, loader.parts, error));
+    talus_sources_destroy(loader.parts);
     if (!loaded)
         talus_explain_foreign(&loader);
     fclose(loader.stream);

@@ -86,6 +86,8 @@ static bool may_follow(talus_gdal *gdal, const char *name, bool needed, int dept
         return refuse_remote(gdal, name);
     if (!exists(gdal, name))
         return !needed || talus_gdal_refuse(gdal, "points to %.300s, which is not there", name);
+    if (!talus_loader_add_part(gdal->loader, name))
+        return talus_gdal_refuse(gdal, "there is too little memory to list %.300s", name);
     if (depth == MAX_DEPTH)
         return talus_gdal_refuse(gdal, "points to itself, or through more than %d files",
                                  MAX_DEPTH);
@@ -266,6 +268,7 @@ static bool check_opened(talus_gdal *gdal, GDALDatasetH dataset, const char *nam
         const bool below = strncmp(*file, name, (size_t)folder) == 0;
         if (leaves_folder(*file + (below ? folder : 0)))
             allowed = refuse_outside(gdal, *file);
+        allowed = allowed && talus_loader_add_part(gdal->loader, *file);
     }
     api->CSLDestroy(files);
     return allowed;

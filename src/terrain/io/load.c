@@ -2,11 +2,11 @@
 #include "talus/load.h"
 
 #include "math/scalar.h"
-#include "talus/sources.h"
 #include "terrain/io/foreign.h"
 #include "terrain/io/image_decode.h"
 #include "terrain/io/raster.h"
 #include "terrain/io/spikes.h"
+#include "terrain/sources.h"
 #include "terrain/voids.h"
 #include "util/description.h"
 #include "util/file.h"
@@ -164,8 +164,14 @@ talus_terrain *talus_terrain_read(const talus_load_desc *desc, const talus_load_
 {
     talus_loader loader = {
         .desc = desc, .stream = stream, .size = size, .error = error, .scale = 1};
-    if (check_options(desc, error) && take_options(&loader, options) &&
-        talus_loader_report(&loader, 0) && read_values(&loader) && complete(&loader))
+    /* A stream in memory has a name, but no file. */
+    const bool read =
+        check_options(desc, error) && take_options(&loader, options) &&
+        talus_loader_report(&loader, 0) && read_values(&loader) && complete(&loader) &&
+        (!talus_path_exists(desc->path) ||
+         talus_sources_add_with(loader.terrain->sources, desc->path, loader.parts, error));
+    talus_sources_destroy(loader.parts);
+    if (read)
         return loader.terrain;
     if (!loader.terrain)
         talus_explain_foreign(&loader);
@@ -187,10 +193,7 @@ talus_terrain *talus_terrain_load_with(const talus_load_desc *desc,
         return NULL;
     talus_terrain *const terrain = talus_terrain_read(desc, options, stream, size, error);
     fclose(stream);
-    if (!terrain || talus_sources_add(terrain->sources, desc->path, error))
-        return terrain;
-    talus_terrain_destroy(terrain);
-    return NULL;
+    return terrain;
 }
 
 talus_terrain *talus_terrain_load(const talus_load_desc *desc, talus_error *error)

@@ -1,7 +1,9 @@
 #include "terrain/io/loader.h"
 
 #include "math/scalar.h"
+#include "terrain/sources.h"
 #include "terrain/voids.h"
+#include "util/file.h"
 #include "util/memory.h"
 
 #include <errno.h>
@@ -40,6 +42,15 @@ bool talus_loader_begin_terrain(talus_loader *loader, int64_t width, int64_t hei
 {
     loader->terrain = talus_terrain_begin(width, height, loader->error);
     return loader->terrain != NULL;
+}
+
+bool talus_loader_add_part(talus_loader *loader, const char *path)
+{
+    if (!talus_path_exists(path))
+        return true;
+    if (!loader->parts)
+        loader->parts = talus_sources_create(loader->error);
+    return loader->parts && talus_sources_add(loader->parts, path, loader->error);
 }
 
 bool talus_loader_report(const talus_loader *loader, double fraction)

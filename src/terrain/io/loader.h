@@ -18,6 +18,7 @@ typedef struct talus_loader {
     size_t size; /* of the file, in bytes */
     talus_error *error;
     talus_terrain *terrain;
+    struct talus_sources *parts; /* the other files that this one points to, or NULL */
     double scale, offset;        /* the file's own, from its values to heights */
     bool image_only;             /* the file is wanted as an image, and makes no terrain */
     bool has_cells;              /* the reader has set the terrain's cell sizes */
@@ -45,6 +46,10 @@ bool talus_loader_begin_terrain(talus_loader *loader, int64_t width, int64_t hei
 /* Starts a stage that takes the load's progress as far as `to`. Returns a talus_progress that maps
  * the stage's own 0 to 1 into that part. */
 talus_progress talus_loader_begin_stage(talus_loader *loader, double to);
+
+/* Notes that the file points to another, which must not be written over either. A name that is no
+ * file, such as a member of an archive, is passed over. */
+bool talus_loader_add_part(talus_loader *loader, const char *path);
 
 /* Reports how far the present stage has come. */
 bool talus_loader_report(const talus_loader *loader, double fraction);

@@ -5,7 +5,7 @@
 BUILD_PACKAGES=(
     gcc libc6-dev cmake ninja-build make
     libcglm-dev libstb-dev libgdal-dev libenet-dev
-    libpng-dev libjpeg-dev libopenexr-dev
+    libpng-dev libjpeg-dev libopenexr-dev zlib1g-dev libminizip-dev
     libglfw3-dev libdecor-0-plugin-1-cairo python3-glad fonts-dejavu-core
     libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri
 )

@@ -1,6 +1,6 @@
 target_sources(talus_core PRIVATE
     camera_presets.c crater.c degrees.c geometry.c georeference.c holes.c large_voids.c lattice.c pyramid.c query.c ray.c scatter.c sea.c
-    sources.c terrain.c vertex_attributes.c voids.c)
+    sources.c strays.c terrain.c vertex_attributes.c voids.c)
 
 target_sources(talus_core PRIVATE track.c)
 

@@ -8,7 +8,7 @@
  * 4. Each sample is interpolated, or made void if it lies far outside the points.
  * 5. The voids are filled, and the trend is added back.
  *
- * Invariant: apart from the trend, no sample leaves the range of the points' heights. */
+ * Invariant: no sample leaves the range of the points' heights. */
 #include "terrain/scatter.h"
 
 #include "math/delaunay.h"
@@ -83,12 +83,14 @@ static void remove_trend(gridding *job)
     job->range = talus_range_of(leaves->z, leaves->count);
 }
 
-static void restore_trend(const gridding *job)
+/* Beyond the points, and most of all beside a narrow strip of them, a plane runs out of range. */
+static void restore_trend(const gridding *job, talus_range range)
 {
     float *height = job->terrain->heights;
     for (int row = 0; row < job->terrain->height; row++)
-        for (int column = 0; column < job->terrain->width; column++)
-            *height++ += (float)talus_plane_rise(&job->trend, column, row);
+        for (int column = 0; column < job->terrain->width; column++, height++)
+            *height = talus_clampf(*height + (float)talus_plane_rise(&job->trend, column, row),
+                                   range.low, range.high);
 }
 
 /* The nearest points' least-squares plane. Its slope fades with the Mahalanobis distance from them,
@@ -238,6 +240,6 @@ bool talus_scatter_grid(talus_terrain *terrain, const talus_points *points, talu
     talus_quadtree_release(&job.tree);
     done = done && talus_voids_fill(terrain, compute, advance(&part, 1), error);
     if (done)
-        restore_trend(&job);
+        restore_trend(&job, talus_range_of(points->z, points->count));
     return done;
 }

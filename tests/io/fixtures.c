@@ -9,13 +9,19 @@ static void collect_note(void *user, bool warning, const char *text)
     snprintf(all + strlen(all), sizeof said->notes - strlen(all), "%s\n", text);
 }
 
-talus_terrain *try_load(talus_load_desc desc, messages *said, talus_error *error)
+talus_terrain *try_load_with(talus_load_desc desc, const talus_load_options *options,
+                             messages *said, talus_error *error)
 {
     if (said) {
         *said = (messages){0};
         desc.notes = (talus_notes){collect_note, said};
     }
-    return talus_terrain_load(&desc, error);
+    return talus_terrain_load_with(&desc, options, error);
+}
+
+talus_terrain *try_load(talus_load_desc desc, messages *said, talus_error *error)
+{
+    return try_load_with(desc, NULL, said, error);
 }
 
 talus_terrain *load(talus_load_desc desc, messages *said)

@@ -12,6 +12,7 @@
 
 /* A load's options, for writing in place. */
 #define OPTIONS(...) ((talus_load_desc){.path = __VA_ARGS__})
+#define MORE(...) (&(talus_load_options){sizeof(talus_load_options), __VA_ARGS__})
 
 typedef struct messages {
     char notes[2048], warnings[2048];
@@ -19,6 +20,8 @@ typedef struct messages {
 
 /* NULL on failure. `said` and `error` may be NULL. */
 talus_terrain *try_load(talus_load_desc desc, messages *said, talus_error *error);
+talus_terrain *try_load_with(talus_load_desc desc, const talus_load_options *options,
+                             messages *said, talus_error *error);
 
 /* Ends the test on failure, and on any warning if `said` is NULL. */
 talus_terrain *load(talus_load_desc desc, messages *said);

@@ -54,20 +54,33 @@ static void write_points(pattern kind, int count, double (*ground)(talus_vec2))
     fclose(stream);
 }
 
-static double worst_error(const talus_terrain *terrain, double (*ground)(talus_vec2))
+static talus_range range_of_points(pattern kind, int count, double (*ground)(talus_vec2))
+{
+    talus_range range = {INFINITY, -INFINITY};
+    for (int i = 0; i < count; i++) {
+        const float z = (float)ground(position_of(kind, i, count));
+        range = (talus_range){talus_minf(range.low, z), talus_maxf(range.high, z)};
+    }
+    return range;
+}
+
+/* From the ground, cut off at the range. */
+static double worst_error(const talus_terrain *terrain, double (*ground)(talus_vec2),
+                          talus_range range)
 {
     double worst = 0;
     for (int row = 0; row < terrain->height; row++)
         for (int column = 0; column < terrain->width; column++) {
             const talus_vec2 at = talus_affine_at(&terrain->georeference.transform, column, row);
-            const double truth = ground((talus_vec2){at.x - FAR_AWAY.x, at.y - FAR_AWAY.y});
+            const double truth = talus_clamp(
+                ground((talus_vec2){at.x - FAR_AWAY.x, at.y - FAR_AWAY.y}), range.low, range.high);
             /* Not fmax, on which gcc 12 for aarch64 crashes here. */
             worst = talus_max(worst, fabs(talus_sample(terrain, column, row) - truth));
         }
     return worst;
 }
 
-static void a_tilted_plane_comes_out_as_a_plane(void **state)
+static void a_tilted_plane_comes_out_as_a_plane_within_its_range(void **state)
 {
     (void)state;
     const int counts[] = {5, 60, 3000};
@@ -78,7 +91,8 @@ static void a_tilted_plane_comes_out_as_a_plane(void **state)
             assert_int_equal(terrain->width > terrain->height ? terrain->width : terrain->height,
                              65);
             assert_near(terrain->cell_x / terrain->cell_y, 1, 0.05);
-            assert_near(worst_error(terrain, plane), 0, 1e-3);
+            const talus_range range = range_of_points((pattern)kind, counts[i], plane);
+            assert_near(worst_error(terrain, plane, range), 0, 1e-3);
             talus_terrain_destroy(terrain);
         }
 }
@@ -91,7 +105,7 @@ static void hills_are_followed_to_the_edges_on_any_number_of_threads(void **stat
     talus_terrain *const three = load(OPTIONS("a.xyz", .compute.threads = 3), NULL);
     assert_true(same_heights(one, three));
     assert_int_equal(one->void_count, 0);
-    assert_near(worst_error(one, hills), 0, 4);
+    assert_near(worst_error(one, hills, (talus_range){-100, 100}), 0, 4);
     talus_terrain_destroy(one);
     talus_terrain_destroy(three);
 }
@@ -107,6 +121,83 @@ static void ground_far_from_points_is_void_and_within_the_range(void **state)
     assert_true(terrain->min >= -100 && terrain->max <= 100);
     talus_terrain_destroy(terrain);
     assert_cancellable(OPTIONS("a.xyz", .grid = 100), 12);
+}
+
+/* A strip such as a river bank has a steep slope across it, which must not be carried on. */
+static void no_survey_leaves_the_range_of_its_points(void **state)
+{
+    (void)state;
+    talus_random random = {5};
+    for (int trial = 0; trial < 60; trial++) {
+        const double turn = talus_random_real(&random, 0.2, 1.3), breadth = 5 << trial % 6;
+        const double along = trial % 2 * 0.01, roughness = trial % 3 * 0.02;
+        char text[4096] = "";
+        talus_range range = {INFINITY, -INFINITY};
+        for (int i = 0; i < 6 + trial; i++) {
+            const double u = talus_random_real(&random, 0, 1000), v = i % 2 * breadth;
+            const float z =
+                (float)(100 + 2 * (i % 2) + along * u + talus_random_real(&random, 0, roughness));
+            range = (talus_range){talus_minf(range.low, z), talus_maxf(range.high, z)};
+            snprintf(text + strlen(text), sizeof text - strlen(text), "%.3f %.3f %.9g\n",
+                     u * cos(turn) - v * sin(turn), u * sin(turn) + v * cos(turn), z);
+        }
+        write_text("a.xyz", text);
+        talus_terrain *const terrain = load(OPTIONS("a.xyz", .grid = 33), NULL);
+        require(terrain->min >= range.low && terrain->max <= range.high, "%g to %g in trial %d",
+                terrain->min, terrain->max, trial);
+        talus_terrain_destroy(terrain);
+    }
+}
+
+static void append_text(const char *path, const char *text)
+{
+    FILE *const stream = fopen(path, "a");
+    require(stream, "cannot write");
+    fputs(text, stream);
+    fclose(stream);
+}
+
+static void strays_are_named_and_can_be_dropped(void **state)
+{
+    (void)state;
+    static const char *const CASES[][2] = {
+        {"0 0 0\n", "line 301 (0 0 0) lies"},
+        {"# no fix\n0 0 0\n0 0 0\n0 0 0\n", "line 302 (0 0 0) and 2 more lie"},
+        {"500000 7090000 20\n", "line 301"},
+        {"500010 7000010 9999\n", "line 301 (500010 7000010 9999)"},
+    };
+    for (int kind = 0; kind < PATTERNS; kind++)
+        for (size_t i = 0; i < TALUS_COUNT(CASES); i++) {
+            write_points((pattern)kind, 300, hills);
+            const talus_load_desc desc = {.path = "a.xyz", .grid = 17};
+            talus_terrain *const clean = load(desc, NULL);
+            append_text("a.xyz", CASES[i][0]);
+            messages said;
+            talus_terrain_destroy(try_load(desc, &said, NULL));
+            assert_says(said.warnings, CASES[i][1]);
+            assert_says(said.warnings, "strays=drop");
+            talus_terrain_destroy(
+                try_load_with(desc, MORE(.strays = TALUS_STRAYS_KEEP), &said, NULL));
+            assert_null(strstr(said.warnings, "strays="));
+            talus_terrain *const dropped =
+                try_load_with(desc, MORE(.strays = TALUS_STRAYS_DROP), &said, NULL);
+            assert_true(dropped && same_heights(dropped, clean));
+            talus_terrain_destroy(dropped);
+            talus_terrain_destroy(clean);
+        }
+}
+
+static void a_long_track_is_no_stray(void **state)
+{
+    (void)state;
+    write_points(RANDOM, 3000, hills);
+    for (int i = 1; i <= 60; i++) {
+        char line[64];
+        snprintf(line, sizeof line, "%.0f %.0f 0\n", FAR_AWAY.x + 2000 * i,
+                 FAR_AWAY.y + 30 * i * i);
+        append_text("a.xyz", line);
+    }
+    talus_terrain_destroy(load(OPTIONS("a.xyz", .grid = 33), NULL));
 }
 
 static void the_quadtree_finds_the_nearest(void **state)
@@ -232,9 +323,12 @@ static void the_sea_round_an_island_is_smooth(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_tilted_plane_comes_out_as_a_plane),
+        cmocka_unit_test(a_tilted_plane_comes_out_as_a_plane_within_its_range),
         cmocka_unit_test(hills_are_followed_to_the_edges_on_any_number_of_threads),
         cmocka_unit_test(ground_far_from_points_is_void_and_within_the_range),
+        cmocka_unit_test(no_survey_leaves_the_range_of_its_points),
+        cmocka_unit_test(strays_are_named_and_can_be_dropped),
+        cmocka_unit_test(a_long_track_is_no_stray),
         cmocka_unit_test(the_quadtree_finds_the_nearest),
         cmocka_unit_test(natural_neighbours_give_planes_however_sites_line_up),
         cmocka_unit_test(the_middle_of_a_square_blends_all_four_corners),

@@ -78,8 +78,6 @@ static void zip_files_are_named_by_their_members(void **state)
     assert_named("a.xlsx", file,
                  put_zip(file, (const char *[]){"_rels/.rels", "xl/workbook.xml", NULL}),
                  "an Excel workbook");
-    assert_named("a.npz", file, put_zip(file, (const char *[]){"x.npy", "z.npy", NULL}),
-                 ".npz archive");
     assert_named("a.zip", file, put_zip(file, (const char *[]){"a.dbf", "a.SHP", NULL}),
                  "shapefile");
     write_file("a.zip", file, put_zip(file, (const char *[]){"outline.shp", "dem.tif", NULL}));

@@ -52,6 +52,11 @@ static void every_spelling_gives_the_same_terrain(void **state)
         "# columns: y, x, elevation\n2 0 1.5\n2 3 -2\n0 0 30\n0 3 4\n",
         "topo|y|x\n1.5|2|0\n-2|2|3\ntopo|y|x\n30|0|0\n4|0|3\n",
         "x\ty\tz\n0\t2\t1.5\n3\t\t2\t\t-2\n0 0\t30\n3 0 4\n",
+        "Point No  Easting  Northing  Elevation  Code\n1 0 2 1.5 7\n2 3 2 -2 7\n3 0 0 30 8\n4 3 0 "
+        "4 9\n",
+        "# columns: x y z i\n0 2 1.5 7\n3 2 -2 7\n0 0 30 8\n3 0 4 9\n",
+        "id East m North m Height in m\n1 0 2 1.5\n2 3 2 -2\n3 0 0 30\n4 3 0 4\n",
+        "id code x y z remark\n1 7 0 2 1.5\n2 7 3 2 -2 top\n3 8 0 0 30\n4 9 3 0 4\n",
         "0 2 1.5 255 0 0\n3 2 -2 0 9 0\n0 0 20 1 1 1\n0 0 40 1 1 1\n3 0 4 7 7 7\n",
     };
     for (size_t i = 0; i < TALUS_COUNT(FILES); i++) {
@@ -93,6 +98,8 @@ static void a_bad_line_is_reported_with_its_number(void **state)
         {"id,x,y,z\na,0,0,1\nb,1,0,1\nc,0,1,1\nTotal,1,1,3\n", "line 5: a row of totals"},
         {"x,y,red,green\n0,0,1,2\n", "line 1: no column is named z"},
         {"1 5 5 9\n2 7 3 9\n3 2 8 9\n", "numbers the points"},
+        {"Point No Easting Northing Elevation Code\n1 0 0 1 7\n2 9 0 2 7\n3 0 9 3 8\n",
+         "line 1: the header has 6 names, but the rows have 5 fields"},
         {"nothing here\n", "has no points"},
         {"0 0 1\n1 1 2\n", "has 2 points"},
         {"0 0 1\n0 1 2\n0 2 3\n", "on one line"},
@@ -117,6 +124,10 @@ static void doubtful_files_get_a_warning(void **state)
         {"0;0;1,234\n900;0;987\n0;900;1,002\n900;900;950\n", "thousands"},
         {"x y depth\n0 0 1\n9 0 2\n0 9 3\n9 9 4\n", "zscale=-1"},
         {"36.1 -112.1 1\n36.2 -112.1 2\n36.1 -112.2 3\n36.2 -112.2 4\n", "lat lon z"},
+        {"id,x,y,z,code\n0,0,1,7\n9,0,2,7\n0,9,3,8\n9,7,7,8\n", "the rows have 4 fields"},
+        {"x y z code\n0 0 1 7\n9 2 7\n0 9 3 8\n9 9 4 8\n", "line 3 has fewer numbers"},
+        {"Heights in feet\n0 0 1\n9 0 2\n0 9 3\n9 9 4\n", "line 1 speaks of feet"},
+        {"x_ft y_ft z\n0 0 1\n9 0 2\n0 9 3\n9 9 4\n", "add zscale=0.3048"},
         {"0 0 100\n1 0 900\n0 1 300\n1 1 400\n", "zscale="},
         {"0 0 100\n9 0 101\n0 9 102\n9 9 1", "cut off"},
     };
@@ -125,6 +136,34 @@ static void doubtful_files_get_a_warning(void **state)
         messages said;
         talus_terrain_destroy(load(OPTIONS("a.xyz"), &said));
         assert_says(said.warnings, CASES[i][1]);
+    }
+}
+
+static void units_in_a_header_count(void **state)
+{
+    (void)state;
+    const double foot = 0.3048, survey_foot = 1200.0 / 3937;
+    const struct {
+        const char *header;
+        double z_scale, across, up;
+    } cases[] = {
+        {"x\ty\televation (ft)\n", 0, 1, foot},
+        {"X_FT\tY_FT\tZ_FT\n", 0, foot, foot},
+        {"E (US survey feet) N (US survey feet) H (m)\n", 0, survey_foot, 1},
+        {"Easting ftUS Northing ftUS Elev ftUS\n", 0, survey_foot, survey_foot},
+        {"x [km]\ty [km]\theightCm\n", 0, 1000, 0.01},
+        {"x\ty\tz\nft\tft\tfathoms\n", 0, foot, 6 * foot},
+        {"x\ty\ttopo_feet\n", 2, 1, 2 * foot},
+        {"x\ty\tz (ft)\n", foot, 1, foot},
+        {"x\ty\tz (ft)\n", -foot, 1, -foot},
+        {"x\ty\tz_footprint\n", 0, 1, 1},
+    };
+    for (size_t i = 0; i < TALUS_COUNT(cases); i++) {
+        write_lattice("a.txt", (lattice_desc){4, 3, 0, 5000, 9000, 100, cases[i].header}, NULL);
+        talus_terrain *const terrain = load(OPTIONS("a.txt", .z_scale = cases[i].z_scale), NULL);
+        assert_near(terrain->cell_x, 100 * cases[i].across, 1e-9);
+        assert_near(terrain->cell_y, 100 * cases[i].across, 1e-9);
+        assert_asymmetric(terrain, 4, 3, cases[i].up, 0);
     }
 }
 
@@ -142,8 +181,8 @@ static void numbers_agree_with_the_c_library(void **state)
         assert_true(talus_field_number((talus_field){text, strlen(text)}, &number));
         assert_near(number.value, strtod(text, NULL), fabs(value) * 5e-16);
     }
-    const char *const others[] = {"",      "-",    ".",   "1e",  "1e+", "e5",
-                                  "1.2.3", "0x10", "inf", "1 2", "1e#"};
+    const char *const others[] = {"",     "-",   ".",   "1e",  "1e+",     "e5",     "1.2.3",
+                                  "0x10", "inf", "1 2", "1e#", "1.#QNAN", "-1.#IND"};
     for (size_t i = 0; i < TALUS_COUNT(others); i++)
         require(
             !talus_field_number((talus_field){others[i], strlen(others[i])}, &(talus_number){0}),
@@ -266,6 +305,7 @@ int main(void)
         cmocka_unit_test(every_spelling_gives_the_same_terrain),
         cmocka_unit_test(a_bad_line_is_reported_with_its_number),
         cmocka_unit_test(doubtful_files_get_a_warning),
+        cmocka_unit_test(units_in_a_header_count),
         cmocka_unit_test(numbers_agree_with_the_c_library),
         cmocka_unit_test(lattices_land_exactly_in_any_order),
         cmocka_unit_test(degrees_become_metres_also_across_the_date_line),

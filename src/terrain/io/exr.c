@@ -1,6 +1,7 @@
 /* OpenEXR, through its C core: the data window of the first part, at its finest level. */
 #include "terrain/io/decoders.h"
 
+#include "math/half.h"
 #include "math/scalar.h"
 #include "platform/parallel.h"
 #include "util/byte_order.h"
@@ -198,21 +199,11 @@ static exr_result_t find_chunk(const exr_file *file, int across, int down, exr_c
     return fits && whole ? EXR_ERR_SUCCESS : EXR_ERR_CORRUPT_CHUNK;
 }
 
-static float half_to_float(uint16_t half)
-{
-    const int exponent = half >> 10 & 31, fraction = half & 1023;
-    const float magnitude = exponent == 31 ? (fraction ? NAN : INFINITY)
-                            : exponent == 0
-                                ? (float)fraction * 0x1p-24F
-                                : (float)(1024 + fraction) * 0x1p-25F * (float)(1 << exponent);
-    return half >> 15 ? -magnitude : magnitude;
-}
-
 static void convert_samples(const uint8_t *bytes, int type, int count, float *out, int stride)
 {
     for (int i = 0; i < count; i++, out += stride)
         if (type == EXR_PIXEL_HALF)
-            *out = half_to_float((uint16_t)talus_little_endian(bytes + 2 * (size_t)i, 2));
+            *out = talus_half_to_float((uint16_t)talus_little_endian(bytes + 2 * (size_t)i, 2));
         else if (type == EXR_PIXEL_UINT)
             *out = (float)talus_little_endian(bytes + 4 * (size_t)i, 4);
         else

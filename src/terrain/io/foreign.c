@@ -22,7 +22,6 @@ static const char RASTER[] = "`gdal_translate FILE out.tif` makes a GeoTIFF";
 static const char PICTURE[] = "save it as PNG or OpenEXR";
 static const char ARCHIVE[] = "unpack it, and load what it holds";
 static const char SHEET[] = "save the sheet as CSV";
-static const char ARRAY[] = "save one array with numpy.save, or as CSV";
 static const char DOWNLOAD[] = "the download may have failed or needed a login: read it, and fetch "
                                "the file again";
 static const char DOCUMENT[] = "it holds no heights: look for the data that it was made from";
@@ -130,7 +129,7 @@ static const struct {
     {".dem", {0}},
     {".xyz", {0}},
     {".csv", {0}},
-    {".npy", {"a NumPy .npz archive", ARRAY}},
+    {".npy", {0}},
     {".las", {"a zipped LAS point cloud", POINT_CLOUD}},
     {".laz", {"a zipped LAZ point cloud", POINT_CLOUD}},
     {".shp", {"a zipped shapefile", VECTOR}},

@@ -1,12 +1,13 @@
 #include "terrain/io/formats.h"
 
+#include "terrain/io/ascii_grid.h"
 #include "util/file.h"
 #include "util/memory.h"
 
 #include <string.h>
 #include <strings.h>
 
-enum { HEAD_SIZE = 256 };
+enum { HEAD_SIZE = 1024 };
 
 static bool has_ending(const char *path, const char *const *endings)
 {
@@ -15,15 +16,11 @@ static bool has_ending(const char *path, const char *const *endings)
     return *endings != NULL;
 }
 
-/* Esri, GRASS, Surfer and ZMap grids are text too, and are often named like points. */
+/* Surfer and ZMap grids are text too, and are often named like points. */
 static bool is_text_grid(const char *head)
 {
-    static const char *const OPENINGS[] = {"ncols", "nrows", "xllc", "north:", "DSAA"};
     head += strspn(head, "\xef\xbb\xbf \t\r\n");
-    for (size_t i = 0; i < TALUS_COUNT(OPENINGS); i++)
-        if (strncasecmp(head, OPENINGS[i], strlen(OPENINGS[i])) == 0)
-            return true;
-    return *head == '!' && strstr(head, "\n@");
+    return strncasecmp(head, "DSAA", 4) == 0 || (*head == '!' && strstr(head, "\n@"));
 }
 
 static bool is_web_page(const char *head)
@@ -42,6 +39,7 @@ static talus_format format_by_signature(const char *head, size_t size)
         {"\x89PNG", 4, TALUS_FORMAT_PNG},      {"\xff\xd8\xff", 3, TALUS_FORMAT_JPEG},
         {"GIF8", 4, TALUS_FORMAT_GIF},         {"8BPS", 4, TALUS_FORMAT_PSD},
         {"\x0a\x05\x01", 3, TALUS_FORMAT_PCX}, {"v/1\x01", 4, TALUS_FORMAT_EXR},
+        {"\x93NUMPY", 6, TALUS_FORMAT_NPY},
     };
     for (size_t i = 0; i < TALUS_COUNT(SIGNATURES); i++)
         if (memcmp(head, SIGNATURES[i].bytes,
@@ -98,8 +96,8 @@ static talus_format format_by_weak_signature(const char *head)
 talus_format talus_format_of(const talus_loader *loader)
 {
     static const char *const RAW[] = {".raw", ".r8", ".r16", ".r32", NULL};
-    static const char *const POINTS[] = {".txt", ".xyz", ".csv", ".tsv", NULL};
-    static const char *const MAYBE_POINTS[] = {".asc", ".dat", ".pts", NULL};
+    static const char *const TABLES[] = {".txt", ".xyz", ".csv", ".tsv", NULL};
+    static const char *const MAYBE_TABLES[] = {".asc", ".dat", ".pts", NULL};
     static const char *const PNM[] = {".pgm", ".ppm", ".pnm", ".pfm", NULL};
     static const char *const BMP[] = {".bmp", ".dib", ".rle", NULL};
     static const char *const RASTERS[] = {".tif", ".tiff", ".hgt", ".asc", ".zip", ".gz", NULL};
@@ -125,9 +123,14 @@ talus_format talus_format_of(const talus_loader *loader)
         return head[0] == 'B' && head[1] == 'M' ? TALUS_FORMAT_BMP : TALUS_FORMAT_TGA;
     if (talus_path_ends_with(desc->path, ".pcx"))
         return TALUS_FORMAT_PCX;
-    if (has_ending(desc->path, POINTS) ||
-        (has_ending(desc->path, MAYBE_POINTS) && strlen(head) == size))
-        return is_text_grid(head) ? TALUS_FORMAT_RASTER : TALUS_FORMAT_POINTS;
+    if (talus_path_ends_with(desc->path, ".npy"))
+        return TALUS_FORMAT_NPY;
+    /* The .hdr of a binary grid has the same keys. As an image, an ASCII grid is GDAL's. */
+    if (talus_is_ascii_grid(head) && !talus_path_ends_with(desc->path, ".hdr"))
+        return loader->image_only ? TALUS_FORMAT_RASTER : TALUS_FORMAT_ASCII_GRID;
+    if (has_ending(desc->path, TABLES) ||
+        ((has_ending(desc->path, MAYBE_TABLES) || loader->options.layout) && strlen(head) == size))
+        return is_text_grid(head) ? TALUS_FORMAT_RASTER : TALUS_FORMAT_TABLE;
     return has_layout && !has_ending(desc->path, RASTERS) ? TALUS_FORMAT_RAW
                                                           : format_by_weak_signature(head);
 }

@@ -6,7 +6,9 @@
 
 typedef enum talus_format {
     TALUS_FORMAT_RAW,
-    TALUS_FORMAT_POINTS,
+    TALUS_FORMAT_TABLE, /* text: points, or rows of heights */
+    TALUS_FORMAT_ASCII_GRID,
+    TALUS_FORMAT_NPY,
     TALUS_FORMAT_RASTER, /* anything else, which is left to GDAL */
     TALUS_FORMAT_PNG,
     TALUS_FORMAT_JPEG,
@@ -18,6 +20,13 @@ typedef enum talus_format {
     TALUS_FORMAT_PSD,
     TALUS_FORMAT_TGA
 } talus_format;
+
+/* Whether it is one of the plain arrays of numbers, which Talus also reads from archives. */
+static inline bool talus_format_is_array(talus_format format)
+{
+    return format == TALUS_FORMAT_TABLE || format == TALUS_FORMAT_ASCII_GRID ||
+           format == TALUS_FORMAT_NPY;
+}
 
 /* Goes by the file's first bytes and its name, and leaves the stream at its start. */
 talus_format talus_format_of(const talus_loader *loader);
@@ -32,6 +41,7 @@ bool talus_has_aux_xml(const char *path);
 bool talus_netcdf_is_cut_off(const talus_loader *loader);
 
 bool talus_raw_read(talus_loader *loader);
-bool talus_xyz_read(talus_loader *loader);
+bool talus_table_read(talus_loader *loader);
+bool talus_npy_read(talus_loader *loader);
 
 #endif

@@ -212,6 +212,7 @@ bool talus_gdal_check(const talus_gdal *gdal)
 
 bool talus_raster_supports(talus_format format)
 {
-    return (format == TALUS_FORMAT_PNG || format == TALUS_FORMAT_JPEG) &&
+    return (format == TALUS_FORMAT_PNG || format == TALUS_FORMAT_JPEG ||
+            format == TALUS_FORMAT_ASCII_GRID) &&
            talus_library_open(TALUS_GDAL_SONAME, &(const char *){NULL}) != NULL;
 }

@@ -21,6 +21,7 @@
     X(OSRClone) X(OSRDemoteTo2D) X(OSRGetAxis)       X(OSRGetTargetLinearUnits)        \
     X(VSIFCloseL) X(VSIFOpenL) X(VSIFReadL) X(VSIFWriteL) X(VSIReadDir) X(VSIStatExL) X(VSIUnlink) \
     X(CPLEscapeString) X(GDALGetProjectionRef)                                                     \
+    X(VSIFileFromMemBuffer)                                                                        \
     X(GDALClose) X(GDALComputeRasterMinMax) X(GDALFlushRasterCache) X(GDALGetBlockSize)            \
     X(GDALGetColorEntry) X(GDALGetColorEntryCount) X(GDALGetDatasetDriver)                         \
     X(GDALGetDataTypeSizeBytes) X(GDALGetDescription) X(GDALGetGeoTransform) X(GDALGetMaskBand)    \
@@ -121,6 +122,9 @@ double talus_gdal_degrees_per_unit(const talus_gdal *gdal, OGRSpatialReferenceH 
 /* Gives a geographic or projected CRS to a terrain that has its transform and `degrees_per_unit`.
  */
 void talus_gdal_set_crs(const talus_gdal *gdal, OGRSpatialReferenceH crs, talus_terrain *terrain);
+
+/* Sets the loader's scale and offset from those of the first band, and from its unit. */
+void talus_gdal_read_scale(const talus_gdal *gdal);
 
 /* Turns the loader's terrain north up, and gives it its cell sizes and its georeference. */
 bool talus_gdal_georeference(talus_gdal *gdal);

@@ -63,22 +63,6 @@ static void turn_north_up(const talus_loader *loader, talus_affine *transform)
                           fmod(360 + turn, 360));
 }
 
-static bool georeference_without_crs(talus_loader *loader, talus_affine transform,
-                                     talus_vec2 centre)
-{
-    const talus_vec2 near = transform.origin, far = {2 * centre.x - near.x, 2 * centre.y - near.y};
-    const talus_box bounds = {talus_min(near.x, far.x), talus_max(near.x, far.x),
-                              talus_min(near.y, far.y), talus_max(near.y, far.y)};
-    const double area =
-        fabs(transform.column.x * transform.row.y - transform.column.y * transform.row.x);
-    talus_units units;
-    if (!talus_units_decide(loader, bounds, area, TALUS_UNITS_AUTO, &units))
-        return false;
-    talus_loader_set_transform(loader, transform, talus_units_metres(units, centre.y));
-    loader->terrain->georeference.degrees_per_unit = units == TALUS_UNITS_DEGREES ? 1 : 0;
-    return true;
-}
-
 /* It has many names and EPSG codes, but always comes down to Mercator on this sphere. */
 static bool is_web_mercator(const talus_gdal *gdal, OGRSpatialReferenceH crs)
 {
@@ -150,7 +134,7 @@ bool talus_gdal_georeference(talus_gdal *gdal)
     const bool geographic = crs && gdal->api.OSRIsGeographic(crs);
     const bool projected = crs && gdal->api.OSRIsProjected(crs);
     if (!geographic && !projected && (!crs || gdal->api.OSRGetLinearUnits(crs, NULL) == 1))
-        return georeference_without_crs(loader, transform, centre);
+        return talus_loader_place_without_crs(loader, transform, TALUS_UNITS_AUTO);
     if (loader->desc->units == (geographic ? TALUS_UNITS_METRES : TALUS_UNITS_DEGREES))
         return talus_fail(loader->error, TALUS_ERROR_ARGUMENT,
                           "units= is only for files that do not say, and this one is in %s; cell= "

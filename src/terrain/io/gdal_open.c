@@ -165,8 +165,9 @@ static bool is_whole(talus_gdal *gdal)
                           "is cut off: it has %.0f bytes, and its header calls for %.0f", size,
                           needed);
     const bool text = strcmp(driver, "AAIGrid") == 0 || strcmp(driver, "GRASSASCIIGrid") == 0;
-    if (text && strncmp(name, "/vsi", 4) != 0 && !talus_loader_ends_with_line_end(loader))
-        talus_loader_warn(loader, "its last line has no line end: is the file cut off?");
+    if (text && !loader->image_only)
+        talus_loader_warn(loader, "GDAL takes a bad cell of an ASCII grid for 0; unpack the grid, "
+                                  "and load it by itself, to have it checked");
     return true;
 }
 

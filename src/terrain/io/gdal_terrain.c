@@ -2,44 +2,11 @@
 #include "terrain/io/gdal.h"
 
 #include "terrain/io/raster.h"
-#include "util/memory.h"
+#include "terrain/io/units.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-static const double FOOT = 0.3048, SURVEY_FOOT = 1200.0 / 3937;
-
-/* A band's unit is free text. Returns 0 for one that is not known here. */
-static double metres_in(const char *unit)
-{
-    const struct {
-        const char *start;
-        double metres;
-    } units[] = {{"us survey f", SURVEY_FOOT},
-                 {"us-ft", SURVEY_FOOT},
-                 {"ftus", SURVEY_FOOT},
-                 {"foot_us", SURVEY_FOOT},
-                 {"us_survey_f", SURVEY_FOOT},
-                 {"ft", FOOT},
-                 {"foot", FOOT},
-                 {"feet", FOOT},
-                 {"international f", FOOT},
-                 {"fathom", 6 * FOOT},
-                 {"km", 1000},
-                 {"kilomet", 1000},
-                 {"dm", 0.1},
-                 {"decimet", 0.1},
-                 {"cm", 0.01},
-                 {"centimet", 0.01},
-                 {"mm", 0.001},
-                 {"millimet", 0.001},
-                 {"met", 1}};
-    for (size_t i = 0; i < TALUS_COUNT(units); i++)
-        if (strncasecmp(unit, units[i].start, strlen(units[i].start)) == 0)
-            return units[i].metres;
-    return strcasecmp(unit, "m") == 0 ? 1 : 0;
-}
 
 /* By the CRS's vertical axis, or by netCDF's CF conventions. */
 static bool holds_depths(const talus_gdal *gdal, GDALRasterBandH band)
@@ -65,8 +32,9 @@ static void turn_depths_over(talus_loader *loader)
     talus_loader_note(loader, "its vertical axis points down: turned its depths into heights");
 }
 
-static void read_scale(const talus_gdal *gdal, GDALRasterBandH band)
+void talus_gdal_read_scale(const talus_gdal *gdal)
 {
+    GDALRasterBandH band = gdal->api.GDALGetRasterBand(gdal->dataset, 1);
     talus_loader *const loader = gdal->loader;
     const double scale = gdal->api.GDALGetRasterScale(band, NULL);
     loader->scale = scale != 0 ? scale : 1;
@@ -78,7 +46,7 @@ static void read_scale(const talus_gdal *gdal, GDALRasterBandH band)
         turn_depths_over(loader);
     OGRSpatialReferenceH crs = gdal->api.GDALGetSpatialRef(gdal->dataset);
     const char *unit = gdal->api.GDALGetRasterUnitType(band);
-    double metres = metres_in(unit);
+    double metres = talus_metres_in(unit, strlen(unit));
     if (metres == 0 && crs && gdal->api.OSRGetAxis(crs, "VERT_CS", 0, NULL)) {
         char *name = NULL;
         metres = gdal->api.OSRGetTargetLinearUnits(crs, "VERT_CS", &name);
@@ -134,7 +102,7 @@ bool talus_raster_read(talus_loader *loader)
     const bool read =
         talus_gdal_open(&gdal, loader) && read_samples(&gdal) && talus_gdal_georeference(&gdal);
     if (read)
-        read_scale(&gdal, gdal.api.GDALGetRasterBand(gdal.dataset, 1));
+        talus_gdal_read_scale(&gdal);
     talus_gdal_close(&gdal);
     return read;
 }

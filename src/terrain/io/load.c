@@ -2,6 +2,7 @@
 #include "talus/load.h"
 
 #include "math/scalar.h"
+#include "terrain/io/arrays.h"
 #include "terrain/io/foreign.h"
 #include "terrain/io/image_decode.h"
 #include "terrain/io/raster.h"
@@ -72,10 +73,8 @@ static bool read_values(talus_loader *loader)
     const talus_format format = talus_format_of(loader);
     if (format == TALUS_FORMAT_RAW)
         return talus_raw_read(loader);
-    if (format == TALUS_FORMAT_POINTS)
-        return talus_xyz_read(loader);
-    if (format == TALUS_FORMAT_RASTER)
-        return talus_raster_read(loader);
+    if (format == TALUS_FORMAT_RASTER || talus_format_is_array(format))
+        return talus_array_or_raster_read(loader, format);
     const bool has_world_file = talus_has_world_file(loader->desc->path);
     if (has_world_file && talus_raster_supports(format))
         return talus_raster_read(loader);

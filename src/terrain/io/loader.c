@@ -21,13 +21,13 @@ bool talus_loader_allow_options(const talus_loader *loader, unsigned keys, const
         talus_load_key key;
         const char *name, *used_by;
     } options[] = {
-        {desc->width != 0, TALUS_KEY_LAYOUT, "a size", "RAW files"},
-        {desc->bits != 0, TALUS_KEY_LAYOUT, "bits=", "RAW files"},
-        {desc->endian != TALUS_ENDIAN_AUTO, TALUS_KEY_LAYOUT, "endian=", "RAW files"},
+        {desc->width != 0, TALUS_KEY_RAW, "a size", "RAW files"},
+        {desc->bits != 0, TALUS_KEY_RAW, "bits=", "RAW files"},
+        {desc->endian != TALUS_ENDIAN_AUTO, TALUS_KEY_RAW, "endian=", "RAW files"},
         {desc->encoding != TALUS_ENCODING_AUTO, TALUS_KEY_ENCODING, "encoding=", "pictures"},
         {desc->units != TALUS_UNITS_AUTO, TALUS_KEY_UNITS, "units=", "files with coordinates"},
         {desc->grid != 0, TALUS_KEY_GRID, "grid=", "scattered points"},
-        {loader->options.layout != TALUS_LAYOUT_AUTO, TALUS_KEY_TABLE, "layout=", "tables"},
+        {loader->options.layout != TALUS_LAYOUT_AUTO, TALUS_KEY_LAYOUT, "layout=", "tables"},
         {loader->options.strays != TALUS_STRAYS_WARN, TALUS_KEY_STRAYS, "strays=", "points"},
     };
     for (size_t i = 0; i < TALUS_COUNT(options); i++)
@@ -120,13 +120,19 @@ static void replace(float *values, size_t count, float nodata)
         values[i] = values[i] == nodata || fabsf(values[i]) >= NODATA_MAGNITUDE ? NAN : values[i];
 }
 
+bool talus_is_customary_nodata(double value)
+{
+    static const double SENTINELS[] = {-9999, -32767, -32768, -99999, -999999};
+    bool customary = fabs(value) >= NODATA_MAGNITUDE;
+    for (size_t i = 0; i < TALUS_COUNT(SENTINELS); i++)
+        customary |= value == SENTINELS[i];
+    return customary;
+}
+
 /* Whether the lowest value is a customary nodata value, and far below all the others. */
 static bool is_untagged_nodata(const float *values, size_t count, float lowest)
 {
-    static const float SENTINELS[] = {-9999, -32767, -32768, -99999, -999999};
-    bool customary = false;
-    for (size_t i = 0; i < TALUS_COUNT(SENTINELS); i++)
-        customary |= lowest == SENTINELS[i];
+    bool customary = lowest < 0 && talus_is_customary_nodata(lowest);
     for (size_t i = 0; customary && i < count; i++)
         customary = !(values[i] > lowest && values[i] < 0.8F * lowest);
     return customary;

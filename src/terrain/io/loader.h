@@ -29,12 +29,13 @@ typedef struct talus_loader {
 
 /* The options that only some kinds of file have a use for. */
 typedef enum talus_load_key {
-    TALUS_KEY_LAYOUT = 1, /* the size, `bits` and `endian` */
+    TALUS_KEY_RAW = 1, /* the size, `bits` and `endian` */
     TALUS_KEY_ENCODING = 2,
     TALUS_KEY_UNITS = 4,
     TALUS_KEY_GRID = 8,
-    TALUS_KEY_TABLE = 16, /* `layout` */
-    TALUS_KEY_STRAYS = 32
+    TALUS_KEY_LAYOUT = 16,
+    TALUS_KEY_STRAYS = 32,
+    TALUS_POINT_KEYS = TALUS_KEY_UNITS | TALUS_KEY_GRID | TALUS_KEY_LAYOUT | TALUS_KEY_STRAYS
 } talus_load_key;
 
 /* Fails if an option other than `keys` was given. `kind` is like "a RAW file". */
@@ -69,6 +70,9 @@ bool talus_loader_ends_with_line_end(const talus_loader *loader);
 
 void talus_loader_note(const talus_loader *loader, const char *format, ...) TALUS_PRINTF(2);
 void talus_loader_warn(const talus_loader *loader, const char *format, ...) TALUS_PRINTF(2);
+
+/* Whether it is one of the values, such as -9999, that files often use for "no data". */
+bool talus_is_customary_nodata(double value);
 
 /* Turns the values that stand for "no data" into NaN. */
 void talus_loader_mark_nodata(const talus_loader *loader, float *values, size_t count);

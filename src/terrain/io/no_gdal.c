@@ -27,6 +27,14 @@ bool talus_raster_read(talus_loader *loader)
     return refuse(loader);
 }
 
+bool talus_raster_place(talus_loader *loader, talus_affine transform,
+                        const talus_sidecars *sidecars)
+{
+    (void)transform;
+    (void)sidecars;
+    return refuse(loader);
+}
+
 bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, int max_side,
                         talus_drape *drape)
 {

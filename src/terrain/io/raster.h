@@ -3,11 +3,16 @@
 #define TALUS_TERRAIN_IO_RASTER_H
 
 #include "terrain/io/formats.h"
+#include "terrain/io/sidecars.h"
 
-/* Whether GDAL is there, and reads images of this format. */
+/* Whether GDAL is there, and reads images of this format, or its sidecars. */
 bool talus_raster_supports(talus_format format);
 
 bool talus_raster_read(talus_loader *loader);
+
+/* Gives the loader's terrain, whose first row is north, what the sidecars say of it. */
+bool talus_raster_place(talus_loader *loader, talus_affine transform,
+                        const talus_sidecars *sidecars);
 
 /* Positions the image by its coordinates, if both it and `terrain`, which may be NULL, have them.
  * `max_side` is as in talus_drape_desc. */

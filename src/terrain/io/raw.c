@@ -197,7 +197,7 @@ bool talus_raw_read(talus_loader *loader)
     const talus_load_desc *const desc = loader->desc;
     sample_type type = {.big_endian = desc->endian == TALUS_ENDIAN_BIG,
                         .is_signed = desc->has_nodata && desc->nodata < 0};
-    if (!talus_loader_allow_options(loader, TALUS_KEY_LAYOUT, "a RAW file") ||
+    if (!talus_loader_allow_options(loader, TALUS_KEY_RAW, "a RAW file") ||
         !find_layout(loader, &type))
         return false;
     talus_terrain *const terrain = loader->terrain;

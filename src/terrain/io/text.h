@@ -1,21 +1,25 @@
-/* Text files of points, from lines to fields to columns. */
+/* Text files of numbers, from lines to fields to values. */
 #ifndef TALUS_TERRAIN_IO_TEXT_H
 #define TALUS_TERRAIN_IO_TEXT_H
 
-#include "math/points.h"
 #include "terrain/io/loader.h"
 
 enum { TALUS_MAX_FIELDS = 256 };
+
+/* In the order in which they are tried. A separator of ' ' stands for any run of blanks. */
+#define TALUS_SEPARATORS ";,|\t "
 
 /* Goes through a file a line at a time, leaving out the empty ones. */
 typedef struct talus_lines {
     const talus_loader *loader;
     char *buffer, *next, *end;
-    size_t unread;
+    size_t capacity, unread;
     size_t number;   /* of the last line given, from 1 */
     bool after_cr;   /* so that the LF of a CRLF does not count again */
     bool unfinished; /* the last line given had no line end */
     bool failed;
+    bool split_long; /* set it to be given a line past the limit in parts, cut at blanks */
+    bool continues;  /* the next line given is another part of the last */
 } talus_lines;
 
 /* Starts at the top of the file. Close it also after a failure. */
@@ -24,6 +28,13 @@ void talus_lines_close(talus_lines *lines);
 
 /* The next line, which lasts until the next call. NULL at the end, or if `failed` is set. */
 const char *talus_lines_next(talus_lines *lines);
+
+/* Fails with the number and the start of the last line given, and what is wrong with it. */
+bool talus_lines_refuse(const talus_lines *lines, const char *line, const char *fault,
+                        talus_error *error);
+
+/* Whether it is a comment, or holds only separators. */
+bool talus_line_is_comment(const char *line);
 
 typedef struct talus_field {
     const char *text;
@@ -35,8 +46,10 @@ typedef struct talus_fields {
     talus_field at[TALUS_MAX_FIELDS];
 } talus_fields;
 
-/* Splits a line, and trims its fields of blanks and quotes. A separator of ' ' stands for any run
- * of blanks. */
+/* Takes the field at `*at`, trimmed of blanks and quotes, and moves on. False after the last. */
+bool talus_field_next(const char **at, char separator, talus_field *field);
+
+/* Takes the first TALUS_MAX_FIELDS of a line. */
 void talus_fields_split(talus_fields *fields, const char *line, char separator);
 
 typedef struct talus_number {
@@ -51,22 +64,38 @@ bool talus_field_number(talus_field field, talus_number *number);
 /* Whether it is empty or holds one of the usual words for a missing value. */
 bool talus_field_is_missing(talus_field field);
 
-typedef enum talus_axis { TALUS_AXIS_X, TALUS_AXIS_Y, TALUS_AXIS_Z, TALUS_AXES } talus_axis;
+/* Ignores case. */
+bool talus_field_is(talus_field field, const char *word);
 
-typedef struct talus_text_columns {
-    char separator;
-    int count;
-    int of[TALUS_AXES]; /* the field that holds each, or -1 */
-    bool named;         /* by a header */
-    bool is_depth;      /* the z column is named so */
-    talus_units units;  /* what the names of x and y imply */
-} talus_text_columns;
+/* Whether it labels a row or a column of sums. */
+bool talus_field_is_total(talus_field field);
 
-/* Reads a line as a header. Returns whether it names at least x and y. */
-bool talus_text_columns_from_header(talus_text_columns *columns, const char *line, char separator);
+/* A file's decimal mark, which must be the same throughout. */
+typedef struct talus_marks {
+    char mark;               /* once one has been seen */
+    bool some_unmarked;      /* a number had no decimal mark */
+    bool some_not_thousands; /* a mark was not followed by three digits */
+} talus_marks;
 
-/* Reads every point. A point with no height has a z of NaN. */
-bool talus_text_read_points(talus_loader *loader, talus_points *points,
-                            talus_text_columns *columns);
+/* Returns what is wrong with the number's mark, or NULL. */
+static inline const char *talus_marks_track(talus_marks *marks, talus_number number)
+{
+    marks->some_unmarked |= !number.mark;
+    marks->some_not_thousands |= number.mark && number.decimals != 3;
+    if (!marks->mark)
+        marks->mark = number.mark;
+    return number.mark && number.mark != marks->mark
+               ? "both '.' and ',' are used in numbers; leave out thousands separators"
+               : NULL;
+}
+
+/* Warns if the marks may all have been thousands separators. */
+void talus_marks_check(const talus_marks *marks, const talus_loader *loader);
+
+/* Reads a cell of a grid: a number, or NaN for a missing one. Returns what is wrong, or NULL. */
+const char *talus_field_height(talus_field field, talus_marks *marks, float *height);
+
+/* Whether a field that is no number would be one but for its thousands separators. */
+bool talus_field_is_grouped(talus_field field);
 
 #endif

@@ -41,23 +41,30 @@ static talus_field trim(const char *start, const char *end)
     return (talus_field){start, (size_t)(end - start)};
 }
 
+bool talus_field_next(const char **at, char separator, talus_field *field)
+{
+    const char *start = *at;
+    if (!start)
+        return false;
+    const bool by_blanks = separator == ' ';
+    while (is_blank(*start) && (by_blanks || *start != separator))
+        start++;
+    if (by_blanks && (*start == '\0' || (*start == '#' && talus_line_is_comment(start))))
+        return false;
+    const char stops[] = {separator, by_blanks ? '\t' : '\0', '\0'};
+    const char *end = skip_quoted(start);
+    end += strcspn(end, stops);
+    *field = trim(start, end);
+    *at = *end ? end + 1 : NULL;
+    return true;
+}
+
 void talus_fields_split(talus_fields *fields, const char *line, char separator)
 {
-    const bool by_blanks = separator == ' ';
-    const char stops[] = {separator, by_blanks ? '\t' : '\0', '\0'};
-    fields->count = 0;
-    for (const char *at = line; fields->count < TALUS_MAX_FIELDS; at++) {
-        while (is_blank(*at) && (by_blanks || *at != separator))
-            at++;
-        if (by_blanks && (*at == '\0' || *at == '#'))
-            return;
-        const char *const start = at;
-        at = skip_quoted(at);
-        at += strcspn(at, stops);
-        fields->at[fields->count++] = trim(start, at);
-        if (*at == '\0')
-            return;
-    }
+    int count = 0;
+    while (count < TALUS_MAX_FIELDS && talus_field_next(&line, separator, &fields->at[count]))
+        count++;
+    fields->count = count;
 }
 
 /* Digits past the eighteenth change no double by more than its last bit. Returns how many of them
@@ -127,19 +134,65 @@ bool talus_field_number(talus_field field, talus_number *number)
     }
     const double size = times_ten_to((double)(int64_t)digits, exponent);
     number->value = negative ? -size : size;
-    /* After a number, a comment may follow without a separator. */
+    /* A comment may follow without a separator. But 1.#INF is how old Windows programs print no
+     * number. */
     while (at < end && is_blank(*at))
         at++;
-    return at == end || *at == '#';
+    return at == end || (*at == '#' && at[-1] != number->mark);
+}
+
+bool talus_field_is(talus_field field, const char *word)
+{
+    return strlen(word) == field.length && strncasecmp(field.text, word, field.length) == 0;
+}
+
+static bool starts_with(talus_field field, const char *start)
+{
+    return strlen(start) <= field.length && strncasecmp(field.text, start, strlen(start)) == 0;
 }
 
 bool talus_field_is_missing(talus_field field)
 {
-    static const char *const WORDS[] = {"",     "nan",  "-nan", "na", "n/a",
-                                        "#n/a", "null", "none", "-",  "*"};
+    static const char *const WORDS[] = {"",     "nan",  "na",   "n/a",     "<na>",
+                                        "#n/a", "null", "none", "nodata",  "missing",
+                                        "*",    "-",    "inf",  "infinity"};
+    if (field.length > 0 && (*field.text == '-' || *field.text == '+'))
+        field = (talus_field){field.text + 1, field.length - 1};
     for (size_t i = 0; i < TALUS_COUNT(WORDS); i++)
-        if (strlen(WORDS[i]) == field.length &&
-            strncasecmp(field.text, WORDS[i], field.length) == 0)
+        if (talus_field_is(field, WORDS[i]))
             return true;
-    return false;
+    return starts_with(field, "1.#") || starts_with(field, "nan(");
+}
+
+bool talus_field_is_total(talus_field field)
+{
+    return field.length > 0 && *field.text > '9' &&
+           (starts_with(field, "total") || starts_with(field, "subtotal") ||
+            starts_with(field, "grand total"));
+}
+
+bool talus_field_is_grouped(talus_field field)
+{
+    return field.length > 4 && strspn(field.text, "-0123456789.,' \xc2\xa0") >= field.length;
+}
+
+const char *talus_field_height(talus_field field, talus_marks *marks, float *height)
+{
+    talus_number number;
+    if (talus_field_number(field, &number)) {
+        *height = (float)number.value;
+        return talus_marks_track(marks, number);
+    }
+    *height = NAN;
+    if (talus_field_is_missing(field))
+        return NULL;
+    return talus_field_is_grouped(field) ? "a number is malformed; leave out thousands separators"
+                                         : "a height is not a number";
+}
+
+void talus_marks_check(const talus_marks *marks, const talus_loader *loader)
+{
+    if (marks->mark == ',' && marks->some_unmarked && !marks->some_not_thousands)
+        talus_loader_warn(loader, "took commas as decimal marks, as in 1,234 for 1.234; if they "
+                                  "separate thousands, save the file without them");
 }

@@ -5,6 +5,14 @@
 #include "math/points.h"
 #include "terrain/io/loader.h"
 
+/* The metres in the unit of length that free text such as "Elev_ft" or "US survey foot" names, or 0
+ * if it names none. */
+double talus_metres_in(const char *text, size_t length);
+
+/* The length of the word at `text`. A word ends at anything but a letter, and before a capital that
+ * follows a small letter. */
+size_t talus_word_length(const char *text, const char *end);
+
 bool talus_could_be_degrees(talus_box bounds);
 
 /* Whether coordinates that come with no unit are best taken as degrees. */
@@ -21,5 +29,9 @@ talus_vec2 talus_units_metres(talus_units units, double y);
 /* Gives the loader's terrain its transform, and the cell sizes that follow from it. */
 void talus_loader_set_transform(talus_loader *loader, talus_affine transform,
                                 talus_vec2 metres_per_unit);
+
+/* Likewise for a grid with no CRS, whose units it decides. */
+bool talus_loader_place_without_crs(talus_loader *loader, talus_affine transform,
+                                    talus_units labelled);
 
 #endif

@@ -1,52 +1,32 @@
 /* Points from text. The first line of numbers sets the separator and the columns, with any header
  * above it. Every later line has to agree with it, or be a comment or the header again. */
-#include "terrain/io/text.h"
+#include "terrain/io/text_points.h"
 
-#include "util/memory.h"
-#include "util/spreadsheet.h"
+#include "math/scalar.h"
 
-#include <math.h>
 #include <string.h>
-#include <strings.h>
 
-enum { MAX_TITLE_LINES = 1000, MIN_RUN_FOR_CUT = 50, SHOWN = 60 };
-
-static const char SEPARATORS[] = ";,|\t ";
-static const double MAX_COORDINATE = 1e12;
+enum { MIN_RUN_FOR_CUT = 50 };
 
 typedef struct parser {
     const talus_loader *loader;
     talus_lines lines;
-    talus_points *points;
+    talus_point_file *file;
     size_t capacity;
     talus_text_columns columns; /* its count is 0 until the first point */
     talus_fields fields;
     char header[4096];
     size_t header_line;
+    char under_header[256];     /* the line after it, which may hold units */
     talus_error deferred_error; /* about a line above the points that looks like a bad point */
-    char mark;                  /* the decimal mark, once one has been seen */
-    bool some_unmarked;         /* a number had no decimal mark */
-    bool some_not_thousands;    /* a mark was not followed by three digits */
-    int decimals;               /* of the last height */
-    size_t run;                 /* how many heights in a row have had so many */
-    size_t earlier_run;         /* the run that the last height ended by having fewer, or 0 */
+    talus_marks marks;
+    int longest_row;    /* in fields */
+    int first_numbers;  /* how many the first row had */
+    size_t short_line;  /* the first to have lost a number from between blanks, or 0 */
+    int decimals;       /* of the last height */
+    size_t run;         /* how many heights in a row have had so many */
+    size_t earlier_run; /* the run that the last height ended by having fewer, or 0 */
 } parser;
-
-static bool starts_with_any(const char *text, const char *const *starts)
-{
-    while (*starts && strncasecmp(text, *starts, strlen(*starts)) != 0)
-        starts++;
-    return *starts != NULL;
-}
-
-static bool is_comment(const char *line)
-{
-    if (*line >= '-' && *line <= '9' && *line != '/')
-        return false;
-    line += strspn(line, " \t,;|\"\x1a"); /* spreadsheets pad empty rows, and DOS ends with ^Z */
-    return *line == '\0' || strncmp(line, "//", 2) == 0 ||
-           (strchr("#%!>", *line) && !starts_with_any(line, TALUS_FAILED_CELLS));
-}
 
 static bool is_number(talus_field field)
 {
@@ -71,9 +51,8 @@ static const char *fault_in(const talus_fields *fields, const int *of, talus_axi
     const talus_field field = fields->at[of[axis]];
     if (is_number(field) || (axis == TALUS_AXIS_Z && talus_field_is_missing(field)))
         return NULL;
-    const bool grouped =
-        field.length > 4 && strspn(field.text, "-0123456789.,' \xc2\xa0") >= field.length;
-    return grouped ? "a number is malformed; leave out thousands separators" : FAULTS[axis];
+    return talus_field_is_grouped(field) ? "a number is malformed; leave out thousands separators"
+                                         : FAULTS[axis];
 }
 
 /* What keeps the fields from being a point, or NULL. */
@@ -83,32 +62,6 @@ static const char *fault_of(const talus_fields *fields, const int *of)
     for (int axis = 0; !fault && axis < TALUS_AXES; axis++)
         fault = fault_in(fields, of, (talus_axis)axis);
     return fault;
-}
-
-/* Tries each separator, and prefers one with which z is named as well. */
-static bool read_header(const char *line, talus_text_columns *columns)
-{
-    bool found = false;
-    for (const char *separator = SEPARATORS; *separator; separator++) {
-        talus_text_columns candidate;
-        if (talus_text_columns_from_header(&candidate, line, *separator) &&
-            (!found || (columns->of[TALUS_AXIS_Z] < 0 && candidate.of[TALUS_AXIS_Z] >= 0))) {
-            *columns = candidate;
-            found = true;
-        }
-    }
-    return found;
-}
-
-static bool refuse_line(const parser *state, const char *line, const char *fault,
-                        talus_error *error)
-{
-    char shown[SHOWN + 1] = "";
-    for (size_t i = 0; i < SHOWN && line[i]; i++)
-        shown[i] = (char)((unsigned char)line[i] < ' ' ? ' ' : line[i]);
-    return talus_fail(error, TALUS_ERROR_FORMAT, "line %zu: %s%s: %s%s", state->lines.number, fault,
-                      state->lines.unfinished ? ", so the file may be cut off" : "", shown,
-                      strlen(line) > SHOWN ? "..." : "");
 }
 
 /* For lines of three numbers under a header of more words, such as "# columns: lat lon z": only the
@@ -130,8 +83,9 @@ static bool try_as_first_point(parser *state, const char *line, char separator)
     talus_fields_split(&state->fields, line, separator);
     talus_text_columns columns = {.count = fields->count, .of = {0, 1, 2}};
     const bool plain = !fault_of(fields, columns.of);
-    if (state->header_line && (talus_text_columns_from_header(&columns, state->header, separator) ||
-                               read_header(state->header, &columns))) {
+    if (state->header_line &&
+        (talus_text_columns_from_header(&columns, state->header, separator, fields->count) ||
+         talus_text_columns_from_any_header(&columns, state->header, fields->count))) {
         if (plain && fields->count == TALUS_AXES && fault_of(fields, columns.of))
             renumber_columns(&columns);
         if (columns.of[TALUS_AXIS_Z] < 0 && count_numbers(fields, 0) >= TALUS_AXES)
@@ -140,8 +94,11 @@ static bool try_as_first_point(parser *state, const char *line, char separator)
                               state->header_line);
     }
     columns.separator = separator;
-    if (!fault_of(fields, columns.of))
-        state->columns = columns;
+    if (fault_of(fields, columns.of))
+        return true;
+    talus_text_columns_take_units(&columns, state->under_header);
+    state->columns = columns;
+    state->first_numbers = count_numbers(fields, 0);
     return true;
 }
 
@@ -150,21 +107,22 @@ static bool try_as_first_point(parser *state, const char *line, char separator)
 static void defer_error_if_bad_point(parser *state, const char *line)
 {
     const talus_fields *const fields = &state->fields;
-    const bool under_header = state->header_line && !is_comment(state->header);
+    const bool under_header = state->header_line && !talus_line_is_comment(state->header);
     int most = 0;
-    for (const char *separator = SEPARATORS; *separator; separator++) {
+    for (const char *separator = TALUS_SEPARATORS; *separator; separator++) {
         talus_fields_split(&state->fields, line, *separator);
         talus_text_columns columns = {.of = {0, 1, 2}};
         const int numbers = count_numbers(fields, 0);
         const bool resembles_point =
-            under_header ? read_header(state->header, &columns)
+            under_header
+                ? talus_text_columns_from_any_header(&columns, state->header, fields->count)
             : *separator == ' '
                 ? numbers >= 2 && 2 * numbers > fields->count
                 : fields->count >= TALUS_AXES && !talus_field_is_missing(fields->at[2]);
         const char *const fault = fault_of(fields, columns.of);
         if (resembles_point && fault && numbers > most) {
             most = numbers;
-            refuse_line(state, line, fault, &state->deferred_error);
+            talus_lines_refuse(&state->lines, line, fault, &state->deferred_error);
         }
     }
 }
@@ -178,8 +136,8 @@ static bool raise_deferred_error(const parser *state)
 
 static bool read_preamble_line(parser *state, const char *line)
 {
-    const bool comment = is_comment(line);
-    for (const char *separator = SEPARATORS; *separator && !comment; separator++) {
+    const bool comment = talus_line_is_comment(line);
+    for (const char *separator = TALUS_SEPARATORS; *separator && !comment; separator++) {
         if (!try_as_first_point(state, line, *separator))
             return false;
         if (state->columns.count > 0)
@@ -187,24 +145,19 @@ static bool read_preamble_line(parser *state, const char *line)
     }
     /* A header in a comment does not replace one outside a comment. */
     talus_text_columns columns = {0};
-    if (read_header(line, &columns) &&
-        (!comment || (columns.of[TALUS_AXIS_Z] >= 0 && is_comment(state->header)))) {
+    if (talus_text_columns_from_any_header(&columns, line, 0) &&
+        (!comment || (columns.of[TALUS_AXIS_Z] >= 0 && talus_line_is_comment(state->header)))) {
         snprintf(state->header, sizeof state->header, "%s", line);
         state->header_line = state->lines.number;
+        state->under_header[0] = '\0';
         state->deferred_error.code = TALUS_OK;
-    } else if (!comment && state->deferred_error.code == TALUS_OK) {
-        defer_error_if_bad_point(state, line);
+        return true;
     }
+    if (state->header_line && !state->under_header[0])
+        snprintf(state->under_header, sizeof state->under_header, "%s", line);
+    if (!comment && state->deferred_error.code == TALUS_OK)
+        defer_error_if_bad_point(state, line);
     return true;
-}
-
-static bool track_decimal_mark(parser *state, talus_number number)
-{
-    state->some_unmarked |= !number.mark;
-    state->some_not_thousands |= number.mark && number.decimals != 3;
-    if (!state->mark)
-        state->mark = number.mark;
-    return !number.mark || number.mark == state->mark;
 }
 
 static void track_decimals(parser *state, int decimals)
@@ -217,10 +170,8 @@ static void track_decimals(parser *state, int decimals)
 /* Returns what is wrong with the line, or NULL after adding its point. */
 static const char *add_point(parser *state)
 {
-    static const char *const SUMS[] = {"total", "subtotal", "grand total", NULL};
     const talus_fields *const fields = &state->fields;
-    if (fields->count > TALUS_AXES && *fields->at[0].text > '9' &&
-        starts_with_any(fields->at[0].text, SUMS))
+    if (fields->count > TALUS_AXES && talus_field_is_total(fields->at[0]))
         return "a row of totals is not a point";
     double values[TALUS_AXES];
     for (int axis = 0; axis < TALUS_AXES; axis++) {
@@ -229,8 +180,9 @@ static const char *add_point(parser *state)
         const talus_field field = fields->at[state->columns.of[axis]];
         talus_number number;
         if (talus_field_number(field, &number)) {
-            if (!track_decimal_mark(state, number))
-                return "both '.' and ',' are used in numbers; leave out thousands separators";
+            const char *const fault = talus_marks_track(&state->marks, number);
+            if (fault)
+                return fault;
             values[axis] = number.value;
             if (axis == TALUS_AXIS_Z)
                 track_decimals(state, number.decimals);
@@ -243,12 +195,15 @@ static const char *add_point(parser *state)
     if (count_numbers(fields, state->columns.count) > 0)
         return state->columns.named ? "it has more numbers than the header has names"
                                     : "it has more numbers than the first line";
-    if (fabs(values[TALUS_AXIS_X]) > MAX_COORDINATE || fabs(values[TALUS_AXIS_Y]) > MAX_COORDINATE)
+    if (fabs(values[TALUS_AXIS_X]) > TALUS_MAX_COORDINATE ||
+        fabs(values[TALUS_AXIS_Y]) > TALUS_MAX_COORDINATE)
         return "x or y is beyond 1e12";
-    talus_points *const points = state->points;
-    points->x[points->count] = values[TALUS_AXIS_X];
-    points->y[points->count] = values[TALUS_AXIS_Y];
-    points->z[points->count++] = (float)values[TALUS_AXIS_Z];
+    state->longest_row = talus_maxi(state->longest_row, fields->count);
+    if (state->columns.separator == ' ' && !state->short_line &&
+        fields->count < state->first_numbers)
+        state->short_line = state->lines.number;
+    talus_point_file_add(state->file, (talus_vec3){values[0], values[1], values[2]},
+                         state->lines.number);
     return NULL;
 }
 
@@ -264,13 +219,7 @@ static bool read_point_line(parser *state, const char *line)
         !add_point(state))
         return true;
     return strcmp(line, state->header) == 0 ||
-           refuse_line(state, line, fault, state->loader->error);
-}
-
-static bool refuse_count(const talus_loader *loader)
-{
-    return talus_fail(loader->error, TALUS_ERROR_LIMIT, "is past the limit of %d points",
-                      TALUS_MAX_POINTS);
+           talus_lines_refuse(&state->lines, line, fault, state->loader->error);
 }
 
 /* A quick first pass, so that too many points are refused before any is stored. */
@@ -278,12 +227,12 @@ static bool allocate_points(parser *state)
 {
     bool counted = talus_lines_open(&state->lines, state->loader);
     for (const char *line; counted && (line = talus_lines_next(&state->lines));)
-        if (!is_comment(line) && ++state->capacity > TALUS_MAX_POINTS + MAX_TITLE_LINES)
-            counted = refuse_count(state->loader);
+        if (!talus_line_is_comment(line) &&
+            ++state->capacity > TALUS_MAX_POINTS + TALUS_MAX_TITLE_LINES)
+            counted = talus_point_file_refuse_count(state->loader->error);
     talus_lines_close(&state->lines);
-    const double bytes = (double)state->capacity * (2 * sizeof(double) + sizeof(float));
-    return counted && !state->lines.failed && talus_memory_suffices(bytes, state->loader->error) &&
-           talus_points_allocate(state->points, state->capacity, state->loader->error);
+    return counted && !state->lines.failed &&
+           talus_point_file_allocate(state->file, state->capacity, state->loader->error);
 }
 
 static bool read_lines(parser *state)
@@ -292,9 +241,9 @@ static bool read_lines(parser *state)
     for (const char *line; (line = talus_lines_next(&state->lines));) {
         if (state->columns.count == 0 && !read_preamble_line(state, line))
             return false;
-        if (state->columns.count == 0 || is_comment(line))
+        if (state->columns.count == 0 || talus_line_is_comment(line))
             continue;
-        if (state->points->count == state->capacity)
+        if (state->file->points.count == state->capacity)
             return talus_fail(state->loader->error, TALUS_ERROR_FILE, "grew while it was read");
         if (!read_point_line(state, line))
             return false;
@@ -305,9 +254,9 @@ static bool read_lines(parser *state)
         return false;
     /* All earlier heights have the same number of decimals, and the last has fewer: it was cut. */
     if (state->lines.unfinished && state->earlier_run >= MIN_RUN_FOR_CUT &&
-        state->earlier_run + 1 == state->points->count)
+        state->earlier_run + 1 == state->file->points.count)
         return talus_loader_fail_cut_off(state->loader);
-    if (state->lines.unfinished && last_length < shortest && state->points->count > 1)
+    if (state->lines.unfinished && last_length < shortest && state->file->points.count > 1)
         talus_loader_warn(state->loader,
                           "line %zu is the shortest and has no line end: is the file cut off?",
                           state->lines.number);
@@ -322,39 +271,63 @@ static bool x_is_line_number(const talus_points *points)
     return true;
 }
 
+/* Names that are left over do no harm at the end of a header, but nothing shows that they are
+ * there: "Point No" may be one column. */
+static bool check_header_length(const parser *state)
+{
+    const talus_text_columns *const columns = &state->columns;
+    const int last = talus_maxi(columns->of[0], talus_maxi(columns->of[1], columns->of[2]));
+    if (state->longest_row >= columns->count || last < TALUS_AXES)
+        return true;
+    if (columns->separator == ' ' && last > TALUS_AXES)
+        return talus_fail(state->loader->error, TALUS_ERROR_FORMAT,
+                          "line %zu: the header has %d names, but the rows have %d fields; put "
+                          "quotes round a name of several words",
+                          state->header_line, columns->count, state->longest_row);
+    talus_loader_warn(state->loader,
+                      "line %zu: the header has %d names, but the rows have %d fields: took "
+                      "fields %d, %d and %d as x, y and z",
+                      state->header_line, columns->count, state->longest_row, columns->of[0] + 1,
+                      columns->of[1] + 1, columns->of[2] + 1);
+    return true;
+}
+
 static bool check_points(const parser *state)
 {
     const talus_loader *const loader = state->loader;
-    if (state->points->count == 0)
+    if (state->file->points.count == 0)
         return raise_deferred_error(state) &&
                talus_fail(loader->error, TALUS_ERROR_FORMAT,
                           "has no points: no line begins with numbers for x, y and z, or fits a "
                           "header that names them");
-    if (state->points->count > TALUS_MAX_POINTS)
-        return refuse_count(loader);
     if (!state->columns.named && state->columns.count > TALUS_AXES) {
-        if (x_is_line_number(state->points))
-            return talus_fail(loader->error, TALUS_ERROR_FORMAT,
-                              "its first column numbers the points; name the columns in a first "
-                              "line, such as \"id x y z\"");
+        if (x_is_line_number(&state->file->points))
+            return talus_fail(
+                loader->error, TALUS_ERROR_FORMAT,
+                "its first column numbers the points; name the columns in a first "
+                "line, such as \"id x y z\", or add layout=grid for a table of heights");
         talus_loader_note(loader, "no header names the columns: took the first three as x, y, z");
     }
-    if (state->mark == ',' && state->some_unmarked && !state->some_not_thousands)
-        talus_loader_warn(loader, "took commas as decimal marks, as in 1,234 for 1.234; if they "
-                                  "separate thousands, save the file without them");
-    return true;
+    if (state->short_line)
+        talus_loader_warn(loader,
+                          "line %zu has fewer numbers than the first row, so they may be "
+                          "in the wrong columns",
+                          state->short_line);
+    talus_marks_check(&state->marks, loader);
+    return check_header_length(state);
 }
 
-bool talus_text_read_points(talus_loader *loader, talus_points *points, talus_text_columns *columns)
+bool talus_text_read_points(talus_loader *loader, talus_point_file *file)
 {
-    parser state = {.loader = loader, .points = points};
-    talus_loader_begin_stage(loader, 0.05);
+    parser state = {.loader = loader, .file = file};
+    talus_loader_begin_stage(loader, loader->stage_to + 0.03);
     if (!allocate_points(&state))
         return false;
-    talus_loader_begin_stage(loader, 0.35);
+    talus_loader_begin_stage(loader, loader->stage_to + 0.3);
     const bool read =
         talus_lines_open(&state.lines, loader) && read_lines(&state) && check_points(&state);
     talus_lines_close(&state.lines);
-    *columns = state.columns;
+    file->labels = state.columns.labels;
+    file->unfinished = state.lines.unfinished;
     return read;
 }

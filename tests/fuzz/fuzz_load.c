@@ -1,8 +1,9 @@
-/* The readers of RAW, images and points. The input's last byte picks the file's name and the
+/* The readers of RAW, images, text and arrays. The input's last byte picks the file's name and the
  * options, so any real file with a byte added is a seed. */
 #include "fuzz/fuzz.h"
 
 #include "terrain/io/image_decode.h"
+#include "util/file.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -19,6 +20,9 @@ static const talus_load_desc WAYS[] = {
     {.path = "a.tga"},
     {.path = "a.raw", .has_nodata = true, .nodata = -1},
     {.path = "a.r32", .endian = TALUS_ENDIAN_BIG},
+    {.path = "a.gz"},
+    {.path = "a.csv.gz"},
+    {.path = "a.zip"},
 };
 
 /* A few bytes can hold a huge image, which is then refused for want of memory. */
@@ -27,6 +31,12 @@ const char *__asan_default_options(void)
 {
     return "allocator_may_return_null=1:max_allocation_size_mb=32";
 }
+
+static const talus_load_options MORE_WAYS[] = {
+    {.size = sizeof *MORE_WAYS},
+    {.size = sizeof *MORE_WAYS, .layout = TALUS_LAYOUT_GRID},
+    {.size = sizeof *MORE_WAYS, .layout = TALUS_LAYOUT_POINTS, .strays = TALUS_STRAYS_DROP},
+};
 
 /* Decodes an image as a texture, and says whether to go on to a terrain. GDAL would look for the
  * file on the disk, and filling the voids of a large image would take the fuzzer's time. */
@@ -43,14 +53,20 @@ static bool is_worth_loading(const talus_loader *loader)
     talus_image_release(&texture);
     free(image.samples);
     rewind(loader->stream);
-    return format != TALUS_FORMAT_RASTER && small;
+    const talus_loader as_terrain = {.desc = loader->desc, .stream = loader->stream};
+    const char *const path = loader->desc->path;
+    return small && (talus_format_of(&as_terrain) != TALUS_FORMAT_RASTER ||
+                     talus_path_ends_with(path, ".gz") || talus_path_ends_with(path, ".zip"));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size < 2)
         return 0;
-    talus_load_desc desc = WAYS[data[--size] % TALUS_COUNT(WAYS)];
+    const size_t way = data[--size];
+    talus_load_desc desc = WAYS[way % TALUS_COUNT(WAYS)];
+    const talus_load_options *const options =
+        &MORE_WAYS[way / TALUS_COUNT(WAYS) % TALUS_COUNT(MORE_WAYS)];
     desc.compute.threads = 1;
     void *const bytes = malloc(size);
     FILE *const stream = bytes ? fmemopen(memcpy(bytes, data, size), size, "rb") : NULL;
@@ -59,7 +75,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     talus_error error = {0};
     if (is_worth_loading(
             &(talus_loader){.desc = &desc, .stream = stream, .size = size, .image_only = true})) {
-        talus_terrain *const terrain = talus_terrain_read(&desc, NULL, stream, size, &error);
+        talus_terrain *const terrain = talus_terrain_read(&desc, options, stream, size, &error);
         if (terrain ? !(terrain->min <= terrain->max) : error.code == TALUS_OK)
             abort();
         talus_terrain_destroy(terrain);

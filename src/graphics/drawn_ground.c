@@ -1,6 +1,7 @@
 #include "graphics/drawn_ground.h"
 
 #include "math/scalar.h"
+#include "math/vector.h"
 #include "talus/voids.h"
 
 int drawn_grounds(terrain_scene *scene, const render_settings *settings, drawn_ground grounds[2])
@@ -10,13 +11,17 @@ int drawn_grounds(terrain_scene *scene, const render_settings *settings, drawn_g
     const int wipe =
         settings->view == VIEW_ROAM ? settings->camera.width : first_voxel_column(settings);
     const talus_sea sea = talus_terrain_sea(scene->terrain);
+    const double sea_level = sea.mode == TALUS_SEA_LEVEL ? sea.level : -INFINITY;
+    const talus_terrain_info terrain = talus_terrain_describe(scene->terrain);
     /* The morph has triangles only while it is drawn in the mesh's place. */
     const drawn_ground triangles = {
         .scene = scene,
         .kind = talus_morph_describe(scene->morph).triangles ? GROUND_MORPH : GROUND_MESH,
         .heights = talus_terrain_heights(scene->terrain),
-        .exaggeration = talus_terrain_describe(scene->terrain).exaggeration,
-        .sea_level = sea.mode == TALUS_SEA_LEVEL ? sea.level : -INFINITY,
+        .exaggeration = terrain.exaggeration,
+        .low = terrain.min * terrain.exaggeration,
+        .high = talus_max(terrain.max, sea_level) * terrain.exaggeration,
+        .sea_level = sea_level,
         .range = INFINITY,
         .right = wipe};
     drawn_ground voxels = triangles;
@@ -55,4 +60,25 @@ double drawn_ground_height(const drawn_ground *ground, talus_vec2 at)
         : ground->kind == GROUND_MORPH ? talus_morph_elevation(ground->scene->morph, at.x, at.y)
                                        : voxel_elevation(ground, at);
     return talus_max(elevation, ground->sea_level) * ground->exaggeration;
+}
+
+/* Marches from the point to the eye, by steps that shrink as the ray nears the ground. */
+bool drawn_ground_hides(const drawn_ground *ground, talus_vec3 eye, talus_vec3 point,
+                        double tolerance, size_t *lookups)
+{
+    const talus_terrain *const terrain = ground->scene->terrain;
+    const double slack = tolerance * talus_vec3_length(talus_vec3_sub(eye, point));
+    point.z += slack;
+    const double distance = talus_vec3_length(talus_vec3_sub(eye, point));
+    for (double gone = 2 * slack; gone < 0.99 * distance;) {
+        const talus_vec3 at = talus_vec3_mix(point, eye, gone / distance);
+        if (!talus_terrain_contains(terrain, at.x, at.y) || talus_min(at.z, eye.z) > ground->high)
+            return false;
+        const double clearance = at.z - drawn_ground_height(ground, (talus_vec2){at.x, at.y});
+        ++*lookups;
+        if (clearance < 0 && !talus_terrain_is_hole(terrain, TALUS_HOLES_DRAWN, at.x, at.y))
+            return true;
+        gone += talus_clamp(clearance, 2 * slack, distance / 16);
+    }
+    return false;
 }

@@ -12,6 +12,7 @@ typedef struct drawn_ground {
     ground_kind kind;
     talus_height_view heights;
     double exaggeration;
+    double low, high; /* bounds on the world's z */
     double sea_level; /* in height units; -INFINITY if no water is drawn */
     double range;     /* from the eye, on the map, beyond which nothing is drawn */
     int left, right;  /* the columns of pixels that it fills, without `right` */
@@ -22,5 +23,11 @@ int drawn_grounds(terrain_scene *scene, const render_settings *settings, drawn_g
 
 /* The world's z, of the ground or of the water over it. */
 double drawn_ground_height(const drawn_ground *ground, talus_vec2 at);
+
+/* Whether the ground lies between the eye and a point on it. `tolerance` is the angle, in radians,
+ * by which it has to overlap the point. Adds the number of heights that it looked up to `*lookups`.
+ */
+bool drawn_ground_hides(const drawn_ground *ground, talus_vec3 eye, talus_vec3 point,
+                        double tolerance, size_t *lookups);
 
 #endif

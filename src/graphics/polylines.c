@@ -14,7 +14,7 @@ static const float SHORTEST_SEGMENT = 1.5F, MARGIN = 16; /* which is round the i
 
 /* A frame looks up this many heights, and a few for each line. Lines that need more get longer
  * segments, and past the coarseness at which that starts to show, a growing budget too. */
-enum { BUDGET = 12000, BUDGET_PER_LINE = 3, UNSEEN_COARSENESS = 3 };
+enum { BUDGET = 8000, BUDGET_PER_LINE = 3, UNSEEN_COARSENESS = 3 };
 
 typedef struct sample {
     talus_vec2 at;
@@ -25,7 +25,7 @@ typedef struct draping {
     polyline_set *set;
     const drawn_ground *ground;
     talus_view view;
-    talus_vec2 secants;            /* of half the field of view, across and up */
+    talus_vec2 cosines;            /* of half the field of view, across and up */
     double corner_cosine;          /* of the angle between the view axis and the image's corner */
     double pixel;                  /* its size at a depth of 1 */
     double nearest;                /* the least depth that is told apart */
@@ -119,8 +119,8 @@ static double relief_under(const draping *d, const sample *a, const sample *b, d
 /* How far a point is beyond the frustum's nearest side; negative inside. */
 static double beyond_frustum(const draping *d, talus_vec3 seen)
 {
-    return talus_max((fabs(seen.x) - seen.z * d->view.tan_x) / d->secants.x,
-                     (fabs(seen.y) - seen.z * d->view.tan_y) / d->secants.y);
+    return talus_max((fabs(seen.x) - seen.z * d->view.tan_x) * d->cosines.x,
+                     (fabs(seen.y) - seen.z * d->view.tan_y) * d->cosines.y);
 }
 
 /* Adds the line from point `first` to `last` or, if those are neighbours, the part from a to b. */
@@ -147,6 +147,12 @@ static void refine(draping *d, const sample *a, const sample *b, size_t first, s
     if (clear > 0 && clear > relief_under(d, a, b, deviation)) {
         end_polyline(d);
         return;
+    }
+    /* Each level of the tree would wait for memory in turn. */
+    const size_t children[] = {strip_middle(first, middle), strip_middle(middle, last)};
+    for (int k = 0; k < 2; k++) {
+        __builtin_prefetch(d->deviations + children[k]);
+        __builtin_prefetch(d->points + children[k]);
     }
     const sample between =
         look_up(d, inner ? d->points[middle]
@@ -199,21 +205,29 @@ bool polylines_drape(polyline_set *set, const drawn_ground *ground, const render
         .set = set,
         .ground = ground,
         .view = view,
-        .secants = {hypot(1, view.tan_x), hypot(1, view.tan_y)},
+        .cosines = {1 / hypot(1, view.tan_x), 1 / hypot(1, view.tan_y)},
         .corner_cosine = 1 / hypot(1, hypot(view.tan_x, view.tan_y)),
         .pixel = 2 * view.tan_y / view.height,
         .nearest = 1e-3 * talus_min(terrain.cell_x, terrain.cell_y),
         .margin = MARGIN * settings->scale,
     };
-    /* The last frame's coarseness is nearly always right. */
-    for (bool rising = false;;) {
+    /* The last frame's coarseness is nearly always right. A finer one is tried when there is room,
+     * unless it failed for much the same view. */
+    for (bool rose = false;;) {
         if (!drape_all(&d, error))
             return false;
-        const bool spent = d.lookups >= d.budget;
-        if (!spent && (rising || set->coarseness == 0 || d.lookups > d.budget / 3))
+        if (d.lookups >= d.budget) {
+            set->coarseness++;
+            rose = true;
+            continue;
+        }
+        set->lookups_on_rising = rose ? d.lookups : set->lookups_on_rising;
+        const bool alike =
+            fabs((double)set->lookups_on_rising - (double)d.lookups) < 0.2 * (double)d.lookups;
+        if (set->coarseness == 0 || alike || d.lookups > d.budget / 2)
             break;
-        rising |= spent;
-        set->coarseness += spent ? 1 : -1;
+        set->coarseness--;
+        set->lookups_on_rising = 0;
     }
     if (set->count > 0)
         set->vertices[set->count++] = (polyline_vertex){.starts = 1};

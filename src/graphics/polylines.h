@@ -16,6 +16,7 @@ typedef struct polyline_set {
     polyline_vertex *vertices; /* unless there are none, the last only ends the line before it */
     size_t count, capacity;
     int coarseness; /* how many times the segments' length was doubled, to keep to the budget */
+    size_t lookups_on_rising; /* those of the frame in which that last rose */
 } polyline_set;
 
 /* Replaces the set with the scene's tracks. */

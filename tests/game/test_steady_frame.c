@@ -54,8 +54,24 @@ static void a_steady_frame_allocates_nothing(void **state)
     fly_laps("view split");
 }
 
+static void nor_does_one_with_tracks_and_marks(void **state)
+{
+    (void)state;
+    if (!*GDAL_SONAME)
+        skip();
+    static const char GROUND[] =
+        "0 0 5\n0.01 0 90\n0.02 0 1\n0 0.01 2\n0.01 0.01 40\n0.02 0.01 9\n";
+    static const char LINE[] =
+        "{\"type\": \"LineString\", \"coordinates\": [[0, 0], [0.02, 0.01]]}";
+    write_file("ground.xyz", GROUND, sizeof GROUND - 1);
+    write_file("line.json", LINE, sizeof LINE - 1);
+    fly_laps(
+        "load ground.xyz units=degrees layout=points; track line.json; mark 0 0 Hut; view split");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_steady_frame_allocates_nothing)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_steady_frame_allocates_nothing),
+                                       cmocka_unit_test(nor_does_one_with_tracks_and_marks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,5 +25,12 @@ foreach(name load_rasters drapes pointers)
     endif()
 endforeach()
 
+if(TALUS_GDAL_SONAME)
+    talus_test(tracks)
+    target_link_libraries(test_tracks PRIVATE io_fixtures)
+else()
+    talus_skipped_test(tracks "this build has no GDAL")
+endif()
+
 talus_benchmark(load)
 add_subdirectory(../fuzz ${PROJECT_BINARY_DIR}/tests/fuzz)

@@ -2,6 +2,11 @@
 find_program(TALUS_PYTHON python3 HINTS /usr/bin)
 
 set(names commands exports flying_together gltf_validator places rendering window writing packages wayland)
+if(TALUS_GDAL_SONAME)
+    list(APPEND names tracks)
+else()
+    talus_skipped_test(program_tracks "this build has no GDAL")
+endif()
 if(TALUS_INSTALL AND NOT TALUS_SANITIZE)
     list(APPEND names install)
 endif()

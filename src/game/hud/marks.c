@@ -14,9 +14,9 @@
 enum {
     MAX_DOTS = 400,
     MAX_LABELS = 80,
-    MAX_RAYS = 1000,
-    LONGEST_LABEL = 40, /* in characters */
-    GRID_SIDE = 128     /* of the grid of cells that each hold one dot */
+    MAX_LOOKUPS = 10000, /* of the ground's height, in a frame */
+    LONGEST_LABEL = 40,  /* in characters */
+    GRID_SIDE = 128      /* of the grid of cells that each hold one dot */
 };
 
 /* In points. */
@@ -38,73 +38,88 @@ typedef struct label {
 
 typedef struct layout {
     canvas_2d *canvas;
-    const talus_terrain *terrain;
     talus_view view;
     drawn_ground grounds[2];
-    int rays;
+    talus_vec3 sides[TALUS_FRUSTUM_SIDES];
+    /* Where side.x * x + side.y * y is less, ground of any height is beyond that side. */
+    double least_reach[TALUS_FRUSTUM_SIDES];
+    talus_vec2 last; /* the last mark that was tried */
+    double spacing;  /* a dot's radius there, in world units */
+    size_t lookups;
     bool taken[GRID_SIDE][GRID_SIDE];
     dot dots[MAX_DOTS];
     label labels[MAX_LABELS];
     int dot_count, label_count;
 } layout;
 
-/* The ray goes to a few pixels above the ground, and stops a few short of there. */
-static bool is_hidden(const layout *l, talus_vec3 ground, double depth)
+/* Quick tests that need no height, for files with a great many marks. */
+static bool may_show(const layout *l, talus_vec2 at)
 {
-    const double pixel = 2 * l->view.tan_y / l->view.height * depth;
-    ground.z += 4 * pixel;
-    const talus_vec3 to_eye = talus_vec3_sub(l->view.eye, ground);
-    const double distance = talus_vec3_length(to_eye);
-    /* A coarse mesh may leave the eye above the drawn ground, and yet under the true one. */
-    return talus_terrain_ray_within(
-        l->terrain, talus_vec3_along(ground, to_eye, talus_min(6 * pixel / distance, 0.5)), to_eye,
-        0.99 * distance - 6 * pixel, NULL);
+    const double east = at.x - l->last.x, north = at.y - l->last.y;
+    if (east * east + north * north < l->spacing * l->spacing)
+        return false;
+    for (int k = 0; k < TALUS_FRUSTUM_SIDES; k++)
+        if (l->sides[k].x * at.x + l->sides[k].y * at.y < l->least_reach[k])
+            return false;
+    return true;
 }
 
-static void consider(layout *l, talus_vec2 at, const char *text, const talus_rgba *track_colour)
+static bool is_in_image(const talus_view *view, talus_vec3 pixel)
 {
-    const double elevation =
-        talus_max(talus_terrain_elevation(l->terrain, at.x, at.y), l->grounds->sea_level);
-    const talus_vec3 ground = {at.x, at.y, elevation * l->grounds->exaggeration};
-    talus_vec3 pixel = talus_view_project(&l->view, ground);
-    if (!(pixel.z > 0 && pixel.x >= 0 && pixel.x < l->view.width && pixel.y >= 0 &&
-          pixel.y < l->view.height))
+    return pixel.z > 0 && pixel.x >= 0 && pixel.x < view->width && pixel.y >= 0 &&
+           pixel.y < view->height;
+}
+
+static void add_dot(layout *l, talus_vec2 at, const char *text, const talus_rgba *track_colour)
+{
+    const drawn_ground *ground = l->grounds;
+    talus_vec3 point = {at.x, at.y, drawn_ground_height(ground, at)};
+    talus_vec3 pixel = talus_view_project(&l->view, point);
+    if (pixel.x >= ground->right && ground->right < l->view.width) {
+        point.z = drawn_ground_height(++ground, at);
+        pixel = talus_view_project(&l->view, point);
+    }
+    const double scale = l->canvas->scale, pixel_angle = 2 * l->view.tan_y / l->view.height;
+    l->lookups++;
+    l->last = at;
+    l->spacing = DOT_RADIUS * scale * pixel_angle * fabs(pixel.z);
+    if (!is_in_image(&l->view, pixel) ||
+        hypot(at.x - l->view.eye.x, at.y - l->view.eye.y) > ground->range)
         return;
-    const double cell = talus_max(2 * DOT_RADIUS * l->canvas->scale,
-                                  talus_max(l->view.width, l->view.height) / GRID_SIDE);
+    const double cell =
+        talus_max(2 * DOT_RADIUS * scale, talus_max(l->view.width, l->view.height) / GRID_SIDE);
     bool *const taken = &l->taken[(int)(pixel.y / cell)][(int)(pixel.x / cell)];
-    const drawn_ground *const drawn = &l->grounds[pixel.x >= l->grounds[0].right];
-    if (*taken || hypot(at.x - l->view.eye.x, at.y - l->view.eye.y) > drawn->range)
+    if (*taken || drawn_ground_hides(ground, l->view.eye, point, 3 * pixel_angle, &l->lookups))
         return;
-    const bool hidden = is_hidden(l, ground, pixel.z);
-    /* In a crowd a hidden mark takes its cell too, or hidden ones would use up the rays. */
-    *taken = ++l->rays > MAX_RAYS / 4 || !hidden;
-    pixel = talus_view_project(&l->view, (talus_vec3){at.x, at.y, drawn_ground_height(drawn, at)});
-    if (!hidden && pixel.z > 0)
-        l->dots[l->dot_count++] =
-            (dot){{(float)pixel.x / l->canvas->scale, (float)pixel.y / l->canvas->scale},
-                  text,
-                  track_colour};
+    *taken = true;
+    l->dots[l->dot_count++] =
+        (dot){{(float)(pixel.x / scale), (float)(pixel.y / scale)}, text, track_colour};
 }
 
-static bool has_room(const layout *l)
+static void add_dots(layout *l, const talus_track_mark *marks, size_t count,
+                     const talus_rgba *track_colour)
 {
-    return l->dot_count < MAX_DOTS && l->rays < MAX_RAYS;
+    for (size_t i = 0; i < count && l->dot_count < MAX_DOTS && l->lookups < MAX_LOOKUPS; i++)
+        if (may_show(l, marks[i].position))
+            add_dot(l, marks[i].position, marks[i].name, track_colour);
 }
 
 static void find_dots(layout *l, const annotation_set *set)
 {
-    for (size_t i = 0; i < set->mark_count && has_room(l); i++)
-        consider(l, set->marks[i].position, set->marks[i].text, NULL);
+    talus_view_sides(&l->view, l->sides);
+    for (int k = 0; k < TALUS_FRUSTUM_SIDES; k++)
+        l->least_reach[k] =
+            talus_vec3_dot(l->sides[k], l->view.eye) -
+            l->sides[k].z * (l->sides[k].z > 0 ? l->grounds->high : l->grounds->low);
+    for (const typed_mark *mark = set->marks; mark && mark < set->marks + set->mark_count; mark++)
+        add_dots(l, &(talus_track_mark){mark->text, mark->position}, 1, NULL);
     const scene_track *const end = set->tracks + set->track_count;
     for (const scene_track *track = set->tracks; track < end; track++) {
         const talus_track_info info = talus_track_describe(track->track);
-        for (size_t i = 0; i < info.mark_count && has_room(l); i++)
-            consider(l, info.marks[i].position, info.marks[i].name, NULL);
+        add_dots(l, info.marks, info.mark_count, NULL);
     }
     for (const scene_track *track = set->tracks; track < end; track++)
-        for (size_t i = 0; i < track->title_count && has_room(l); i++)
-            consider(l, track->titles[i].position, track->titles[i].name, &track->colour);
+        add_dots(l, track->titles, track->title_count, &track->colour);
 }
 
 static bool overlap(canvas_box a, canvas_box b)
@@ -191,8 +206,7 @@ void hud_marks(game *g)
     if (!set || (set->track_count == 0 && set->mark_count == 0))
         return;
     const render_settings settings = game_render_settings(g);
-    layout l = {
-        .canvas = &g->canvas, .terrain = g->scene->terrain, .view = talus_view_of(&g->camera)};
+    layout l = {.canvas = &g->canvas, .view = talus_view_of(&g->camera)};
     if (drawn_grounds(g->scene, &settings, l.grounds) == 0)
         return;
     find_dots(&l, set);

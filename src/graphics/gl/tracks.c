@@ -83,6 +83,8 @@ bool track_pass_draw(track_pass *pass, const frame *target, terrain_scene *scene
         if (!device_use_program(&pass->program, RESOURCE_track_vert, RESOURCE_track_frag, "",
                                 error))
             return false;
+        glUniform1f(glGetUniformLocation(pass->program, "margin"),
+                    target->antialiased ? 0.75F : 0.1F);
         glDisable(GL_DEPTH_TEST);
         glEnable(GL_BLEND);
         glEnable(GL_SCISSOR_TEST);

@@ -132,7 +132,7 @@ static bool unproject(reader *r, OGRLayerH layer, size_t first)
                            talus_gdal_convert(&r->gdal, crs, wgs84, r->features->points + first,
                                               r->features->point_count - first);
     api->OSRDestroySpatialReference(wgs84);
-    r->gdal.failure[0] = '\0';
+    talus_gdal_forget_failure(&r->gdal);
     /* Degrees on another body have no conversion, and need none. */
     return converted || api->OSRIsGeographic(crs) ||
            talus_fail(r->gdal.loader->error, TALUS_ERROR_FORMAT,
@@ -144,7 +144,11 @@ static bool check_reading(const reader *r)
     talus_error *const error = r->gdal.loader->error;
     if (r->wanted_link)
         return talus_fail(error, TALUS_ERROR_FORMAT, "depends on a link, and none is followed");
-    return talus_gdal_check(&r->gdal);
+    /* LIBKML's message starts with the name of the file in memory. */
+    const char *const after_name = strstr(r->gdal.failure, ".kml :");
+    return !r->gdal.failure[0] ||
+           talus_fail(error, TALUS_ERROR_FORMAT, "is damaged or cut off: %s",
+                      after_name ? strchr(after_name, ':') + 1 : r->gdal.failure);
 }
 
 static bool add_layer(reader *r, OGRLayerH layer, double progress)
@@ -158,32 +162,57 @@ static bool add_layer(reader *r, OGRLayerH layer, double progress)
     return added && check_reading(r) && unproject(r, layer, first);
 }
 
-static bool read_document(reader *r, char *bytes, size_t size, double progress)
+/* GDAL 3.6 crashes on a track that lacks a time unless its placemark has one, and on a Model in a
+ * MultiGeometry; and it makes a polygon of an image. So tracks get a time, and the other two get
+ * unknown names, which it skips. Returns the new length, and with `out` NULL only that. */
+static size_t mend_kml(const char *kml, char *out)
+{
+    static const char *const CHANGES[][2] = {{"<gx:Track", "<TimeStamp/><gx:Track"},
+                                             {"<gx:MultiTrack", "<TimeStamp/><gx:MultiTrack"},
+                                             {"<Model", "<_"},
+                                             {"</Model", "</_"},
+                                             {"<GroundOverlay", "<_"},
+                                             {"</GroundOverlay", "</_"}};
+    size_t length = 0;
+    while (*kml) {
+        const char *text = kml;
+        size_t read = 1 + strcspn(kml + 1, "<"), written = read;
+        for (size_t i = 0; i < TALUS_COUNT(CHANGES); i++)
+            if (strncmp(kml, CHANGES[i][0], strlen(CHANGES[i][0])) == 0) {
+                text = CHANGES[i][1];
+                read = strlen(CHANGES[i][0]);
+                written = strlen(text);
+            }
+        if (out)
+            memcpy(out + length, text, written);
+        kml += read;
+        length += written;
+    }
+    return length;
+}
+
+/* LIBKML knows gx:Track, but GDAL may lack it, and GDAL's own KML driver knows more encodings. */
+static bool read_layers(reader *r, talus_vector_format format, char *text, size_t size,
+                        double progress)
 {
     static const struct {
         const char *title, *ending, *drivers[3];
     } FORMATS[] = {[TALUS_VECTOR_GPX] = {"GPX", "gpx", {"GPX"}},
                    [TALUS_VECTOR_KML] = {"KML", "kml", {"LIBKML", "KML"}},
                    [TALUS_VECTOR_GEOJSON] = {"GeoJSON", "geojson", {"GeoJSON"}}};
-    const talus_gdal_api *const api = &r->gdal.api;
-    talus_error *const error = r->gdal.loader->error;
-    size_t start;
-    const talus_vector_format format = talus_vector_format_of(bytes, &start);
-    if (format == TALUS_VECTOR_NONE || format == TALUS_VECTOR_ZIP)
-        return talus_fail(error, TALUS_ERROR_FORMAT, "%s",
-                          size == 0 ? "is empty"
-                          : size > 3 && (!bytes[2] != !bytes[3]) && memchr(bytes, 0xFF, 2)
-                              ? "is UTF-16; save it as UTF-8"
-                              : "is not GPX, KML, KMZ or GeoJSON");
     char name[NAME_SIZE];
     snprintf(name, sizeof name, "/vsimem/talus%p/track.%s", (void *)r, FORMATS[format].ending);
-    r->ogr.VSIFCloseL(
-        r->ogr.VSIFileFromMemBuffer(name, (GByte *)bytes + start, size - start, false));
-    GDALDatasetH dataset = api->GDALOpenEx(name, GDAL_OF_VECTOR | GDAL_OF_READONLY,
-                                           FORMATS[format].drivers, NULL, NULL);
+    r->ogr.VSIFCloseL(r->ogr.VSIFileFromMemBuffer(name, (GByte *)text, size, false));
+    GDALDatasetH dataset = NULL;
+    for (const char *const *driver = FORMATS[format].drivers; *driver && !dataset; driver++) {
+        dataset = r->gdal.api.GDALOpenEx(name, GDAL_OF_VECTOR | GDAL_OF_READONLY,
+                                         (const char *[]){*driver, NULL}, NULL, NULL);
+        if (dataset && driver > FORMATS[format].drivers)
+            talus_gdal_forget_failure(&r->gdal);
+    }
     bool read = check_reading(r) &&
-                (dataset || talus_fail(error, TALUS_ERROR_FORMAT, "is not valid %s, or is cut off",
-                                       FORMATS[format].title));
+                (dataset || talus_fail(r->gdal.loader->error, TALUS_ERROR_FORMAT,
+                                       "is not valid %s, or is cut off", FORMATS[format].title));
     /* GPX's last two layers repeat the points of its routes and tracks. */
     const int layers = !read                        ? 0
                        : format == TALUS_VECTOR_GPX ? 3
@@ -191,8 +220,27 @@ static bool read_document(reader *r, char *bytes, size_t size, double progress)
     for (int i = 0; read && i < layers; i++)
         read = add_layer(r, r->ogr.GDALDatasetGetLayer(dataset, i), progress);
     if (dataset)
-        api->GDALClose(dataset);
+        r->gdal.api.GDALClose(dataset);
     r->ogr.VSIUnlink(name);
+    return read;
+}
+
+static bool read_document(reader *r, char *bytes, size_t size, double progress)
+{
+    talus_error *const error = r->gdal.loader->error;
+    size_t start;
+    const talus_vector_format format = talus_vector_format_of(bytes, &start);
+    if (size == start)
+        return talus_fail(error, TALUS_ERROR_FORMAT, "is empty");
+    if (strncmp(bytes, "\xFF\xFE", 2) == 0 || strncmp(bytes, "\xFE\xFF", 2) == 0)
+        return talus_fail(error, TALUS_ERROR_FORMAT, "is UTF-16; save it as UTF-8");
+    if (format == TALUS_VECTOR_NONE || format == TALUS_VECTOR_ZIP)
+        return talus_fail(error, TALUS_ERROR_FORMAT, "is not GPX, KML, KMZ or GeoJSON");
+    if (format != TALUS_VECTOR_KML)
+        return read_layers(r, format, bytes + start, size - start, progress);
+    char *const kml = talus_allocate(mend_kml(bytes + start, NULL) + 1, 1, error);
+    const bool read = kml && read_layers(r, format, kml, mend_kml(bytes + start, kml), progress);
+    free(kml);
     return read;
 }
 

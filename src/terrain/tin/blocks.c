@@ -11,7 +11,8 @@
 
 #include <string.h>
 
-enum { BLOCK_CELLS = 256, ESTIMATE_CELLS = 64, ESTIMATE_BLOCKS = 128 };
+enum { BLOCK_CELLS = 256, BIN_CELLS = 16, BINS = BLOCK_CELLS / BIN_CELLS };
+enum { ESTIMATE_CELLS = 64, ESTIMATE_BLOCKS = 128 };
 
 typedef struct block_mesh {
     talus_tin_box box;
@@ -108,13 +109,17 @@ static bool refine_block(void *context, int index, int thread, talus_error *erro
     const talus_tin_point south_west = talus_tin_point_at(box.west, box.south);
     const talus_tin_point south_east = talus_tin_point_at(box.east, box.south);
     talus_triangulation mesh = {0};
-    block_builder builder = {&mesh, set->domain, set->criteria.tolerance, 0, error};
-    const bool done =
-        talus_tin_begin(&mesh, box, error) && simplify_side(&builder, north_west, north_east) &&
-        simplify_side(&builder, north_east, south_east) &&
-        simplify_side(&builder, south_west, south_east) &&
-        simplify_side(&builder, north_west, south_west) && add_outlines(&builder, box) &&
-        talus_tin_refine(&mesh, set->domain, set->criteria, &box, error);
+    talus_tin_domain domain;
+    float *const heights = talus_tin_domain_copy(&domain, set->domain, box, error);
+    block_builder builder = {&mesh, &domain, set->criteria.tolerance, 0, error};
+    const bool done = heights && talus_tin_begin(&mesh, box, error) &&
+                      simplify_side(&builder, north_west, north_east) &&
+                      simplify_side(&builder, north_east, south_east) &&
+                      simplify_side(&builder, south_west, south_east) &&
+                      simplify_side(&builder, north_west, south_west) &&
+                      add_outlines(&builder, box) &&
+                      talus_tin_refine(&mesh, &domain, set->criteria, &box, error);
+    free(heights);
     free(mesh.untested.ids);
     mesh.untested = (talus_id_list){0};
     set->blocks[index].mesh = mesh;
@@ -188,6 +193,27 @@ bool talus_tin_estimate(const talus_tin_domain *domain, talus_tin_criteria crite
 
 /* Joining them */
 
+static int bin_of(const talus_tin_triangle *triangle, talus_tin_box box)
+{
+    const talus_tin_box bounds = talus_tin_bounds(triangle->corners);
+    return (bounds.north - box.north) / BIN_CELLS * BINS + (bounds.west - box.west) / BIN_CELLS;
+}
+
+/* Numbers the triangles bin by bin, so that those which are near in the list are near on the map.
+ * That keeps decimation in the first level of the cache. */
+static void renumber(const block_mesh *block, uint32_t *numbers)
+{
+    uint32_t next[BINS * BINS + 1] = {block->first};
+    for (size_t i = 0; i < block->mesh.count; i++) {
+        numbers[i] = (uint32_t)bin_of(&block->mesh.triangles[i], block->box);
+        next[numbers[i] + 1]++;
+    }
+    for (int bin = 1; bin < BINS * BINS; bin++)
+        next[bin] += next[bin - 1];
+    for (size_t i = 0; i < block->mesh.count; i++)
+        numbers[i] = next[numbers[i]]++;
+}
+
 static bool move_block(void *context, int index, int thread, talus_error *error)
 {
     (void)thread;
@@ -197,15 +223,22 @@ static bool move_block(void *context, int index, int thread, talus_error *error)
     if (!talus_id_list_reserve(&block->border,
                                2 * (size_t)(box.east - box.west + box.south - box.north), error))
         return false;
-    for (uint32_t i = 0; i < block->mesh.count; i++) {
-        talus_tin_triangle *const triangle = &set->joined->triangles[block->first + i];
+    uint32_t *const numbers = talus_allocate(block->mesh.count, sizeof *numbers, error);
+    if (!numbers)
+        return false;
+    renumber(block, numbers);
+    for (size_t i = 0; i < block->mesh.count; i++) {
+        talus_tin_triangle *const triangle = &set->joined->triangles[numbers[i]];
         *triangle = block->mesh.triangles[i];
-        for (uint32_t k = 0; k < 3; k++)
-            if (triangle->twins[k] == TALUS_TIN_NO_EDGE)
-                talus_id_list_push(&block->border, 4 * (block->first + i) + k);
+        for (uint32_t k = 0; k < 3; k++) {
+            const talus_tin_edge twin = triangle->twins[k];
+            if (twin == TALUS_TIN_NO_EDGE)
+                talus_id_list_push(&block->border, 4 * numbers[i] + k);
             else
-                triangle->twins[k] += 4 * block->first;
+                triangle->twins[k] = 4 * numbers[twin / 4] + twin % 4;
+        }
     }
+    free(numbers);
     talus_triangulation_release(&block->mesh);
     return true;
 }

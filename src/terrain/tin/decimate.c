@@ -1,17 +1,16 @@
-/* Vertex decimation (Schroeder, Zarge and Lorensen, "Decimation of Triangle Meshes", 1992): a
- * vertex goes if the ring of its neighbours can be filled without it. The result is not Delaunay:
- * its edges follow the ridges and valleys.
+/* Each vertex in turn is removed if the ring of its neighbours can be filled without it (Schroeder,
+ * Zarge and Lorensen, "Decimation of Triangle Meshes", 1992). Failing that, its shortest edge is
+ * collapsed. The result is not Delaunay: its edges follow the ridges and valleys.
  *
- * A pass lays a grid of squares over the mesh, and removes only vertices whose whole ring is in one
+ * A pass lays a grid of squares over the mesh, and takes only vertices whose whole ring is in one
  * square. Threads that work on different squares then share nothing that either writes. The next
  * pass takes the vertices that were left, on another grid, and the last has only one square. */
 #include "terrain/tin/decimate.h"
 
+#include "terrain/tin/collapse.h"
 #include "terrain/tin/polygon.h"
 
-#include <string.h>
-
-enum { FIRST_SHIFT = 8, ALL_CORNERS = 7 };
+enum { FIRST_SHIFT = 8 };
 
 typedef struct square {
     talus_id_list untried; /* triangles within it that may have untried corners */
@@ -27,14 +26,6 @@ typedef struct pass {
     size_t listed, excess; /* triangles in all the lists; how many the pass may remove */
 } pass;
 
-/* The triangles round a vertex, anticlockwise from one border or cut to the next if it is on any.
- */
-typedef struct fan {
-    int count;
-    talus_tin_edge spokes[TALUS_TIN_MAX_RING]; /* each triangle's edge that leaves the vertex */
-    talus_tin_polygon polygon;
-} fan;
-
 static inline int square_of(const pass *p, talus_tin_point point)
 {
     return ((point.y + p->offset) >> p->shift) * p->columns + ((point.x + p->offset) >> p->shift);
@@ -42,134 +33,69 @@ static inline int square_of(const pass *p, talus_tin_point point)
 
 /* One vertex */
 
-typedef enum ring_kind { RING_CLOSED, RING_OPEN, RING_TOO_LARGE, RING_OUTSIDE } ring_kind;
-
-/* The spoke before this one, unless a border or a cut is between them. */
-static talus_tin_edge spoke_before(const pass *p, talus_tin_edge spoke)
+static void account_for(square *work, const talus_tin_cavity *cavity)
 {
-    const talus_tin_edge twin = talus_tin_twin(p->mesh, spoke);
-    return twin == TALUS_TIN_NO_EDGE ||
-                   talus_tin_along_cut(p->domain, talus_tin_origin(p->mesh, spoke),
-                                       talus_tin_origin(p->mesh, twin))
-               ? TALUS_TIN_NO_EDGE
-               : talus_tin_next(twin);
+    for (int i = 0; i < cavity->used; i++)
+        talus_id_list_push(&work->untried, cavity->spokes[i] / 4);
+    work->removed += (size_t)(cavity->triangles - cavity->used);
 }
 
-static ring_kind gather(const pass *p, int home, talus_tin_edge start, fan *f)
+static void mark_tried(talus_triangulation *mesh, talus_tin_edge spoke)
 {
-    const talus_triangulation *const mesh = p->mesh;
-    const talus_tin_point vertex = talus_tin_origin(mesh, start);
-    talus_tin_point *const corners = f->polygon.corners;
-    corners[0] = talus_tin_origin(mesh, talus_tin_next(start));
-    if (square_of(p, corners[0]) != home)
-        return RING_OUTSIDE;
-    talus_tin_edge spoke = start;
-    for (f->count = 0; f->count < TALUS_TIN_MAX_RING - 1;) {
-        const talus_tin_edge inward = talus_tin_previous(spoke);
-        const talus_tin_point corner = talus_tin_origin(mesh, inward);
-        if (square_of(p, corner) != home)
-            return RING_OUTSIDE;
-        f->spokes[f->count++] = spoke;
-        corners[f->count] = corner;
-        spoke = talus_tin_twin(mesh, inward);
-        const bool open =
-            spoke == TALUS_TIN_NO_EDGE || talus_tin_along_cut(p->domain, vertex, corner);
-        if (open || spoke == start) {
-            f->polygon.count = f->count + open;
-            return open ? RING_OPEN : RING_CLOSED;
-        }
-    }
-    return RING_TOO_LARGE;
+    mesh->triangles[spoke / 4].untried &= (uint8_t) ~(1 << spoke % 4);
 }
 
-/* Gathers the one fan of a vertex, or the two of one on a cut. `*count` is 0 if it has to stay.
- * False if its ring leaves the square. */
-static bool gather_fans(const pass *p, int home, talus_tin_edge spoke, fan fans[2], int *count)
+static bool remove_vertex(const pass *p, const talus_tin_window *window, talus_tin_point vertex,
+                          talus_tin_cavity *sides, int count, square *work)
 {
-    ring_kind kind = gather(p, home, spoke, &fans[0]);
-    *count = kind == RING_CLOSED;
-    if (kind != RING_OPEN)
-        return kind != RING_OUTSIDE;
-    for (talus_tin_edge before; (before = spoke_before(p, spoke)) != TALUS_TIN_NO_EDGE;)
-        spoke = before;
-    const talus_tin_point vertex = talus_tin_origin(p->mesh, spoke);
-    for (int side = 0; side < 2 && spoke != TALUS_TIN_NO_EDGE; side++) {
-        const fan *const f = &fans[side];
-        kind = gather(p, home, spoke, &fans[side]);
-        const talus_tin_point *const corners = f->polygon.corners;
-        if (kind != RING_OPEN || talus_tin_area(corners[0], vertex, corners[f->count]) != 0 ||
-            (talus_tin_twin(p->mesh, spoke) == TALUS_TIN_NO_EDGE) !=
-                (talus_tin_twin(p->mesh, talus_tin_previous(f->spokes[f->count - 1])) ==
-                 TALUS_TIN_NO_EDGE)) {
-            *count = 0;
-            return kind != RING_OUTSIDE;
-        }
-        spoke = talus_tin_twin(p->mesh, talus_tin_previous(f->spokes[f->count - 1]));
-        ++*count;
+    talus_tin_filling fillings[2];
+    for (int i = 0; i < count; i++)
+        if (!talus_tin_find_filling(&fillings[i], &sides[i], vertex, window->domain, p->criteria))
+            return false;
+    talus_tin_edge closing[2];
+    for (int i = 0; i < count; i++) {
+        closing[i] = talus_tin_fill(p->mesh, &sides[i], &fillings[i]);
+        account_for(work, &sides[i]);
     }
+    if (count == 2)
+        talus_tin_link(p->mesh, closing[0], closing[1]);
     return true;
 }
 
-typedef struct refill {
-    talus_triangulation *mesh;
-    const fan *fan;
-    talus_tin_edge outside[TALUS_TIN_MAX_RING]; /* the twins of the polygon's edges */
-    int used;                                   /* of the fan's places */
-} refill;
-
-/* Makes the triangles from corner i to corner j, and returns the edge among them from j to i. */
-static talus_tin_edge write_triangles(refill *r, int i, int j)
+static void collapse_shortest_edge(const pass *p, const talus_tin_window *window,
+                                   talus_tin_point vertex, const talus_tin_cavity *ring,
+                                   square *work)
 {
-    if (j == i + 1)
-        return r->outside[i];
-    const talus_tin_polygon *const polygon = &r->fan->polygon;
-    const int k = polygon->apex[i][j];
-    const uint32_t id = r->fan->spokes[r->used++] / 4;
-    r->mesh->triangles[id] = (talus_tin_triangle){
-        {polygon->corners[i], polygon->corners[k], polygon->corners[j]}, .untried = ALL_CORNERS};
-    talus_tin_link(r->mesh, 4 * id, write_triangles(r, i, k));
-    talus_tin_link(r->mesh, 4 * id + 1, write_triangles(r, k, j));
-    return 4 * id + 2;
-}
-
-/* Returns the edge that closes the polygon. If the fan is open, the caller has to link that. */
-static talus_tin_edge replace_fan(talus_triangulation *mesh, const fan *f, square *home)
-{
-    refill r = {.mesh = mesh, .fan = f};
-    for (int i = 0; i < f->count; i++)
-        r.outside[i] = talus_tin_twin(mesh, talus_tin_next(f->spokes[i]));
-    const int last = f->polygon.count - 1;
-    const talus_tin_edge closing = write_triangles(&r, 0, last);
-    talus_tin_link(mesh, closing, last < f->count ? r.outside[last] : TALUS_TIN_NO_EDGE);
-    for (int i = 0; i < r.used; i++)
-        talus_id_list_push(&home->untried, f->spokes[i] / 4);
-    for (int i = r.used; i < f->count; i++, home->removed++)
-        mesh->triangles[f->spokes[i] / 4] = (talus_tin_triangle){.removed = true};
-    return closing;
+    int nearest = 0;
+    double least = INFINITY;
+    for (int i = 0; i < ring->count; i++) {
+        const double length = talus_tin_squared_length(window->domain, vertex, ring->corners[i]);
+        nearest = length < least ? i : nearest;
+        least = talus_min(length, least);
+    }
+    talus_tin_cavity cavity;
+    if (talus_tin_edge_cavity(window, ring, nearest, &cavity) &&
+        talus_tin_collapse(p->mesh, &cavity, vertex, ring->corners[nearest], window->domain,
+                           p->criteria))
+        account_for(work, &cavity);
 }
 
 /* False if it has to wait for another pass. */
-static bool try_vertex(const pass *p, int home, talus_tin_edge spoke, square *work)
+static bool try_vertex(const pass *p, const talus_tin_window *window, talus_tin_edge spoke,
+                       square *work)
 {
-    fan fans[2];
-    int count;
-    if (!gather_fans(p, home, spoke, fans, &count))
+    talus_tin_cavity sides[2];
+    const int count = talus_tin_vertex_cavities(window, spoke, sides);
+    if (count == TALUS_TIN_BEYOND_WINDOW)
         return false;
-    talus_tin_triangle *const triangles = p->mesh->triangles;
-    triangles[spoke / 4].untried &= (uint8_t) ~(1 << spoke % 4);
+    mark_tried(p->mesh, spoke);
     for (int side = 0; side < count; side++)
-        for (int i = 0; i < fans[side].count; i++)
-            triangles[fans[side].spokes[i] / 4].untried &=
-                (uint8_t) ~(1 << fans[side].spokes[i] % 4);
+        for (int i = 0; i < sides[side].triangles; i++)
+            mark_tried(p->mesh, sides[side].spokes[i]);
     const talus_tin_point vertex = talus_tin_origin(p->mesh, spoke);
-    for (int side = 0; side < count; side++)
-        if (!talus_tin_fill(&fans[side].polygon, vertex, p->domain, p->criteria))
-            return true;
-    talus_tin_edge closing[2];
-    for (int side = 0; side < count; side++)
-        closing[side] = replace_fan(p->mesh, &fans[side], work);
-    if (count == 2)
-        talus_tin_link(p->mesh, closing[0], closing[1]);
+    if (count > 0 && !remove_vertex(p, window, vertex, sides, count, work) &&
+        sides[0].count == sides[0].triangles)
+        collapse_shortest_edge(p, window, vertex, &sides[0], work);
     return true;
 }
 
@@ -180,6 +106,18 @@ static bool decimate_square(void *context, int index, int thread, talus_error *e
 {
     (void)thread;
     const pass *const p = context;
+    const int west = (index % p->columns << p->shift) - p->offset, side = 1 << p->shift;
+    const int north = (index / p->columns << p->shift) - p->offset;
+    talus_tin_domain domain = *p->domain;
+    float *heights = NULL;
+    if (p->shift == FIRST_SHIFT && p->offset == 0 && p->squares[index].untried.count > 0) {
+        const talus_tin_box box = {west, north, talus_mini(west + side, domain.x.cells),
+                                   talus_mini(north + side, domain.y.cells)};
+        heights = talus_tin_domain_copy(&domain, p->domain, box, error);
+        if (!heights)
+            return false;
+    }
+    const talus_tin_window window = {p->mesh, &domain, west, north, side};
     square work = p->squares[index];
     const size_t quota =
         (size_t)((double)p->excess * (double)work.untried.count / (double)p->listed);
@@ -190,12 +128,14 @@ static bool decimate_square(void *context, int index, int thread, talus_error *e
         bool waits = false;
         for (uint32_t k = 0; done && k < 3; k++)
             if (p->mesh->triangles[id].untried >> k & 1) {
-                done = talus_id_list_reserve(&work.untried, 2 * TALUS_TIN_MAX_RING, error);
-                waits |= !done || work.removed >= quota || !try_vertex(p, index, 4 * id + k, &work);
+                done = talus_id_list_reserve(&work.untried, 2 * TALUS_TIN_MAX_CAVITY, error);
+                waits |=
+                    !done || work.removed >= quota || !try_vertex(p, &window, 4 * id + k, &work);
             }
         if (waits)
             work.untried.ids[waiting++] = id;
     }
+    free(heights);
     work.untried.count = waiting;
     p->squares[index] = work;
     return done;
@@ -254,7 +194,7 @@ bool talus_tin_decimate(talus_triangulation *mesh, const talus_tin_domain *domai
     bool done = talus_id_list_reserve(&untried, mesh->count, error);
     for (uint32_t id = 0; done && id < mesh->count; id++)
         if (!mesh->triangles[id].removed) {
-            mesh->triangles[id].untried = ALL_CORNERS;
+            mesh->triangles[id].untried = TALUS_TIN_ALL_CORNERS;
             talus_id_list_push(&untried, id);
         }
     for (int number = 0; done && untried.count > 0 && talus_triangulation_size(mesh) > enough;

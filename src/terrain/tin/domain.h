@@ -24,6 +24,7 @@ typedef struct talus_tin_axis {
 typedef struct talus_tin_domain {
     const talus_terrain *terrain;
     talus_height_view heights;
+    size_t readable; /* how many floats `heights` has */
     talus_hole_view holes;
     talus_tin_axis x, y;
     /* A cell's width over its height, and the inverse. A squared length is
@@ -41,6 +42,12 @@ typedef struct talus_tin_criteria {
 talus_tin_domain talus_tin_domain_of(const talus_terrain *terrain, int tile_columns, int tile_rows,
                                      talus_compute compute);
 
+/* Makes `*copy` a domain with only the box's heights, close together, and returns them, to be given
+ * to free(). Where the terrain's width is near a power of two, its own rows evict each other from
+ * the cache. */
+float *talus_tin_domain_copy(talus_tin_domain *copy, const talus_tin_domain *domain,
+                             talus_tin_box box, talus_error *error);
+
 /* Whether the sample is a corner of both a hole's cell and a cell of ground. */
 bool talus_tin_on_outline(const talus_tin_domain *domain, int x, int y);
 
@@ -57,7 +64,7 @@ static inline talus_tin_point talus_tin_point_at(int x, int y)
 
 static inline float talus_tin_height(const talus_tin_domain *domain, talus_tin_point p)
 {
-    return domain->heights.samples[p.y * domain->heights.stride + p.x];
+    return talus_height_at(&domain->heights, p.x, p.y);
 }
 
 /* Twice the triangle's area in cells, positive if it is anticlockwise from above. Each product is
@@ -82,6 +89,14 @@ static inline bool talus_tin_is_sliver(const talus_tin_domain *domain, const tal
                                      talus_max(talus_tin_squared_length(domain, p[1], p[2]),
                                                talus_tin_squared_length(domain, p[2], p[0])));
     return longest > max_aspect * talus_tin_area(p[0], p[1], p[2]);
+}
+
+/* For tests in floats that must not reject what meets the tolerance. */
+static inline float talus_tin_lax_tolerance(const talus_tin_domain *domain,
+                                            talus_tin_criteria criteria)
+{
+    const float relief = domain->terrain->max - domain->terrain->min;
+    return (float)talus_min(criteria.tolerance, relief) + 0x1p-20F * relief;
 }
 
 static inline talus_tin_box talus_tin_bounds(const talus_tin_point p[3])

@@ -1,60 +1,181 @@
 /* Dynamic programming over all triangulations of a polygon (Klincsek, "Minimal Triangulations of
  * Polygonal Domains", 1980). If all the triangles of one are anticlockwise they cannot overlap, so
- * diagonals need no test of their own. */
+ * diagonals need no test of their own.
+ *
+ * Scanning is what costs. So first the slivers are ruled out, and the triangles that miss the
+ * removed vertex by more than the tolerance. Only one triangulation of the rest is scanned. If a
+ * sample fails it, all the triangles that miss that sample are ruled out, and the search goes on.
+ */
 #include "terrain/tin/polygon.h"
 
 #include "terrain/tin/scan.h"
 
 #include <string.h>
 
-enum { UNKNOWN = 0, IMPOSSIBLE = 0xff };
+enum { LANES = TALUS_TIN_LANES };
 
+/* Sets of triangles (i, k, j), for corners i < k < j, are kept as bit k of element [i][j]. */
 typedef struct search {
-    talus_tin_polygon *polygon;
-    talus_tin_point removed;
+    talus_tin_floats x, y, z; /* of the corners, from the removed vertex */
+    talus_tin_ints ruled_out[LANES];
+    uint8_t possible[LANES][LANES]; /* what is left of those that are part of a triangulation */
+    const talus_tin_cavity *cavity;
     const talus_tin_domain *domain;
     talus_tin_criteria criteria;
+    talus_tin_point origin;
+    float base, tolerance;
 } search;
 
-static bool misses_removed(const search *s, const talus_tin_point p[3])
+/* Rules out the triangles that miss the sample, and with `slivers` those too. The tests are in
+ * floats and a little lax; they only save scans. */
+static TALUS_INLINE void rule_out(search *s, talus_tin_point sample, bool slivers)
 {
-    const int w0 = talus_tin_area(s->removed, p[1], p[2]),
-              w1 = talus_tin_area(s->removed, p[2], p[0]);
-    const int w2 = talus_tin_area(s->removed, p[0], p[1]);
-    if ((w0 | w1 | w2) < 0)
-        return false;
-    const double z = talus_tin_height(s->domain, s->removed);
-    return fabs(w0 * (talus_tin_height(s->domain, p[0]) - z) +
-                w1 * (talus_tin_height(s->domain, p[1]) - z) +
-                w2 * (talus_tin_height(s->domain, p[2]) - z)) >
-           s->criteria.tolerance * (w0 + w1 + w2);
+    const int count = s->cavity->count;
+    const talus_tin_floats x = s->x - (float)(sample.x - s->origin.x);
+    const talus_tin_floats y = s->y - (float)(sample.y - s->origin.y);
+    const talus_tin_floats z = s->z - (talus_tin_height(s->domain, sample) - s->base);
+    const float x_weight = (float)(s->domain->x_weight / (1.0001 * s->criteria.max_aspect));
+    const float y_weight = (float)(s->domain->y_weight / (1.0001 * s->criteria.max_aspect));
+    /* Lane j of these is twice the area of (sample, i, j), and the least such area that a triangle
+     * with the edge from i to j may have. */
+    talus_tin_floats areas[LANES], least[LANES];
+    for (int i = count - 2; i >= 0; i--) {
+        areas[i] = y[i] * x - x[i] * y;
+        least[i] = x_weight * (x - x[i]) * (x - x[i]) + y_weight * (y - y[i]) * (y - y[i]);
+        talus_tin_ints out = s->ruled_out[i];
+        for (int k = i + 1; k < count - 1; k++) {
+            const talus_tin_floats at_j = (talus_tin_floats){0} + areas[i][k];
+            const talus_tin_floats area = at_j + areas[k] - areas[i];
+            const talus_tin_floats miss = areas[k] * z[i] - areas[i] * z[k] + at_j * z;
+            const talus_tin_ints outside = TALUS_TIN_BITS(at_j) | TALUS_TIN_BITS(areas[k] + 0.5F) |
+                                           TALUS_TIN_BITS(0.5F - areas[i]);
+            talus_tin_ints bad =
+                TALUS_TIN_BITS(s->tolerance * area - TALUS_TIN_ABS(miss)) & ~outside;
+            if (slivers)
+                bad |= TALUS_TIN_BITS(area - least[i]) | TALUS_TIN_BITS(area - least[k]) |
+                       TALUS_TIN_BITS(area - least[i][k]);
+            out |= bad >> 31 & 1 << k;
+        }
+        s->ruled_out[i] = out;
+    }
 }
 
-static bool fill(const search *s, int i, int j)
+/* Whether the triangles that are left can fill the polygon. */
+static TALUS_INLINE bool solve(search *s)
 {
-    uint8_t *const apex = &s->polygon->apex[i][j];
-    if (j == i + 1)
-        return true;
-    if (*apex != UNKNOWN)
-        return *apex != IMPOSSIBLE;
-    *apex = IMPOSSIBLE;
-    for (int k = i + 1; k < j; k++) {
-        const talus_tin_point *const c = s->polygon->corners, p[3] = {c[i], c[k], c[j]};
-        talus_tin_point worst;
-        if (!talus_tin_is_sliver(s->domain, p, s->criteria.max_aspect) && !misses_removed(s, p) &&
-            fill(s, i, k) && fill(s, k, j) &&
-            !talus_tin_exceeds(s->domain, p, s->criteria.tolerance, &worst)) {
-            *apex = (uint8_t)k;
-            return true;
+    const int count = s->cavity->count;
+    /* Bit j of `from`, and bit i of to[j]: the corners from i to j can be filled. */
+    unsigned to[LANES] = {0, 1, 2, 4, 8, 16, 32, 64};
+    for (int i = count - 3; i >= 0; i--) {
+        unsigned from = 2U << i;
+        for (int j = i + 2; j < count; j++) {
+            const unsigned apexes = from & to[j] & ~(unsigned)s->ruled_out[i][j];
+            s->possible[i][j] = (uint8_t)apexes;
+            from |= (unsigned)(apexes != 0) << j;
+            to[j] |= (unsigned)(apexes != 0) << i;
         }
     }
+    return to[count - 1] & 1;
+}
+
+/* Chooses a triangulation and scans the triangles that an earlier choice has not. If one fails, it
+ * is ruled out, and `*worst` is a sample that it misses or, for a sliver, a corner. */
+static TALUS_INLINE bool confirm(search *s, talus_tin_filling *filling, talus_tin_point *worst)
+{
+    struct {
+        int i, j;
+    } edges[LANES] = {{0, s->cavity->count - 1}};
+    for (int next = 0, count = 1; next < count; next++) {
+        const int i = edges[next].i, j = edges[next].j;
+        const bool scanned = s->possible[i][j] >> filling->apex[i][j] & 1;
+        const int k = scanned ? filling->apex[i][j] : __builtin_ctz(s->possible[i][j]);
+        const talus_tin_point *const c = s->cavity->corners, p[3] = {c[i], c[k], c[j]};
+        *worst = p[0];
+        filling->apex[i][j] = 0;
+        if (!scanned &&
+            (talus_tin_is_sliver(s->domain, p, s->criteria.max_aspect) ||
+             !talus_tin_fits(s->domain, p, s->criteria.tolerance, &filling->error[i][j], worst))) {
+            s->ruled_out[i][j] |= 1 << k;
+            return false;
+        }
+        filling->apex[i][j] = (uint8_t)k;
+        edges[count].i = i;
+        edges[count].j = k;
+        count += k > i + 1;
+        edges[count].i = k;
+        edges[count].j = j;
+        count += j > k + 1;
+    }
+    return true;
+}
+
+static TALUS_INLINE bool find(search *s, talus_tin_filling *filling)
+{
+    talus_tin_floats x = {0}, y = {0}, z = {0};
+    for (int i = 0; i < LANES; i++) {
+        const talus_tin_point corner = s->cavity->corners[i < s->cavity->count ? i : 0];
+        x[i] = (float)(corner.x - s->origin.x);
+        y[i] = (float)(corner.y - s->origin.y);
+        z[i] = talus_tin_height(s->domain, corner) - s->base;
+        s->ruled_out[i] = (talus_tin_ints){0};
+    }
+    s->x = x;
+    s->y = y;
+    s->z = z;
+    memset(filling->apex, 0, sizeof filling->apex);
+    rule_out(s, s->origin, true);
+    for (talus_tin_point worst; solve(s); rule_out(s, worst, false))
+        if (confirm(s, filling, &worst))
+            return true;
     return false;
 }
 
-bool talus_tin_fill(talus_tin_polygon *polygon, talus_tin_point removed,
-                    const talus_tin_domain *domain, talus_tin_criteria criteria)
+TALUS_AVX2 static bool find_avx2(search *s, talus_tin_filling *filling)
 {
-    memset(polygon->apex, UNKNOWN, sizeof polygon->apex);
-    return polygon->count > 2 &&
-           fill(&(search){polygon, removed, domain, criteria}, 0, polygon->count - 1);
+    return find(s, filling);
+}
+
+static bool find_plain(search *s, talus_tin_filling *filling)
+{
+    return find(s, filling);
+}
+
+bool talus_tin_find_filling(talus_tin_filling *filling, const talus_tin_cavity *cavity,
+                            talus_tin_point removed, const talus_tin_domain *domain,
+                            talus_tin_criteria criteria)
+{
+    if (cavity->count > LANES)
+        return false;
+    search s;
+    s.cavity = cavity;
+    s.domain = domain;
+    s.criteria = criteria;
+    s.origin = removed;
+    s.base = talus_tin_height(domain, removed);
+    s.tolerance = talus_tin_lax_tolerance(domain, criteria);
+    return (domain->avx2 ? find_avx2 : find_plain)(&s, filling);
+}
+
+/* Makes the triangles from corner i to corner j, and returns the edge among them from j to i. */
+static talus_tin_edge fill(talus_triangulation *mesh, talus_tin_cavity *cavity,
+                           const talus_tin_filling *filling, int i, int j)
+{
+    if (j == i + 1)
+        return cavity->outside[i];
+    const int k = filling->apex[i][j];
+    const talus_tin_point *const c = cavity->corners;
+    const talus_tin_edge edge =
+        talus_tin_cavity_add(mesh, cavity, c[i], c[k], c[j], filling->error[i][j]);
+    talus_tin_link(mesh, edge, fill(mesh, cavity, filling, i, k));
+    talus_tin_link(mesh, edge + 1, fill(mesh, cavity, filling, k, j));
+    return edge + 2;
+}
+
+talus_tin_edge talus_tin_fill(talus_triangulation *mesh, talus_tin_cavity *cavity,
+                              const talus_tin_filling *filling)
+{
+    const talus_tin_edge closing = fill(mesh, cavity, filling, 0, cavity->count - 1);
+    talus_tin_link(mesh, closing, cavity->outside[cavity->count - 1]);
+    talus_tin_cavity_finish(mesh, cavity);
+    return closing;
 }

@@ -2,20 +2,24 @@
 #ifndef TALUS_TERRAIN_TIN_POLYGON_H
 #define TALUS_TERRAIN_TIN_POLYGON_H
 
-#include "terrain/tin/domain.h"
+#include "terrain/tin/cavity.h"
+#include "terrain/tin/lanes.h"
 
-enum { TALUS_TIN_MAX_RING = 16 };
+/* For corners i < j, the edge from j to i has the triangle (i, apex[i][j], j) on its left. It all
+ * starts with the edge from the last corner to the first. */
+typedef struct talus_tin_filling {
+    uint8_t apex[TALUS_TIN_LANES][TALUS_TIN_LANES];
+    float error[TALUS_TIN_LANES][TALUS_TIN_LANES];
+} talus_tin_filling;
 
-typedef struct talus_tin_polygon {
-    int count;
-    talus_tin_point corners[TALUS_TIN_MAX_RING]; /* anticlockwise */
-    /* The result: for i < j, the edge from corner j to corner i has the triangle (i, apex[i][j], j)
-     * on its left. It starts with the edge from the last corner to the first. */
-    uint8_t apex[TALUS_TIN_MAX_RING][TALUS_TIN_MAX_RING];
-} talus_tin_polygon;
+/* Finds a triangulation that meets the criteria, if there is one and there are no more corners
+ * than lanes. */
+bool talus_tin_find_filling(talus_tin_filling *filling, const talus_tin_cavity *cavity,
+                            talus_tin_point removed, const talus_tin_domain *domain,
+                            talus_tin_criteria criteria);
 
-/* Finds a triangulation that meets the criteria, if there is one. */
-bool talus_tin_fill(talus_tin_polygon *polygon, talus_tin_point removed,
-                    const talus_tin_domain *domain, talus_tin_criteria criteria);
+/* Replaces the cavity's triangles. Returns the new edge from the last corner to the first. */
+talus_tin_edge talus_tin_fill(talus_triangulation *mesh, talus_tin_cavity *cavity,
+                              const talus_tin_filling *filling);
 
 #endif

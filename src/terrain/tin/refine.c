@@ -32,12 +32,13 @@ static talus_tin_point circumcentre(const talus_tin_domain *domain, const talus_
 
 /* False if the triangle needs none. */
 static bool choose_vertex(const talus_tin_domain *domain, talus_tin_criteria criteria,
-                          const talus_tin_point corners[3], const talus_tin_box *block,
+                          talus_tin_triangle *triangle, const talus_tin_box *block,
                           talus_tin_point *vertex)
 {
+    const talus_tin_point *const corners = triangle->corners;
     if (talus_tin_in_hole(domain, corners))
         return false;
-    if (talus_tin_exceeds(domain, corners, criteria.tolerance, vertex))
+    if (!talus_tin_fits(domain, corners, criteria.tolerance, &triangle->error, vertex))
         return true;
     if (!talus_tin_is_sliver(domain, corners, criteria.max_aspect))
         return false;
@@ -64,7 +65,7 @@ bool talus_tin_refine(talus_triangulation *mesh, const talus_tin_domain *domain,
             uint32_t id = list->ids[i];
             talus_tin_triangle *const triangle = &mesh->triangles[id];
             talus_tin_point vertex;
-            if (!choose_vertex(domain, criteria, triangle->corners, block, &vertex)) {
+            if (!choose_vertex(domain, criteria, triangle, block, &vertex)) {
                 triangle->untested = false;
             } else if (block && on_border(block, vertex)) {
                 list->ids[waiting++] = id;

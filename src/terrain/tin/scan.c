@@ -3,14 +3,11 @@
  * and again in doubles only if the answer lies within that bound of the tolerance. */
 #include "terrain/tin/scan.h"
 
-#include "platform/simd.h"
+#include "terrain/tin/lanes.h"
 
 #include <string.h>
 
-enum { LANES = 8, LARGE_AREA = 2048 };
-
-typedef float float_lanes __attribute__((vector_size(4 * LANES)));
-typedef int32_t int_lanes __attribute__((vector_size(4 * LANES)));
+enum { LANES = TALUS_TIN_LANES, LARGE_AREA = 2048 };
 
 typedef struct scan_result {
     double error, rounding; /* the true error is within `rounding` of `error` */
@@ -42,103 +39,119 @@ static scan_result scan_in_doubles(const talus_tin_domain *domain, const talus_t
     return result;
 }
 
-/* Goes down the bounding box in strips of LANES columns. Errors are compared by their bits, which
- * have the same order, so that only integer arithmetic is needed of the vector unit. */
-static TALUS_INLINE scan_result scan_strips(const talus_tin_domain *domain,
-                                            const talus_tin_point p[3], talus_tin_box box, int area)
+static TALUS_INLINE void keep_greater(talus_tin_ints *most, const talus_tin_ints *other)
 {
-    static const int_lanes LANE = {0, 1, 2, 3, 4, 5, 6, 7};
+    talus_tin_ints greater;
+#pragma omp simd
+    for (int lane = 0; lane < LANES; lane++)
+        greater[lane] = talus_maxi((*most)[lane], (*other)[lane]);
+    *most = greater;
+}
+
+/* Goes down the bounding box in strips of LANES columns. Each sample gets a key: the bits of its
+ * error, which sort as the errors do, with its row in place of the lowest of them, and negative if
+ * it is outside the triangle. */
+static TALUS_INLINE scan_result scan_in_floats(const talus_tin_domain *domain,
+                                               const talus_tin_point p[3], talus_tin_box box,
+                                               int area)
+{
+    static const talus_tin_ints LANE = {0, 1, 2, 3, 4, 5, 6, 7};
     const int x1 = p[1].x - p[0].x, y1 = p[1].y - p[0].y;
     const int x2 = p[2].x - p[0].x, y2 = p[2].y - p[0].y;
-    const float base = talus_tin_height(domain, p[0]);
-    const double rise_1 = (double)talus_tin_height(domain, p[1]) - base;
-    const double rise_2 = (double)talus_tin_height(domain, p[2]) - base;
-    const double per_area = 1.0 / area;
-    const float slope_x = (float)((rise_2 * y1 - rise_1 * y2) * per_area);
-    const float slope_y = (float)((rise_1 * x2 - rise_2 * x1) * per_area);
-    const int top = box.north - p[0].y;
-    const size_t stride = domain->heights.stride;
+    const float base = talus_tin_height(domain, p[0]), per_area = 1 / (float)area;
+    const float rise_1 = talus_tin_height(domain, p[1]) - base;
+    const float rise_2 = talus_tin_height(domain, p[2]) - base;
+    const float slope_x = (rise_2 * (float)y1 - rise_1 * (float)y2) * per_area;
+    const float slope_y = (rise_1 * (float)x2 - rise_2 * (float)x1) * per_area;
+    const int top = box.north - p[0].y, rows = box.south - box.north + 1;
+    const int row_mask = (int)(UINT32_MAX >> __builtin_clz((unsigned)rows));
 
-    int_lanes most = {0}, where = {0};
+    talus_tin_ints most = {0}, columns = {0};
     for (int x = box.west; x <= box.east; x += LANES) {
-        const int_lanes dx = LANE + (x - p[0].x);
-        const float_lanes across = __builtin_convertvector(dx, float_lanes) * slope_x;
-        int_lanes weight_1 = top * x2 - dx * y2, weight_2 = dx * y1 - top * x1;
-        int_lanes position = LANE + ((box.north << 15) + (x - box.west));
-        float_lanes dy = (float_lanes){0} + (float)top;
-        size_t index = (size_t)box.north * stride + (size_t)x;
-        for (int y = box.north; y <= box.south; y++, index += stride) {
-            float_lanes heights;
+        const talus_tin_ints dx = LANE + (x - p[0].x);
+        talus_tin_floats plane =
+            __builtin_convertvector(dx, talus_tin_floats) * slope_x + (float)top * slope_y;
+        talus_tin_ints weight_1 = top * x2 - dx * y2, weight_2 = dx * y1 - top * x1;
+        talus_tin_ints weight_0 = area - weight_1 - weight_2, row = {0};
+        const talus_tin_ints before = most;
+        size_t index = talus_height_index(&domain->heights, x, box.north);
+        for (int left = rows; left > 0; left--, index += domain->heights.stride) {
+            talus_tin_floats heights;
             memcpy(&heights, domain->heights.samples + index, sizeof heights);
-            const int_lanes outside = (weight_1 | weight_2 | (area - weight_1 - weight_2)) >> 31;
-            const int_lanes error =
-                (int_lanes)((heights - base) - (across + dy * slope_y)) & INT32_MAX & ~outside;
-            const int_lanes worse = (most - error) >> 31;
-            most ^= (most ^ error) & worse;
-            where ^= (where ^ position) & worse;
+            const talus_tin_ints key =
+                (TALUS_TIN_BITS(heights - base - plane) & (INT32_MAX - row_mask)) |
+                (row | (weight_0 | weight_1 | weight_2) >> 31);
+            keep_greater(&most, &key);
+            weight_0 += x1 - x2;
             weight_1 += x2;
             weight_2 -= x1;
-            position += 1 << 15;
-            dy += 1;
+            plane += slope_y;
+            row += 1;
         }
+        const talus_tin_ints raised = (LANE + x) & (before - most) >> 31;
+        keep_greater(&columns, &raised);
     }
-    int64_t best = 0;
-    for (int lane = 0; lane < LANES; lane++) {
-        const int64_t key = (int64_t)most[lane] << 32 | where[lane];
-        best = key > best ? key : best;
-    }
-    const int32_t bits = (int32_t)(best >> 32), at = (int32_t)(best & INT32_MAX);
+    int key = 0, column = 0;
+#pragma omp simd reduction(max : key)
+    for (int lane = 0; lane < LANES; lane++)
+        key = talus_maxi(key, most[lane]);
+    columns &= ~((most - key) >> 31);
+#pragma omp simd reduction(max : column)
+    for (int lane = 0; lane < LANES; lane++)
+        column = talus_maxi(column, columns[lane]);
     float error;
-    memcpy(&error, &bits, sizeof error);
-    const float reach = fabsf(slope_x) * (float)(box.east - box.west) +
-                        fabsf(slope_y) * (float)(box.south - box.north);
-    return (scan_result){error, 0x1p-21 * (reach + error) + 1e-30,
-                         talus_tin_point_at(box.west + (at & 0x7fff), at >> 15)};
+    memcpy(&error, &key, sizeof error);
+    /* The terms of the plane, were none to cancel; what each row adds to it; and the key's row. */
+    const float rises = fabsf(rise_1) + fabsf(rise_2);
+    const float terms = 16 * rises * (float)((box.east - box.west) * rows) * per_area;
+    const float steps = (rises + fabsf(slope_y) * (float)rows) * (float)rows;
+    const float rounding = 0x1p-23F * (terms + steps + error * (float)(row_mask + 4)) + 1e-30F;
+    return (scan_result){error, rounding, talus_tin_point_at(column, box.north + (key & row_mask))};
 }
 
-TALUS_AVX2 static scan_result scan_avx2(const talus_tin_domain *domain, const talus_tin_point p[3],
-                                        int area)
-{
-    return scan_strips(domain, p, talus_tin_bounds(p), area);
-}
-
-static scan_result scan_plain(const talus_tin_domain *domain, const talus_tin_point p[3], int area)
-{
-    return scan_strips(domain, p, talus_tin_bounds(p), area);
-}
-
-/* Precise enough to tell on which side of `limit` the error lies. */
-static scan_result scan(const talus_tin_domain *domain, const talus_tin_point p[3], double limit)
+static TALUS_INLINE bool fits(const talus_tin_domain *domain, const talus_tin_point p[3],
+                              double tolerance, float *bound, talus_tin_point *worst)
 {
     const int area = talus_tin_area(p[0], p[1], p[2]);
+    *bound = 0;
     if (area == 1) /* by Pick's theorem, it has no samples but its corners */
-        return (scan_result){0};
+        return true;
     const talus_tin_box box = talus_tin_bounds(p);
     if (area > LARGE_AREA) {
         const talus_range range = talus_pyramid_bounds(&domain->terrain->pyramid, box.west,
                                                        box.north, box.east - 1, box.south - 1);
-        if ((double)range.high - range.low <= limit)
-            return (scan_result){0};
+        if (range.low == range.high)
+            return true;
     }
-    const size_t last_read = talus_sample_number(domain->terrain, box.east + LANES - 1, box.south);
-    if (last_read >= talus_sample_count(domain->terrain) || box.east - box.west > 0x7ff0)
-        return scan_in_doubles(domain, p);
-    const scan_result rough =
-        domain->avx2 ? scan_avx2(domain, p, area) : scan_plain(domain, p, area);
-    return fabs(rough.error - limit) > rough.rounding ? rough : scan_in_doubles(domain, p);
-}
-
-bool talus_tin_exceeds(const talus_tin_domain *domain, const talus_tin_point corners[3],
-                       double tolerance, talus_tin_point *worst)
-{
-    const scan_result result = scan(domain, corners, tolerance);
+    scan_result result = {.rounding = INFINITY};
+    if (talus_height_index(&domain->heights, box.east + LANES - 1, box.south) < domain->readable)
+        result = scan_in_floats(domain, p, box, area);
+    if (fabs(result.error - tolerance) <= result.rounding)
+        result = scan_in_doubles(domain, p);
+    *bound = (float)((result.error + result.rounding) * (1 + 0x1p-22));
     *worst = result.worst;
-    return result.error > tolerance;
+    return result.error <= tolerance;
 }
 
-double talus_tin_error(const talus_tin_domain *domain, const talus_tin_point corners[3],
-                       double at_least)
+TALUS_AVX2 static bool fits_avx2(const talus_tin_domain *domain, const talus_tin_point p[3],
+                                 double tolerance, float *bound, talus_tin_point *worst)
 {
-    return scan(domain, corners, at_least).error > at_least ? scan_in_doubles(domain, corners).error
-                                                            : at_least;
+    return fits(domain, p, tolerance, bound, worst);
+}
+
+static bool fits_plain(const talus_tin_domain *domain, const talus_tin_point p[3], double tolerance,
+                       float *bound, talus_tin_point *worst)
+{
+    return fits(domain, p, tolerance, bound, worst);
+}
+
+bool talus_tin_fits(const talus_tin_domain *domain, const talus_tin_point corners[3],
+                    double tolerance, float *bound, talus_tin_point *worst)
+{
+    return (domain->avx2 ? fits_avx2 : fits_plain)(domain, corners, tolerance, bound, worst);
+}
+
+double talus_tin_error(const talus_tin_domain *domain, const talus_tin_point corners[3])
+{
+    return scan_in_doubles(domain, corners).error;
 }

@@ -4,12 +4,12 @@
 
 #include "terrain/tin/domain.h"
 
-/* Whether the error is above the tolerance. If so, `*worst` is where, and is not a corner. */
-bool talus_tin_exceeds(const talus_tin_domain *domain, const talus_tin_point corners[3],
-                       double tolerance, talus_tin_point *worst);
+/* Whether the error is within the tolerance. If it is, `*bound` is about the error and no less. If
+ * not, `*worst` is the sample that has it, which is not a corner. */
+bool talus_tin_fits(const talus_tin_domain *domain, const talus_tin_point corners[3],
+                    double tolerance, float *bound, talus_tin_point *worst);
 
-/* The error, or `at_least` if that is more. */
-double talus_tin_error(const talus_tin_domain *domain, const talus_tin_point corners[3],
-                       double at_least);
+/* Exact, and several times slower. */
+double talus_tin_error(const talus_tin_domain *domain, const talus_tin_point corners[3]);
 
 #endif

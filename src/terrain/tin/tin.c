@@ -53,8 +53,8 @@ static bool measure_triangles(void *context, int index, int thread, talus_error 
     const size_t first = (size_t)index * TRIANGLES_A_STEP;
     double worst = m->worst[thread];
     for (size_t id = first; id < first + TRIANGLES_A_STEP && id < m->mesh->count; id++)
-        if (!m->mesh->triangles[id].removed)
-            worst = talus_tin_error(m->domain, m->mesh->triangles[id].corners, worst);
+        if (m->mesh->triangles[id].error > worst && !m->mesh->triangles[id].removed)
+            worst = talus_max(worst, talus_tin_error(m->domain, m->mesh->triangles[id].corners));
     m->worst[thread] = worst;
     return true;
 }

@@ -12,11 +12,12 @@ typedef uint32_t talus_tin_edge;
 
 #define TALUS_TIN_NO_EDGE UINT32_MAX
 
-enum { TALUS_TIN_MAX_TRIANGLES = (1 << 30) - 1 };
+enum { TALUS_TIN_MAX_TRIANGLES = (1 << 30) - 1, TALUS_TIN_ALL_CORNERS = 7 };
 
 typedef struct talus_tin_triangle {
     talus_tin_point corners[3]; /* anticlockwise from above */
     talus_tin_edge twins[3];    /* the same edge in the neighbour, or TALUS_TIN_NO_EDGE */
+    float error;                /* about its error, and no less */
     bool untested;              /* refinement has yet to find that it meets the criteria */
     bool removed;               /* its place is empty */
     uint8_t untried;            /* bit k: decimation has yet to try removing corner k */

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-terrain_scene *scene_create(talus_terrain *terrain, talus_compute compute, talus_error *error)
+terrain_scene *scene_create(talus_terrain *terrain, talus_error *error)
 {
     terrain_scene *const scene = talus_allocate(1, sizeof *scene, error);
     if (!scene) {
@@ -13,15 +13,6 @@ terrain_scene *scene_create(talus_terrain *terrain, talus_compute compute, talus
         return NULL;
     }
     scene->terrain = terrain;
-    const double start = talus_now_ms();
-    scene->tree = talus_bintree_create(terrain, &compute, error);
-    scene->prepare_ms = talus_now_ms() - start;
-    scene->mesh = scene->tree ? talus_mesh_create(scene->tree, error) : NULL;
-    scene->morph = scene->mesh ? talus_morph_create(scene->mesh, error) : NULL;
-    if (!scene->morph) {
-        scene_destroy(scene);
-        return NULL;
-    }
     return scene;
 }
 
@@ -42,10 +33,26 @@ void scene_destroy(terrain_scene *scene)
     free(scene);
 }
 
+bool scene_update_bintree(terrain_scene *scene, talus_compute compute, talus_error *error)
+{
+    if (!scene->tree) {
+        const double start = talus_now_ms();
+        scene->tree = talus_bintree_create(scene->terrain, &compute, error);
+        scene->prepare_ms = talus_now_ms() - start;
+    }
+    talus_bintree_sync(scene->tree);
+    if (scene->tree && !scene->mesh)
+        scene->mesh = talus_mesh_create(scene->tree, error);
+    if (scene->mesh && !scene->morph)
+        scene->morph = talus_morph_create(scene->mesh, error);
+    return scene->morph != NULL;
+}
+
 bool scene_update_mesh(terrain_scene *scene, const talus_camera *camera, const talus_limits *limits,
                        talus_error *error)
 {
-    talus_bintree_sync(scene->tree);
+    if (!scene_update_bintree(scene, limits->compute, error))
+        return false;
     const uint64_t revision = talus_mesh_describe(scene->mesh).revision;
     const double start = talus_now_ms();
     const bool updated = talus_mesh_update(scene->mesh, camera, limits, error);

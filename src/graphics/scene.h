@@ -9,11 +9,12 @@
 
 typedef struct terrain_scene {
     talus_terrain *terrain;
+    /* Each of these five is NULL until it is first needed. */
     talus_bintree *tree;
     talus_mesh *mesh;
     talus_morph *morph;
-    talus_surface *surface; /* NULL until it is first needed */
-    talus_voxels *voxels;   /* likewise */
+    talus_surface *surface;
+    talus_voxels *voxels;
     talus_tilemap *tilemap;
     sprite_set sprites;
     annotation_set annotations;
@@ -21,10 +22,13 @@ typedef struct terrain_scene {
 } terrain_scene;
 
 /* Takes ownership of the terrain, also when it fails. */
-terrain_scene *scene_create(talus_terrain *terrain, talus_compute compute, talus_error *error);
+terrain_scene *scene_create(talus_terrain *terrain, talus_error *error);
 void scene_destroy(terrain_scene *scene);
 
-/* Sets `mesh_ms` if there was work to do. */
+/* Makes the bintree with an empty mesh, or brings it up to date. */
+bool scene_update_bintree(terrain_scene *scene, talus_compute compute, talus_error *error);
+
+/* Updates the bintree too. Sets `mesh_ms` if there was work to do. */
 bool scene_update_mesh(terrain_scene *scene, const talus_camera *camera, const talus_limits *limits,
                        talus_error *error);
 

@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         abort();
     talus_terrain *const terrain =
         talus_terrain_create(&(talus_terrain_desc){5, 4, HEIGHTS, 0, 0}, NULL);
-    game_set_scene(g, scene_create(terrain, (talus_compute){.threads = 1}, NULL), "fuzz");
+    game_set_scene(g, scene_create(terrain, NULL), "fuzz");
 
     g->running = &g->typed;
     script_append(g->running, NULL, text, NULL);

@@ -110,8 +110,11 @@ static bool export_tin(game *g, const char *path, const export_options *options,
                            .compute = game_compute(g)};
     if (!choose_error(g, options, &desc.error, error))
         return false;
-    if (desc.error == 0)
+    if (desc.error == 0) { /* the variance is automatic */
+        if (!scene_update_bintree(g->scene, desc.compute, error))
+            return false;
         desc.error = talus_limits_resolve(g->scene->tree, NULL).variance;
+    }
     talus_tin *const tin = talus_tin_create(g->scene->terrain, &desc, error);
     const bool saved =
         tin && write_arrays(g, path, options->base, talus_tin_tile_at(tin, 0, 0).arrays,
@@ -130,9 +133,10 @@ static bool run_export(game *g, const words *line, talus_error *error)
     if (options.view)
         return render_update_mesh(g, error) &&
                write_mesh(g, path, options.base, g->scene->mesh, error);
-    talus_bintree_sync(g->scene->tree);
     if (options.tin)
         return export_tin(g, path, &options, error);
+    if (!scene_update_bintree(g->scene, game_compute(g), error))
+        return false;
     talus_mesh *const mesh = talus_mesh_create(g->scene->tree, error);
     const bool saved = mesh && mesh_whole_terrain(g, &options, mesh, error) &&
                        write_mesh(g, path, options.base, mesh, error);

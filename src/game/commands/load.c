@@ -29,7 +29,7 @@ typedef struct scene_task {
     talus_sun sun;
     talus_look look;
     talus_compute compute;
-    bool bakes_surface, packs_voxels; /* now, so that the first frame need not */
+    bool will_draw, packs_voxels; /* prepare for that now, so that the first frame need not */
 
     terrain_scene *result;
 } scene_task;
@@ -57,10 +57,11 @@ static bool make_scene(background_task *task, void *data, talus_error *error)
         talus_terrain_destroy(terrain);
         return false;
     }
-    t->result = scene_create(terrain, t->compute, error);
+    t->result = scene_create(terrain, error);
     const talus_progress progress = {task_report, task};
-    return t->result && talus_progress_report(progress, 0.85, error) &&
-           (!t->bakes_surface || scene_update_surface(t->result, t->sun, t->compute, error)) &&
+    return t->result && (!t->will_draw || scene_update_bintree(t->result, t->compute, error)) &&
+           talus_progress_report(progress, 0.85, error) &&
+           (!t->will_draw || scene_update_surface(t->result, t->sun, t->compute, error)) &&
            talus_progress_report(progress, 0.95, error) &&
            (!t->packs_voxels ||
             scene_update_voxels(t->result, &(talus_voxels_desc){t->look, t->compute}, error));
@@ -97,7 +98,7 @@ static bool start_scene_task(game *g, scene_task *t, talus_error *error)
     t->sun = settings.sun;
     t->look = settings.look;
     t->compute = game_compute(g);
-    t->bakes_surface = g->win != NULL;
+    t->will_draw = g->win != NULL;
     t->packs_voxels = g->win && settings.view != VIEW_ROAM;
     char label[256];
     snprintf(label, sizeof label, "%s %.200s", t->from_file ? "Loading" : "Generating", t->name);

@@ -40,11 +40,11 @@ add_library(talus_game STATIC
     game/script.c game/settings.c game/state.c game/task.c game/window.c game/words.c
     game/keys.c game/commands/load_keys.c
     game/commands/arguments.c game/commands/camera.c game/commands/capture.c game/commands/command.c
-    game/commands/export.c game/commands/load.c game/commands/mesh.c game/commands/net.c
+    game/commands/export.c game/commands/load.c game/commands/measure.c game/commands/mesh.c game/commands/net.c
     game/commands/script.c game/commands/shading.c game/commands/sprite.c game/commands/stats.c
     game/commands/table.c game/commands/terrain.c game/commands/voids.c game/commands/voxel.c
     game/hud/console.c game/hud/help.c game/hud/hud.c game/hud/legends.c game/hud/overlay.c
-    game/hud/players.c game/hud/widgets.c
+    game/hud/players.c game/hud/profile.c game/hud/widgets.c
     graphics/canvas.c graphics/difference.c graphics/font.c graphics/graphics.c graphics/palette.c
     graphics/scene.c graphics/shapes.c graphics/sprites.c
     graphics/gl/device.c graphics/gl/frame.c graphics/gl/maps.c graphics/gl/shapes.c

@@ -70,6 +70,7 @@ void game_destroy(game *g)
     offscreen_close(g->offscreen);
     window_close(g->win);
     scene_destroy(g->scene);
+    talus_profile_release(&g->profile);
     script_clear(&g->start);
     script_clear(&g->typed);
     console_release(&g->con);

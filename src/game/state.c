@@ -41,6 +41,12 @@ void game_poll_net(game *g)
     g->camera_teleported = false;
 }
 
+void game_go_to_first_view(game *g)
+{
+    talus_camera_first_view(&g->camera, g->scene->terrain);
+    g->first_view = g->camera;
+}
+
 void game_set_scene(game *g, terrain_scene *scene, const char *name)
 {
     if (game_is_online(g))
@@ -49,6 +55,7 @@ void game_set_scene(game *g, terrain_scene *scene, const char *name)
     if (g->gfx)
         graphics_forget_scene(g->gfx);
     scene_destroy(g->scene);
+    talus_profile_release(&g->profile);
     g->scene = scene;
     g->drawn_revision = 0;
     g->texture_path[0] = g->tilemap_path[0] = 0;
@@ -57,7 +64,7 @@ void game_set_scene(game *g, terrain_scene *scene, const char *name)
     if (!grid->set_by_user)
         grid->chosen = choice_by_value(ON_OR_OFF, scene ? CHOICE_OFF : CHOICE_ON);
     if (scene) {
-        talus_camera_first_view(&g->camera, scene->terrain);
+        game_go_to_first_view(g);
     } else {
         g->camera.position = (talus_vec3){-70, -150, 60};
         g->camera.heading = 25;

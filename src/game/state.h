@@ -8,6 +8,7 @@
 #include "game/settings.h"
 #include "graphics/graphics.h"
 #include "net/net.h"
+#include "talus/measure.h"
 #include "talus/sources.h"
 #include "util/error.h"
 
@@ -31,8 +32,10 @@ typedef struct game {
     talus_sun sun;
     char texture_path[MAX_COMMAND_BYTES], tilemap_path[MAX_COMMAND_BYTES];
 
-    terrain_scene *scene; /* NULL while no terrain is loaded */
-    talus_camera camera, frozen_camera;
+    terrain_scene *scene;      /* NULL while no terrain is loaded */
+    talus_profile profile;     /* of the last `measure` on this terrain, or all zeros */
+    uint64_t profile_revision; /* of the terrain, when it was measured */
+    talus_camera camera, frozen_camera, first_view;
     bool frozen;
     bool camera_teleported; /* since the network was last polled */
     float scale;            /* pixels per point */
@@ -49,6 +52,9 @@ typedef struct game {
 
 /* One line to the console and to standard output, or for warnings and errors to standard error. */
 void game_print(game *g, message_kind kind, const char *format, ...) TALUS_PRINTF(3);
+
+/* There must be a terrain. */
+void game_go_to_first_view(game *g);
 
 /* Takes over a scene, or NULL for none, and moves the camera to its first view. */
 void game_set_scene(game *g, terrain_scene *scene, const char *name);

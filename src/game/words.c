@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 
 static const char BLANKS[] = " \t", LINE_ENDS[] = "\r\n";
 
@@ -98,6 +99,59 @@ bool word_to_pair(const char *word, char separator, number_range range, double p
     snprintf(first, sizeof first, "%.*s", (int)length, word);
     return word_to_number(first, range, &pair[0], error) &&
            word_to_number(word[length] ? word + length + 1 : word, range, &pair[1], error);
+}
+
+/* Reads a character, unless `before` is 0, and then so many digits. Otherwise it reads nothing. */
+static bool read_field(const char **text, char before, int digits, int *value)
+{
+    const char *const start = *text + (before != 0);
+    if ((before && toupper((unsigned char)**text) != before) ||
+        strspn(start, "0123456789") < (size_t)digits)
+        return false;
+    *value = 0;
+    for (int i = 0; i < digits; i++)
+        *value = 10 * *value + start[i] - '0';
+    *text = start + digits;
+    return true;
+}
+
+/* Z, +02, +02:00 or +0200, as seconds ahead of UTC. */
+static bool read_zone(const char *text, int *ahead)
+{
+    const char sign = *text == '-' ? '-' : '+';
+    int hours = 0, minutes = 0;
+    if (read_field(&text, sign, 2, &hours))
+        read_field(&text, *text == ':' ? ':' : 0, 2, &minutes);
+    else if (toupper((unsigned char)*text++) != 'Z')
+        return false;
+    *ahead = (sign == '-' ? -60 : 60) * (60 * hours + minutes);
+    return !*text && hours <= 14 && minutes < 60;
+}
+
+bool word_to_time(const char *word, double *seconds, talus_error *error)
+{
+    const char *at = word;
+    struct tm given = {0};
+    int ahead = 0;
+    const bool dated =
+        read_field(&at, 0, 4, &given.tm_year) && read_field(&at, '-', 2, &given.tm_mon) &&
+        read_field(&at, '-', 2, &given.tm_mday) && read_field(&at, 'T', 2, &given.tm_hour) &&
+        read_field(&at, ':', 2, &given.tm_min);
+    if (dated && read_field(&at, ':', 2, &given.tm_sec) && *at == '.')
+        at += 1 + strspn(at + 1, "0123456789");
+    if (!dated || !read_zone(at, &ahead))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "'%.60s' is not a date, a time and its zone, as in 2025-06-21T18:00Z or "
+                          "2025-06-21T20:00+02:00",
+                          word);
+    given.tm_year -= 1900;
+    given.tm_mon -= 1;
+    /* timegm carries over what is out of range, such as the 30th of February. */
+    struct tm carried = given;
+    *seconds = (double)timegm(&carried) - ahead;
+    return (carried.tm_mon == given.tm_mon && carried.tm_mday == given.tm_mday &&
+            carried.tm_min == given.tm_min) ||
+           talus_fail(error, TALUS_ERROR_ARGUMENT, "there is no such moment as %.60s", word);
 }
 
 bool word_is(const char *word, const char *keyword)

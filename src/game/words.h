@@ -33,6 +33,9 @@ bool word_to_number(const char *word, number_range range, double *number, talus_
 bool word_to_pair(const char *word, char separator, number_range range, double pair[2],
                   talus_error *error);
 
+/* A date, a time of day and its zone in ISO 8601's extended form, as seconds since 1970. */
+bool word_to_time(const char *word, double *seconds, talus_error *error);
+
 /* Ignores case. */
 bool word_is(const char *word, const char *keyword);
 

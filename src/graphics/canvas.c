@@ -1,5 +1,6 @@
 #include "graphics/canvas.h"
 
+#include "math/scalar.h"
 #include "util/memory.h"
 #include "util/wide_text.h"
 
@@ -42,6 +43,33 @@ void canvas_disc(canvas_2d *canvas, canvas_point centre, float radius, talus_rgb
     add(canvas, (canvas_item){{{left, top}, {right, top}, {right, bottom}, {left, bottom}},
                               colour,
                               CANVAS_DISC});
+}
+
+/* Wu's method, for any width: in each column of pixels, or row if the line is steep, a pixel's
+ * opacity is the share of it that is covered. Here x runs along the line and y across. */
+void canvas_line(canvas_2d *canvas, canvas_point from, canvas_point to, float width,
+                 talus_rgba colour)
+{
+    const float scale = canvas->scale;
+    const bool steep = fabsf(to.y - from.y) > fabsf(to.x - from.x);
+    const canvas_point a = {(steep ? from.y : from.x) * scale, (steep ? from.x : from.y) * scale};
+    const canvas_point b = {(steep ? to.y : to.x) * scale, (steep ? to.x : to.y) * scale};
+    const float slope = (b.y - a.y) / (b.x - a.x), half = width * scale * hypotf(1, slope) / 2;
+    const float limit = talus_maxf(canvas->width, canvas->height) * scale;
+    const int end = (int)talus_clampf(talus_maxf(a.x, b.x) + 0.5F, 0, limit);
+    for (int x = (int)talus_clampf(talus_minf(a.x, b.x) + 0.5F, 0, limit); x < end; x++) {
+        const float middle = a.y + slope * ((float)x + 0.5F - a.x);
+        const float low = talus_clampf(middle - half, 0, limit);
+        const float high = talus_clampf(middle + half, 0, limit);
+        for (int y = (int)low; (float)y < high; y++) {
+            const float share = talus_minf((float)y + 1, high) - talus_maxf((float)y, low);
+            canvas_fill(
+                canvas,
+                (canvas_box){(float)(steep ? y : x) / scale, (float)(steep ? x : y) / scale,
+                             1 / scale, 1 / scale},
+                (talus_rgba){colour.r, colour.g, colour.b, (uint8_t)((float)colour.a * share)});
+        }
+    }
 }
 
 void canvas_glyphs(canvas_2d *canvas, canvas_point at, talus_rgba colour, const wchar_t *text,

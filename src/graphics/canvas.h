@@ -37,6 +37,12 @@ void canvas_begin(canvas_2d *canvas, int width_pixels, int height_pixels, float 
 void canvas_fill(canvas_2d *canvas, canvas_box box, talus_rgba colour);
 void canvas_quad(canvas_2d *canvas, const canvas_point corners[4], talus_rgba colour);
 void canvas_disc(canvas_2d *canvas, canvas_point centre, float radius, talus_rgba colour);
+
+/* A line with smooth edges. Its ends are cut along a row or column of pixels, so that lines which
+ * follow one another do not overlap. */
+void canvas_line(canvas_2d *canvas, canvas_point from, canvas_point to, float width,
+                 talus_rgba colour);
+
 void canvas_glyphs(canvas_2d *canvas, canvas_point at, talus_rgba colour, const wchar_t *text,
                    size_t length);
 

@@ -38,6 +38,7 @@ const binding FLYING_BINDINGS[] = {
     {GLFW_KEY_KP_ADD, 0, RUN("scale sensitivity 1.25"), "keypad + -", "mouse sensitivity"},
     {GLFW_KEY_KP_SUBTRACT, 0, RUN("scale sensitivity 0.8"), NULL, NULL},
     {GLFW_KEY_SPACE, 0, RUN("centre"), "Space", "go over the origin"},
+    {GLFW_KEY_HOME, 0, RUN("frame"), "Home", "fit the ground in view"},
     {GLFW_KEY_R, 0, RUN("cycle render"), "R", "fill, wire, point"},
     {GLFW_KEY_M, 0, RUN("cycle shade"), "M", "smooth or flat shading"},
     {GLFW_KEY_L, 0, RUN("cycle lighting"), "L", "lighting"},

@@ -1,5 +1,6 @@
 #include "talus/camera.h"
 
+#include "math/framing.h"
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "terrain/terrain.h"
@@ -17,46 +18,77 @@ void talus_camera_lap(talus_camera *camera, const talus_terrain *terrain, double
     camera->pitch = -10;
 }
 
-/* From far enough to the south that the terrain's bounding sphere fills the view. */
-static void view_from_outside(talus_camera *camera, const talus_terrain *terrain)
+/* The first column with data in a row, going from `column` by `step`, or `end` if there is none
+ * before that. It passes eight voids at a time where it can. */
+static int find_data(const talus_height_view *heights, int row, int column, int step, int end)
 {
-    const talus_vec3 extent = talus_terrain_extent(terrain);
-    const talus_vec3 centre = {0, 0, terrain->min * terrain->exaggeration + extent.z / 2};
-    camera->heading = 0;
-    camera->pitch = -25;
-    const talus_vec3 back = {0, -cos(talus_radians(camera->pitch)),
-                             -sin(talus_radians(camera->pitch))};
-    camera->position = talus_vec3_along(centre, back, talus_vec3_length(extent));
+    while ((end - column) * step > 0 && talus_height_is_void(heights, column, row)) {
+        const size_t index = talus_height_index(heights, column, row);
+        const int left_in_byte = step > 0 ? 8 - (int)(index % 8) : 1 + (int)(index % 8);
+        column += step * (heights->voids[index / 8] == UINT8_MAX ? left_in_byte : 1);
+    }
+    return (end - column) * step > 0 ? column : end;
 }
 
-/* From inside one end, so that ground fills the bottom of the view, and high enough to see over
- * what stands just ahead. It looks north, or east along a strip. */
-void talus_camera_first_view(talus_camera *camera, const talus_terrain *terrain)
+/* Adds the corners of the box round a region's samples, and half a cell more. */
+static void add_region(talus_framing *framing, const talus_terrain *terrain, talus_region region)
 {
-    if (!camera || !terrain)
-        return;
-    enum { PROBES = 16 };
-    const talus_vec3 extent = talus_terrain_extent(terrain);
-    const bool east = extent.x > 3 * extent.y;
-    const double length = east ? extent.x : extent.y,
-                 side = talus_min(length, 2 * (east ? extent.y : extent.x));
-    if (extent.z > 0.6 * length) {
-        view_from_outside(camera, terrain);
-        return;
+    const talus_range range = talus_terrain_bounds(terrain, region);
+    for (int corner = 0; corner < 8; corner++) {
+        const talus_vec3 grid = {region.column - 0.5 + (corner & 1 ? region.width : 0),
+                                 region.row - 0.5 + (corner & 2 ? region.height : 0),
+                                 corner & 4 ? range.high : range.low};
+        talus_framing_add(framing, talus_grid_to_world(terrain, grid));
     }
-    const talus_vec3 forward = {east, !east, 0}, right = {forward.y, -forward.x, 0};
-    const talus_vec3 start = talus_vec3_scale(forward, -0.45 * length);
-    double ahead = -INFINITY;
-    for (int i = 0; i < PROBES; i++)
-        for (int j = -PROBES / 2; j <= PROBES / 2; j++) {
-            const talus_vec3 at =
-                talus_vec3_along(talus_vec3_along(start, forward, 0.15 * side * i / PROBES), right,
-                                 0.15 * side * j / PROBES);
-            ahead = talus_max(ahead, talus_terrain_height(terrain, at.x, at.y));
+}
+
+void talus_camera_frame(talus_camera *camera, const talus_terrain *terrain)
+{
+    enum { BOXES = 96 }; /* along the longer side */
+    if (!camera || !terrain || !talus_camera_check(camera, NULL))
+        return;
+    const talus_height_view heights = talus_terrain_heights(terrain);
+    const int side = 2 + talus_maxi(terrain->width, terrain->height) / BOXES;
+    talus_framing framing = talus_framing_begin(camera, (talus_vec2){0.96, 0.96});
+    for (int north = 0; north < terrain->height; north += side) {
+        const int rows = talus_mini(side, terrain->height - north);
+        int west = terrain->width, east = -1;
+        for (int row = north; row < north + rows; row++) {
+            west = find_data(&heights, row, 0, 1, west);
+            east = find_data(&heights, row, terrain->width - 1, -1, east);
         }
-    const double lift = talus_min((terrain->max * terrain->exaggeration - ahead) / 2, 0.2 * side);
-    /* Adding 0 turns -0 into 0. */
-    camera->position = (talus_vec3){start.x + 0, start.y + 0, ahead + lift + 0.035 * side};
-    camera->heading = east ? 90 : 0;
-    camera->pitch = -17;
+        for (; west <= east; west += side)
+            add_region(&framing, terrain,
+                       (talus_region){west, north, talus_mini(side, east + 1 - west), rows});
+    }
+    camera->position = talus_framing_eye(&framing);
+}
+
+void talus_camera_look_at(talus_camera *camera, const talus_terrain *terrain, double x, double y)
+{
+    enum { CELLS = 100, NEARBY = 16, GENTLEST_PITCH = -20, PITCH_STEP = 5, CLEARANCE = 8 };
+    if (!camera || !terrain || !talus_camera_check(camera, NULL) || !isfinite(x + y))
+        return;
+    const talus_vec3 extent = talus_terrain_extent(terrain);
+    const talus_vec3 target = {x, y, talus_terrain_height(terrain, x, y)};
+    const int column = (int)talus_clamp(talus_column_at(terrain, x), 0, terrain->width);
+    const int row = (int)talus_clamp(talus_row_at(terrain, y), 0, terrain->height);
+    const talus_range nearby = talus_terrain_bounds(
+        terrain, (talus_region){column - NEARBY, row - NEARBY, 2 * NEARBY, 2 * NEARBY});
+    const double distance = talus_max(talus_min(CELLS * sqrt(terrain->cell_x * terrain->cell_y),
+                                                0.5 * talus_max(extent.x, extent.y)),
+                                      2 * (nearby.high - nearby.low) * terrain->exaggeration);
+    /* The line from the target must clear the ground by some degrees, or the target would only just
+     * show over a ridge. */
+    const talus_vec3 start = {x, y, target.z + 1e-4 * distance};
+    talus_camera lower = *camera;
+    int pitch = GENTLEST_PITCH;
+    for (; pitch > -90; pitch -= PITCH_STEP) {
+        lower.pitch = pitch + CLEARANCE;
+        const talus_vec3 back = talus_vec3_scale(talus_view_of(&lower).forward, -1);
+        if (!talus_terrain_ray_within(terrain, start, back, distance, NULL))
+            break;
+    }
+    camera->pitch = pitch;
+    camera->position = talus_vec3_along(target, talus_view_of(camera).forward, -distance);
 }

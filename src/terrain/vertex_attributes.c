@@ -6,16 +6,21 @@
 #include "terrain/terrain.h"
 #include "util/error.h"
 
-talus_vec3 talus_vertex_normal(const talus_terrain *terrain, int column, int row)
+talus_vec2 talus_vertex_fall(const talus_terrain *terrain, int column, int row)
 {
     const int west = talus_maxi(column - 1, 0), east = talus_mini(column + 1, terrain->width - 1);
     const int north = talus_maxi(row - 1, 0), south = talus_mini(row + 1, terrain->height - 1);
     const float fall_east = talus_sample(terrain, west, row) - talus_sample(terrain, east, row);
     const float fall_north =
         talus_sample(terrain, column, south) - talus_sample(terrain, column, north);
-    return talus_vec3_unit((talus_vec3){fall_east / ((east - west) * terrain->cell_x),
-                                        fall_north / ((south - north) * terrain->cell_y),
-                                        1 / terrain->exaggeration});
+    return (talus_vec2){fall_east / ((east - west) * terrain->cell_x),
+                        fall_north / ((south - north) * terrain->cell_y)};
+}
+
+talus_vec3 talus_vertex_normal(const talus_terrain *terrain, int column, int row)
+{
+    const talus_vec2 fall = talus_vertex_fall(terrain, column, row);
+    return talus_vec3_unit((talus_vec3){fall.x, fall.y, 1 / terrain->exaggeration});
 }
 
 talus_drape talus_drape_with_edges(const talus_drape *drape, const talus_terrain *terrain)

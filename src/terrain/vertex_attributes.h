@@ -4,7 +4,11 @@
 
 #include "talus/load.h"
 
-/* The unit normal at a sample, from central differences; at the terrain's edge, one-sided ones. */
+/* How far the heights fall in a unit of x and of y at a sample, from central differences; at the
+ * terrain's edge, one-sided ones. */
+talus_vec2 talus_vertex_fall(const talus_terrain *terrain, int column, int row);
+
+/* The unit normal that goes with that. */
 talus_vec3 talus_vertex_normal(const talus_terrain *terrain, int column, int row);
 
 /* The drape with its edges filled in: the terrain's, if it has none or is NULL. */

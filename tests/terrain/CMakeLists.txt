@@ -3,3 +3,13 @@ talus_test(ray stepping_ray.c)
 talus_test(terrain_api)
 talus_test(thread_limit)
 talus_test(holes)
+talus_test(places)
+
+# GDAL's development package brings PROJ's.
+find_library(PROJ_LIBRARY proj)
+if(TALUS_GDAL_SONAME AND PROJ_LIBRARY)
+    talus_test(geodesic)
+    target_link_libraries(test_geodesic PRIVATE ${PROJ_LIBRARY})
+else()
+    talus_skipped_test(geodesic "this build has no PROJ to compare with")
+endif()

@@ -3,6 +3,8 @@
 #include "math/camera.h"
 #include "math/vector.h"
 #include "talus/georeference.h"
+#include "util/file.h"
+#include "util/output.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -12,6 +14,14 @@ bool check_terrain(const game *g, talus_error *error)
 {
     return g->scene || talus_fail(error, TALUS_ERROR_UNSUPPORTED,
                                   "there is no terrain; load or generate one first");
+}
+
+bool check_output(const game *g, const char *path, const char *ending, talus_error *error)
+{
+    if (!talus_path_ends_with(path, ending))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "%.500s: the name must end in %s", path,
+                          ending);
+    return talus_output_check(path, game_sources(g), error);
 }
 
 static talus_lat_lon degrees_at(const talus_terrain *terrain, talus_vec2 at)

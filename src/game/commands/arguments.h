@@ -6,6 +6,9 @@
 
 bool check_terrain(const game *g, talus_error *error);
 
+/* Whether a path has that ending, and may be written. */
+bool check_output(const game *g, const char *path, const char *ending, talus_error *error);
+
 /* The error says how far the terrain reaches, also in degrees if it has them. */
 bool check_on_terrain(const talus_terrain *terrain, double x, double y, talus_error *error);
 

@@ -1,4 +1,5 @@
 /* Commands that position the camera, and the settings of flight. */
+#include "talus/camera.h"
 #include "game/commands/arguments.h"
 #include "game/commands/groups.h"
 #include "game/flight.h"
@@ -37,6 +38,27 @@ static bool run_centre(game *g, const words *line, talus_error *error)
     return true;
 }
 
+static bool run_goto(game *g, const words *line, talus_error *error)
+{
+    talus_vec2 at;
+    if (!read_position(g, line, 1, &at, error))
+        return false;
+    talus_camera_look_at(&g->camera, g->scene->terrain, at.x, at.y);
+    g->camera_teleported = true;
+    return true;
+}
+
+static bool run_frame(game *g, const words *line, talus_error *error)
+{
+    (void)line;
+    (void)error;
+    /* Seen more from the side, the ground would be a sliver. */
+    g->camera.pitch = talus_min(g->camera.pitch, -40);
+    talus_camera_frame(&g->camera, g->scene->terrain);
+    g->camera_teleported = true;
+    return true;
+}
+
 static bool apply_fov(game *g, talus_error *error)
 {
     (void)error;
@@ -56,6 +78,10 @@ const command CAMERA_COMMANDS[] = {
     {"camera", "X Y Z HEADING PITCH", "Place the camera, or print where it is",
      RUN(run_camera, 0, 5)},
     {"centre", "", "Move the camera over the origin", RUN(run_centre, 0, 0)},
+    {"goto", "X Y", "Look at that place from a fitting distance", .flags = NEEDS_TERRAIN,
+     RUN(run_goto, 2, 2)},
+    {"frame", "", "Fit all the ground that has data into the picture", .flags = NEEDS_TERRAIN,
+     RUN(run_frame, 0, 0)},
     {"fov", "DEGREES", "The vertical field of view", REAL(FOV, "60", 1, 179), .apply = apply_fov},
     {"speed", "UNITS_PER_SECOND", "The flying speed", REAL(SPEED, "auto", 1e-6, 1e9),
      .choices = ONLY_AUTO},

@@ -1,21 +1,13 @@
 /* Commands that save the rendered colours or depths. */
+#include "game/commands/arguments.h"
 #include "game/commands/groups.h"
 #include "game/parameters.h"
 #include "game/render.h"
 #include "util/file.h"
 #include "util/image_file.h"
 #include "util/memory.h"
-#include "util/output.h"
 
 #include <stdlib.h>
-
-static bool check_path(const game *g, const char *path, const char *ending, talus_error *error)
-{
-    if (!talus_path_ends_with(path, ending))
-        return talus_fail(error, TALUS_ERROR_ARGUMENT, "%.500s: the name must end in %s", path,
-                          ending);
-    return talus_output_check(path, game_sources(g), error);
-}
 
 static bool run_screenshot(game *g, const words *line, talus_error *error)
 {
@@ -29,7 +21,7 @@ static bool run_screenshot(game *g, const words *line, talus_error *error)
         path = numbered;
     }
     talus_image image;
-    if (!check_path(g, path, ".png", error) || !render_frame(g, false, error) ||
+    if (!check_output(g, path, ".png", error) || !render_frame(g, false, error) ||
         !talus_image_allocate(&image, g->camera.width, g->camera.height, error))
         return false;
     graphics_read_colours(g->gfx, image.pixels);
@@ -73,7 +65,7 @@ static bool find_depths(game *g, float *depths, talus_error *error)
 static bool run_depth(game *g, const words *line, talus_error *error)
 {
     const char *const path = line->at[1];
-    if (!check_path(g, path, ".pfm", error))
+    if (!check_output(g, path, ".pfm", error))
         return false;
     const int width = g->camera.width, height = g->camera.height;
     float *const depths = talus_allocate((size_t)width * (size_t)height, sizeof *depths, error);

@@ -10,6 +10,7 @@
 extern const command LOAD_COMMANDS[];
 extern const command TERRAIN_COMMANDS[];
 extern const command VOID_COMMANDS[];
+extern const command MEASURE_COMMANDS[];
 extern const command MESH_COMMANDS[];
 extern const command CAMERA_COMMANDS[];
 extern const command NET_COMMANDS[];

@@ -1,9 +1,13 @@
 /* The settings of shading and rasterisation, and the sun. */
+#include "game/commands/arguments.h"
 #include "game/commands/groups.h"
 #include "game/parameters.h"
 #include "game/task.h"
+#include "talus/sun.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static void show_sun(const game *g, char *text, size_t size)
 {
@@ -57,11 +61,31 @@ static void release_lighting(void *data)
     talus_lighting_destroy(t->lighting);
 }
 
+static bool read_sun(game *g, const words *line, talus_sun *sun, talus_error *error)
+{
+    const char *const first = line->at[1];
+    if (line->count == 3 && !strchr(line->at[2], ':'))
+        return word_to_number(first, (number_range){-360, 720, false}, &sun->azimuth, error) &&
+               word_to_number(line->at[2], (number_range){-90, 90, false}, &sun->elevation, error);
+    double time;
+    if (!word_to_time(first, &time, error))
+        return false;
+    if (line->count > 2)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "too many arguments");
+    if (!check_terrain(g, error) || !talus_terrain_sun(g->scene->terrain, time, sun, error))
+        return false;
+    /* No more digits than mean something. */
+    *sun = (talus_sun){round(sun->azimuth * 1000) / 1000, round(sun->elevation * 1000) / 1000};
+    if (sun->elevation < 0)
+        game_print(g, MESSAGE_WARNING, "the sun is then %.1f degrees below the horizon",
+                   -sun->elevation);
+    return true;
+}
+
 static bool run_sun(game *g, const words *line, talus_error *error)
 {
     talus_sun sun;
-    if (!word_to_number(line->at[1], (number_range){-360, 720, false}, &sun.azimuth, error) ||
-        !word_to_number(line->at[2], (number_range){-90, 90, false}, &sun.elevation, error))
+    if (!read_sun(g, line, &sun, error))
         return false;
     if (!g->scene || !g->scene->surface) {
         g->sun = sun;
@@ -97,7 +121,9 @@ const command SHADING_COMMANDS[] = {
     {"shadows", "", "Cast shadows and ambient occlusion", CHOICE(SHADOWS, "on", ON_OR_OFF)},
     {"antialias", "", "Smooth edges; auto is on with a graphics card",
      CHOICE(ANTIALIAS, "auto", ANTIALIAS_MODES)},
-    {"sun", "AZIMUTH ELEVATION", "Where the light comes from, in degrees", RUN(run_sun, 2, 2),
-     .show = show_sun},
+    {"sun", "AZIMUTH ELEVATION|TIME",
+     "Where the light comes from, in degrees, or where the sun stood at a time such as "
+     "2025-06-21T18:00Z",
+     RUN(run_sun, 1, 2), .show = show_sun},
     {0},
 };

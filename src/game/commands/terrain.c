@@ -6,7 +6,7 @@
 #include "game/task.h"
 #include "math/scalar.h"
 #include "math/vector.h"
-#include "talus/camera.h"
+#include "talus/voids.h"
 
 #include <stdio.h>
 
@@ -46,8 +46,10 @@ static bool apply_exaggerate(game *g, talus_error *error)
     if (!g->scene)
         return true;
     talus_terrain *const terrain = g->scene->terrain;
-    talus_camera first_view = g->camera;
-    talus_camera_first_view(&first_view, terrain);
+    talus_camera first_view = g->camera; /* with its present size and field of view */
+    first_view.position = g->first_view.position;
+    first_view.heading = g->first_view.heading;
+    first_view.pitch = g->first_view.pitch;
     const bool unmoved = talus_camera_equal(&first_view, &g->camera);
     const bool was_above = is_above_ground(g);
     if (!talus_terrain_exaggerate(terrain, game_number(g, SETTING_EXAGGERATE), error))
@@ -55,7 +57,7 @@ static bool apply_exaggerate(game *g, talus_error *error)
     const talus_terrain_info info = talus_terrain_describe(terrain);
     /* A camera that is still at the first view, or is flying above the ground, stays above it. */
     if (unmoved)
-        talus_camera_first_view(&g->camera, terrain);
+        game_go_to_first_view(g);
     else if (g->win && was_above && !is_above_ground(g))
         g->camera.position.z = info.max * info.exaggeration + 0.01 * flight_world_size(terrain);
     g->camera_teleported = true;
@@ -103,12 +105,21 @@ static bool run_dig(game *g, const words *line, talus_error *error)
     return true;
 }
 
+static void warn_if_invented(game *g, double x, double y)
+{
+    if (talus_terrain_is_invented(g->scene->terrain, x, y))
+        game_print(g, MESSAGE_WARNING,
+                   "%.7g %.7g is in a void: the file has no data there, and the height is invented",
+                   x, y);
+}
+
 static bool run_height(game *g, const words *line, talus_error *error)
 {
     talus_vec2 at;
     if (!read_position(g, line, 1, &at, error))
         return false;
     game_print(g, MESSAGE_REPLY, "%.10g", talus_terrain_height(g->scene->terrain, at.x, at.y));
+    warn_if_invented(g, at.x, at.y);
     return true;
 }
 
@@ -122,10 +133,12 @@ static bool run_ray(game *g, const words *line, talus_error *error)
     if (direction.x == 0 && direction.y == 0 && direction.z == 0)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "0 0 0 is no direction");
     talus_vec3 hit;
-    if (talus_terrain_ray(g->scene->terrain, origin, direction, &hit))
+    if (talus_terrain_ray(g->scene->terrain, origin, direction, &hit)) {
         game_print(g, MESSAGE_REPLY, "%.10g %.10g %.10g", hit.x, hit.y, hit.z);
-    else
+        warn_if_invented(g, hit.x, hit.y);
+    } else {
         game_print(g, MESSAGE_REPLY, "miss");
+    }
     return true;
 }
 

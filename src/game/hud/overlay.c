@@ -2,6 +2,7 @@
 
 #include "game/hud/console.h"
 #include "game/hud/players.h"
+#include "game/hud/profile.h"
 #include "game/hud/widgets.h"
 #include "math/scalar.h"
 #include "talus/georeference.h"
@@ -147,6 +148,7 @@ static void scores(const game *g, panel *p)
 
 void hud_overlay(game *g)
 {
+    hud_profile(g);
     /* Under the console, when that is open. */
     const float top = HUD_MARGIN + (g->con.open ? hud_console_height(&g->canvas) : 0);
     panel p = {&g->canvas, {HUD_MARGIN + HUD_PADDING, top + HUD_PADDING}};

@@ -114,15 +114,21 @@ static void scale_heights(const talus_loader *loader)
         heights[i] = (float)(heights[i] * scale + offset);
 }
 
+/* Rounded, to be easy to type again. */
+static double two_digits(double number)
+{
+    const double unit = pow(10, floor(log10(number)) - 1);
+    return round(number / unit) * unit;
+}
+
 static void pick_cells(const talus_loader *loader)
 {
     talus_terrain *const terrain = loader->terrain;
     const double side = sqrt((double)(terrain->width - 1) * (terrain->height - 1));
     const double relief = (double)terrain->max - terrain->min;
     const double ideal = relief > 0 ? relief / (TYPICAL_RELIEF * side) : 1;
-    const double unit = pow(10, floor(log10(ideal)) - 1); /* two digits are easy to type again */
     terrain->cell_x = terrain->cell_y =
-        talus_clamp(round(ideal / unit) * unit, TALUS_MIN_CELL, TALUS_MAX_CELL);
+        talus_clamp(two_digits(ideal), TALUS_MIN_CELL, TALUS_MAX_CELL);
     talus_loader_note(loader, "the file gives no cell size: picked cell=%g to suit the relief",
                       terrain->cell_x);
 }
@@ -136,6 +142,22 @@ static void warn_of_units(const talus_loader *loader)
                           "it is %.0f times as tall as it is wide: if x, y and z differ in unit, "
                           "set cell=, units=, or a zscale= such as %.1g",
                           steepness, TYPICAL_RELIEF / steepness);
+}
+
+/* Relief is compared with the width of a close view, as a large map is flat as a whole. */
+static void note_flatness(const talus_loader *loader)
+{
+    enum { CELLS_IN_VIEW = 300 };
+    const talus_terrain *const terrain = loader->terrain;
+    const talus_vec3 extent = talus_terrain_extent(terrain);
+    const double steepness =
+        extent.z / talus_min(talus_max(extent.x, extent.y),
+                             CELLS_IN_VIEW * talus_max(terrain->cell_x, terrain->cell_y));
+    if (steepness > 0 && steepness < 0.01)
+        talus_loader_note(loader,
+                          "its relief is too slight to see: exaggerate it, or if z is not in the "
+                          "unit of x and y, set a zscale= such as %.0f",
+                          two_digits(TYPICAL_RELIEF / 2 / steepness));
 }
 
 static bool complete(talus_loader *loader)
@@ -155,6 +177,8 @@ static bool complete(talus_loader *loader)
         pick_cells(loader);
     else if (desc->cell_x == 0 && desc->z_scale == 0 && !loader->has_spikes)
         warn_of_units(loader);
+    if (desc->z_scale == 0)
+        note_flatness(loader);
     return talus_progress_report(desc->progress, 1, loader->error);
 }
 

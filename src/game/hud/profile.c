@@ -1,0 +1,243 @@
+#include "game/hud/profile.h"
+
+#include "game/hud/widgets.h"
+#include "math/camera.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { PANEL_WIDTH = 720, PANEL_HEIGHT = 200, AXIS_COLUMNS = 7 };
+
+static const talus_rgba GRID_LINE = {255, 255, 255, 26}, SIGHT_CLEAR = {140, 225, 150, 255};
+static const talus_rgba OUTLINE = {14, 18, 26, 150};
+
+static talus_rgba faded(talus_rgba colour, float opacity)
+{
+    colour.a = (uint8_t)((float)colour.a * opacity);
+    return colour;
+}
+
+/* The point at a distance, between the two round it. */
+static talus_profile_point point_at(const talus_profile *profile, double distance)
+{
+    size_t low = 0, high = profile->count - 1;
+    while (high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        if (profile->points[middle].distance <= distance)
+            low = middle;
+        else
+            high = middle;
+    }
+    const talus_profile_point *const a = &profile->points[low], *const b = &profile->points[high];
+    const double t = talus_clamp((distance - a->distance) / (b->distance - a->distance), 0, 1);
+    return (talus_profile_point){
+        .at = {a->at.x + (b->at.x - a->at.x) * t, a->at.y + (b->at.y - a->at.y) * t},
+        .height = a->height + (b->height - a->height) * t,
+        .sight_height = a->sight_height + (b->sight_height - a->sight_height) * t,
+        .invented = a->invented || b->invented};
+}
+
+/* The line in the scene, faint where a hill hides it, with a letter at each end. */
+static void draw_in_scene(game *g)
+{
+    enum { STEPS = 300 };
+    canvas_2d *const canvas = &g->canvas;
+    const talus_terrain *const terrain = g->scene->terrain;
+    const talus_view view = talus_view_of(&g->camera);
+    canvas_point points[STEPS + 1];
+    bool ahead[STEPS + 1], hidden[STEPS + 1];
+    for (int i = 0; i <= STEPS; i++) {
+        const talus_profile_point point = point_at(&g->profile, g->profile.distance * i / STEPS);
+        const talus_vec3 at = {point.at.x, point.at.y,
+                               talus_terrain_height(terrain, point.at.x, point.at.y)};
+        const talus_vec3 pixel = talus_view_project(&view, at), ray = talus_vec3_sub(at, view.eye);
+        points[i] = (canvas_point){(float)pixel.x / canvas->scale, (float)pixel.y / canvas->scale};
+        ahead[i] = pixel.z > 0;
+        hidden[i] =
+            talus_terrain_ray_within(terrain, view.eye, ray, 0.98 * talus_vec3_length(ray), NULL);
+    }
+    for (int i = 0; i < STEPS; i++)
+        if (ahead[i] && ahead[i + 1] && !hidden[i])
+            canvas_line(canvas, points[i], points[i + 1], 4.5F, OUTLINE);
+    for (int i = 0; i < STEPS; i++)
+        if (ahead[i] && ahead[i + 1])
+            canvas_line(canvas, points[i], points[i + 1], hidden[i] ? 1.5F : 2,
+                        faded(HUD_ACCENT, hidden[i] ? 0.45F : 1));
+    for (int i = 0; i <= STEPS; i += STEPS)
+        if (ahead[i]) {
+            canvas_fill(canvas, (canvas_box){points[i].x - 1, points[i].y - 12, 2, 12}, HUD_PANEL);
+            hud_label(canvas, (canvas_point){points[i].x, points[i].y - CANVAS_LINE - 16}, 0.5F,
+                      HUD_ACCENT, "%c", i == 0 ? 'A' : 'B');
+        }
+}
+
+/* The least of 1, 2 and 5 times a power of ten that is at least `least`. */
+static double round_step(double least)
+{
+    const double power = pow(10, floor(log10(least)));
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+typedef struct chart {
+    canvas_2d *canvas;
+    const talus_profile *profile;
+    canvas_box box;
+    double low, high;                      /* the heights at its bottom and its top */
+    double length_unit;                    /* the metres in a unit of the distances that it shows */
+    const char *length_name, *height_name; /* empty unless the terrain is known to be in metres */
+} chart;
+
+static float y_of(const chart *c, double height)
+{
+    return c->box.y + c->box.height * (float)((c->high - height) / (c->high - c->low));
+}
+
+static void fit_heights(chart *c)
+{
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < c->profile->count; i++) {
+        low = talus_min(low, c->profile->points[i].height);
+        high = talus_max(high, c->profile->points[i].height);
+    }
+    /* Under the ground, the line of sight may leave the chart. */
+    high = talus_max(high, talus_max(c->profile->points[0].sight_height,
+                                     c->profile->points[c->profile->count - 1].sight_height));
+    const double span = talus_max(high - low, 1e-3);
+    c->low = low - 0.12 * span;
+    c->high = high + 0.06 * span;
+}
+
+/* `anchor` is the fraction of the text's width that lies left of `at`. */
+static void tick_label(const chart *c, canvas_point at, float anchor, double value,
+                       const char *unit)
+{
+    char text[40];
+    snprintf(text, sizeof text, "%.7g%s", value + 0, unit);
+    at.x -= anchor * (float)(strlen(text) * CANVAS_COLUMN);
+    canvas_text(c->canvas, at, HUD_DIM, text);
+}
+
+static void draw_axes(const chart *c)
+{
+    const canvas_box box = c->box;
+    const double rise = round_step((c->high - c->low) * 22 / box.height);
+    for (int i = 0; (ceil(c->low / rise) + i) * rise <= c->high; i++) {
+        const double height = (ceil(c->low / rise) + i) * rise;
+        const float y = roundf(y_of(c, height));
+        canvas_fill(c->canvas, (canvas_box){box.x, y, box.width, 1}, GRID_LINE);
+        tick_label(c, (canvas_point){box.x - 6, y - CANVAS_LINE / 2.0F}, 1, height, "");
+    }
+    const double length = c->profile->distance / c->length_unit;
+    const double run = round_step(length * 70 / box.width);
+    for (int i = 0; i * run <= length; i++) {
+        const float x = roundf(box.x + box.width * (float)(i * run / length));
+        canvas_fill(c->canvas, (canvas_box){x, box.y, 1, box.height + 3}, GRID_LINE);
+        tick_label(c, (canvas_point){x, box.y + box.height + 3},
+                   x > box.x + box.width - 24 ? 1 : 0.5F, i * run,
+                   (i + 1) * run > length ? c->length_name : "");
+    }
+}
+
+/* A column of pixels at a time. Invented ground is grey, and hidden sight is faint. */
+static void draw_ground(const chart *c)
+{
+    enum { DASH = 5 };
+    const canvas_box box = c->box;
+    const int columns = (int)(box.width * c->canvas->scale);
+    const float width = box.width / (float)columns, bottom = box.y + box.height;
+    talus_profile_point before = c->profile->points[0];
+    for (int i = 0; i < columns; i++) {
+        const talus_profile_point point =
+            point_at(c->profile, c->profile->distance * (i + 1) / columns);
+        const float left = box.x + width * (float)i, right = box.x + width * (float)(i + 1);
+        const canvas_point from = {left, y_of(c, before.height)},
+                           to = {right, y_of(c, point.height)};
+        const talus_rgba colour = point.invented ? HUD_DIM : HUD_ACCENT;
+        canvas_quad(c->canvas, (canvas_point[]){from, to, {right, bottom}, {left, bottom}},
+                    faded(colour, point.invented ? 0.1F : 0.24F));
+        canvas_line(c->canvas, from, to, 1.6F, colour);
+        if ((int)(left / DASH) % 3 < 2 && point.sight_height > c->low)
+            canvas_line(c->canvas, (canvas_point){left, y_of(c, before.sight_height)},
+                        (canvas_point){right, y_of(c, point.sight_height)}, 1.2F,
+                        point.height > point.sight_height ? HUD_ERROR
+                        : c->profile->visible             ? SIGHT_CLEAR
+                                                          : HUD_TEXT);
+        before = point;
+    }
+}
+
+static void draw_title(const chart *c, canvas_box panel)
+{
+    const talus_profile *const profile = c->profile;
+    const char *const sight = profile->visible ? "in sight" : "out of sight";
+    const float sight_x =
+        panel.x + panel.width - HUD_PADDING - (float)(strlen(sight) * CANVAS_COLUMN);
+    canvas_text(c->canvas, (canvas_point){sight_x, panel.y + 6},
+                profile->visible ? SIGHT_CLEAR : HUD_ERROR, sight);
+    char parts[3][80];
+    snprintf(parts[0], sizeof parts[0], "%.4g%s at %.0f°", profile->distance / c->length_unit,
+             c->length_name, fmod(round(profile->bearing), 360));
+    snprintf(parts[1], sizeof parts[1], "%.4g%s on the ground",
+             profile->ground_distance / c->length_unit, c->length_name);
+    const int decimals = c->high - c->low < 100 ? 1 : 0;
+    snprintf(parts[2], sizeof parts[2], "up %.*f%s, down %.*f%s", decimals, profile->ascent,
+             c->height_name, decimals, profile->descent, c->height_name);
+    canvas_point pen = {panel.x + HUD_PADDING, panel.y + 6};
+    pen.x = canvas_text(c->canvas, pen, HUD_ACCENT, "A to B ");
+    for (int i = 0; i < 3 && pen.x + (float)(strlen(parts[i]) * CANVAS_COLUMN) < sight_x; i++)
+        pen.x =
+            canvas_text(c->canvas, pen, i == 0 ? HUD_TEXT : HUD_DIM, parts[i]) + 2 * CANVAS_COLUMN;
+}
+
+static void draw_chart(game *g)
+{
+    canvas_2d *const canvas = &g->canvas;
+    const float width = floorf(talus_minf(PANEL_WIDTH, canvas->width - 2 * HUD_MARGIN));
+    const float height = floorf(talus_minf(PANEL_HEIGHT, 0.4F * canvas->height));
+    const canvas_box panel = {HUD_MARGIN, floorf(canvas->height) - height - HUD_MARGIN, width,
+                              height};
+    const float left = AXIS_COLUMNS * CANVAS_COLUMN, top = CANVAS_LINE + 2 * HUD_PADDING;
+    const bool metres = talus_terrain_has_degrees(g->scene->terrain);
+    const bool kilometres = metres && g->profile.distance >= 2000;
+    chart c = {.canvas = canvas,
+               .profile = &g->profile,
+               .box = {panel.x + left, panel.y + top, width - left - 2 * HUD_PADDING,
+                       height - top - CANVAS_LINE - HUD_PADDING},
+               .length_unit = kilometres ? 1000 : 1,
+               .length_name = kilometres ? " km"
+                              : metres   ? " m"
+                                         : "",
+               .height_name = metres ? " m" : ""};
+    if (c.box.width < 1 || c.box.height < 1)
+        return;
+    fit_heights(&c);
+    canvas_fill(canvas, panel, HUD_PANEL);
+    draw_title(&c, panel);
+    draw_axes(&c);
+    draw_ground(&c);
+}
+
+static void follow_edits(game *g)
+{
+    const talus_terrain *const terrain = g->scene->terrain;
+    if (g->profile_revision == talus_terrain_revision(terrain))
+        return;
+    const talus_profile_desc desc = {.size = sizeof desc,
+                                     .from = g->profile.points[0].at,
+                                     .to = g->profile.points[g->profile.count - 1].at};
+    talus_profile_release(&g->profile);
+    talus_profile_measure(terrain, &desc, &g->profile, NULL);
+    g->profile_revision = talus_terrain_revision(terrain);
+}
+
+void hud_profile(game *g)
+{
+    if (g->profile.count > 0)
+        follow_edits(g);
+    if (g->profile.count < 2)
+        return;
+    draw_in_scene(g);
+    draw_chart(g);
+}

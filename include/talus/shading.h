@@ -13,7 +13,15 @@
  *
  * The square root stands for the conversion from linear light to sRGB. A talus_look switches parts
  * off: no_lighting makes `light` 1; no_shadows makes L.g and L.b 1; no_texturing makes `ground`
- * untextured_albedo * light; no_sky makes the background fog_colour. */
+ * untextured_albedo * light; no_sky makes the background fog_colour.
+ *
+ * Where talus_surface_info says that there is water, L.a holds its share too, and it changes the
+ * textured formula. `down` is the sine of the angle at which the eye looks down on the point.
+ *
+ *   water   = max(1 - 2 * L.a, 0), and in place of L.a, rock = max(2 * L.a - 1, 0)
+ *   A.rgb   = mix(A.rgb, water_albedo, water), only under a draped image
+ *   detail  = mix(2 * mix(D.r, D.g, rock), 1, water * TALUS_WATER_SMOOTHNESS)
+ *   ground  = mix(A.rgb * detail * light, fog_colour, water * TALUS_WATER_SHEEN * (1 - down)^8) */
 #ifndef TALUS_SHADING_H
 #define TALUS_SHADING_H
 
@@ -21,6 +29,8 @@
 
 #define TALUS_DETAIL_SIDE 512 /* the detail texture's width and height, in texels */
 #define TALUS_DETAIL_CELLS 16 /* the cells that one repeat of it covers, each way */
+#define TALUS_WATER_SMOOTHNESS 0.75F
+#define TALUS_WATER_SHEEN 0.5F
 
 /* A texture that lies over the terrain once. Sample (column, row) is u = column * scale_u +
  * offset_u texels from its left edge and v = row * scale_v + offset_v from its top, so texel i has
@@ -44,6 +54,7 @@ typedef struct talus_surface_info {
     talus_image detail;
     talus_image sky; /* see talus_sky_bake */
     bool draped;     /* the albedo is an image from talus_surface_drape, which edits leave alone */
+    bool water;      /* there is level water: see the formula above */
     uint64_t revision; /* counts the changes to `albedo`, `light` and `sky` */
 } talus_surface_info;
 
@@ -63,6 +74,7 @@ typedef struct talus_shading_constants {
     float sun_light[3], sky_light[3]; /* linear RGB */
     float fog_colour[3];              /* sRGB; also the sky's colour at and below the horizon */
     float untextured_albedo[3];       /* sRGB */
+    float water_albedo[3];            /* sRGB */
     float fog_density;                /* for each world unit */
 } talus_shading_constants;
 
@@ -99,7 +111,7 @@ TALUS_API bool talus_surface_set_lighting(talus_surface *surface, talus_lighting
                                           talus_error *error);
 
 typedef enum talus_cover {
-    TALUS_COVER_NONE, /* a void, or beyond the terrain */
+    TALUS_COVER_NONE, /* a void, a hole, or beyond the terrain */
     TALUS_COVER_WATER,
     TALUS_COVER_BARE, /* rock, sand or snow */
     TALUS_COVER_VEGETATION

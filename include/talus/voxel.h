@@ -78,8 +78,8 @@ TALUS_API talus_tilemap *talus_tilemap_load(const char *path, const talus_terrai
 TALUS_API void talus_tilemap_destroy(talus_tilemap *tilemap);
 
 /* talus_terrain_height in the world that the settings' `wrap` and `tilemap` lay out, to keep a
- * camera or a player on the ground that is drawn. -INFINITY where that world has no ground, and
- * everywhere if the tile map is for a terrain of another size. `settings` may be NULL. */
+ * camera or a player on the ground or water that is drawn. -INFINITY in a hole, beyond that world,
+ * and everywhere if the tile map is for a terrain of another size. `settings` may be NULL. */
 TALUS_API double talus_voxel_world_height(const talus_terrain *terrain,
                                           const talus_cast_settings *settings, double x, double y);
 

@@ -1,12 +1,38 @@
 // The shading model of talus/shading.h.
-// TEXTURED, JITTERED, FLAT, TINTED and DEPTH_ONLY select a variant.
+// TEXTURED, JITTERED, FLAT, TINTED, DEPTH_ONLY, HOLES, FOUR_TAPS and WATER select a variant.
 uniform sampler2D light_map, albedo_map, detail_map, palette;
 uniform samplerBuffer tints;
 uniform int primitives_per_triangle;
 uniform float brightness; // below 1 for lines and points, which must stand out from the fog
+uniform usamplerBuffer holes; // a talus_hole_view
+uniform ivec3 hole_grid;      // xy: the last cell; z: the view's stride
+uniform float least_alpha;    // 1 for lines and points, which are drawn in full along a rim
+uniform vec2 water_look;      // TALUS_WATER_SMOOTHNESS and TALUS_WATER_SHEEN
+uniform vec4 water_albedo;    // w: 1 if the albedo map lacks the water, else 0
 in vec2 cells;
 in vec3 position;
 out vec4 colour;
+
+// 1 on the ground, and 0 in a hole.
+float ground_at(vec2 at)
+{
+    ivec2 cell = clamp(ivec2(floor(at)) + ivec2(eye_cell.xy), ivec2(0), hole_grid.xy);
+    return float(~texelFetch(holes, cell.y * hole_grid.z + (cell.x >> 5)).r >> (cell.x & 31) & 1u);
+}
+
+// The share of the pixel that is not in a hole.
+float coverage()
+{
+#if defined(FOUR_TAPS)
+    // Four taps in a square, which for a point still reaches the four cells round its sample.
+    vec2 reach = clamp(0.3 * fwidth(cells), 0.01 * least_alpha, 0.5), other = vec2(reach.x, -reach.y);
+    return (ground_at(cells + reach) + ground_at(cells - reach) + ground_at(cells + other) + ground_at(cells - other)) / 4;
+#elif defined(HOLES)
+    return ground_at(cells);
+#else
+    return 1.0;
+#endif
+}
 
 void main()
 {
@@ -20,6 +46,7 @@ void main()
 #endif
 
     vec3 albedo = untextured.rgb;
+    float water = 0;
 #if defined(TINTED)
     float tint = texelFetch(tints, gl_PrimitiveID / primitives_per_triangle).r;
     albedo = texture(palette, vec2(tint, 0.5)).rgb;
@@ -30,14 +57,32 @@ void main()
     at += (detail.ba - 0.5) * 1.5; // noise hides the albedo's texel grid
 #endif
     albedo = texture(albedo_map, at * albedo_uv.xy + albedo_uv.zw).rgb;
+#ifdef WATER
+    water = max(1 - 2 * light.a, 0);
+    albedo = mix(albedo, water_albedo.rgb, water * water_albedo.w);
+    albedo *= mix(2 * mix(detail.r, detail.g, max(2 * light.a - 1, 0)), 1, water * water_look.x);
+#else
     albedo *= 2 * mix(detail.r, detail.g, light.a);
+#endif
 #endif
 
 #ifdef TINTED
     // Enough light to show the relief, and little enough to match the legend.
     colour = vec4(albedo * mix(vec3(1), lighting(light.rgb), 0.45) * brightness, 1);
 #else
-    colour = vec4(apply_fog(albedo * lighting(light.rgb) * brightness, position), 1);
+    vec3 lit = albedo * lighting(light.rgb) * brightness;
+#ifdef WATER
+    lit = mix(lit, fog.rgb, water * water_look.y * pow(max(1 - abs(normalize(position).z), 0), 8));
 #endif
+    colour = vec4(apply_fog(lit, position), 1);
+#endif
+#endif
+
+#ifdef HOLES
+    // Last, as the derivatives above need all their neighbours.
+    float share = coverage();
+    if (share == 0)
+        discard;
+    colour.a = max(share, least_alpha);
 #endif
 }

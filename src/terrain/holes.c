@@ -98,6 +98,21 @@ static void update_block(talus_holes *holes, const talus_height_view *view, cons
     holes->blocks_with_holes += *block & HAS_HOLES;
 }
 
+static const uint8_t *hidden_in_mode(const talus_holes *holes, const uint8_t *voids,
+                                     talus_void_mode mode)
+{
+    if (mode == TALUS_VOIDS_AUTO)
+        return holes->large_voids;
+    return mode == TALUS_VOIDS_HOLE ? voids : NULL;
+}
+
+const uint8_t *talus_hidden_samples(const talus_terrain *terrain)
+{
+    return terrain->holes.blocks_with_holes > 0
+               ? hidden_in_mode(&terrain->holes, terrain->voids, terrain->void_mode)
+               : NULL;
+}
+
 void talus_holes_update(talus_holes *holes, const talus_height_view *view, talus_void_mode mode,
                         talus_region samples)
 {
@@ -108,9 +123,7 @@ void talus_holes_update(talus_holes *holes, const talus_height_view *view, talus
         for (size_t byte = first / 8; byte <= (first + (size_t)samples.width - 1) / 8; byte++)
             holes->large_voids[byte] &= view->voids ? view->voids[byte] : 0;
     }
-    const uint8_t *const voids = mode == TALUS_VOIDS_HOLE   ? view->voids
-                                 : mode == TALUS_VOIDS_AUTO ? holes->large_voids
-                                                            : NULL;
+    const uint8_t *const voids = hidden_in_mode(holes, view->voids, mode);
     const box cells = clip_to_cells(holes, (talus_region){samples.column - 1, samples.row - 1,
                                                           samples.width + 1, samples.height + 1});
     for (int j = cells.north / BLOCK; j * BLOCK < cells.south; j++)

@@ -8,6 +8,8 @@
 #include "terrain/pyramid.h"
 #include "util/changes.h"
 
+#include <math.h>
+
 /* In cells: a position this near a row or a column is taken to be on it. */
 #define TALUS_GRID_TOLERANCE 1e-6
 
@@ -71,6 +73,12 @@ static inline size_t talus_sample_number(const talus_terrain *terrain, int colum
 static inline float talus_sample(const talus_terrain *terrain, int column, int row)
 {
     return terrain->heights[talus_sample_number(terrain, column, row)];
+}
+
+/* The height that all lower ground is drawn at, or -INFINITY. */
+static inline float talus_water_level(const talus_terrain *terrain)
+{
+    return terrain->sea.mode == TALUS_SEA_LEVEL ? (float)terrain->sea.level : -INFINITY;
 }
 
 static inline talus_region talus_terrain_whole(const talus_terrain *terrain)

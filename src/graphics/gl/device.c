@@ -9,17 +9,12 @@
 #include <string.h>
 
 static const char *const SAMPLER_NAMES[UNIT_COUNT] = {
-    [UNIT_LIGHT] = "light_map",
-    [UNIT_ALBEDO] = "albedo_map",
-    [UNIT_DETAIL] = "detail_map",
-    [UNIT_SKY] = "sky_map",
-    [UNIT_PALETTE] = "palette",
-    [UNIT_TINTS] = "tints",
-    [UNIT_COLOURS] = "colours",
-    [UNIT_DEPTHS] = "depths",
-    [UNIT_SPRITE] = "sprite_image",
-    [UNIT_FONT] = "font",
-    [UNIT_GROUND_DEPTHS] = "ground_depths",
+    [UNIT_LIGHT] = "light_map",   [UNIT_ALBEDO] = "albedo_map",
+    [UNIT_DETAIL] = "detail_map", [UNIT_SKY] = "sky_map",
+    [UNIT_PALETTE] = "palette",   [UNIT_TINTS] = "tints",
+    [UNIT_HOLES] = "holes",       [UNIT_COLOURS] = "colours",
+    [UNIT_DEPTHS] = "depths",     [UNIT_SPRITE] = "sprite_image",
+    [UNIT_FONT] = "font",         [UNIT_GROUND_DEPTHS] = "ground_depths",
 };
 
 bool device_open(device *gl, GLADloadfunc loader, talus_error *error)

@@ -14,6 +14,7 @@ typedef enum texture_unit {
     UNIT_SKY,
     UNIT_PALETTE,
     UNIT_TINTS,
+    UNIT_HOLES,
     UNIT_COLOURS,
     UNIT_DEPTHS,
     UNIT_GROUND_DEPTHS,

@@ -18,11 +18,12 @@ bool surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface
                        talus_error *error);
 void surface_maps_release(surface_maps *maps);
 
-enum { TERRAIN_VARIANTS = 32 };
+enum { TERRAIN_VARIANTS = 256 };
 
 typedef struct terrain_pass {
     GLuint programs[TERRAIN_VARIANTS];
     GLuint array, heights, indices, tints, tint_texture, palette_texture;
+    GLuint holes, hole_texture;
     bool filled;
     uint64_t terrain_revision;
     const void *source; /* the mesh or morph whose indices are in the buffer */

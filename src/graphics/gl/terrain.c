@@ -2,18 +2,49 @@
  * frame uploads only indices, and no limit on the size of textures applies. */
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
+#include "talus/voids.h"
+#include "util/memory.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum variant { TEXTURED = 1, JITTERED = 2, FLAT = 4, TINTED = 8, DEPTH_ONLY = 16 };
+/* In the order of the names in define_variant. */
+enum variant {
+    TEXTURED = 1,
+    JITTERED = 2,
+    FLAT = 4,
+    TINTED = 8,
+    DEPTH_ONLY = 16,
+    HOLES = 32,
+    FOUR_TAPS = 64,
+    WATER = 128
+};
 
 static const GLsizeiptr TRIANGLE_BYTES = 3 * sizeof(uint32_t);
+
+/* A buffer texture, as the limit on its size is far above that on an image's sides. */
+static void upload_holes(terrain_pass *pass, const talus_terrain *terrain)
+{
+    const talus_hole_view view = talus_terrain_holes(terrain, TALUS_HOLES_DRAWN);
+    if (!view.words)
+        return;
+    if (!pass->holes)
+        glGenBuffers(1, &pass->holes);
+    const size_t words = view.stride * (size_t)(talus_terrain_describe(terrain).height - 1);
+    glBindBuffer(GL_TEXTURE_BUFFER, pass->holes);
+    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(words * sizeof *view.words), view.words,
+                 GL_STATIC_DRAW);
+    device_bind_texture(&pass->hole_texture, UNIT_HOLES, GL_TEXTURE_BUFFER);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_R32UI, pass->holes);
+}
 
 bool terrain_pass_sync_heights(terrain_pass *pass, const talus_terrain *terrain, talus_error *error)
 {
     const talus_height_view view = talus_terrain_heights(terrain);
     device_bind_vertices(&pass->array, &pass->heights);
+    if (!pass->filled || pass->terrain_revision != talus_terrain_revision(terrain))
+        upload_holes(pass, terrain);
     if (!pass->filled) {
         glBufferData(GL_ARRAY_BUFFER,
                      (GLsizeiptr)(view.stride * (size_t)view.region.height * sizeof(float)),
@@ -91,34 +122,110 @@ void terrain_pass_set_tints(terrain_pass *pass, const uint8_t *values, palette s
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
 }
 
-static bool draw(terrain_pass *pass, int variant, GLenum mode, talus_error *error)
+static void define_variant(char *text, size_t size, int variant)
 {
-    char defines[160];
-    snprintf(defines, sizeof defines, "#define DETAIL_CELLS %d.0\n%s%s%s%s%s", TALUS_DETAIL_CELLS,
-             variant & TEXTURED ? "#define TEXTURED\n" : "",
-             variant & JITTERED ? "#define JITTERED\n" : "", variant & FLAT ? "#define FLAT\n" : "",
-             variant & TINTED ? "#define TINTED\n" : "",
-             variant & DEPTH_ONLY ? "#define DEPTH_ONLY\n" : "");
+    static const char *const NAMES[] = {"TEXTURED",   "JITTERED", "FLAT",      "TINTED",
+                                        "DEPTH_ONLY", "HOLES",    "FOUR_TAPS", "WATER"};
+    int length = snprintf(text, size, "#define DETAIL_CELLS %d.0\n", TALUS_DETAIL_CELLS);
+    for (size_t bit = 0; bit < TALUS_COUNT(NAMES); bit++)
+        if (variant >> bit & 1)
+            length += snprintf(text + length, size - (size_t)length, "#define %s\n", NAMES[bit]);
+}
+
+static bool is_multisampled(void)
+{
+    GLint buffers;
+    glGetIntegerv(GL_SAMPLE_BUFFERS, &buffers);
+    return buffers > 0;
+}
+
+/* Whether any ground lies under level water. */
+static bool is_flooded(const talus_terrain *terrain)
+{
+    const talus_sea sea = talus_terrain_sea(terrain);
+    return sea.mode == TALUS_SEA_LEVEL && sea.level > talus_terrain_describe(terrain).min;
+}
+
+static int holes_and_water(const terrain_scene *scene, int variant, GLenum mode)
+{
+    const bool holes = talus_terrain_holes(scene->terrain, TALUS_HOLES_DRAWN).words != NULL;
+    const bool four_taps =
+        holes && !(variant & DEPTH_ONLY) && (mode != GL_FILL || is_multisampled());
+    const bool water = is_flooded(scene->terrain) ||
+                       (variant & TEXTURED && talus_surface_describe(scene->surface).water);
+    return (holes ? HOLES : 0) | (four_taps ? FOUR_TAPS : 0) | (water ? WATER : 0);
+}
+
+static void set_hole_uniforms(GLuint program, const talus_terrain *terrain, GLenum mode)
+{
+    const talus_terrain_info info = talus_terrain_describe(terrain);
+    glUniform3i(glGetUniformLocation(program, "hole_grid"), info.width - 2, info.height - 2,
+                (GLint)talus_terrain_holes(terrain, TALUS_HOLES_DRAWN).stride);
+    glUniform1f(glGetUniformLocation(program, "least_alpha"), mode == GL_FILL ? 0 : 1);
+}
+
+static void set_water_uniforms(GLuint program, const terrain_scene *scene)
+{
+    const talus_terrain_info info = talus_terrain_describe(scene->terrain);
+    const bool flooded = is_flooded(scene->terrain);
+    const double level = flooded ? talus_terrain_sea(scene->terrain).level : info.min;
+    const double overlap = 1e-5 * (info.max - info.min) + 1e-6 * fabs(level);
+    glUniform2f(glGetUniformLocation(program, "sea"), (float)level, (float)overlap);
+    glUniform2f(glGetUniformLocation(program, "water_look"), TALUS_WATER_SMOOTHNESS,
+                TALUS_WATER_SHEEN);
+    const talus_surface_info surface = talus_surface_describe(scene->surface);
+    const talus_shading_constants shading = talus_shading_at(NULL, surface.sun, (talus_look){0}, 0);
+    glUniform4f(glGetUniformLocation(program, "water_albedo"), shading.water_albedo[0],
+                shading.water_albedo[1], shading.water_albedo[2], surface.draped ? 1 : 0);
+}
+
+static void set_enabled(GLenum capability, bool enabled)
+{
+    (enabled ? glEnable : glDisable)(capability);
+}
+
+/* Coverage smooths the rims, and the clip distance divides land from water. */
+static void set_capabilities(bool coverage, bool clip)
+{
+    set_enabled(GL_SAMPLE_ALPHA_TO_COVERAGE, coverage);
+    set_enabled(GL_SAMPLE_ALPHA_TO_ONE, coverage);
+    set_enabled(GL_CLIP_DISTANCE0, clip);
+}
+
+static bool draw(terrain_pass *pass, const terrain_scene *scene, int variant, GLenum mode,
+                 talus_error *error)
+{
+    variant |= holes_and_water(scene, variant, mode);
+    char defines[256];
+    define_variant(defines, sizeof defines, variant);
     GLuint *const program = &pass->programs[variant];
     if (!device_use_program(program, RESOURCE_terrain_vert, RESOURCE_terrain_frag, defines, error))
         return false;
+    if (variant & HOLES)
+        set_hole_uniforms(*program, scene->terrain, mode);
+    if (variant & WATER)
+        set_water_uniforms(*program, scene);
     glUniform1f(glGetUniformLocation(*program, "brightness"),
                 mode == GL_FILL || variant & TINTED ? 1 : 0.55F);
     /* GL_POINTS, because the polygon mode alone would also draw the vertices that clipping adds. */
     glUniform1i(glGetUniformLocation(*program, "primitives_per_triangle"),
                 mode == GL_POINT ? 3 : 1);
     glPolygonMode(GL_FRONT_AND_BACK, mode);
-    glDrawElements(mode == GL_POINT ? GL_POINTS : GL_TRIANGLES, (GLsizei)(3 * pass->drawn),
-                   GL_UNSIGNED_INT, NULL);
+    const bool flooded = is_flooded(scene->terrain);
+    set_capabilities(variant & FOUR_TAPS, flooded);
+    glDrawElementsInstanced(mode == GL_POINT ? GL_POINTS : GL_TRIANGLES, (GLsizei)(3 * pass->drawn),
+                            GL_UNSIGNED_INT, NULL, flooded ? 2 : 1);
+    set_capabilities(false, false);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     return true;
 }
 
-/* Seen from above a height field, every back face is hidden by a front face. */
+/* Seen from above a height field with no holes, every back face is hidden by a front face. */
 static bool can_cull_back_faces(const talus_terrain *terrain, talus_vec3 eye)
 {
     return talus_terrain_contains(terrain, eye.x, eye.y) &&
-           eye.z > talus_terrain_height(terrain, eye.x, eye.y);
+           !talus_terrain_holes(terrain, TALUS_HOLES_DRAWN).words &&
+           eye.z > talus_voxel_world_height(terrain, NULL, eye.x, eye.y);
 }
 
 static int variant_for(const terrain_scene *scene, const render_settings *settings)
@@ -149,15 +256,15 @@ bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
         glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(depth_only ? 0 : -2 * settings->scale, depth_only ? 0 : -16);
-        drawn = draw(pass, DEPTH_ONLY, GL_FILL, error);
+        drawn = draw(pass, scene, DEPTH_ONLY, GL_FILL, error);
         glDisable(GL_POLYGON_OFFSET_FILL);
         glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     }
     static const GLenum MODES[] = {
         [RENDER_FILL] = GL_FILL, [RENDER_WIRE] = GL_LINE, [RENDER_POINT] = GL_POINT};
     glPointSize(2 * settings->scale);
-    drawn = drawn && (depth_only ||
-                      draw(pass, variant_for(scene, settings), MODES[settings->render], error));
+    drawn = drawn && (depth_only || draw(pass, scene, variant_for(scene, settings),
+                                         MODES[settings->render], error));
     glDisable(GL_CULL_FACE);
     return drawn;
 }
@@ -167,7 +274,7 @@ void terrain_pass_release(terrain_pass *pass)
     for (int i = 0; i < TERRAIN_VARIANTS; i++)
         glDeleteProgram(pass->programs[i]);
     glDeleteVertexArrays(1, &pass->array);
-    glDeleteBuffers(3, (GLuint[]){pass->heights, pass->indices, pass->tints});
-    glDeleteTextures(2, (GLuint[]){pass->tint_texture, pass->palette_texture});
+    glDeleteBuffers(4, (GLuint[]){pass->heights, pass->indices, pass->tints, pass->holes});
+    glDeleteTextures(3, (GLuint[]){pass->tint_texture, pass->palette_texture, pass->hole_texture});
     *pass = (terrain_pass){0};
 }

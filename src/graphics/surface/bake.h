@@ -8,8 +8,8 @@
 enum { TALUS_BAKE_RADIUS = 24 };
 
 /* Bakes the tiles that a region touches: the light map's r, b and a, and the albedo.
- * `lighting` or `albedo` may be NULL, to leave it out. */
-void talus_bake_tiles(const talus_surface *surface, talus_lighting *lighting, talus_image *albedo,
+ * `lighting` may be NULL, to leave it out. */
+void talus_bake_tiles(const talus_surface *surface, talus_lighting *lighting, bool albedo,
                       talus_region region);
 
 /* Bakes the light map's g along every ray of the sun that passes over a region. Returns the region,

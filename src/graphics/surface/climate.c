@@ -118,9 +118,13 @@ talus_climate talus_climate_of(const talus_terrain *terrain)
     if (count == 0)
         return climate;
     climate.quantization = quantization(probes, count);
-    climate.sea_depth = sea_depth(probes, count);
+    const talus_sea sea = terrain->sea;
+    const float depth = sea.mode == TALUS_SEA_OFF ? -1 : sea_depth(probes, count);
+    climate.sea_depth = sea.mode == TALUS_SEA_AUTO ? depth : -1;
+    /* Land keeps its colours as the water rises over it. */
+    const double shore = talus_min(sea.level, 0);
     int submerged = 0;
-    while (climate.sea_depth >= 0 && submerged < count && probes[submerged].height <= 0)
+    while (depth >= 0 && submerged < count && probes[submerged].height <= shore)
         submerged++;
     if (submerged < count)
         classify_land(&climate, probes + submerged, count - submerged);

@@ -38,7 +38,7 @@ talus_lighting *talus_lighting_bake(const talus_surface *surface, talus_sun sun,
         free(lighting);
         return NULL;
     }
-    talus_bake_tiles(surface, lighting, NULL, surface->texels);
+    talus_bake_tiles(surface, lighting, false, surface->texels);
     talus_bake_shadows(surface, lighting, surface->texels);
     return lighting;
 }

@@ -17,6 +17,7 @@ talus_surface_info talus_surface_describe(const talus_surface *surface)
         .detail = surface->detail,
         .sky = surface->lighting.sky,
         .draped = surface->draped,
+        .water = surface->water,
         .revision = surface->changes.revision,
     };
 }
@@ -35,8 +36,11 @@ talus_cover talus_surface_cover(const talus_surface *surface, double x, double y
         return TALUS_COVER_NONE;
     const talus_vec3 grid = talus_world_to_grid(surface->terrain, (talus_vec3){x, y, 0});
     const talus_height_view heights = talus_terrain_heights(surface->terrain);
-    if (talus_height_is_void(&heights, (int)lround(grid.x), (int)lround(grid.y)))
+    if (talus_height_is_void(&heights, (int)lround(grid.x), (int)lround(grid.y)) ||
+        talus_hole_at(surface->terrain, TALUS_HOLES_DRAWN, grid.x, grid.y))
         return TALUS_COVER_NONE;
+    if (talus_terrain_elevation(surface->terrain, x, y) <= talus_water_level(surface->terrain))
+        return TALUS_COVER_WATER;
     const talus_image *const albedo = &surface->albedo;
     const size_t u =
         (size_t)talus_clamp(grid.x * surface->scale_u + surface->offset_u, 0, albedo->width - 1);
@@ -52,7 +56,8 @@ talus_drape talus_surface_colours(const talus_surface *surface)
 {
     if (!surface)
         return (talus_drape){0};
-    const talus_image *const albedo = &surface->albedo;
+    const bool has_own = surface->export_albedo.pixels && !surface->draped;
+    const talus_image *const albedo = has_own ? &surface->export_albedo : &surface->albedo;
     const talus_vec3 first = talus_grid_to_world(
         surface->terrain, (talus_vec3){-surface->offset_u / surface->scale_u,
                                        -surface->offset_v / surface->scale_v, 0});

@@ -2,6 +2,7 @@
 #include "talus/shading.h"
 
 #include "graphics/surface/rgb.h"
+#include "graphics/surface/water.h"
 #include "terrain/terrain.h"
 
 /* The fog's optical depth across the terrain: exp(-0.55) = 58% of the light passes. */
@@ -49,5 +50,6 @@ talus_shading_constants talus_shading_at(const talus_terrain *terrain, talus_sun
     store(shading.sky_light, talus_rgb_by_elevation(0x121a33, 0x41466e, 0x465b84, elevation));
     store(shading.fog_colour, talus_rgb_by_elevation(0x1c253d, 0xd4ad92, 0xb4cbe4, elevation));
     store(shading.untextured_albedo, talus_hex(0xb8b5ad));
+    store(shading.water_albedo, talus_hex(TALUS_OPEN_WATER));
     return shading;
 }

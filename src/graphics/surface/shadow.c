@@ -15,6 +15,7 @@
 #include "graphics/surface/rgb.h"
 #include "platform/parallel.h"
 #include "terrain/terrain.h"
+#include "util/bits.h"
 
 /* Lines are swept in batches. A texel is filtered from four neighbouring lines, so batches overlap
  * by three, and no two write the same texel. */
@@ -43,6 +44,8 @@ typedef struct bounds {
  * the `across` axis. */
 typedef struct sweep {
     const float *heights;
+    const uint8_t *hidden; /* see talus_hidden_samples */
+    float water_level;
     talus_rgba *light;
     axis along, across;
     bool along_x, backwards, avx2;
@@ -71,9 +74,22 @@ static TALUS_INLINE size_t sample_offset(axis direction, int texel)
            direction.sample_stride;
 }
 
+/* Whether ground that is drawn lies under each line. */
+static void find_drawn(bool drawn[LINES], const sweep *pass, int t, int first)
+{
+    const size_t start = sample_offset(pass->along, t);
+    bool before = talus_bit(pass->hidden, start + sample_offset(pass->across, first));
+    for (int k = 0; k < LINES; k++) {
+        const bool after =
+            talus_bit(pass->hidden, start + sample_offset(pass->across, first + k + 1));
+        drawn[k] = !before && !after;
+        before = after;
+    }
+}
+
 /* Advances the lines to step `t`, where line k is at first + k + fraction across. */
 static TALUS_INLINE void advance(line_batch *restrict lines, const sweep *restrict pass, int t,
-                                 int first, float fraction)
+                                 int first, float fraction, bool has_holes)
 {
     const float *const heights = pass->heights + sample_offset(pass->along, t);
     const axis across = pass->across;
@@ -86,13 +102,19 @@ static TALUS_INLINE void advance(line_batch *restrict lines, const sweep *restri
         for (int k = 0; k <= LINES; k++)
             ground[k] = heights[sample_offset(across, first + k)];
     }
+    for (int k = 0; pass->water_level > -INFINITY && k <= LINES; k++)
+        ground[k] = talus_maxf(ground[k], pass->water_level);
+    bool drawn[LINES];
+    if (has_holes)
+        find_drawn(drawn, pass, t, first);
     for (int k = 0; k < LINES; k++) {
         const float height = talus_mixf(ground[k], ground[k + 1], fraction);
         const float umbra = lines->umbra[k] - pass->umbra_drop;
         const float penumbra = lines->penumbra[k] - pass->penumbra_drop;
         lines->visible[k] =
             talus_clampf((height - umbra + 2 * pass->bias) / (penumbra - umbra + pass->bias), 0, 1);
-        const bool outside = (first + k < -1) | (first + k >= across.texels);
+        const bool outside =
+            (first + k < -1) | (first + k >= across.texels) | (has_holes && !drawn[k]);
         const float occluder = outside ? NO_GROUND : height;
         lines->umbra[k] = talus_maxf(umbra, occluder);
         lines->penumbra[k] = talus_maxf(penumbra, occluder);
@@ -135,7 +157,10 @@ static TALUS_INLINE void sweep_batch(const sweep *pass, int first_line, bounds *
         const int first = first_line + (int)whole;
         if (first + LINES < 0 || first >= pass->across.texels)
             continue;
-        advance(&lines, pass, t, first, (float)(shift - whole));
+        if (pass->hidden)
+            advance(&lines, pass, t, first, (float)(shift - whole), true);
+        else
+            advance(&lines, pass, t, first, (float)(shift - whole), false);
         write_texels(&lines, pass, t, first, (float)(shift - whole), changed);
     }
 }
@@ -176,6 +201,8 @@ static sweep plan_sweep(const talus_surface *surface, talus_lighting *lighting)
     const double run = 1 / (fabs(along) * terrain->exaggeration);
     const double elevation = talus_clamp(lighting->sun.elevation, 0, 89.9 - SUN_RADIUS);
     return (sweep){.heights = view.samples,
+                   .hidden = talus_hidden_samples(terrain),
+                   .water_level = talus_water_level(terrain),
                    .light = light.pixels,
                    .along = along_x ? x : y,
                    .across = along_x ? y : x,

@@ -39,11 +39,19 @@ static bool reset_albedo(talus_surface *surface, talus_error *error)
     return true;
 }
 
+static bool has_water(const talus_terrain *terrain)
+{
+    return terrain->sea.mode == TALUS_SEA_LEVEL ||
+           (terrain->sea.mode == TALUS_SEA_AUTO && terrain->void_mode == TALUS_VOIDS_SEA &&
+            terrain->voids);
+}
+
 /* Bakes what depends on the heights under a region of texels, and returns the texels that may have
  * changed. */
 static talus_region bake_region(talus_surface *surface, talus_region region)
 {
-    talus_bake_tiles(surface, &surface->lighting, surface->draped ? NULL : &surface->albedo,
+    surface->water = has_water(surface->terrain);
+    talus_bake_tiles(surface, &surface->lighting, !surface->draped,
                      talus_region_grow(region, TALUS_BAKE_RADIUS, surface->texels));
     const talus_region with_shadows = talus_bake_shadows(surface, &surface->lighting, region);
     return talus_region_grow(with_shadows, TALUS_BAKE_RADIUS, surface->texels);
@@ -78,7 +86,10 @@ talus_surface *talus_surface_create(const talus_terrain *terrain, const talus_su
                               ? *wanted.sun
                               : (talus_sun){TALUS_DEFAULT_SUN_AZIMUTH, TALUS_DEFAULT_SUN_ELEVATION};
     if (!talus_lighting_begin(&surface->lighting, surface, sun, error) ||
-        !reset_albedo(surface, error) || !talus_bake_detail(&surface->detail, error)) {
+        !reset_albedo(surface, error) || !talus_bake_detail(&surface->detail, error) ||
+        (terrain->void_count > 0 &&
+         !talus_image_allocate(&surface->export_albedo, surface->texels.width,
+                               surface->texels.height, error))) {
         talus_surface_destroy(surface);
         return NULL;
     }
@@ -92,6 +103,7 @@ void talus_surface_destroy(talus_surface *surface)
         return;
     talus_lighting_release(&surface->lighting);
     talus_image_release(&surface->albedo);
+    talus_image_release(&surface->export_albedo);
     talus_image_release(&surface->detail);
     free(surface);
 }
@@ -141,7 +153,7 @@ bool talus_surface_drape(talus_surface *surface, const talus_drape *drape, talus
     if (!(drape ? talus_bake_drape(surface, drape, error) : reset_albedo(surface, error)))
         return false;
     if (!drape)
-        talus_bake_tiles(surface, NULL, &surface->albedo, surface->texels);
+        talus_bake_tiles(surface, NULL, true, surface->texels);
     talus_changes_add(&surface->changes, talus_terrain_whole(surface->terrain));
     return true;
 }

@@ -29,6 +29,10 @@ struct talus_surface {
     talus_image albedo;
     double scale_u, offset_u, scale_v, offset_v;
     bool draped;
+    /* The albedo with grey over large voids, for an export that covers them. In a picture that grey
+     * would bleed over the rims of holes. It has pixels only if the terrain had voids. */
+    talus_image export_albedo;
+    bool water; /* the maps were baked with level water */
     talus_image detail;
     talus_changes changes; /* to the light or the albedo, as regions of the terrain's samples */
 

@@ -12,8 +12,10 @@
 
 #include "graphics/surface/cover.h"
 #include "graphics/surface/rgb.h"
+#include "graphics/surface/water.h"
 #include "platform/parallel.h"
 #include "terrain/terrain.h"
+#include "util/bits.h"
 
 #include <string.h>
 
@@ -34,10 +36,11 @@ typedef struct horizon_tap {
 typedef struct tile_bake {
     const talus_surface *surface;
     talus_height_view view;
-    talus_image *light, *albedo;
-    int columns, rows;  /* of texels, in both maps */
-    talus_region tiles; /* to be baked */
-    float per_x, per_y; /* texels in a world unit */
+    const uint8_t *hidden;                      /* see talus_hidden_samples */
+    talus_rgba *light, *albedo, *export_albedo; /* each NULL if it is not baked */
+    int columns, rows;                          /* of texels, in both maps */
+    talus_region tiles;                         /* to be baked */
+    float per_x, per_y;                         /* texels in a world unit */
     float to_sun[3];
     horizon_tap taps[DIRECTIONS][TAPS];
 } tile_bake;
@@ -100,6 +103,40 @@ static void copy_heights(float heights[PITCH * PITCH], const tile_bake *bake, in
     }
     extrapolate(heights, left, right, 1, PITCH);
     extrapolate(heights, top, bottom, PITCH, 1);
+    const float level = talus_water_level(bake->surface->terrain);
+    for (int k = 0; level > -INFINITY && k < PITCH * PITCH; k++)
+        heights[k] = talus_maxf(heights[k], level);
+}
+
+/* A copy of that buffer in which ground that is not drawn is too low to hide any sky. */
+static void copy_occluders(float occluders[PITCH * PITCH], const float *heights,
+                           const tile_bake *bake, int west, int north)
+{
+    for (int y = 0; y < PITCH; y++)
+        for (int x = 0; x < PITCH; x++) {
+            const size_t sample = talus_height_index(&bake->view, column_under(bake, west + x),
+                                                     row_under(bake, north + y));
+            occluders[y * PITCH + x] = talus_bit(bake->hidden, sample) ? bake->surface->terrain->min
+                                                                       : heights[y * PITCH + x];
+        }
+}
+
+/* For the tile whose first texel is (i, j). With no level set, the voids alone are water. */
+static void measure_water(talus_water_tile *water, const tile_bake *bake, int i, int j)
+{
+    const float level = talus_water_level(bake->surface->terrain);
+    for (int y = 0; y < TALUS_WATER_PITCH; y++)
+        for (int x = 0; x < TALUS_WATER_PITCH; x++) {
+            const int column = column_under(bake, i + x - TALUS_WATER_MARGIN);
+            const int row = row_under(bake, j + y - TALUS_WATER_MARGIN);
+            const float height = talus_height_at(&bake->view, column, row);
+            if (level > -INFINITY)
+                water->depth[y][x] = level - height;
+            else
+                water->depth[y][x] =
+                    talus_height_is_void(&bake->view, column, row) ? 0 : -talus_maxf(height, 1e-3F);
+        }
+    talus_water_blur(water);
 }
 
 /* The change in height for each texel along the stride `ahead`. On quantized heights a central
@@ -154,7 +191,7 @@ static TALUS_INLINE float horizon_gradient(const float *at, const horizon_tap ta
 
 /* Adds the visible fraction of the sky to `sky`. As one loop, GCC would not vectorise it. */
 static TALUS_INLINE void measure_sky(float *restrict sky, const tile_bake *restrict bake,
-                                     const float *restrict row)
+                                     const float *restrict row, const float *restrict occluders)
 {
     /* Keeps the terraces of quantized heights from occluding each other. */
     const float bias = bake->surface->climate.quantization * 0.5F;
@@ -162,7 +199,7 @@ static TALUS_INLINE void measure_sky(float *restrict sky, const tile_bake *restr
     for (int direction = 0; direction < DIRECTIONS; direction++)
         for (int x = 0; x < TALUS_TILE; x++)
             horizons[direction][x] =
-                horizon_gradient(row + x, bake->taps[direction], row[x] + bias);
+                horizon_gradient(occluders + x, bake->taps[direction], row[x] + bias);
     for (int direction = 0; direction < DIRECTIONS; direction++)
         for (int x = 0; x < TALUS_TILE; x++) {
             const float horizon = horizons[direction][x];
@@ -173,11 +210,12 @@ static TALUS_INLINE void measure_sky(float *restrict sky, const tile_bake *restr
 
 /* Leaves g, the shadow, as it is. */
 static TALUS_INLINE void light_row(talus_rgba *restrict light, int count, const tile_bake *bake,
-                                   const float *row, const talus_cover_inputs *restrict inputs,
+                                   const float *row, const float *occluders,
+                                   const talus_cover_inputs *restrict inputs,
                                    const talus_rgba *restrict cover)
 {
     float sky[TALUS_TILE] = {0};
-    measure_sky(sky, bake, row);
+    measure_sky(sky, bake, row, occluders);
     const float exaggeration = (float)bake->surface->terrain->exaggeration;
     const float sun_x = bake->to_sun[0], sun_y = bake->to_sun[1], sun_z = bake->to_sun[2];
     for (int x = 0; x < count; x++) {
@@ -216,8 +254,8 @@ static talus_rgba blend_over(talus_rgba cover, talus_rgba over)
                         (uint8_t)((cover.b * rest + over.b * over.a) / 255), cover.a};
 }
 
-/* Blends in the terrain's own colours (a file's palette, or rivers), and grey over large voids. */
-static void override_cover(talus_rgba *cover, int count, const tile_bake *bake, int i, int j)
+/* Blends in the terrain's own colours (a file's palette, or rivers). */
+static void add_own_colours(talus_rgba *cover, int count, const tile_bake *bake, int i, int j)
 {
     const talus_image *const own = &bake->surface->terrain->colours;
     const size_t row_start = (size_t)row_under(bake, j) * (size_t)own->width;
@@ -226,12 +264,34 @@ static void override_cover(talus_rgba *cover, int count, const tile_bake *bake, 
         if (colour.a > 0)
             cover[x] = blend_over(cover[x], colour);
     }
+}
+
+static void add_grey_over_voids(talus_rgba *cover, int count, const tile_bake *bake, int i, int j)
+{
     talus_rgba neutral = talus_opaque(talus_hex(TALUS_NEUTRAL_GROUND));
-    for (int x = 0; bake->view.voids && x < count; x++) {
+    for (int x = 0; x < count; x++) {
         neutral.a = talus_unorm8(void_opacity(bake, i + x, j));
         if (neutral.a > 0)
             cover[x] = blend_over(cover[x], neutral);
     }
+}
+
+/* Writes the row of `count` texels that starts at (i, j). */
+static TALUS_INLINE void write_albedo(const tile_bake *bake, const talus_rgba *cover, int count,
+                                      int i, int j)
+{
+    const size_t first = (size_t)j * (size_t)bake->columns + (size_t)i;
+    talus_rgba *const albedo = bake->albedo + first;
+    for (int x = 0; x < count; x++)
+        albedo[x] = (talus_rgba){cover[x].r, cover[x].g, cover[x].b, 255};
+    if (!bake->export_albedo)
+        return;
+    const talus_void_mode mode = bake->surface->terrain->void_mode;
+    if (mode == TALUS_VOIDS_FILL)
+        add_grey_over_voids(albedo, count, bake, i, j);
+    memcpy(bake->export_albedo + first, albedo, (size_t)count * sizeof *albedo);
+    if (mode == TALUS_VOIDS_AUTO)
+        add_grey_over_voids(bake->export_albedo + first, count, bake, i, j);
 }
 
 /* The tile whose first texel is (i, j). */
@@ -240,6 +300,15 @@ static TALUS_INLINE void bake_tile(const tile_bake *bake, int i, int j)
     const talus_compute compute = bake->surface->compute;
     float heights[PITCH * PITCH];
     copy_heights(heights, bake, i - MARGIN, j - MARGIN);
+    float without_holes[PITCH * PITCH];
+    const float *occluders = heights;
+    if (bake->hidden && bake->light) {
+        copy_occluders(without_holes, heights, bake, i - MARGIN, j - MARGIN);
+        occluders = without_holes;
+    }
+    talus_water_tile water;
+    if (bake->surface->water)
+        measure_water(&water, bake, i, j);
     talus_tile patches, shades;
     talus_noise_tile(&patches, (talus_noise){.seed = 1, .coarsest = 6, .gain = 1.28F}, i, j,
                      compute);
@@ -257,13 +326,15 @@ static TALUS_INLINE void bake_tile(const tile_bake *bake, int i, int j)
         }
         talus_rgba cover[TALUS_TILE];
         talus_cover_row(cover, &inputs, &bake->surface->climate, compute);
-        override_cover(cover, count, bake, i, j + y);
+        add_own_colours(cover, count, bake, i, j + y);
+        if (bake->surface->water)
+            talus_water_row(cover, &water, y, &inputs, &bake->surface->climate);
         const size_t first = (size_t)(j + y) * (size_t)bake->columns + (size_t)i;
         if (bake->light)
-            light_row(bake->light->pixels + first, count, bake, row, &inputs, cover);
-        talus_rgba *const albedo = bake->albedo ? bake->albedo->pixels + first : NULL;
-        for (int x = 0; albedo && x < count; x++)
-            albedo[x] = (talus_rgba){cover[x].r, cover[x].g, cover[x].b, 255};
+            light_row(bake->light + first, count, bake, row, occluders + (row - heights), &inputs,
+                      cover);
+        if (bake->albedo)
+            write_albedo(bake, cover, count, i, j + y);
     }
 }
 
@@ -295,14 +366,16 @@ static talus_region tiles_touching(talus_region texels)
                           (texels.row + texels.height - 1) / TALUS_TILE + 1 - north};
 }
 
-void talus_bake_tiles(const talus_surface *surface, talus_lighting *lighting, talus_image *albedo,
+void talus_bake_tiles(const talus_surface *surface, talus_lighting *lighting, bool albedo,
                       talus_region region)
 {
     const talus_terrain *const terrain = surface->terrain;
     tile_bake bake = {.surface = surface,
                       .view = talus_terrain_heights(terrain),
-                      .light = lighting ? &lighting->light : NULL,
-                      .albedo = albedo,
+                      .hidden = talus_hidden_samples(terrain),
+                      .light = lighting ? lighting->light.pixels : NULL,
+                      .albedo = albedo ? surface->albedo.pixels : NULL,
+                      .export_albedo = surface->export_albedo.pixels,
                       .columns = surface->texels.width,
                       .rows = surface->texels.height,
                       .tiles = tiles_touching(region),

@@ -55,6 +55,13 @@ static float height_under_eye(const talus_frame *frame)
     return sample_rise(&heights, at, texel_index(&heights, at, filter), 0, filter);
 }
 
+static bool is_eye_over_hole(const talus_frame *frame)
+{
+    const map_points at = world_to_terrain(frame, offset_from_eye(frame, 0, 0), true);
+    return talus_cell_is_hole(&frame->holes, at.x >> TALUS_SUBCELL_BITS,
+                              at.y >> TALUS_SUBCELL_BITS);
+}
+
 static void locate_eye(talus_frame *frame)
 {
     const talus_voxels *const voxels = frame->voxels;
@@ -69,14 +76,18 @@ static void locate_eye(talus_frame *frame)
     frame->distance_to_world = hypot(talus_clamp(0, frame->x.world_low, frame->x.world_high),
                                      talus_clamp(0, frame->y.world_low, frame->y.world_high));
     frame->eye_height = (float)(eye.z / terrain->exaggeration);
-    const float ground = height_under_eye(frame);
-    if (frame->distance_to_world == 0) {
+    const float water = talus_water_level(terrain);
+    const float ground = talus_maxf(height_under_eye(frame), water);
+    frame->over_ground = frame->distance_to_world == 0 && !is_eye_over_hole(frame);
+    if (frame->over_ground) {
         const double min_altitude = MIN_ALTITUDE * talus_min(terrain->cell_x, terrain->cell_y);
         const float lowest = ground + (float)(min_altitude / terrain->exaggeration);
         frame->eye_height = talus_maxf(frame->eye_height, nextafterf(lowest, INFINITY));
     }
     frame->altitude = (frame->eye_height - ground) * terrain->exaggeration;
-    frame->max_rise = terrain->max - frame->eye_height;
+    frame->min_rise = talus_maxf(terrain->min, water) - frame->eye_height;
+    frame->max_rise = talus_maxf(terrain->max, water) - frame->eye_height;
+    frame->water_rise = water - frame->eye_height;
 }
 
 static void choose_range(talus_frame *frame)
@@ -105,7 +116,7 @@ static float highest_nearby(const talus_frame *frame, int level)
     const int row = frame->y.origin >> TALUS_SUBCELL_BITS >> level;
     const talus_region all = {0, 0, pyramid->levels[level].columns, pyramid->levels[level].rows};
     const talus_region near = talus_region_grow((talus_region){column, row, 1, 1}, 1, all);
-    float highest = -INFINITY;
+    float highest = talus_water_level(frame->voxels->surface->terrain);
     for (int j = near.row; j < near.row + near.height; j++)
         for (int i = near.column; i < near.column + near.width; i++)
             highest = talus_maxf(highest, talus_pyramid_block(pyramid, level, i, j).high);
@@ -195,6 +206,7 @@ void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talu
         .voxels = voxels,
         .settings = *settings,
         .view = view,
+        .holes = talus_terrain_holes(terrain, TALUS_HOLES_DRAWN),
         .pixel_size = (float)(2 * view.tan_y / view.height),
         .colour_texels_per_unit =
             (float)(exp2(-spacing_log2) / sqrt(terrain->cell_x * terrain->cell_y)),

@@ -13,6 +13,7 @@
 #include "graphics/voxel/tilemap.h"
 #include "graphics/voxel/voxels.h"
 #include "math/camera.h"
+#include "talus/voids.h"
 
 enum {
     TALUS_SUBCELL_BITS = 14, /* a cell is 2^14 subcells wide */
@@ -47,7 +48,10 @@ typedef struct talus_frame {
 
     talus_map_axis x, y;
     float eye_height;         /* before exaggeration; lifted out of the ground if need be */
-    float max_rise;           /* of the terrain's highest sample */
+    float min_rise, max_rise; /* of the lowest and the highest ground or water */
+    float water_rise; /* lower ground is drawn at this rise; -INFINITY if the sea has no level */
+    talus_hole_view holes;
+    bool over_ground;         /* the eye is over the world, and not over a hole */
     double distance_to_world; /* 0 if the eye is over it */
     double altitude;          /* of the eye over the ground, in world units */
     double clearance; /* all ground within this distance is at least this far below the eye */

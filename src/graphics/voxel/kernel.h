@@ -4,6 +4,8 @@
  *   kernel/column_buffer.inc  expands those into the *column buffer*: a hit per ray and scanline
  *   kernel/shade.inc          resamples that into pixels, a scanline at a time
  *
+ * For a terrain with holes, kernel/holes.inc takes the place of the first two.
+ *
  * It is one source, written for any number of SIMD lanes and compiled for one and for eight.
  * Invariant: both give the same bits. */
 #ifndef TALUS_GRAPHICS_VOXEL_KERNEL_H

@@ -22,7 +22,9 @@ typedef struct light_model {
     float sky[3], sun[3], unlit;
     uint8_t min_visibility; /* of g and b: 255 without shadows, or else 0 */
     bool textured;
-    talus_rgba plain; /* the albedo if not textured */
+    talus_rgba plain;  /* the albedo if not textured */
+    bool floods_drape; /* the albedo lacks the water */
+    float water[3];
 } light_model;
 
 /* The context of the loop over a region's rows. */
@@ -68,6 +70,18 @@ static TALUS_INLINE uint32_t lit_channel(const light_model *model, int channel, 
     return (uint32_t)(int)talus_minf((float)albedo * light + 0.5F, 255) << 8 * channel;
 }
 
+/* `flooded` may be `albedo`. */
+static void add_water(talus_rgba *flooded, const talus_rgba *albedo, const talus_rgba *light,
+                      int count, const float water[3])
+{
+    for (int i = 0; i < count; i++) {
+        const float share = talus_maxf(1 - (float)light[i].a * (2.0F / 255), 0);
+        flooded[i] = (talus_rgba){(uint8_t)talus_mixf(albedo[i].r, 255 * water[0], share),
+                                  (uint8_t)talus_mixf(albedo[i].g, 255 * water[1], share),
+                                  (uint8_t)talus_mixf(albedo[i].b, 255 * water[2], share), 255};
+    }
+}
+
 static void light_batch(const light_model *restrict model, int column, int row, int count,
                         uint32_t *restrict colours)
 {
@@ -79,6 +93,10 @@ static void light_batch(const light_model *restrict model, int column, int row, 
     else
         for (int i = 0; i < count; i++)
             albedo_buffer[i] = model->plain;
+    if (model->floods_drape) {
+        add_water(albedo_buffer, albedo, light, count, model->water);
+        albedo = albedo_buffer;
+    }
     for (int i = 0; i < count; i++) {
         const float sky = (float)talus_maxi(light[i].b, model->min_visibility);
         const float sun = (float)(light[i].r * talus_maxi(light[i].g, model->min_visibility));
@@ -104,6 +122,8 @@ static light_model light_model_for(const talus_lit_colours_source *source)
         .unlit = look.no_lighting ? 1 : 0,
         .min_visibility = look.no_shadows ? 255 : 0,
         .textured = !look.no_texturing,
+        .floods_drape = surface->water && surface->draped && !look.no_texturing,
+        .water = {shading.water_albedo[0], shading.water_albedo[1], shading.water_albedo[2]},
         .plain = {(uint8_t)lrintf(shading.untextured_albedo[0] * 255),
                   (uint8_t)lrintf(shading.untextured_albedo[1] * 255),
                   (uint8_t)lrintf(shading.untextured_albedo[2] * 255), 255},

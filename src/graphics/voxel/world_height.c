@@ -36,6 +36,9 @@ double talus_voxel_world_height(const talus_terrain *terrain, const talus_cast_s
         at.x += (int)(corner & UINT16_MAX) - column * size;
         at.y += (int)(corner >> 16) - row * size;
     }
+    if (talus_hole_at(terrain, TALUS_HOLES_DRAWN, at.x, at.y))
+        return -INFINITY;
     at = talus_grid_to_world(terrain, at);
-    return talus_terrain_height(terrain, at.x, at.y);
+    return talus_max(talus_terrain_height(terrain, at.x, at.y),
+                     talus_water_level(terrain) * terrain->exaggeration);
 }

@@ -4,11 +4,6 @@
  *
  * Invariant: word 0 of every run start is 0 before each march. */
 
-KERNEL int hit_words_used(variant mode)
-{
-    return mode.filter || mode.depths ? 2 : 1;
-}
-
 KERNEL uint32_t *column_buffer_row(talus_sector_scratch scratch, int word, ptrdiff_t scanline)
 {
     return scratch.column_buffer[word] + scanline * TALUS_COLUMN_BUFFER_STRIDE;
@@ -93,20 +88,39 @@ KERNEL_NOINLINE void interleave_columns(const talus_sector_job *job, int end_sca
         }
 }
 
+/* Fills the columns of LANES rays, and returns the scanline up to which it wrote them. */
+KERNEL int fill_columns(const talus_sector_job *job, int first_ray, segment_range range,
+                        variant mode)
+{
+    if (mode.holes)
+        return max_across_lanes(march_with_holes(job, first_ray, range, mode));
+    const ints y_buffer = march(job, first_ray, range, false, mode);
+    expand_runs(job, first_ray, y_buffer, false, mode);
+    if (job->frame->distance_to_world > 0)
+        add_underside(job, first_ray, range, mode);
+    return max_across_lanes(y_buffer);
+}
+
+KERNEL void clear_column_buffer(const talus_sector_job *job, variant mode)
+{
+    const size_t rows = (size_t)(job->sector.end_scanline - job->sector.first_scanline);
+    for (int word = 0; word < hit_words_used(mode); word++)
+        memset(column_buffer_row(job->scratch, word, job->sector.first_scanline), 0,
+               rows * TALUS_COLUMN_BUFFER_STRIDE * sizeof(uint32_t));
+}
+
 /* Returns the scanline from which no ray of the sector sees ground. Rows from there on are not
  * written. */
 KERNEL int fill_column_buffer(const talus_sector_job *job, variant mode)
 {
     int ends[TALUS_SECTOR_RAYS / LANES]; /* how far each vector of columns has been written */
     int end = job->sector.first_scanline;
+    if (mode.holes)
+        clear_column_buffer(job, mode);
     for (int packet = 0; packet < TALUS_SECTOR_RAYS; packet += TALUS_PACKET_RAYS) {
         const segment_range range = packet_segments(job, packet);
         for (int ray = packet; ray < packet + TALUS_PACKET_RAYS; ray += LANES) {
-            const ints y_buffer = march(job, ray, range, false, mode);
-            expand_runs(job, ray, y_buffer, false, mode);
-            if (job->frame->distance_to_world > 0)
-                add_underside(job, ray, range, mode);
-            ends[ray / LANES] = max_across_lanes(y_buffer);
+            ends[ray / LANES] = fill_columns(job, ray, range, mode);
             end = talus_maxi(end, ends[ray / LANES]);
         }
     }

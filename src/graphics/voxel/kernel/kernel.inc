@@ -13,6 +13,8 @@ typedef struct variant {
     bool filter;   /* blend heights and colours */
     bool depths;   /* write the depth image */
     bool remapped; /* wrap, or follow a tile map */
+    bool holes;    /* march with holes.inc */
+    bool water;    /* raise the ground to the water, and shade that */
 } variant;
 
 /* clang-format off */
@@ -22,7 +24,8 @@ typedef struct variant {
 #include "graphics/voxel/kernel/sky.inc"           /* map, colour */
 #include "graphics/voxel/kernel/projection.inc"    /* map */
 #include "graphics/voxel/kernel/march.inc"         /* map, colour, projection */
-#include "graphics/voxel/kernel/column_buffer.inc" /* march */
+#include "graphics/voxel/kernel/holes.inc"         /* march */
+#include "graphics/voxel/kernel/column_buffer.inc" /* march, holes */
 #include "graphics/voxel/kernel/shade.inc"         /* map, colour, texture, sky, column_buffer */
 /* clang-format on */
 
@@ -34,12 +37,14 @@ KERNEL void draw_variant(const talus_sector_job *job, variant mode)
 
 KERNEL_NOINLINE void draw_filtered(const talus_sector_job *job)
 {
-    draw_variant(job, (variant){true, job->frame->depths != NULL, is_remapped(job->frame)});
+    draw_variant(
+        job, (variant){true, job->frame->depths != NULL, is_remapped(job->frame), false, false});
 }
 
 KERNEL_NOINLINE void draw_unfiltered(const talus_sector_job *job)
 {
-    draw_variant(job, (variant){false, job->frame->depths != NULL, is_remapped(job->frame)});
+    draw_variant(
+        job, (variant){false, job->frame->depths != NULL, is_remapped(job->frame), false, false});
 }
 
 /* This does so little for each step that even well-predicted branches would slow it. */
@@ -48,9 +53,23 @@ KERNEL_NOINLINE void draw_unfiltered_without_options(const talus_sector_job *job
     draw_variant(job, (variant){0});
 }
 
+/* Apart from the others, so that a terrain with neither pays nothing for them. */
+KERNEL_NOINLINE void draw_with_holes_or_water(const talus_sector_job *job)
+{
+    const talus_frame *const frame = job->frame;
+    const bool depths = frame->depths != NULL, holes = frame->holes.words != NULL;
+    const bool water = frame->voxels->surface->water;
+    if (frame->settings.no_filter)
+        draw_variant(job, (variant){false, depths, is_remapped(frame), holes, water});
+    else
+        draw_variant(job, (variant){true, depths, is_remapped(frame), holes, water});
+}
+
 static inline void draw_sector(const talus_sector_job *job)
 {
-    if (!job->frame->settings.no_filter)
+    if (job->frame->holes.words || job->frame->voxels->surface->water)
+        draw_with_holes_or_water(job);
+    else if (!job->frame->settings.no_filter)
         draw_filtered(job);
     else if (job->frame->depths || job->frame->settings.wrap || job->frame->settings.tilemap)
         draw_unfiltered(job);

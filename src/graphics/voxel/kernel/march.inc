@@ -25,6 +25,11 @@
  * writing the run starts. Each is made of short loops over the steps, with no branch to mispredict,
  * so that many fetches from memory are under way at once. */
 
+KERNEL int hit_words_used(variant mode)
+{
+    return mode.filter || mode.depths ? 2 : 1;
+}
+
 /* What is carried from one segment to the next. */
 typedef struct march_state {
     projected ground; /* at the last step, whether it was seen or hidden */
@@ -87,19 +92,28 @@ KERNEL void sample_heights(segment_samples *samples, const talus_frame *frame, c
         samples->rise[step] =
             sample_rise(&heights, at, texels[step], frame->eye_height, mode.filter);
     }
+    for (int step = 0; mode.water && step < TALUS_SEGMENT_STEPS; step++)
+        samples->rise[step] = max_floats(samples->rise[step], splat_float(frame->water_rise));
 }
 
-KERNEL march_state advance_y_buffer(segment_samples *samples, const rays *ray, march_state state)
+/* `tops` gets the first scanline above the end of each step. */
+KERNEL void project_steps(segment_samples *samples, ints tops[TALUS_SEGMENT_STEPS], const rays *ray,
+                          projected start)
 {
-    ints tops[TALUS_SEGMENT_STEPS];
-    samples->ground_y[0] = state.ground.y;
-    samples->ground_depth[0] = state.ground.depth;
+    samples->ground_y[0] = start.y;
+    samples->ground_depth[0] = start.depth;
     for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
         const projected ground = project(ray, distance_after(samples, step), samples->rise[step]);
         samples->ground_y[step + 1] = ground.y;
         samples->ground_depth[step + 1] = ground.depth;
         tops[step] = scanline_above(ray, ground);
     }
+}
+
+KERNEL march_state advance_y_buffer(segment_samples *samples, const rays *ray, march_state state)
+{
+    ints tops[TALUS_SEGMENT_STEPS];
+    project_steps(samples, tops, ray, state.ground);
     int count = 0;
     for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
         samples->y_buffer[step] = state.y_buffer;
@@ -146,6 +160,13 @@ KERNEL floats fog_weight_after(const segment_samples *samples, int step, const t
     return fog_weight(frame, sqrt_floats(distance * distance + z * z));
 }
 
+/* A step may end behind the camera, but the image's depths must be positive. */
+KERNEL words unfiltered_depth(const segment_samples *samples, int step)
+{
+    const floats depth = samples->ground_depth[step + 1];
+    return bits_of(select_floats(depth > 0, depth, distance_after(samples, step)));
+}
+
 /* Unfiltered, a whole run has the fogged colour and the depth of its step's end. */
 KERNEL void write_unfiltered_run_starts(const segment_samples *samples,
                                         talus_sector_scratch scratch, const talus_frame *frame,
@@ -169,12 +190,8 @@ KERNEL void write_unfiltered_run_starts(const segment_samples *samples,
         const ints index = run_start_index(samples, step);
         scatter(scratch.run_starts[TALUS_HIT_COLOUR], index,
                 add_fog(frame, unpack(colours[i]), (fog + fog_per_step * step) >> 8));
-        if (mode.depths) {
-            /* A step may end behind the camera, but the image's depths must be positive. */
-            const floats depth = samples->ground_depth[step + 1];
-            scatter(scratch.run_starts[TALUS_HIT_DEPTH], index,
-                    bits_of(select_floats(depth > 0, depth, distance_after(samples, step))));
-        }
+        if (mode.depths)
+            scatter(scratch.run_starts[TALUS_HIT_DEPTH], index, unfiltered_depth(samples, step));
     }
 }
 
@@ -196,8 +213,9 @@ KERNEL floats rise_at_entry(const talus_frame *frame, const rays *ray, int level
     const map_points in_world =
         offset_from_eye(frame, ray->enter * ray->direction_x, ray->enter * ray->direction_y);
     const map_points at = world_to_terrain(frame, in_world, mode.remapped);
-    return sample_rise(&heights, at, texel_index(&heights, at, mode.filter), frame->eye_height,
-                       mode.filter);
+    const floats rise = sample_rise(&heights, at, texel_index(&heights, at, mode.filter),
+                                    frame->eye_height, mode.filter);
+    return mode.water ? max_floats(rise, splat_float(frame->water_rise)) : rise;
 }
 
 /* Indices into the frame's ray segments. */

@@ -62,7 +62,7 @@ KERNEL rays mirror_scanlines(rays ray, const talus_frame *frame)
     const float sum = ray.first_scanline + ray.end_scanline + 1; /* of y / depth and its mirror */
     ray.y_per_unit = sum * ray.depth_per_unit - ray.y_per_unit;
     ray.y_per_rise = sum * ray.depth_per_rise - ray.y_per_rise;
-    ray.bounding_rise = frame->voxels->surface->terrain->min - frame->eye_height;
+    ray.bounding_rise = frame->min_rise;
     ray.behind_camera = ray.end_scanline - ray.behind_camera;
     return ray;
 }

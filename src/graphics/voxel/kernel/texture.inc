@@ -64,16 +64,26 @@ KERNEL words scale_bytes(words bytes, words factor)
     return (scaled | (overflow - (overflow >> 8))) & ALTERNATE_BYTES;
 }
 
+/* From 0 to 255, for a surface that has water. */
+KERNEL ints water_weight(channels colour)
+{
+    return max_ints(255 - 2 * (ints)(colour.green_alpha >> 16), splat_int(0));
+}
+
 KERNEL channels add_detail(const talus_detail_texture *detail, channels colour, map_points at,
-                           ints lod)
+                           ints lod, bool water)
 {
     if (!any(lod < (TALUS_MIP_LEVELS - 1) * 256)) /* the last level changes nothing */
         return colour;
-    const ints rock_weight = (ints)(colour.green_alpha >> 16);
+    const ints alpha = (ints)(colour.green_alpha >> 16);
+    const ints rock_weight = water ? max_ints(2 * alpha - 255, splat_int(0)) : alpha;
     words factor = bilinear_detail(detail, at, rock_weight, lod >> 8);
     if (any((lod & 255) > 0))
         factor = mix_bytes(factor, bilinear_detail(detail, at, rock_weight, (lod + 255) >> 8),
                            lod & 255);
+    if (water)
+        factor = mix_bytes(factor, (words)splat_int(128),
+                           water_weight(colour) * (int)(256 * TALUS_WATER_SMOOTHNESS) >> 8);
     return (channels){scale_bytes(colour.red_blue, factor),
                       scale_bytes(colour.green_alpha, factor)};
 }

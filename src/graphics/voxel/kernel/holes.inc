@@ -1,0 +1,142 @@
+/* The march for a terrain that has holes. Through a hole a ray sees further ground, or its
+ * underside, on scanlines below those that are covered already. One y-buffer cannot describe that.
+ *
+ * So the column buffer itself says what is covered. A step goes over the scanlines between its two
+ * ends, whether it rises or falls. On each that is still empty it finds the point of the ground
+ * that is seen there, and writes a hit unless that is in a hole. A rim is thus as exact as a
+ * pixel, however long the step. */
+
+/* The highest run of scanlines that are all covered, from `low` up to `high`. Steps skip it. While
+ * a ray has met no hole, `high` is its y-buffer. */
+typedef struct covered_band {
+    ints low, high;
+} covered_band;
+
+/* One step, and what it would write. */
+typedef struct step_ends {
+    projected from, to;
+    floats start, length;       /* the distances along the ray */
+    words hit[TALUS_HIT_WORDS]; /* unfiltered only */
+} step_ends;
+
+KERNEL masks is_hole(const talus_frame *frame, const rays *ray, floats distance, variant mode)
+{
+    const map_points at = world_to_terrain(
+        frame, offset_from_eye(frame, distance * ray->direction_x, distance * ray->direction_y),
+        mode.remapped);
+    const ints column = at.x >> TALUS_SUBCELL_BITS, row = at.y >> TALUS_SUBCELL_BITS;
+    const words word = gather(frame->holes.words, row * (int)frame->holes.stride + (column >> 5));
+    return (word >> (words)(column & 31) & 1U) != 0;
+}
+
+/* Draws a step on the scanlines from `first` up to `end`. Returns the one after the last that it
+ * left empty, or `first`. The formula for 1 / depth is that of write_filtered_run_starts. */
+KERNEL ints draw_step(uint32_t *const columns[TALUS_HIT_WORDS], const talus_frame *frame,
+                      const rays *ray, const step_ends *step, ints first, ints end, variant mode)
+{
+    const projected from = step->from;
+    const floats y_gain = step->to.y - from.y, depth_loss = from.depth - step->to.depth;
+    const floats scale = 1 / (from.depth * y_gain + from.y * depth_loss);
+    const ints spare_row =
+        to_ints(splat_float(ray->end_scanline)); /* for lanes that write nothing */
+    ints covered_from = first;
+    for (ints scanline = first; any(scanline < end); scanline += 1) {
+        const masks active = scanline < end;
+        const ints index =
+            min_ints(scanline, spare_row) * TALUS_COLUMN_BUFFER_STRIDE + lane_numbers();
+        const floats y = to_floats(scanline) + 1, slope = y_gain + y * depth_loss;
+        const floats along = clamp_floats((y * from.depth - from.y) / slope, 0, 1);
+        const masks empty = active & (gather(columns[0], index) == 0);
+        const masks missed = is_hole(frame, ray, step->start + along * step->length, mode);
+        covered_from = select_ints(empty & missed, scanline + 1, covered_from);
+        const ints to =
+            select_ints(empty & (missed == 0), index, spare_row * TALUS_COLUMN_BUFFER_STRIDE);
+        scatter(columns[0], to, mode.filter ? bits_of(slope * scale) | 1U : step->hit[0]);
+        if (hit_words_used(mode) > 1)
+            scatter(columns[1], to, mode.filter ? bits_of(depth_loss * scale) : step->hit[1]);
+    }
+    return covered_from;
+}
+
+/* Joins the scanlines from `low` up to `high` to the band, or takes them if they are higher. */
+KERNEL covered_band add_to_band(covered_band band, ints low, ints high)
+{
+    const masks counts = (low < high) & (high >= band.low);
+    return (covered_band){
+        select_ints(counts, select_ints(low > band.high, low, min_ints(low, band.low)), band.low),
+        select_ints(counts, max_ints(high, band.high), band.high)};
+}
+
+KERNEL void colour_step(step_ends *step, const segment_samples *samples, int number,
+                        const talus_frame *frame, const rays *ray, const talus_ray_segment *segment)
+{
+    const mip_level level = level_of(&frame->voxels->colours, segment->colour_level,
+                                     frame->x.colour_shift, frame->y.colour_shift);
+    const map_points at = {samples->x[number], samples->y[number]};
+    step->hit[TALUS_HIT_COLOUR] =
+        add_fog(frame, unpack(gather(level.texels, texel_index(&level, at, false))),
+                to_ints(fog_weight_after(samples, number, frame, ray)));
+    step->hit[TALUS_HIT_DEPTH] = unfiltered_depth(samples, number);
+}
+
+/* Whether, in any lane, ground past `distance` could be seen over the band or under it. */
+KERNEL bool may_see_outside(const talus_frame *frame, const rays *ray, float distance,
+                            covered_band band)
+{
+    const floats below = to_floats(band.low - 1), rise = splat_float(frame->min_rise);
+    const floats from = max_floats(splat_float(distance), ray->enter);
+    const masks stays_over =
+        reaches(project(ray, from, rise), below) & reaches(project(ray, ray->leave, rise), below);
+    return any((stays_over == 0) & (below >= ray->first_scanline)) ||
+           may_see_more(ray, distance, band.high);
+}
+
+/* Marches LANES rays of the sector into their columns, which must be empty. Returns the scanlines
+ * from which those are still so. */
+KERNEL ints march_with_holes(const talus_sector_job *job, int first_ray, segment_range range,
+                             variant mode)
+{
+    const talus_frame frame = *job->frame; /* a copy, which the stores cannot alias */
+    uint32_t *const columns[] = {job->scratch.column_buffer[0] + first_ray,
+                                 job->scratch.column_buffer[1] + first_ray};
+    const rays ray = load_rays(job, first_ray);
+    const ints first_scanline = splat_int(job->sector.first_scanline);
+    const masks inactive = ray.leave == 0;
+    covered_band band = {
+        first_scanline, select_ints(inactive, splat_int(job->sector.end_scanline), first_scanline)};
+    ints drawn_end = first_scanline;
+    projected ground =
+        project(&ray, ray.enter,
+                rise_at_entry(&frame, &ray, frame.segments[range.first].height_level, mode));
+    /* As in `march`. Beside the world or over a hole, the ground may start anywhere in view. */
+    ints top = frame.over_ground ? first_scanline : scanline_above(&ray, ground);
+
+    for (const talus_ray_segment *segment = frame.segments + range.first;
+         segment < frame.segments + range.end &&
+         may_see_outside(&frame, &ray, segment->start, band);
+         segment++) {
+        segment_samples samples;
+        ints tops[TALUS_SEGMENT_STEPS];
+        sample_heights(&samples, &frame, &ray, segment, mode);
+        project_steps(&samples, tops, &ray, ground);
+        ground = ground_before(&samples, TALUS_SEGMENT_STEPS);
+        for (int i = 0; i < TALUS_SEGMENT_STEPS; i++) {
+            const ints low = min_ints(top, tops[i]), high = max_ints(top, tops[i]);
+            const ints first = select_ints(low >= band.low, max_ints(low, band.high), low);
+            const ints end = select_ints(high <= band.high, min_ints(high, band.low), high);
+            top = tops[i];
+            if (!any(first < end))
+                continue;
+            step_ends step = {.from = ground_before(&samples, i),
+                              .to = ground_before(&samples, i + 1),
+                              .start = distance_after(&samples, i - 1),
+                              .length = samples.length};
+            if (!mode.filter)
+                colour_step(&step, &samples, i, &frame, &ray, segment);
+            band =
+                add_to_band(band, draw_step(columns, &frame, &ray, &step, first, end, mode), end);
+            drawn_end = select_ints(first < end, max_ints(drawn_end, end), drawn_end);
+        }
+    }
+    return drawn_end;
+}

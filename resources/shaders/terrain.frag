@@ -34,6 +34,23 @@ float coverage()
 #endif
 }
 
+float water_share(vec2 at)
+{
+    return max(1 - 2 * textureLod(light_map, at * light_uv.xy + light_uv.zw, 0).a, 0);
+}
+
+// Magnified maps would blur the shore. This offset takes a lookup away from it, on either side.
+vec2 away_from_shore(float water)
+{
+    vec2 texel = 1 / (light_uv.xy * textureSize(light_map, 0));
+    float magnified = 1 / length(fwidth(cells) / texel);
+    if (magnified <= 2 || water <= 0 || water >= 1)
+        return vec2(0);
+    vec2 gradient = 4 * (vec2(water_share(cells + vec2(texel.x / 4, 0)), water_share(cells + vec2(0, texel.y / 4))) - water);
+    float wanted = clamp(0.5 + (water - 0.5) * min(magnified / 2, 16), 0, 1);
+    return gradient * texel * (wanted - water) / max(dot(gradient, gradient), 0.15);
+}
+
 void main()
 {
 #ifdef DEPTH_ONLY
@@ -56,12 +73,17 @@ void main()
 #ifdef JITTERED
     at += (detail.ba - 0.5) * 1.5; // noise hides the albedo's texel grid
 #endif
-    albedo = texture(albedo_map, at * albedo_uv.xy + albedo_uv.zw).rgb;
 #ifdef WATER
     water = max(1 - 2 * light.a, 0);
+    at = mix(at, cells, min(8 * water, 1));
+    vec2 offset = away_from_shore(water);
+    if (offset != vec2(0))
+        water = water_share(cells + offset);
+    albedo = textureGrad(albedo_map, (at + offset) * albedo_uv.xy + albedo_uv.zw, dFdx(cells) * albedo_uv.xy, dFdy(cells) * albedo_uv.xy).rgb;
     albedo = mix(albedo, water_albedo.rgb, water * water_albedo.w);
     albedo *= mix(2 * mix(detail.r, detail.g, max(2 * light.a - 1, 0)), 1, water * water_look.x);
 #else
+    albedo = texture(albedo_map, at * albedo_uv.xy + albedo_uv.zw).rgb;
     albedo *= 2 * mix(detail.r, detail.g, light.a);
 #endif
 #endif

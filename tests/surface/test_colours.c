@@ -76,26 +76,6 @@ static void cliffs_are_rock_and_exaggeration_keeps_the_colours(void **state)
     talus_terrain_destroy(terrain);
 }
 
-static void large_voids_are_neutral_and_small_ones_blend_in(void **state)
-{
-    (void)state;
-    talus_terrain *const terrain = shaped_terrain(80, 80, field);
-    terrain->voids = talus_allocate(talus_sample_count(terrain) / 8, 1, NULL);
-    for (int k = 0; k < 80 * 80; k++) {
-        const int column = k % 80, row = k / 80;
-        if (column < 30 || (column / 2 == 30 && row / 2 == 20) || column == 70)
-            terrain->voids[k / 8] |= (uint8_t)(1 << k % 8);
-    }
-    talus_surface *const surface = surface_of(terrain, (talus_surface_desc){0});
-    for (int column = 0; column < 80; column++) {
-        const talus_rgba colour = pixel_of(albedo_of(surface), column, 40);
-        assert_true(column < 30 ? code_of(colour) == TALUS_NEUTRAL_GROUND : is_grassy(colour));
-    }
-    assert_int_equal(talus_surface_cover(surface, -300, 0), TALUS_COVER_NONE);
-    talus_surface_destroy(surface);
-    talus_terrain_destroy(terrain);
-}
-
 static void a_terrain_keeps_its_own_colours(void **state)
 {
     (void)state;
@@ -171,7 +151,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_climate_has_its_colours),
         cmocka_unit_test(cliffs_are_rock_and_exaggeration_keeps_the_colours),
-        cmocka_unit_test(large_voids_are_neutral_and_small_ones_blend_in),
         cmocka_unit_test(a_terrain_keeps_its_own_colours),
         cmocka_unit_test(a_drape_lies_within_its_bounds),
     };

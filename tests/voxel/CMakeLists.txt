@@ -1,5 +1,6 @@
 talus_test(tilemap)
 talus_test(voxel_geometry scene.c)
+talus_test(voxel_holes scene.c)
 talus_test(voxel_shading scene.c)
 target_link_options(test_voxel_shading PRIVATE -Wl,--wrap=calloc)
 talus_fuzzer(tilemap fuzz_tilemap.c)

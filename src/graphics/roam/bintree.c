@@ -28,8 +28,10 @@ talus_bounds talus_finest_bounds_anywhere(const talus_bintree *tree, talus_point
     const talus_point to_end = talus_hypotenuse_end(shape, shape->levels - 1, centre);
     if (talus_is_interior(shape, centre, 1)) {
         const ptrdiff_t south = (ptrdiff_t)heights->stride;
-        return talus_finest_bounds(talus_heights_from(heights, centre.x, centre.y),
-                                   to_end.x ? 1 : south, to_end.x ? south : 1);
+        return talus_up_to_water(
+            talus_finest_bounds(talus_heights_from(heights, centre.x, centre.y),
+                                to_end.x ? 1 : south, to_end.x ? south : 1),
+            tree->water_level);
     }
     const talus_point across = talus_point_turn(to_end), end = talus_point_add(centre, to_end);
     const talus_point points[] = {talus_point_sub(centre, across), talus_point_sub(centre, to_end),
@@ -43,7 +45,7 @@ talus_bounds talus_finest_bounds_anywhere(const talus_bintree *tree, talus_point
     /* If an end of the hypotenuse is clamped onto the centre, the centre is a vertex already. */
     if (end.x > shape->last.x || end.y > shape->last.y)
         bounds.error = 0;
-    return bounds;
+    return talus_up_to_water(bounds, tree->water_level);
 }
 
 int talus_bintree_levels(const talus_bintree *tree)

@@ -41,7 +41,8 @@ struct talus_bintree {
     /* Of every level but the finest. That has half of all diamonds, and the bounds of each are
      * quickly found from its five samples. */
     talus_packed_bounds *packed;
-    float base, step; /* of the packed heights */
+    float base, step;  /* of the packed heights */
+    float water_level; /* no range of heights ends below it: see talus_up_to_water */
     double default_variance;
     uint64_t revision; /* the terrain's, when last measured */
 };
@@ -88,7 +89,14 @@ static TALUS_INLINE talus_bounds talus_finest_bounds(const float *centre, ptrdif
     };
 }
 
-/* The same for any valid diamond of the finest level, clamped if need be. */
+/* Ground under water is drawn at the water's level, and must not be culled while that is in view.
+ */
+static TALUS_INLINE talus_bounds talus_up_to_water(talus_bounds bounds, float water_level)
+{
+    return (talus_bounds){bounds.error, bounds.low, talus_maxf(bounds.high, water_level)};
+}
+
+/* Those two together for any valid diamond of the finest level, clamped if need be. */
 talus_bounds talus_finest_bounds_anywhere(const talus_bintree *tree, talus_point centre);
 
 /* The bounds of any valid diamond. */

@@ -112,12 +112,15 @@ static TALUS_INLINE void load_finest(const talus_blocks *blocks, const talus_blo
                                      ptrdiff_t across)
 {
     const talus_height_view *const heights = &blocks->tree->heights;
+    const float water_level = blocks->tree->water_level;
     for (uint32_t first = 0; first < TALUS_BLOCK_DIAMONDS; first += TALUS_BLOCK_SIDE) {
         const talus_point start = talus_block_centre(block, first);
         const float *restrict row = talus_heights_from(heights, start.x, start.y);
 #pragma omp simd
         for (size_t i = 0; i < TALUS_BLOCK_SIDE; i++)
-            set_bounds(data, first + (uint32_t)i, talus_finest_bounds(row + 2 * i, along, across));
+            set_bounds(
+                data, first + (uint32_t)i,
+                talus_up_to_water(talus_finest_bounds(row + 2 * i, along, across), water_level));
     }
 }
 

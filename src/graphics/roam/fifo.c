@@ -130,7 +130,9 @@ static TALUS_INLINE talus_bounds child_bounds(const expansion *e, child_source c
     if (!finest)
         return talus_unpack_bounds(e->criterion->tree, children.packed[e->child_steps[k]]);
     const ptrdiff_t south = (ptrdiff_t)e->criterion->tree->heights.stride, out = k % 2 ? 1 : south;
-    return talus_finest_bounds(children.centre + (k < 2 ? out : -out), k % 2 ? south : 1, out);
+    return talus_up_to_water(
+        talus_finest_bounds(children.centre + (k < 2 ? out : -out), k % 2 ? south : 1, out),
+        e->criterion->tree->water_level);
 }
 
 /* This loop and expand_view_dependent's write every triangle and every child, and advance the

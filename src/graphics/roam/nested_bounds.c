@@ -78,7 +78,7 @@ static TALUS_INLINE void measure_squares(const talus_bintree *tree, talus_point 
 {
     const ptrdiff_t south = (ptrdiff_t)tree->heights.stride;
     const float *const start = talus_heights_from(&tree->heights, first.x, first.y);
-    const float base = tree->base, per_step = 1 / tree->step;
+    const float base = tree->base, per_step = 1 / tree->step, water_level = tree->water_level;
     const int parity = (first.x ^ first.y) / 2;
     for (int i = 0; i < count; i++) {
         const float *const at = start + 2 * (ptrdiff_t)i;
@@ -91,7 +91,8 @@ static TALUS_INLINE void measure_squares(const talus_bintree *tree, talus_point 
         const bool rising = (parity + i) & 1;
         const double own = talus_midpoint_error(rising ? sw : nw, *at, rising ? ne : se);
         bounds.error = talus_maxf(bounds.error, talus_round_up(own));
-        const talus_packed_bounds result = pack(bounds, base, per_step);
+        const talus_packed_bounds result =
+            pack(talus_up_to_water(bounds, water_level), base, per_step);
         /* Joined into one word first, so that all of the loop works on 32-bit lanes. */
         const uint32_t range = result.low | (uint32_t)result.high << 16;
         packed[i].error = result.error;
@@ -205,7 +206,8 @@ static void measure_region(talus_bintree *tree, talus_region region)
  * it. */
 static bool choose_packing(talus_bintree *tree)
 {
-    const double low = tree->terrain->min, high = tree->terrain->max;
+    tree->water_level = talus_water_level(tree->terrain);
+    const double low = tree->terrain->min, high = talus_maxf(tree->terrain->max, tree->water_level);
     const double magnitude = talus_max(talus_max(fabs(low), fabs(high)), 1e-20);
     const double step = exp2(ceil(log2(talus_max((high - low) / 0x1p15, magnitude / 0x1p22))));
     const double base = floor((low / step - 2) / 0x1p14) * 0x1p14 * step;

@@ -85,7 +85,8 @@ static void place_camera(talus_split_criterion *criterion, const talus_camera *c
             (float)(talus_octagon_half_width(shape, level) + slack * (shape->levels - level));
         criterion->half_side[level] = (float)(talus_level_radius(shape, level) - 1);
     }
-    const double tallest = talus_maxf(fabsf(terrain->min), fabsf(terrain->max)) + fabs(eye.z);
+    const float highest = talus_maxf(terrain->max, criterion->tree->water_level);
+    const double tallest = talus_maxf(fabsf(terrain->min), fabsf(highest)) + fabs(eye.z);
     criterion->rounding_margin = (float)(4 * slack * talus_max(terrain->cell_x, terrain->cell_y) +
                                          0x1p-19 * tallest * terrain->exaggeration);
 }

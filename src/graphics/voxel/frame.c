@@ -73,6 +73,8 @@ static void locate_eye(talus_frame *frame)
                         voxels->colour_spacing_log2.x, frame->settings.wrap);
     frame->y = map_axis(eye.y, -terrain->cell_y, cells.y, terrain->height,
                         voxels->colour_spacing_log2.y, frame->settings.wrap);
+    frame->x.light_shift = TALUS_SUBCELL_BITS + ilogb(voxels->surface->step_x);
+    frame->y.light_shift = TALUS_SUBCELL_BITS + ilogb(voxels->surface->step_y);
     frame->distance_to_world = hypot(talus_clamp(0, frame->x.world_low, frame->x.world_high),
                                      talus_clamp(0, frame->y.world_low, frame->y.world_high));
     frame->eye_height = (float)(eye.z / terrain->exaggeration);

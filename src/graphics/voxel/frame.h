@@ -31,6 +31,7 @@ typedef struct talus_map_axis {
     float inverse_cells;     /* 1 / cells */
     int32_t terrain_last;    /* the last subcell that is on the terrain */
     int colour_shift;        /* position >> colour_shift is a column or row of the finest colours */
+    int light_shift;         /* likewise for the light map */
     double world_low, world_high; /* the world's edges, in world coordinates minus the eye's */
 } talus_map_axis;
 

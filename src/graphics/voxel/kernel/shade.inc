@@ -125,6 +125,14 @@ KERNEL bool shade_filtered(span_output *out, const talus_frame *frame, const spa
     channels colour[MAX_SPAN_VECTORS];
     for (int i = 0; i < count; i++)
         colour[i] = trilinear_colour(frame, at[i], clamp_lod(lod[i]));
+    for (int i = 0; mode.water && i < count; i++) {
+        /* 2^(-lod / 256), from the bits of a float, as in colour_lod. */
+        const ints light_lod = lod[i] - 256 * (frame->x.light_shift - frame->x.colour_shift);
+        const floats magnified = from_bits(
+            (words)(127 * 256 - min_ints(max_ints(light_lod, splat_int(-4096)), splat_int(0)))
+            << 15);
+        colour[i] = sharpen_shore(frame, colour[i], at[i], clamp_lod(lod[i]), magnified);
+    }
     const int detail_bias = (int)(frame->detail_level_bias * 256);
     for (int i = 0; i < count && !frame->voxels->look.no_texturing; i++) {
         const channels lit = colour[i];

@@ -70,6 +70,42 @@ KERNEL ints water_weight(channels colour)
     return max_ints(255 - 2 * (ints)(colour.green_alpha >> 16), splat_int(0));
 }
 
+KERNEL floats water_share_at(const talus_frame *frame, map_points at)
+{
+    return to_floats(water_weight(bilinear_colour(frame, at, splat_int(0)))) * (1.0F / 255);
+}
+
+KERNEL map_points move_by_texels(const talus_frame *frame, map_points at, floats x, floats y)
+{
+    const ints east = at.x + to_ints(x * (float)(1 << frame->x.light_shift));
+    const ints south = at.y + to_ints(y * (float)(1 << frame->y.light_shift));
+    return (map_points){min_ints(max_ints(east, splat_int(0)), splat_int(frame->x.terrain_last)),
+                        min_ints(max_ints(south, splat_int(0)), splat_int(frame->y.terrain_last))};
+}
+
+/* Magnified colours would blur the shore, so this reads them again further from it, on either side.
+ * `magnified` is the pixels across a texel of the light map. */
+KERNEL channels sharpen_shore(const talus_frame *frame, channels colour, map_points at, ints lod,
+                              floats magnified)
+{
+    const ints weight = water_weight(colour);
+    const masks on_shore = (magnified > 2) & (weight > 0) & (weight < 255);
+    if (!any(on_shore))
+        return colour;
+    const floats water = water_share_at(frame, at), none = splat_float(0),
+                 quarter = splat_float(0.25F);
+    const floats east =
+        4 * (water_share_at(frame, move_by_texels(frame, at, quarter, none)) - water);
+    const floats south =
+        4 * (water_share_at(frame, move_by_texels(frame, at, none, quarter)) - water);
+    const floats wanted =
+        clamp_floats(0.5F + (water - 0.5F) * min_floats(magnified / 2, splat_float(16)), 0, 1);
+    const floats scale =
+        (wanted - water) / max_floats(east * east + south * south, splat_float(0.15F));
+    const floats moved = select_floats(on_shore, scale, none);
+    return trilinear_colour(frame, move_by_texels(frame, at, east * moved, south * moved), lod);
+}
+
 KERNEL channels add_detail(const talus_detail_texture *detail, channels colour, map_points at,
                            ints lod, bool water)
 {

@@ -59,6 +59,19 @@ static bool is_worth_loading(const talus_loader *loader)
                      talus_path_ends_with(path, ".gz") || talus_path_ends_with(path, ".zip"));
 }
 
+/* Gridding at the default size would take most of the time, so it is left to the ways that set one.
+ */
+static void watch_for_gridding(void *is_gridding, bool warning, const char *text)
+{
+    *(bool *)is_gridding |= !warning && strstr(text, "grid= sets");
+}
+
+static bool unless_gridding(void *is_gridding, double fraction)
+{
+    (void)fraction;
+    return !*(const bool *)is_gridding;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size < 2)
@@ -68,6 +81,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const talus_load_options *const options =
         &MORE_WAYS[way / TALUS_COUNT(WAYS) % TALUS_COUNT(MORE_WAYS)];
     desc.compute.threads = 1;
+    bool is_gridding = false;
+    desc.notes = (talus_notes){watch_for_gridding, &is_gridding};
+    desc.progress = (talus_progress){unless_gridding, &is_gridding};
     void *const bytes = malloc(size);
     FILE *const stream = bytes ? fmemopen(memcpy(bytes, data, size), size, "rb") : NULL;
     if (!stream)

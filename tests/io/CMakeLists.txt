@@ -4,6 +4,7 @@ target_compile_definitions(io_fixtures PUBLIC GDAL_SONAME="${TALUS_GDAL_SONAME}"
 
 set(names gridding load_images load_raw load_text real_data)
 list(APPEND names load_bitmaps load_exr load_foreign load_jpeg spikes)
+list(APPEND names load_ascii_grids load_tables)
 foreach(name IN LISTS names)
     talus_test(${name})
     target_link_libraries(test_${name} PRIVATE io_fixtures)
@@ -30,6 +31,14 @@ if(TALUS_GDAL_SONAME)
     target_link_libraries(test_tracks PRIVATE io_fixtures)
 else()
     talus_skipped_test(tracks "this build has no GDAL")
+endif()
+
+if(TALUS_MINIZIP_INCLUDE_DIR AND TALUS_MINIZIP_LIBRARY AND TALUS_ZLIB_LIBRARY)
+    talus_test(load_archives)
+    target_include_directories(test_load_archives SYSTEM PRIVATE ${TALUS_MINIZIP_INCLUDE_DIR})
+    target_link_libraries(test_load_archives PRIVATE io_fixtures)
+else()
+    talus_skipped_test(load_archives "this build has no zlib and minizip")
 endif()
 
 talus_benchmark(load)

@@ -18,59 +18,88 @@ typedef struct edge {
     size_t depth;         /* how many rows or columns there are, this one included */
 } edge;
 
-static bool is_monotonic(const edge *side)
-{
-    const double *const labels = side->labels;
-    for (size_t i = 1; i < side->count; i++)
-        if (!((labels[i] - labels[i - 1]) * (labels[1] - labels[0]) > 0))
-            return false;
-    return side->count > 1;
-}
+/* The straight line from an edge's first label to its last. A few may be missing. */
+typedef struct trend {
+    double start, step; /* at place 0, and from one place to the next */
+    bool monotonic, even;
+} trend;
 
-static bool is_evenly_spaced(const edge *side)
+static trend trend_of(const edge *side)
 {
-    if (!is_monotonic(side))
-        return false;
     const double *const labels = side->labels;
-    const double step = (labels[side->count - 1] - labels[0]) / (double)(side->count - 1);
-    for (size_t i = 1; i < side->count; i++)
-        if (fabs(labels[i] - labels[i - 1] - step) > fabs(step) / 20)
-            return false;
-    return true;
+    size_t first = 0, last = side->count - 1, present = 1;
+    while (first < last && isnan(labels[first]))
+        first++;
+    while (first < last && isnan(labels[last]))
+        last--;
+    if (first == last)
+        return (trend){0};
+    const double step = (labels[last] - labels[first]) / (double)(last - first);
+    trend line = {labels[first] - step * (double)first, step, true, true};
+    for (size_t before = first, i = first + 1; i <= last; i++) {
+        if (isnan(labels[i]))
+            continue;
+        const double rise = (labels[i] - labels[before]) / (double)(i - before);
+        line.monotonic &= rise * step > 0;
+        line.even &= fabs(rise - step) < fabs(step) / 20;
+        before = i;
+        present++;
+    }
+    return 10 * present >= 9 * side->count ? line : (trend){0};
 }
 
 /* Whether it counts rows or columns, as 0, 1, 2 or a part of that. */
-static bool is_index(const edge *side)
+static bool is_index(trend line)
 {
-    const double first = side->labels[0];
-    return is_evenly_spaced(side) && side->labels[1] == first + 1 && first == floor(first) &&
-           first >= 0 && first < TALUS_MAX_SIDE;
+    return line.even && line.step == 1 && line.start == floor(line.start) && line.start >= 0 &&
+           line.start < TALUS_MAX_SIDE;
 }
 
-/* The step from the edge to the line beside it, over the step from there to the next. */
+/* The value at a label's place, so many lines in from the edge, or NaN. */
+static double beside(const edge *side, size_t label, size_t lines)
+{
+    if (label >= side->count || lines >= side->depth)
+        return NAN;
+    const double value = side->values[label * side->along + lines * side->inward];
+    return talus_is_customary_nodata(value) ? NAN : value;
+}
+
+/* The step from the edge to the line beside it, over the ground's steps from there on. */
 static double jump_of(const edge *side)
 {
     double outer = 0, inner = 0;
-    for (size_t i = 0; side->depth > 2 && i < side->count; i++) {
-        const float *const cell = side->values + i * side->along;
-        const double first = cell[side->inward], second = cell[2 * side->inward];
-        if (!isnan(first + second) && !talus_is_customary_nodata(first) &&
-            !talus_is_customary_nodata(second)) {
+    for (size_t i = 0; i < side->count; i++) {
+        const double first = beside(side, i, 1);
+        const double step = fabs(beside(side, i, 2) - first) + fabs(beside(side, i + 1, 1) - first);
+        if (!isnan(step + side->labels[i])) {
             outer += fabs(first - side->labels[i]);
-            inner += fabs(second - first);
+            inner += step / 2;
         }
     }
     return outer > 0 ? outer / inner : 0;
+}
+
+/* Whether the line beside the edge rises evenly too, as it does on a plane. */
+static bool is_even_beside(const edge *side)
+{
+    for (size_t i = 2; i < side->count; i++)
+        if (fabs(beside(side, i, 1) - 2 * beside(side, i - 1, 1) + beside(side, i - 2, 1)) > 1e-3)
+            return false;
+    return true;
 }
 
 /* Ground may rise evenly along an edge, but then it does not also jump away from it. */
 static bool is_labels(const edge *side, bool corner_is_empty)
 {
     const double jump = jump_of(side);
-    if (is_evenly_spaced(side))
-        return (corner_is_empty && (is_index(side) || jump > 2)) ||
-               (side->count > 2 && jump > (is_index(side) && side->count > 7 ? 2 : 5));
-    return is_monotonic(side) && side->count > (corner_is_empty ? 2U : 7U) && jump > 20;
+    const trend line = trend_of(side);
+    if (!line.even)
+        return line.monotonic && side->count > (corner_is_empty ? 2U : 7U) && jump > 20;
+    if (corner_is_empty)
+        return is_index(line) || jump > 2;
+    if (is_index(line) && line.start <= 2 && side->count > 3 && !is_even_beside(side))
+        return true;
+    return side->count > 2 && jump > (is_index(line) ? 3 : 8);
 }
 
 static edge top_edge(const talus_table_cells *cells, size_t first)
@@ -134,10 +163,10 @@ static bool is_within_limits(const edge *side)
 
 static bool has_coordinates(const grid *table)
 {
+    const trend top = trend_of(&table->top), left = trend_of(&table->left);
     return table->first_row && table->first_column && is_within_limits(&table->top) &&
-           is_within_limits(&table->left) && is_monotonic(&table->top) &&
-           is_monotonic(&table->left) &&
-           (!is_index(&table->top) || !is_index(&table->left) ||
+           is_within_limits(&table->left) && top.monotonic && left.monotonic &&
+           (!is_index(top) || !is_index(left) ||
             corner_axis(table->cells->corner, &(talus_point_labels){0}) < TALUS_AXIS_Z);
 }
 

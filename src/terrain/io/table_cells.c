@@ -216,6 +216,8 @@ static bool read_rows(reader *state)
         return false;
     if (state->cells->rows < rows)
         return talus_fail(state->loader->error, TALUS_ERROR_FILE, "shrank while it was read");
+    if (state->cells->columns < state->second.count)
+        talus_loader_note(state->loader, "left out the empty columns at its sides");
     if (inner_blank)
         talus_loader_warn(state->loader,
                           "left out rows of empty cells, such as line %zu; NaN marks a void",

@@ -105,6 +105,15 @@ static bool are_different_quantities(const column_pair *pair, bool tall)
            (tall || wide > 3 * narrow || pair->step > 3 * wide);
 }
 
+/* Whether every column from the second on is within a tenth of the next. */
+static bool are_all_close(const column_pair *pairs, int count)
+{
+    for (int i = 1; i < count; i++)
+        if (!(pairs[i].step <= pairs[i].size / 10))
+            return false;
+    return count > 3;
+}
+
 /* Many columns are a grid, however rough, unless the first few stand apart from the rest. */
 static talus_layout layout_of_wide(const talus_table_sample *sample, const column_pair *pairs,
                                    int count)
@@ -112,14 +121,17 @@ static talus_layout layout_of_wide(const talus_table_sample *sample, const colum
     double steps[TALUS_SAMPLED_COLUMNS];
     for (int i = 2; i < count; i++)
         steps[i - 2] = isnan(pairs[i].step) ? 0 : pairs[i].step;
-    const bool apart = pairs[1].step > 8 * talus_quantile(steps, (size_t)count - 2, 0.5) &&
-                       are_different_quantities(&pairs[1], false);
-    if (!apart)
-        return sample->rows > 4 * sample->columns * sample->columns ? TALUS_LAYOUT_AUTO
-                                                                    : TALUS_LAYOUT_GRID;
-    const bool far_apart = pairs[1].step > 3 * talus_max(pairs[1].spread[0], pairs[1].spread[1]);
-    return far_apart || sample->rows >= TALL * sample->columns ? TALUS_LAYOUT_POINTS
-                                                               : TALUS_LAYOUT_AUTO;
+    const double typical = talus_quantile(steps, (size_t)count - 2, 0.5);
+    const bool tall = sample->rows >= TALL * sample->columns;
+    for (int i = 1; i <= 2 && !is_correlated(&pairs[1]); i++) {
+        const column_pair *const pair = &pairs[i];
+        const bool plainly = tall || (typical > 0 && pair->step > 64 * typical) ||
+                             pair->step > 3 * talus_max(pair->spread[0], pair->spread[1]);
+        if (pair->step > 8 * typical && are_different_quantities(pair, false))
+            return plainly ? TALUS_LAYOUT_POINTS : TALUS_LAYOUT_AUTO;
+    }
+    return tall && sample->columns <= 4 * TALUS_MOST_POINT_COLUMNS ? TALUS_LAYOUT_AUTO
+                                                                   : TALUS_LAYOUT_GRID;
 }
 
 talus_layout talus_table_layout(const talus_table_sample *sample)
@@ -141,7 +153,7 @@ talus_layout talus_table_layout(const talus_table_sample *sample)
     if (are_different_quantities(&pairs[1], tall) ||
         (count > 2 && are_different_quantities(&pairs[2], tall)))
         return TALUS_LAYOUT_POINTS;
-    return TALUS_LAYOUT_AUTO;
+    return !tall && are_all_close(pairs, count) ? TALUS_LAYOUT_GRID : TALUS_LAYOUT_AUTO;
 }
 
 bool talus_table_refuse_ambiguous(const talus_table_sample *sample, talus_error *error)

@@ -56,7 +56,7 @@ install_missing() {
         cat >&2 <<TEXT
 This is not Debian or Ubuntu, so nothing is installed for you. Talus needs a C11 compiler with
 OpenMP, CMake 3.21, Ninja, GLFW 3.3, EGL, glad 2, cglm, stb, ENet, the DejaVu Sans Mono font and,
-if you have them, GDAL, libpng, libjpeg and OpenEXR. On Debian, this step would install: $*
+if you have them, GDAL, libpng, libjpeg, OpenEXR and minizip. On Debian, this step would install: $*
 TEXT
         return
     fi

@@ -101,20 +101,19 @@ static strays take_in(const talus_points *points, talus_inliers outer, talus_inl
     return left;
 }
 
-talus_inliers talus_inliers_find(const talus_points *points)
+bool talus_strays_find(const talus_points *points, talus_inliers *inliers)
 {
-    talus_inliers inliers = middle_of(points);
+    *inliers = middle_of(points);
     size_t earlier = SIZE_MAX;
-    for (int pass = 0; pass < MAX_PASSES; pass++) {
-        const strays left = take_in(points, widen(inliers, points->count), &inliers);
-        if (left.places + left.heights == 0)
-            break;
+    for (int pass = 0; pass < MAX_PASSES && earlier > 0; pass++) {
+        const strays left = take_in(points, widen(*inliers, points->count), inliers);
         if (left.places + left.heights == earlier) {
-            if (left.heights > 1 + points->count / POINTS_PER_STRAY_HEIGHT)
-                return (talus_inliers){inliers.box, -INFINITY, INFINITY};
-            return inliers;
+            if (left.heights <= 1 + points->count / POINTS_PER_STRAY_HEIGHT)
+                return true;
+            *inliers = (talus_inliers){inliers->box, -INFINITY, INFINITY};
+            return left.places > 0;
         }
         earlier = left.places + left.heights;
     }
-    return EVERYWHERE;
+    return false;
 }

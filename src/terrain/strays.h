@@ -10,7 +10,8 @@ typedef struct talus_inliers {
     double low, high; /* of the heights */
 } talus_inliers;
 
-talus_inliers talus_inliers_find(const talus_points *points);
+/* Returns whether there are any. */
+bool talus_strays_find(const talus_points *points, talus_inliers *inliers);
 
 static inline bool talus_inliers_hold_place(const talus_inliers *inliers, double x, double y)
 {

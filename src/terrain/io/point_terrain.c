@@ -250,15 +250,16 @@ static bool handle_strays(const talus_loader *loader, survey *job)
     if (loader->options.strays == TALUS_STRAYS_KEEP)
         return true;
     talus_points *const points = job->points;
-    const talus_inliers inliers = talus_inliers_find(points);
+    talus_inliers inliers;
+    if (!talus_strays_find(points, &inliers))
+        return true;
     size_t first = 0, count = 0;
     for (size_t i = 0; i < points->count; i++)
         if (!talus_inliers_hold_place(&inliers, points->x[i], points->y[i]) ||
             !talus_inliers_hold_height(&inliers, points->z[i]))
             first = count++ == 0 ? i : first;
-    if (count > 0)
-        report_strays(loader, job->file, first, count);
-    if (count == 0 || loader->options.strays != TALUS_STRAYS_DROP)
+    report_strays(loader, job->file, first, count);
+    if (loader->options.strays != TALUS_STRAYS_DROP)
         return true;
     drop_strays(points, &inliers);
     return find_bounds(loader, job);

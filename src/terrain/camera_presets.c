@@ -66,7 +66,7 @@ void talus_camera_frame(talus_camera *camera, const talus_terrain *terrain)
 
 void talus_camera_look_at(talus_camera *camera, const talus_terrain *terrain, double x, double y)
 {
-    enum { CELLS = 100, NEARBY = 16, GENTLEST_PITCH = -20, PITCH_STEP = 5, CLEARANCE = 8 };
+    enum { CELLS = 150, NEARBY = 16, GENTLEST_PITCH = -20, PITCH_STEP = 5, CLEARANCE = 8 };
     if (!camera || !terrain || !talus_camera_check(camera, NULL) || !isfinite(x + y))
         return;
     const talus_vec3 extent = talus_terrain_extent(terrain);

@@ -172,7 +172,7 @@ static void score(const coarse_grid *grid, candidate *view)
     const double correlation = (sums.height_times_step / sums.area - height * step) /
                                sqrt(height_variance * step_variance);
     view->ground = sums.area / COLUMNS;
-    view->merit = view->ground * sums.steepness * sqrt(height_variance) *
+    view->merit = pow(view->ground, 3) * sums.steepness * sqrt(height_variance) *
                   (1 + talus_min(correlation, 0.4)) * heading_merit(view->heading);
 }
 
@@ -250,7 +250,7 @@ static void look_over_all(talus_camera *camera, const talus_terrain *terrain,
     /* Flat ground shows its shapes from above, and steep ground from the side. */
     const double steepness = (grid->high - grid->low) / sqrt(grid->data_area);
     talus_camera trial = *camera;
-    trial.pitch = round(talus_clamp(-50 + 120 * steepness, -50, -33));
+    trial.pitch = round(talus_clamp(-50 + 80 * steepness, -50, -36));
     double best = -INFINITY;
     for (int k = 0; k < HEADINGS; k++) {
         trial.heading = 360.0 * k / HEADINGS;

@@ -77,6 +77,8 @@ class Window(Case):
                                    "skybox": "off", "texturing": "off", "freeze": "on", "queue": "priority",
                                    "view": "voxel", "overlay": "on", "sensitivity": 1.25})
         self.assertEqual(after["camera"][:2], [0, 0])
+        self.keys("Home")
+        self.assertLess(self.state()["camera"][1], -800)
 
     def test_flying_and_looking(self):
         self.open(f"{LOAD}; speed 200; camera 0 0 1500 0 0")

@@ -4,6 +4,7 @@ talus_test(terrain_api)
 talus_test(thread_limit)
 talus_test(holes)
 talus_test(places)
+talus_benchmark(places)
 
 # GDAL's development package brings PROJ's.
 find_library(PROJ_LIBRARY proj)

@@ -1,5 +1,6 @@
 #include "game/hud/console.h"
 
+#include "game/hud/profile.h"
 #include "game/hud/widgets.h"
 #include "math/scalar.h"
 #include "platform/system.h"
@@ -93,7 +94,7 @@ void hud_console(game *g)
 void hud_notices(game *g)
 {
     const double now = talus_now_ms();
-    float bottom = g->canvas.height - HUD_MARGIN;
+    float bottom = g->canvas.height - HUD_MARGIN - hud_profile_room(g);
     for (int back = 0; back < MAX_NOTICES && console_entry_at(&g->con, back); back++) {
         const console_entry *const entry = console_entry_at(&g->con, back);
         /* A message that the open console showed is not repeated as a notice. */

@@ -140,7 +140,8 @@ static void draw_axes(const chart *c)
     }
 }
 
-/* A column of pixels at a time. Invented ground is grey, and hidden sight is faint. */
+/* A column of pixels at a time. Invented ground is grey, and the line of sight is red where it is
+ * under the ground. */
 static void draw_ground(const chart *c)
 {
     enum { DASH = 5 };
@@ -168,6 +169,12 @@ static void draw_ground(const chart *c)
     }
 }
 
+/* Those that give four significant digits. */
+static int decimals_for(double number)
+{
+    return (int)talus_clamp(3 - floor(log10(number)), 0, 6);
+}
+
 static void draw_title(const chart *c, canvas_box panel)
 {
     const talus_profile *const profile = c->profile;
@@ -177,11 +184,13 @@ static void draw_title(const chart *c, canvas_box panel)
     canvas_text(c->canvas, (canvas_point){sight_x, panel.y + 6},
                 profile->visible ? SIGHT_CLEAR : HUD_ERROR, sight);
     char parts[3][80];
-    snprintf(parts[0], sizeof parts[0], "%.4g%s at %.0f°", profile->distance / c->length_unit,
+    snprintf(parts[0], sizeof parts[0], "%.*f%s at %.0f°",
+             decimals_for(profile->distance / c->length_unit), profile->distance / c->length_unit,
              c->length_name, fmod(round(profile->bearing), 360));
-    snprintf(parts[1], sizeof parts[1], "%.4g%s on the ground",
+    snprintf(parts[1], sizeof parts[1], "%.*f%s on the ground",
+             decimals_for(profile->ground_distance / c->length_unit),
              profile->ground_distance / c->length_unit, c->length_name);
-    const int decimals = c->high - c->low < 100 ? 1 : 0;
+    const int decimals = decimals_for(10 * (c->high - c->low));
     snprintf(parts[2], sizeof parts[2], "up %.*f%s, down %.*f%s", decimals, profile->ascent,
              c->height_name, decimals, profile->descent, c->height_name);
     canvas_point pen = {panel.x + HUD_PADDING, panel.y + 6};
@@ -191,11 +200,17 @@ static void draw_title(const chart *c, canvas_box panel)
             canvas_text(c->canvas, pen, i == 0 ? HUD_TEXT : HUD_DIM, parts[i]) + 2 * CANVAS_COLUMN;
 }
 
+float hud_profile_room(const game *g)
+{
+    const bool shown = game_is_on(g, SETTING_OVERLAY) && g->profile.count >= 2;
+    return shown ? HUD_MARGIN + floorf(talus_minf(PANEL_HEIGHT, 0.4F * g->canvas.height)) : 0;
+}
+
 static void draw_chart(game *g)
 {
     canvas_2d *const canvas = &g->canvas;
     const float width = floorf(talus_minf(PANEL_WIDTH, canvas->width - 2 * HUD_MARGIN));
-    const float height = floorf(talus_minf(PANEL_HEIGHT, 0.4F * canvas->height));
+    const float height = hud_profile_room(g) - HUD_MARGIN;
     const canvas_box panel = {HUD_MARGIN, floorf(canvas->height) - height - HUD_MARGIN, width,
                               height};
     const float left = AXIS_COLUMNS * CANVAS_COLUMN, top = CANVAS_LINE + 2 * HUD_PADDING;

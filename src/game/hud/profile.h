@@ -7,4 +7,7 @@
 /* Measures the line again if the terrain has been edited. */
 void hud_profile(game *g);
 
+/* The height that the chart takes at the bottom of the picture, or 0. */
+float hud_profile_room(const game *g);
+
 #endif

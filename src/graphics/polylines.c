@@ -9,12 +9,13 @@
 #include "util/memory.h"
 
 /* In pixels, at a coarseness of 0. */
-static const double LONGEST_SEGMENT = 7, MAX_DEVIATION = 0.35;
+static const double LONGEST_SEGMENT = 8, MAX_DEVIATION = 0.35;
 static const float SHORTEST_SEGMENT = 1.5F, MARGIN = 16; /* which is round the image */
 
-/* A frame looks up this many heights, and a few for each line. Lines that need more get longer
- * segments, and past the coarseness at which that starts to show, a growing budget too. */
-enum { BUDGET = 8000, BUDGET_PER_LINE = 3, UNSEEN_COARSENESS = 3 };
+/* A frame looks up so many heights for each column of the image, and for each line. Lines that need
+ * more get longer segments, and past the coarseness at which that starts to show, a growing budget
+ * too. */
+enum { BUDGET_PER_COLUMN = 3, BUDGET_PER_LINE = 3, LEAST_COLUMNS = 1000, UNSEEN_COARSENESS = 2 };
 
 typedef struct sample {
     talus_vec2 at;
@@ -181,7 +182,8 @@ static bool drape_all(draping *d, talus_error *error)
 {
     const annotation_set *const all = &d->ground->scene->annotations;
     polyline_set *const set = d->set;
-    d->budget = (size_t)BUDGET << talus_maxi(set->coarseness - UNSEEN_COARSENESS, 0);
+    d->budget = (size_t)(BUDGET_PER_COLUMN * talus_maxi(d->view.width, LEAST_COLUMNS))
+                << talus_maxi(set->coarseness - UNSEEN_COARSENESS, 0);
     for (int i = 0; i < all->track_count; i++)
         d->budget += BUDGET_PER_LINE * talus_track_describe(all->tracks[i].track).line_count;
     d->longest = ldexp(LONGEST_SEGMENT * d->pixel, set->coarseness);

@@ -16,6 +16,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { POINTS = 100000, FRAMES = 100 };
 enum shape { WALK, SPIRAL, MARKS, SHAPES };
@@ -28,6 +29,14 @@ static void exit_unless(bool succeeded, const char *message)
         fprintf(stderr, "%s\n", message);
         exit(EXIT_FAILURE);
     }
+}
+
+/* Processor time, which other programs do not add to. */
+static double thread_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
 /* The walk has steps of a 15,000th of the terrain, and the spiral has 20 turns that fill it. */
@@ -69,12 +78,12 @@ static void time_frames(game *g, bool from_above)
         talus_error error;
         exit_unless(render_update_mesh(g, &error), error.message);
         canvas_begin(&g->canvas, g->camera.width, g->camera.height, 1);
-        const double start = talus_now_ms();
+        const double start = thread_ms();
         drawn_ground grounds[2];
         drawn_grounds(g->scene, &settings, grounds);
         exit_unless(polylines_drape(&lines, grounds, &settings, &error), error.message);
         hud_marks(g);
-        times[frame] = talus_now_ms() - start;
+        times[frame] = thread_ms() - start;
         vertices[frame] = (double)lines.count;
     }
     printf("  %s: median %.2f ms, 90%% within %.2f ms, %.0f vertices\n",

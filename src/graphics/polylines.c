@@ -15,7 +15,7 @@ static const float SHORTEST_SEGMENT = 1.5F, MARGIN = 16; /* which is round the i
 /* A frame looks up so many heights for each column of the image, and for each line. Lines that need
  * more get longer segments, and past the coarseness at which that starts to show, a growing budget
  * too. */
-enum { BUDGET_PER_COLUMN = 3, BUDGET_PER_LINE = 3, LEAST_COLUMNS = 1000, UNSEEN_COARSENESS = 2 };
+enum { BUDGET_PER_COLUMN = 2, BUDGET_PER_LINE = 3, LEAST_COLUMNS = 1280, UNSEEN_COARSENESS = 2 };
 
 typedef struct sample {
     talus_vec2 at;

@@ -14,9 +14,9 @@
 enum {
     MAX_DOTS = 400,
     MAX_LABELS = 80,
-    MAX_LOOKUPS = 10000, /* of the ground's height, in a frame */
-    LONGEST_LABEL = 40,  /* in characters */
-    GRID_SIDE = 128      /* of the grid of cells that each hold one dot */
+    MAX_LOOKUPS = 8000, /* of the ground's height, in a frame */
+    LONGEST_LABEL = 40, /* in characters */
+    GRID_SIDE = 128     /* of the grid of cells that each hold one dot */
 };
 
 /* In points. */
@@ -80,7 +80,7 @@ static void add_dot(layout *l, talus_vec2 at, const char *text, const talus_rgba
         pixel = talus_view_project(&l->view, point);
     }
     const double scale = l->canvas->scale, pixel_angle = 2 * l->view.tan_y / l->view.height;
-    l->lookups++;
+    l->lookups += 2; /* it is far from the last, so it costs more than one along a ray */
     l->last = at;
     l->spacing = DOT_RADIUS * scale * pixel_angle * fabs(pixel.z);
     if (!is_in_image(&l->view, pixel) ||
@@ -99,9 +99,15 @@ static void add_dot(layout *l, talus_vec2 at, const char *text, const talus_rgba
 static void add_dots(layout *l, const talus_track_mark *marks, size_t count,
                      const talus_rgba *track_colour)
 {
-    for (size_t i = 0; i < count && l->dot_count < MAX_DOTS && l->lookups < MAX_LOOKUPS; i++)
-        if (may_show(l, marks[i].position))
-            add_dot(l, marks[i].position, marks[i].name, track_colour);
+    /* Of more than can be shown, an even sample comes first. */
+    for (size_t stride = 2 * count / MAX_DOTS + 1;; stride = (stride + 3) / 4) {
+        for (size_t i = 0; i < count && l->dot_count < MAX_DOTS && l->lookups < MAX_LOOKUPS;
+             i += stride)
+            if (may_show(l, marks[i].position))
+                add_dot(l, marks[i].position, marks[i].name, track_colour);
+        if (stride == 1)
+            return;
+    }
 }
 
 static void find_dots(layout *l, const annotation_set *set)
@@ -144,10 +150,13 @@ static bool is_free(const layout *l, canvas_point at, canvas_box box)
         if (overlap(box, other->box) || overlap(leader, other->box) || overlap(box, other->leader))
             return false;
     /* In a crowd, no label would find room if it had to spare every dot. */
-    for (const dot *d = l->dots; d < l->dots + talus_mini(l->dot_count, MAX_LABELS / 2); d++)
-        if (overlap(box, (canvas_box){d->at.x - DOT_RADIUS, d->at.y - DOT_RADIUS, 2 * DOT_RADIUS,
-                                      2 * DOT_RADIUS}))
+    for (const dot *d = l->dots; d < l->dots + talus_mini(l->dot_count, MAX_LABELS / 2); d++) {
+        const float radius = DOT_RADIUS - GAP;
+        const canvas_box disc = {d->at.x - radius, d->at.y - radius, 2 * radius, 2 * radius};
+        const bool beside = fabsf(d->at.y - at.y) < DOT_RADIUS;
+        if (overlap(box, disc) || (!beside && overlap(leader, disc)))
             return false;
+    }
     return true;
 }
 

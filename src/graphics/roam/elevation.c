@@ -128,14 +128,15 @@ static double elevation_at(const splits *mesh, double x, double y)
     return talus_terrain_elevation(terrain, x, y);
 }
 
-static void set_split_bit(void *user, talus_point centre)
+static void list_indices(const talus_bintree *tree, const talus_fifo_queue *queue,
+                         uint32_t *indices)
 {
-    talus_mesh *const mesh = user;
-    const int level = talus_diamond_level(&mesh->tree->shape, centre);
-    const size_t index = talus_packed_index(&mesh->tree->levels[level], centre);
-    talus_id_list *const used = &mesh->split_words;
-    used->ids[used->count++] = (uint32_t)(index / WORD_BITS);
-    mesh->split_bits[index / WORD_BITS] |= UINT64_C(1) << index % WORD_BITS;
+    const talus_shape shape = tree->shape;
+    for (size_t i = 0; i < queue->tail; i++) {
+        const talus_point centre = queue->centres[i];
+        indices[i] = (uint32_t)talus_packed_index(
+            &tree->levels[talus_diamond_level(&shape, centre)], centre);
+    }
 }
 
 /* The FIFO queue only lists its splits, so they are copied into a bit for each diamond. */
@@ -148,12 +149,19 @@ static bool update_split_bits(talus_mesh *mesh)
                                           sizeof *mesh->split_bits, NULL);
     if (!mesh->split_bits)
         return false;
-    for (size_t i = 0; i < mesh->split_words.count; i++)
-        mesh->split_bits[mesh->split_words.ids[i]] = 0;
-    mesh->split_words.count = 0;
-    if (!talus_id_list_reserve(&mesh->split_words, talus_mesh_split_count(mesh), NULL))
+    uint64_t *const bits = mesh->split_bits;
+    talus_id_list *const set = &mesh->split_indices;
+    for (size_t i = 0, count = set->count; i < count; i++)
+        bits[set->ids[i] / WORD_BITS] = 0;
+    set->count = 0;
+    if (!talus_id_list_reserve(set, talus_mesh_split_count(mesh) + 1, NULL))
         return false;
-    talus_mesh_visit_splits(mesh, set_split_bit, mesh);
+    for (int kind = 0; kind < TALUS_FIFO_QUEUES; kind++) {
+        list_indices(mesh->tree, &mesh->fifo.queues[kind], set->ids + set->count);
+        set->count += mesh->fifo.queues[kind].tail;
+    }
+    for (size_t i = 0, count = set->count; i < count; i++)
+        bits[set->ids[i] / WORD_BITS] |= UINT64_C(1) << set->ids[i] % WORD_BITS;
     mesh->split_bits_revision = mesh->revision;
     return true;
 }

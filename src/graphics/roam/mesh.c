@@ -65,7 +65,7 @@ void talus_mesh_destroy(talus_mesh *mesh)
     empty(mesh);
     talus_geometry_release(&mesh->geometry);
     free(mesh->split_bits);
-    free(mesh->split_words.ids);
+    free(mesh->split_indices.ids);
     free(mesh);
 }
 

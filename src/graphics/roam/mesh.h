@@ -24,7 +24,7 @@ struct talus_mesh {
 
     /* Behind talus_mesh_elevation: the FIFO queue's splits, as a bit for each diamond. */
     uint64_t *split_bits, split_bits_revision;
-    talus_id_list split_words; /* those that have a bit set */
+    talus_id_list split_indices; /* of the bits that are set */
 };
 
 size_t talus_mesh_split_count(const talus_mesh *mesh);

@@ -78,7 +78,7 @@ bool drawn_ground_hides(const drawn_ground *ground, talus_vec3 eye, talus_vec3 p
         ++*lookups;
         if (clearance < 0 && !talus_terrain_is_hole(terrain, TALUS_HOLES_DRAWN, at.x, at.y))
             return true;
-        gone += talus_clamp(clearance, 2 * slack, distance / 16);
+        gone += talus_clamp(clearance, talus_max(2 * slack, distance / 256), distance / 16);
     }
     return false;
 }

@@ -202,6 +202,8 @@ static void bad_files_are_refused_with_the_cause(void **state)
     assert_text_refused(*state, "", TALUS_ERROR_FORMAT, "is empty");
     assert_text_refused(*state, "<html></html>", TALUS_ERROR_FORMAT, "is not GPX, KML");
     assert_false(talus_is_track_file("walk.txt") || talus_is_track_file(NULL));
+    write_text("heights.raw", "{|}~");
+    assert_false(talus_is_track_file("heights.raw"));
     assert_text_refused(*state, GPX("<trk/>"), TALUS_ERROR_FORMAT, "has no lines or points");
     assert_text_refused(*state, LINE("[45, -112], [45, -113]"), TALUS_ERROR_FORMAT, "swapped");
     assert_text_refused(*state, "PK\3\4", TALUS_ERROR_FORMAT, "archive");

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool talus_is_track_file(const char *path)
 {
@@ -19,6 +20,9 @@ bool talus_is_track_file(const char *path)
     fclose(stream);
     size_t start;
     const talus_vector_format format = talus_vector_format_of(head, &start);
+    /* Raw heights may start with a brace too. */
+    if (format == TALUS_VECTOR_GEOJSON)
+        return strstr(head, "\"type\"") != NULL;
     return format == TALUS_VECTOR_ZIP ? talus_path_ends_with(path, ".kmz")
                                       : format != TALUS_VECTOR_NONE;
 }

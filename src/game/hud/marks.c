@@ -12,7 +12,7 @@
 #include "util/wide_text.h"
 
 enum {
-    MAX_DOTS = 400,
+    MAX_DOTS = 300,
     MAX_LABELS = 80,
     MAX_LOOKUPS = 8000, /* of the ground's height, in a frame */
     LONGEST_LABEL = 40, /* in characters */

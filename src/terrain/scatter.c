@@ -30,7 +30,8 @@ enum {
 };
 
 static const double LEAF_CELLS = 0.5;
-static const double REACH_SPACINGS = 8; /* how far the ground goes on past the outermost points */
+static const double REACH_SPACINGS = 8;   /* how far the ground goes on past the outermost points */
+static const double STRIP_BREADTH = 0.04; /* points of less breadth are wholly a strip */
 static const double MAX_PLANAR_RESIDUAL =
     0.02; /* as a fraction of the relief; above it there is no trend */
 
@@ -66,6 +67,18 @@ static talus_progress advance(stage *part, double to)
     return (talus_progress){report_stage, part};
 }
 
+/* The slope across a strip of points, such as a river bank, says nothing of the ground beside it.
+ * So only the slope along it is kept. */
+static void level_across_strip(talus_plane *plane)
+{
+    const double removed = talus_clamp(2 - talus_plane_breadth(plane) / STRIP_BREADTH, 0, 1);
+    const double direction = atan2(2 * plane->xy, plane->xx - plane->yy) / 2;
+    const talus_vec2 across = {-sin(direction), cos(direction)};
+    const double slope = removed * (plane->slope_x * across.x + plane->slope_y * across.y);
+    plane->slope_x -= slope * across.x;
+    plane->slope_y -= slope * across.y;
+}
+
 /* Points on a plane are extrapolated as that plane. Rough ground is not, so the slope fades to 0 as
  * the residual grows. */
 static void remove_trend(gridding *job)
@@ -76,6 +89,7 @@ static void remove_trend(gridding *job)
     const double allowed = MAX_PLANAR_RESIDUAL * ((double)range.high - range.low);
     const double weight =
         job->trend.residual < allowed ? 1 - pow(job->trend.residual / allowed, 2) : 0;
+    level_across_strip(&job->trend);
     job->trend.slope_x *= weight;
     job->trend.slope_y *= weight;
     for (size_t i = 0; i < leaves->count; i++)
@@ -83,7 +97,7 @@ static void remove_trend(gridding *job)
     job->range = talus_range_of(leaves->z, leaves->count);
 }
 
-/* Beyond the points, and most of all beside a narrow strip of them, a plane runs out of range. */
+/* Beyond the points, a plane runs out of their range. */
 static void restore_trend(const gridding *job, talus_range range)
 {
     float *height = job->terrain->heights;

@@ -149,6 +149,22 @@ static void no_survey_leaves_the_range_of_its_points(void **state)
     }
 }
 
+static void a_bank_is_no_higher_than_it_was_surveyed(void **state)
+{
+    (void)state;
+    char text[4096] = "";
+    for (int i = 0; i < 60; i++) {
+        const int along = i / 2 * 25, up = i % 2;
+        snprintf(text + strlen(text), sizeof text - strlen(text), "%d %d %g\n", along + 5 * up,
+                 along - 5 * up, 100 + 0.04 * along + 2 * up);
+    }
+    write_text("a.xyz", text);
+    talus_terrain *const terrain = load(OPTIONS("a.xyz", .grid = 65), NULL);
+    const float rise = talus_sample(terrain, 42, 42) - talus_sample(terrain, 22, 22);
+    require(rise > 1 && rise < 2.1F, "it rises by %g", rise);
+    talus_terrain_destroy(terrain);
+}
+
 static void append_text(const char *path, const char *text)
 {
     FILE *const stream = fopen(path, "a");
@@ -327,6 +343,7 @@ int main(void)
         cmocka_unit_test(hills_are_followed_to_the_edges_on_any_number_of_threads),
         cmocka_unit_test(ground_far_from_points_is_void_and_within_the_range),
         cmocka_unit_test(no_survey_leaves_the_range_of_its_points),
+        cmocka_unit_test(a_bank_is_no_higher_than_it_was_surveyed),
         cmocka_unit_test(strays_are_named_and_can_be_dropped),
         cmocka_unit_test(a_long_track_is_no_stray),
         cmocka_unit_test(the_quadtree_finds_the_nearest),

@@ -41,7 +41,9 @@ static talus_field trim(const char *start, const char *end)
     return (talus_field){start, (size_t)(end - start)};
 }
 
-bool talus_field_next(const char **at, char separator, talus_field *field)
+/* Inlined into the loop over a line, which runs for every point. */
+__attribute__((always_inline)) static inline bool next_field(const char **at, char separator,
+                                                             talus_field *field)
 {
     const char *start = *at;
     if (!start)
@@ -59,10 +61,15 @@ bool talus_field_next(const char **at, char separator, talus_field *field)
     return true;
 }
 
+bool talus_field_next(const char **at, char separator, talus_field *field)
+{
+    return next_field(at, separator, field);
+}
+
 void talus_fields_split(talus_fields *fields, const char *line, char separator)
 {
     int count = 0;
-    while (count < TALUS_MAX_FIELDS && talus_field_next(&line, separator, &fields->at[count]))
+    while (count < TALUS_MAX_FIELDS && next_field(&line, separator, &fields->at[count]))
         count++;
     fields->count = count;
 }

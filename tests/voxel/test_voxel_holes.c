@@ -77,6 +77,27 @@ static void a_wrapped_world_repeats_its_holes(void **state)
     scene_release(&world);
 }
 
+static float western_plateau(int column, int row)
+{
+    (void)row;
+    return (float)(column < 10 ? 500 : 0);
+}
+
+static void no_cliff_rises_from_a_seam_to_a_hole(void **state)
+{
+    (void)state;
+    /* The void is filled at 500. Across the seam west of it, the ground is at 0. */
+    scene world = scene_of(
+        with_voids(shaped_terrain(65, 65, western_plateau), &(talus_region){0, 0, 5, 65}, 1), 0);
+    const talus_camera camera = {
+        .position = {-100, 0, 50}, .heading = 90, .width = 64, .height = 64};
+    rendering drawn = draw(&world, camera, (talus_cast_settings){.wrap = true});
+    for (int pixel = 0; pixel < drawn.count; pixel++)
+        assert_true(pixel >= drawn.count / 2 || drawn.depths[pixel] > 450);
+    rendering_release(&drawn);
+    scene_release(&world);
+}
+
 static void water_is_level_and_holes_stay_in_it(void **state)
 {
     (void)state;
@@ -125,6 +146,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(depths_are_those_of_rays_that_pass_through_holes),
         cmocka_unit_test(a_wrapped_world_repeats_its_holes),
+        cmocka_unit_test(no_cliff_rises_from_a_seam_to_a_hole),
         cmocka_unit_test(water_is_level_and_holes_stay_in_it),
         cmocka_unit_test(vectors_and_threads_change_no_bit),
     };

@@ -43,7 +43,7 @@ static bool has_water(const talus_terrain *terrain)
 {
     return terrain->sea.mode == TALUS_SEA_LEVEL ||
            (terrain->sea.mode == TALUS_SEA_AUTO && terrain->void_mode == TALUS_VOIDS_SEA &&
-            terrain->voids);
+            talus_terrain_heights(terrain).voids);
 }
 
 /* Bakes what depends on the heights under a region of texels, and returns the texels that may have

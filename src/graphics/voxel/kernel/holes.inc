@@ -17,16 +17,35 @@ typedef struct step_ends {
     projected from, to;
     floats start, length;       /* the distances along the ray */
     words hit[TALUS_HIT_WORDS]; /* unfiltered only */
+    masks left_out;
 } step_ends;
 
-KERNEL masks is_hole(const talus_frame *frame, const rays *ray, floats distance, variant mode)
+KERNEL map_points point_along(const talus_frame *frame, const rays *ray, floats distance,
+                              variant mode)
 {
-    const map_points at = world_to_terrain(
+    return world_to_terrain(
         frame, offset_from_eye(frame, distance * ray->direction_x, distance * ray->direction_y),
         mode.remapped);
+}
+
+KERNEL masks is_hole(const talus_frame *frame, map_points at)
+{
     const ints column = at.x >> TALUS_SUBCELL_BITS, row = at.y >> TALUS_SUBCELL_BITS;
     const words word = gather(frame->holes.words, row * (int)frame->holes.stride + (column >> 5));
     return (word >> (words)(column & 31) & 1U) != 0;
+}
+
+/* Where a wrapped or tiled world has a seam, a step makes a cliff. There is none up to a hole. */
+KERNEL masks is_cliff_to_hole(const talus_frame *frame, const rays *ray, const step_ends *step,
+                              variant mode)
+{
+    const map_points from = point_along(frame, ray, step->start, mode);
+    const map_points to = point_along(frame, ray, step->start + step->length, mode);
+    const floats jump = abs_floats(to_floats(to.x - from.x) - step->length * ray->direction_x) +
+                        abs_floats(to_floats(to.y - from.y) - step->length * ray->direction_y);
+    const masks crosses_seam = jump > (float)(1 << TALUS_SUBCELL_BITS) / 2;
+    return any(crosses_seam) ? crosses_seam & (is_hole(frame, from) | is_hole(frame, to))
+                             : crosses_seam;
 }
 
 /* Draws a step on the scanlines from `first` up to `end`. Returns the one after the last that it
@@ -47,7 +66,9 @@ KERNEL ints draw_step(uint32_t *const columns[TALUS_HIT_WORDS], const talus_fram
         const floats y = to_floats(scanline) + 1, slope = y_gain + y * depth_loss;
         const floats along = clamp_floats((y * from.depth - from.y) / slope, 0, 1);
         const masks empty = active & (gather(columns[0], index) == 0);
-        const masks missed = is_hole(frame, ray, step->start + along * step->length, mode);
+        const masks missed =
+            step->left_out |
+            is_hole(frame, point_along(frame, ray, step->start + along * step->length, mode));
         covered_from = select_ints(empty & missed, scanline + 1, covered_from);
         const ints to =
             select_ints(empty & (missed == 0), index, spare_row * TALUS_COLUMN_BUFFER_STRIDE);
@@ -131,6 +152,8 @@ KERNEL ints march_with_holes(const talus_sector_job *job, int first_ray, segment
                               .to = ground_before(&samples, i + 1),
                               .start = distance_after(&samples, i - 1),
                               .length = samples.length};
+            if (mode.remapped)
+                step.left_out = is_cliff_to_hole(&frame, &ray, &step, mode);
             if (!mode.filter)
                 colour_step(&step, &samples, i, &frame, &ray, segment);
             band =

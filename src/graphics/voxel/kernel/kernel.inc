@@ -22,11 +22,12 @@ typedef struct variant {
 #include "graphics/voxel/kernel/colour.inc"
 #include "graphics/voxel/kernel/texture.inc"       /* map, colour */
 #include "graphics/voxel/kernel/sky.inc"           /* map, colour */
+#include "graphics/voxel/kernel/water.inc"         /* texture, sky */
 #include "graphics/voxel/kernel/projection.inc"    /* map */
 #include "graphics/voxel/kernel/march.inc"         /* map, colour, projection */
 #include "graphics/voxel/kernel/holes.inc"         /* march */
 #include "graphics/voxel/kernel/column_buffer.inc" /* march, holes */
-#include "graphics/voxel/kernel/shade.inc"         /* map, colour, texture, sky, column_buffer */
+#include "graphics/voxel/kernel/shade.inc"         /* texture, sky, water, column_buffer */
 /* clang-format on */
 
 KERNEL void draw_variant(const talus_sector_job *job, variant mode)

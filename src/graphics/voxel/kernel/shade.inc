@@ -83,15 +83,6 @@ KERNEL floats footprint(const talus_frame *frame, floats depth, floats distance,
            max_floats(abs_floats(gradient) * distance * 0.5F, splat_float(frame->pixel_size));
 }
 
-/* Water reflects the low sky where it is seen at a grazing angle. */
-KERNEL channels add_sheen(const talus_frame *frame, channels colour, ints water, directions view)
-{
-    floats grazing = 1 - abs_floats(view.z) / length_of(view);
-    for (int squarings = 0; squarings < 3; squarings++)
-        grazing *= grazing;
-    return unpack(add_fog(frame, colour, to_ints(to_floats(water) * TALUS_WATER_SHEEN * grazing)));
-}
-
 /* As in the march, each stage is a short loop. Returns whether any pixel is left to the sky. */
 KERNEL bool shade_filtered(span_output *out, const talus_frame *frame, const span_input *in,
                            variant mode)
@@ -125,23 +116,13 @@ KERNEL bool shade_filtered(span_output *out, const talus_frame *frame, const spa
     channels colour[MAX_SPAN_VECTORS];
     for (int i = 0; i < count; i++)
         colour[i] = trilinear_colour(frame, at[i], clamp_lod(lod[i]));
-    for (int i = 0; mode.water && i < count; i++) {
-        /* 2^(-lod / 256), from the bits of a float, as in colour_lod. */
-        const ints light_lod = lod[i] - 256 * (frame->x.light_shift - frame->x.colour_shift);
-        const floats magnified = from_bits(
-            (words)(127 * 256 - min_ints(max_ints(light_lod, splat_int(-4096)), splat_int(0)))
-            << 15);
-        colour[i] = sharpen_shore(frame, colour[i], at[i], clamp_lod(lod[i]), magnified);
-    }
     const int detail_bias = (int)(frame->detail_level_bias * 256);
-    for (int i = 0; i < count && !frame->voxels->look.no_texturing; i++) {
-        const channels lit = colour[i];
-        colour[i] = add_detail(&frame->voxels->detail, lit, at[i], clamp_lod(lod[i] + detail_bias),
-                               mode.water);
-        if (mode.water)
-            colour[i] =
-                add_sheen(frame, colour[i], water_weight(lit), view_directions(in, with_ground[i]));
-    }
+    for (int i = 0; i < count && !frame->voxels->look.no_texturing; i++)
+        colour[i] = mode.water ? shade_with_water(frame, colour[i], at[i], lod[i],
+                                                  clamp_lod(lod[i] + detail_bias),
+                                                  view_directions(in, with_ground[i]))
+                               : add_detail(&frame->voxels->detail, colour[i], at[i],
+                                            clamp_lod(lod[i] + detail_bias));
     for (int i = 0; i < count; i++)
         out->colours[with_ground[i]] =
             select_words(out->depths[with_ground[i]] < INFINITY,

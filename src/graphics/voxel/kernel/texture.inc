@@ -64,62 +64,25 @@ KERNEL words scale_bytes(words bytes, words factor)
     return (scaled | (overflow - (overflow >> 8))) & ALTERNATE_BYTES;
 }
 
-/* From 0 to 255, for a surface that has water. */
-KERNEL ints water_weight(channels colour)
+KERNEL words detail_factor(const talus_detail_texture *detail, map_points at, ints rock_weight,
+                           ints lod)
 {
-    return max_ints(255 - 2 * (ints)(colour.green_alpha >> 16), splat_int(0));
+    const words fine = bilinear_detail(detail, at, rock_weight, lod >> 8);
+    if (!any((lod & 255) > 0))
+        return fine;
+    return mix_bytes(fine, bilinear_detail(detail, at, rock_weight, (lod + 255) >> 8), lod & 255);
 }
 
-KERNEL floats water_share_at(const talus_frame *frame, map_points at)
+KERNEL channels scale_colour(channels colour, words factor)
 {
-    return to_floats(water_weight(bilinear_colour(frame, at, splat_int(0)))) * (1.0F / 255);
-}
-
-KERNEL map_points move_by_texels(const talus_frame *frame, map_points at, floats x, floats y)
-{
-    const ints east = at.x + to_ints(x * (float)(1 << frame->x.light_shift));
-    const ints south = at.y + to_ints(y * (float)(1 << frame->y.light_shift));
-    return (map_points){min_ints(max_ints(east, splat_int(0)), splat_int(frame->x.terrain_last)),
-                        min_ints(max_ints(south, splat_int(0)), splat_int(frame->y.terrain_last))};
-}
-
-/* Magnified colours would blur the shore, so this reads them again further from it, on either side.
- * `magnified` is the pixels across a texel of the light map. */
-KERNEL channels sharpen_shore(const talus_frame *frame, channels colour, map_points at, ints lod,
-                              floats magnified)
-{
-    const ints weight = water_weight(colour);
-    const masks on_shore = (magnified > 2) & (weight > 0) & (weight < 255);
-    if (!any(on_shore))
-        return colour;
-    const floats water = water_share_at(frame, at), none = splat_float(0),
-                 quarter = splat_float(0.25F);
-    const floats east =
-        4 * (water_share_at(frame, move_by_texels(frame, at, quarter, none)) - water);
-    const floats south =
-        4 * (water_share_at(frame, move_by_texels(frame, at, none, quarter)) - water);
-    const floats wanted =
-        clamp_floats(0.5F + (water - 0.5F) * min_floats(magnified / 2, splat_float(16)), 0, 1);
-    const floats scale =
-        (wanted - water) / max_floats(east * east + south * south, splat_float(0.15F));
-    const floats moved = select_floats(on_shore, scale, none);
-    return trilinear_colour(frame, move_by_texels(frame, at, east * moved, south * moved), lod);
+    return (channels){scale_bytes(colour.red_blue, factor),
+                      scale_bytes(colour.green_alpha, factor)};
 }
 
 KERNEL channels add_detail(const talus_detail_texture *detail, channels colour, map_points at,
-                           ints lod, bool water)
+                           ints lod)
 {
     if (!any(lod < (TALUS_MIP_LEVELS - 1) * 256)) /* the last level changes nothing */
         return colour;
-    const ints alpha = (ints)(colour.green_alpha >> 16);
-    const ints rock_weight = water ? max_ints(2 * alpha - 255, splat_int(0)) : alpha;
-    words factor = bilinear_detail(detail, at, rock_weight, lod >> 8);
-    if (any((lod & 255) > 0))
-        factor = mix_bytes(factor, bilinear_detail(detail, at, rock_weight, (lod + 255) >> 8),
-                           lod & 255);
-    if (water)
-        factor = mix_bytes(factor, (words)splat_int(128),
-                           water_weight(colour) * (int)(256 * TALUS_WATER_SMOOTHNESS) >> 8);
-    return (channels){scale_bytes(colour.red_blue, factor),
-                      scale_bytes(colour.green_alpha, factor)};
+    return scale_colour(colour, detail_factor(detail, at, (ints)(colour.green_alpha >> 16), lod));
 }

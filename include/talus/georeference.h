@@ -60,8 +60,8 @@ TALUS_API bool talus_terrain_degree_bounds(const talus_terrain *terrain,
                                            talus_degree_bounds *bounds, talus_error *error);
 
 /* talus_terrain_to_degrees for one point, quick enough for every frame. A projection is
- * interpolated, which is right to a metre on a terrain 100 km wide. False, leaving both as they
- * were, if the point has no degrees. Either pointer may be NULL. */
+ * interpolated, which is right to about a metre on a terrain 100 km wide. False, leaving both as
+ * they were, if the point has no degrees. Either pointer may be NULL. */
 TALUS_API bool talus_terrain_latitude_longitude(const talus_terrain *terrain, double x, double y,
                                                 double *latitude, double *longitude);
 

@@ -129,6 +129,7 @@ static void march(const coarse_grid *grid, const candidate *view, talus_vec3 eye
 {
     enum { STEPS = 32 };
     const double BOTTOM = -1.2, TOP = 0.15; /* of the picture, as tangents */
+    const double centrality = 1 / pow(along.x * along.x + along.y * along.y, 2);
     double horizon = BOTTOM, distance = 0.15 * view->distance;
     bool after_ground = false;
     for (int step = 0; step < STEPS; step++) {
@@ -139,7 +140,8 @@ static void march(const coarse_grid *grid, const candidate *view, talus_vec3 eye
             const double area = after_ground ? (tangent - horizon) / (1 - 0.5 * tangent) : 0;
             const double height = at.height - view->target.z;
             sums->area += area;
-            sums->steepness += area * at.slope * talus_min(distance / view->distance, 1);
+            sums->steepness +=
+                area * at.slope * centrality * talus_min(distance / view->distance, 1);
             sums->height += area * height;
             sums->height_squared += area * height * height;
             sums->step += area * step;
@@ -152,8 +154,9 @@ static void march(const coarse_grid *grid, const candidate *view, talus_vec3 eye
     }
 }
 
-/* A view has merit if much of it is steep ground that is not too near, and if that ground spans
- * many heights and rises away from the eye. Seen from its top, a mountain looks flat. */
+/* A view has merit if much of it is steep ground that is central and not too near, and if that
+ * ground spans many heights and rises away from the eye. Seen from its top, a mountain looks flat.
+ */
 static void score(const coarse_grid *grid, candidate *view)
 {
     enum { COLUMNS = 7 };

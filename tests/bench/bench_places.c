@@ -1,14 +1,16 @@
-/* Times the camera presets, the conversion of degrees and a profile. It prints one line of JSON.
+/* Times the camera presets, the conversion of degrees and a profile, in processor time. It prints
+ * one line of JSON. With SIDE, the ground is mirrored out to that many samples, and has no degrees.
  *
- *     bench_places FILE */
+ *     bench_places FILE [SIDE] */
 #include "support/support.h"
 
-#include "platform/system.h"
+#include "support/mirror.h"
 #include "talus/talus.h"
 #include "util/memory.h"
 #include "util/statistics.h"
 
 #include <stdio.h>
+#include <time.h>
 
 enum { POINTS = 100000, RUNS = 9 };
 enum job { FIRST_VIEW, FRAME, PROFILE, TO_DEGREES, FROM_DEGREES, PROBE, JOBS };
@@ -40,9 +42,14 @@ int main(int count, char **words)
 {
     static const char *const NAMES[JOBS] = {"first_view", "frame",        "profile",
                                             "to_degrees", "from_degrees", "probe"};
-    require(count == 2, "usage: bench_places FILE");
+    require(count == 2 || count == 3, "usage: bench_places FILE [SIDE]");
     talus_error error;
-    talus_terrain *const terrain = talus_terrain_load(&(talus_load_desc){.path = words[1]}, &error);
+    talus_terrain *terrain = talus_terrain_load(&(talus_load_desc){.path = words[1]}, &error);
+    if (terrain && count == 3) {
+        talus_terrain *const small = terrain;
+        terrain = mirror_out(small, (int)strtol(words[2], NULL, 10));
+        talus_terrain_destroy(small);
+    }
     talus_vec2 *const world = talus_allocate(POINTS, sizeof *world, &error);
     talus_lat_lon *const degrees = talus_allocate(POINTS, sizeof *degrees, &error);
     require(terrain && world && degrees, "%s", error.message);
@@ -55,9 +62,9 @@ int main(int count, char **words)
     for (enum job job = 0; job < JOBS; job++) {
         double times[RUNS];
         for (int i = 0; i < RUNS; i++) {
-            const double start = talus_now_ms();
+            const clock_t start = clock();
             run(job, terrain, world, degrees);
-            times[i] = talus_now_ms() - start;
+            times[i] = 1000.0 * (double)(clock() - start) / CLOCKS_PER_SEC;
         }
         printf(", \"%s_ms\": %.2f", NAMES[job], talus_quantile(times, RUNS, 0.5));
     }

@@ -31,7 +31,7 @@ static talus_lat_lon degrees_at(const talus_terrain *terrain, talus_vec2 at)
     return degrees;
 }
 
-bool check_on_terrain(const talus_terrain *terrain, double x, double y, talus_error *error)
+static bool check_on_terrain(const talus_terrain *terrain, double x, double y, talus_error *error)
 {
     if (talus_terrain_contains(terrain, x, y))
         return true;

@@ -9,9 +9,6 @@ bool check_terrain(const game *g, talus_error *error);
 /* Whether a path has that ending, and may be written. */
 bool check_output(const game *g, const char *path, const char *ending, talus_error *error);
 
-/* The error says how far the terrain reaches, also in degrees if it has them. */
-bool check_on_terrain(const talus_terrain *terrain, double x, double y, talus_error *error);
-
 /* Wherever a command's usage has `X Y`, the one word @LAT,LON may stand for both. This replaces
  * such words with their two numbers. It is done for every command before it runs, so a command only
  * ever reads numbers. */
@@ -21,7 +18,8 @@ bool expand_degrees(const game *g, const char *usage, const words *line, words *
 /* Reads `count` coordinates, from word `first` on. */
 bool read_coordinates(const words *line, int first, int count, double *numbers, talus_error *error);
 
-/* Reads the X Y at word `first`, which must be on the terrain. */
+/* Reads the X Y at word `first`, which must be on the terrain. If it is not, the error says how
+ * far the terrain reaches. */
 bool read_position(const game *g, const words *line, int first, talus_vec2 *at, talus_error *error);
 
 /* For a command whose one optional argument is `json`. */

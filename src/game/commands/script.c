@@ -66,6 +66,8 @@ static void explain(game *g, const command *row)
         key_usage(key, usage, sizeof usage);
         game_print(g, MESSAGE_REPLY, "  %-22s  %s", usage, key->help);
     }
+    if (strstr(row->usage, "X Y"))
+        game_print(g, MESSAGE_REPLY, "  @LAT,LON may stand for X Y, as in @36.1N,112.1W");
     if (command_takes_number(row))
         game_print(g, MESSAGE_REPLY, "  A number from %.10g to %.10g", row->range.least,
                    row->range.most);

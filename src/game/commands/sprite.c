@@ -7,9 +7,9 @@
 
 static bool add_sprite(game *g, const words *line, talus_error *error)
 {
-    double at[2], size = 0;
-    if (!read_coordinates(line, 2, 2, at, error) ||
-        !check_on_terrain(g->scene->terrain, at[0], at[1], error))
+    talus_vec2 at;
+    double size = 0;
+    if (!read_position(g, line, 2, &at, error))
         return false;
     /* A lone word after X and Y is the size if it reads as a number. */
     const char *const last = line->at[line->count - 1];
@@ -19,7 +19,7 @@ static bool add_sprite(game *g, const words *line, talus_error *error)
     if (sized && !word_to_number(last, (number_range){1e-6, 1e9, false}, &size, error))
         return false;
     const char *const path = line->count - sized == 5 ? line->at[4] : NULL;
-    return sprites_add(&g->scene->sprites, g->scene->terrain, (sprite){at[0], at[1], size}, path,
+    return sprites_add(&g->scene->sprites, g->scene->terrain, (sprite){at.x, at.y, size}, path,
                        error);
 }
 

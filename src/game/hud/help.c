@@ -2,10 +2,12 @@
 
 #include "game/commands/command.h"
 #include "game/hud/widgets.h"
+#include "math/scalar.h"
 
-#include <math.h>
+#include <stdio.h>
+#include <string.h>
 
-enum { KEY_COLUMNS = 12, KEYS_WIDTH = 360, COMMANDS_WIDTH = 450, ROW = 16, INSET = 20 };
+enum { KEY_COLUMNS = 12, KEYS_WIDTH = 360, COMMANDS_WIDTH = 450, ROW = 15, INSET = 20 };
 
 static void keys(canvas_2d *canvas, canvas_point pen)
 {
@@ -20,7 +22,8 @@ static void keys(canvas_2d *canvas, canvas_point pen)
     }
     static const char *const CONSOLE[] = {
         "Tab completes commands and paths.", "Up and Down recall earlier lines.",
-        "Ctrl+V pastes; Page Up scrolls.", "help COMMAND explains a command."};
+        "Ctrl+V pastes; Page Up scrolls.", "help COMMAND explains a command.",
+        "@LAT,LON may stand for any X Y."};
     pen.y += 2 * CANVAS_LINE;
     canvas_text(canvas, pen, HUD_WARNING, "In the console");
     for (size_t i = 0; i < sizeof CONSOLE / sizeof *CONSOLE; i++) {
@@ -50,7 +53,14 @@ static void commands(canvas_2d *canvas, const command *table, canvas_point start
             pen.y += ROW;
         }
         const float end = canvas_text(canvas, pen, HUD_ACCENT, row->name);
-        canvas_text(canvas, (canvas_point){end + CANVAS_COLUMN, pen.y}, HUD_TEXT, row->usage);
+        /* `help COMMAND` has all of a usage that is too long. */
+        const float right = talus_minf(pen.x + COMMANDS_WIDTH, canvas->width);
+        const int room = (int)(right - end) / CANVAS_COLUMN - 2;
+        const bool fits = (int)strlen(row->usage) <= room;
+        char usage[sizeof row->usage + 3];
+        snprintf(usage, sizeof usage, "%.*s%s", fits ? room : room - 3, row->usage,
+                 fits ? "" : "...");
+        canvas_text(canvas, (canvas_point){end + CANVAS_COLUMN, pen.y}, HUD_TEXT, usage);
     }
 }
 

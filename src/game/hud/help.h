@@ -4,7 +4,7 @@
 
 #include "game/state.h"
 
-enum { HELP_WIDTH = 1240, HELP_HEIGHT = 690 }; /* in points */
+enum { HELP_WIDTH = 1240, HELP_HEIGHT = 710 }; /* in points */
 
 void hud_help(game *g);
 

@@ -153,9 +153,9 @@ static void note_flatness(const talus_loader *loader)
     const double steepness =
         extent.z / talus_min(talus_max(extent.x, extent.y),
                              CELLS_IN_VIEW * talus_max(terrain->cell_x, terrain->cell_y));
-    if (steepness > 0 && steepness < 0.01)
+    if (steepness > 0 && steepness < 0.02)
         talus_loader_note(loader,
-                          "its relief is too slight to see: exaggerate it, or if z is not in the "
+                          "its relief is hard to see: exaggerate it, or if z is not in the "
                           "unit of x and y, set a zscale= such as %.0f",
                           two_digits(TYPICAL_RELIEF / 2 / steepness));
 }

@@ -55,10 +55,10 @@ static void compressed_files_load_as_plain_ones_do(void **state)
         append_gzip(path, text + 3, strlen(text) - 3);
         assert_same_as_plain(path, name);
         snprintf(path, sizeof path, "survey/%s", name);
-        write_zip((const char *[]){"__MACOSX/._a.csv", "1,2,3", "notes.txt",
-                                   "These notes are longer than the data that they come with, and "
-                                   "are no reason to leave that data out.",
-                                   path, text, NULL});
+        const char *const notes = "These notes are longer than the data that they come with, and "
+                                  "are no reason to leave that data out.";
+        write_zip(
+            (const char *[]){"__MACOSX/._a.csv", "1,2,3", "notes.txt", notes, path, text, NULL});
         assert_same_as_plain("a.zip", name);
     }
     assert_cancellable(OPTIONS("a.zip"), 4);

@@ -130,7 +130,7 @@ static talus_layout layout_of_wide(const talus_table_sample *sample, const colum
         if (pair->step > 8 * typical && are_different_quantities(pair, false))
             return plainly ? TALUS_LAYOUT_POINTS : TALUS_LAYOUT_AUTO;
     }
-    return tall && sample->columns <= 4 * TALUS_MOST_POINT_COLUMNS ? TALUS_LAYOUT_AUTO
+    return tall && sample->columns / 4 <= TALUS_MOST_POINT_COLUMNS ? TALUS_LAYOUT_AUTO
                                                                    : TALUS_LAYOUT_GRID;
 }
 

@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* Many small parallel loops are slow on a busy machine. One test compares with several threads. */
+static const talus_compute ONE_THREAD = {.threads = 1};
+
 typedef float height_rule(talus_random *random, int x, int y);
 
 static float flat(talus_random *random, int x, int y)
@@ -75,8 +78,8 @@ static talus_terrain *make(height_rule *rule, int width, int height, double cell
     terrain->cell_y = cell_y;
     for (int i = 0; i < width * height; i++)
         terrain->heights[i] = rule(&random, i % width, i / width);
-    assert_true(talus_voids_fill(terrain, (talus_compute){0}, (talus_progress){0}, NULL) &&
-                talus_terrain_finish(terrain, (talus_compute){0}, NULL) &&
+    assert_true(talus_voids_fill(terrain, ONE_THREAD, (talus_progress){0}, NULL) &&
+                talus_terrain_finish(terrain, ONE_THREAD, NULL) &&
                 talus_terrain_set_voids(terrain, TALUS_VOIDS_HOLE, NULL));
     return terrain;
 }
@@ -85,6 +88,7 @@ static talus_tin *create(const talus_terrain *terrain, talus_tin_desc desc)
 {
     talus_error error;
     desc.size = sizeof desc;
+    desc.compute = desc.compute.threads ? desc.compute : ONE_THREAD;
     talus_tin *const tin = talus_tin_create(terrain, &desc, &error);
     require(tin, "%s", error.message);
     return tin;
@@ -113,6 +117,7 @@ static void expect_failure(const talus_terrain *terrain, talus_tin_desc desc, ta
 {
     talus_error error = {0};
     desc.size = sizeof desc;
+    desc.compute = desc.compute.threads ? desc.compute : ONE_THREAD;
     assert_null(talus_tin_create(terrain, &desc, &error));
     require(error.code == code && strstr(error.message, words), "%s", error.message);
 }

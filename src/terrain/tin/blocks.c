@@ -4,12 +4,8 @@
  * flips and a last refinement take the seams away. */
 #include "terrain/tin/blocks.h"
 
-#include "platform/parallel.h"
 #include "terrain/tin/delaunay.h"
 #include "terrain/tin/refine.h"
-#include "util/error.h"
-
-#include <string.h>
 
 enum { BLOCK_CELLS = 256, BIN_CELLS = 16, BINS = BLOCK_CELLS / BIN_CELLS };
 enum { ESTIMATE_CELLS = 64, ESTIMATE_BLOCKS = 128 };
@@ -109,17 +105,13 @@ static bool refine_block(void *context, int index, int thread, talus_error *erro
     const talus_tin_point south_west = talus_tin_point_at(box.west, box.south);
     const talus_tin_point south_east = talus_tin_point_at(box.east, box.south);
     talus_triangulation mesh = {0};
-    talus_tin_domain domain;
-    float *const heights = talus_tin_domain_copy(&domain, set->domain, box, error);
-    block_builder builder = {&mesh, &domain, set->criteria.tolerance, 0, error};
-    const bool done = heights && talus_tin_begin(&mesh, box, error) &&
-                      simplify_side(&builder, north_west, north_east) &&
-                      simplify_side(&builder, north_east, south_east) &&
-                      simplify_side(&builder, south_west, south_east) &&
-                      simplify_side(&builder, north_west, south_west) &&
-                      add_outlines(&builder, box) &&
-                      talus_tin_refine(&mesh, &domain, set->criteria, &box, error);
-    free(heights);
+    block_builder builder = {&mesh, set->domain, set->criteria.tolerance, 0, error};
+    const bool done =
+        talus_tin_begin(&mesh, box, error) && simplify_side(&builder, north_west, north_east) &&
+        simplify_side(&builder, north_east, south_east) &&
+        simplify_side(&builder, south_west, south_east) &&
+        simplify_side(&builder, north_west, south_west) && add_outlines(&builder, box) &&
+        talus_tin_refine(&mesh, set->domain, set->criteria, &box, error);
     free(mesh.untested.ids);
     mesh.untested = (talus_id_list){0};
     set->blocks[index].mesh = mesh;
@@ -292,10 +284,7 @@ static bool join(block_set *set, talus_tin_stage stage, talus_error *error)
         set->blocks[i].first = (uint32_t)count;
         count += set->blocks[i].mesh.count;
     }
-    if (count > TALUS_TIN_MAX_TRIANGLES)
-        return talus_fail(error, TALUS_ERROR_LIMIT, "the mesh would pass the limit of %d triangles",
-                          TALUS_TIN_MAX_TRIANGLES);
-    if (!talus_reserve(&mesh->triangles, &mesh->capacity, count, sizeof *mesh->triangles, error))
+    if (!talus_triangulation_reserve(mesh, count, error))
         return false;
     mesh->count = count;
     talus_id_list seams = {0};

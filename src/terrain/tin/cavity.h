@@ -41,8 +41,7 @@ static inline talus_tin_edge talus_tin_cavity_add(talus_triangulation *mesh,
                                                   talus_tin_point b, talus_tin_point c, float error)
 {
     const uint32_t id = cavity->spokes[cavity->used++] / 4;
-    mesh->triangles[id] = (talus_tin_triangle){
-        .corners = {a, b, c}, .error = error, .untried = TALUS_TIN_ALL_CORNERS};
+    mesh->triangles[id] = (talus_tin_triangle){.corners = {a, b, c}, .error = error};
     return 4 * id;
 }
 

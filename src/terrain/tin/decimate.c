@@ -10,7 +10,10 @@
 #include "terrain/tin/collapse.h"
 #include "terrain/tin/polygon.h"
 
-enum { FIRST_SHIFT = 8 };
+enum { FIRST_SHIFT = 8, ALL_CORNERS = 7 };
+
+/* A ring reaches into the next row of bins, which is some hundreds of triangles on. */
+enum { LOOK_AHEAD = 600 };
 
 typedef struct square {
     talus_id_list untried; /* triangles within it that may have untried corners */
@@ -33,10 +36,16 @@ static inline int square_of(const pass *p, talus_tin_point point)
 
 /* One vertex */
 
-static void account_for(square *work, const talus_tin_cavity *cavity)
+/* The corners of a new triangle get another try if its place is still to come in the list. It is
+ * listed again only if it has error to spare, as otherwise that seldom helps. */
+static void account_for(const pass *p, const talus_tin_cavity *cavity, square *work)
 {
-    for (int i = 0; i < cavity->used; i++)
-        talus_id_list_push(&work->untried, cavity->spokes[i] / 4);
+    for (int i = 0; i < cavity->used; i++) {
+        talus_tin_triangle *const triangle = &p->mesh->triangles[cavity->spokes[i] / 4];
+        triangle->untried = ALL_CORNERS;
+        if (triangle->error <= p->criteria.tolerance / 2)
+            talus_id_list_push(&work->untried, cavity->spokes[i] / 4);
+    }
     work->removed += (size_t)(cavity->triangles - cavity->used);
 }
 
@@ -45,17 +54,17 @@ static void mark_tried(talus_triangulation *mesh, talus_tin_edge spoke)
     mesh->triangles[spoke / 4].untried &= (uint8_t) ~(1 << spoke % 4);
 }
 
-static bool remove_vertex(const pass *p, const talus_tin_window *window, talus_tin_point vertex,
-                          talus_tin_cavity *sides, int count, square *work)
+static bool remove_vertex(const pass *p, talus_tin_point vertex, talus_tin_cavity *sides, int count,
+                          square *work)
 {
     talus_tin_filling fillings[2];
     for (int i = 0; i < count; i++)
-        if (!talus_tin_find_filling(&fillings[i], &sides[i], vertex, window->domain, p->criteria))
+        if (!talus_tin_find_filling(&fillings[i], &sides[i], vertex, p->domain, p->criteria))
             return false;
     talus_tin_edge closing[2];
     for (int i = 0; i < count; i++) {
         closing[i] = talus_tin_fill(p->mesh, &sides[i], &fillings[i]);
-        account_for(work, &sides[i]);
+        account_for(p, &sides[i], work);
     }
     if (count == 2)
         talus_tin_link(p->mesh, closing[0], closing[1]);
@@ -69,15 +78,15 @@ static void collapse_shortest_edge(const pass *p, const talus_tin_window *window
     int nearest = 0;
     double least = INFINITY;
     for (int i = 0; i < ring->count; i++) {
-        const double length = talus_tin_squared_length(window->domain, vertex, ring->corners[i]);
+        const double length = talus_tin_squared_length(p->domain, vertex, ring->corners[i]);
         nearest = length < least ? i : nearest;
         least = talus_min(length, least);
     }
     talus_tin_cavity cavity;
     if (talus_tin_edge_cavity(window, ring, nearest, &cavity) &&
-        talus_tin_collapse(p->mesh, &cavity, vertex, ring->corners[nearest], window->domain,
+        talus_tin_collapse(p->mesh, &cavity, vertex, ring->corners[nearest], p->domain,
                            p->criteria))
-        account_for(work, &cavity);
+        account_for(p, &cavity, work);
 }
 
 /* False if it has to wait for another pass. */
@@ -93,7 +102,7 @@ static bool try_vertex(const pass *p, const talus_tin_window *window, talus_tin_
         for (int i = 0; i < sides[side].triangles; i++)
             mark_tried(p->mesh, sides[side].spokes[i]);
     const talus_tin_point vertex = talus_tin_origin(p->mesh, spoke);
-    if (count > 0 && !remove_vertex(p, window, vertex, sides, count, work) &&
+    if (count > 0 && !remove_vertex(p, vertex, sides, count, work) &&
         sides[0].count == sides[0].triangles)
         collapse_shortest_edge(p, window, vertex, &sides[0], work);
     return true;
@@ -108,34 +117,27 @@ static bool decimate_square(void *context, int index, int thread, talus_error *e
     const pass *const p = context;
     const int west = (index % p->columns << p->shift) - p->offset, side = 1 << p->shift;
     const int north = (index / p->columns << p->shift) - p->offset;
-    talus_tin_domain domain = *p->domain;
-    float *heights = NULL;
-    if (p->shift == FIRST_SHIFT && p->offset == 0 && p->squares[index].untried.count > 0) {
-        const talus_tin_box box = {west, north, talus_mini(west + side, domain.x.cells),
-                                   talus_mini(north + side, domain.y.cells)};
-        heights = talus_tin_domain_copy(&domain, p->domain, box, error);
-        if (!heights)
-            return false;
-    }
-    const talus_tin_window window = {p->mesh, &domain, west, north, side};
+    const talus_tin_window window = {p->mesh, p->domain, west, north, side};
     square work = p->squares[index];
     const size_t quota =
         (size_t)((double)p->excess * (double)work.untried.count / (double)p->listed);
     size_t waiting = 0;
     bool done = true;
     for (size_t i = 0; done && i < work.untried.count; i++) {
+        if (i + LOOK_AHEAD < work.untried.count)
+            __builtin_prefetch(&p->mesh->triangles[work.untried.ids[i + LOOK_AHEAD]]);
         const uint32_t id = work.untried.ids[i];
-        bool waits = false;
-        for (uint32_t k = 0; done && k < 3; k++)
-            if (p->mesh->triangles[id].untried >> k & 1) {
-                done = talus_id_list_reserve(&work.untried, 2 * TALUS_TIN_MAX_CAVITY, error);
-                waits |=
-                    !done || work.removed >= quota || !try_vertex(p, &window, 4 * id + k, &work);
-            }
+        const uint8_t *const untried = &p->mesh->triangles[id].untried;
+        unsigned waits = 0; /* a bit for each corner that does */
+        while (done && *untried & ~waits) {
+            const unsigned k = (unsigned)__builtin_ctz(*untried & ~waits);
+            done = talus_id_list_reserve(&work.untried, TALUS_TIN_MAX_CAVITY, error);
+            if (!done || work.removed >= quota || !try_vertex(p, &window, 4 * id + k, &work))
+                waits |= 1U << k;
+        }
         if (waits)
             work.untried.ids[waiting++] = id;
     }
-    free(heights);
     work.untried.count = waiting;
     p->squares[index] = work;
     return done;
@@ -194,7 +196,7 @@ bool talus_tin_decimate(talus_triangulation *mesh, const talus_tin_domain *domai
     bool done = talus_id_list_reserve(&untried, mesh->count, error);
     for (uint32_t id = 0; done && id < mesh->count; id++)
         if (!mesh->triangles[id].removed) {
-            mesh->triangles[id].untried = TALUS_TIN_ALL_CORNERS;
+            mesh->triangles[id].untried = ALL_CORNERS;
             talus_id_list_push(&untried, id);
         }
     for (int number = 0; done && untried.count > 0 && talus_triangulation_size(mesh) > enough;

@@ -2,20 +2,17 @@
  * Coordinates are whole numbers, so every test is exact. */
 #include "terrain/tin/delaunay.h"
 
-#include "util/error.h"
+#include "platform/simd.h"
 
-/* A vertex can have no more triangles than there are samples round a box that holds them. */
-enum { MAX_DEGREE = 4096 };
-
+/* For one more vertex. Refinement lists a triangle at most twice: for this round and the next. */
 static bool make_room(talus_triangulation *mesh, talus_error *error)
 {
-    if (mesh->count + 2 > TALUS_TIN_MAX_TRIANGLES)
-        return talus_fail(error, TALUS_ERROR_LIMIT, "the mesh would pass the limit of %d triangles",
-                          TALUS_TIN_MAX_TRIANGLES);
-    return (mesh->count + 2 <= mesh->capacity ||
-            talus_reserve_small_pages(&mesh->triangles, &mesh->capacity, mesh->count + 2,
-                                      sizeof *mesh->triangles, error)) &&
-           talus_id_list_reserve(&mesh->untested, MAX_DEGREE, error);
+    const size_t count = mesh->count + 2;
+    talus_id_list *const list = &mesh->untested;
+    return (count <= mesh->capacity && 2 * count < list->capacity) ||
+           (talus_triangulation_reserve(mesh, count, error) &&
+            talus_reserve_small_pages(&list->ids, &list->capacity, 2 * count + 1, sizeof *list->ids,
+                                      error));
 }
 
 static uint32_t add_triangle(talus_triangulation *mesh)
@@ -71,8 +68,8 @@ static inline bool in_circle(const talus_tin_domain *domain, talus_tin_point a, 
 
 /* Flips the edge if it is not locally Delaunay. The far side's two edges then become the first
  * edges of its triangle and of the triangle `*other`. */
-static inline bool flip(talus_triangulation *mesh, const talus_tin_domain *domain,
-                        talus_tin_edge edge, uint32_t *other)
+static TALUS_INLINE bool flip(talus_triangulation *mesh, const talus_tin_domain *domain,
+                              talus_tin_edge edge, uint32_t *other)
 {
     const talus_tin_edge twin = talus_tin_twin(mesh, edge);
     if (twin == TALUS_TIN_NO_EDGE)
@@ -116,9 +113,10 @@ static talus_tin_edge locate(const talus_triangulation *mesh, talus_tin_point po
 }
 
 /* Joins the point to the edges round the one or two triangles that hold it. Returns how many
- * triangles that makes, and puts them in `ids`. Each has the point as its last corner. */
+ * triangles that makes. Each has the point as its last corner, and the first is in the edge's
+ * place. */
 static int split(talus_triangulation *mesh, talus_tin_point point, talus_tin_edge edge,
-                 bool on_edge, uint32_t ids[4])
+                 bool on_edge)
 {
     const talus_tin_edge twin = talus_tin_twin(mesh, edge);
     const bool on_border = on_edge && twin == TALUS_TIN_NO_EDGE;
@@ -128,6 +126,7 @@ static int split(talus_triangulation *mesh, talus_tin_point point, talus_tin_edg
                                      count == 4 ? talus_tin_previous(twin) : edge};
     talus_tin_point corners[5];
     talus_tin_edge twins[4];
+    uint32_t ids[4];
     for (int i = 0; i < 4; i++) {
         corners[i] = talus_tin_origin(mesh, round[i]);
         twins[i] = talus_tin_twin(mesh, round[i]);
@@ -155,9 +154,15 @@ bool talus_tin_insert(talus_triangulation *mesh, const talus_tin_domain *domain,
     *near = edge / 4;
     if (on_edges == 2)
         return true;
-    uint32_t stack[MAX_DEGREE];
-    for (int count = split(mesh, point, edge, on_edges == 1, stack); count > 0;)
-        count += flip(mesh, domain, 4 * stack[count - 1], &stack[count]) ? 1 : -1;
+    /* Goes once round the new vertex. A flip puts one more triangle on the way. */
+    uint32_t id = edge / 4, other;
+    for (int left = split(mesh, point, edge, on_edges == 1); left > 0;)
+        if (flip(mesh, domain, 4 * id, &other)) {
+            left++;
+        } else {
+            left--;
+            id = mesh->triangles[id].twins[1] / 4;
+        }
     return true;
 }
 

@@ -1,9 +1,6 @@
 #include "terrain/tin/domain.h"
 
-#include "terrain/tin/lanes.h"
-#include "util/memory.h"
-
-#include <string.h>
+#include "platform/simd.h"
 
 /* Up to this, the sample nearest to a sliver's circumcentre is inside its circumcircle, which
  * Delaunay refinement relies on. */
@@ -15,33 +12,12 @@ talus_tin_domain talus_tin_domain_of(const talus_terrain *terrain, int tile_colu
     const double aspect =
         talus_clamp(terrain->cell_x / terrain->cell_y, 1 / MAX_CELL_ASPECT, MAX_CELL_ASPECT);
     return (talus_tin_domain){.terrain = terrain,
-                              .heights = talus_terrain_heights(terrain),
-                              .readable = talus_sample_count(terrain),
                               .holes = talus_terrain_holes(terrain, TALUS_HOLES_CUT),
                               .x = {terrain->width - 1, tile_columns},
                               .y = {terrain->height - 1, tile_rows},
                               .x_weight = aspect,
                               .y_weight = 1 / aspect,
                               .avx2 = talus_use_avx2(compute)};
-}
-
-float *talus_tin_domain_copy(talus_tin_domain *copy, const talus_tin_domain *domain,
-                             talus_tin_box box, talus_error *error)
-{
-    const talus_region region = {box.west, box.north, box.east - box.west + 1,
-                                 box.south - box.north + 1};
-    const size_t stride = (size_t)region.width + TALUS_TIN_LANES;
-    float *const samples = talus_allocate(stride * (size_t)region.height, sizeof *samples, error);
-    if (!samples)
-        return NULL;
-    for (int row = 0; row < region.height; row++)
-        memcpy(samples + (size_t)row * stride,
-               talus_heights_from(&domain->heights, box.west, box.north + row),
-               (size_t)region.width * sizeof *samples);
-    *copy = *domain;
-    copy->heights = (talus_height_view){region, stride, samples, NULL};
-    copy->readable = stride * (size_t)region.height;
-    return samples;
 }
 
 bool talus_tin_on_outline(const talus_tin_domain *domain, int x, int y)

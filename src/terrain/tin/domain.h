@@ -23,8 +23,6 @@ typedef struct talus_tin_axis {
 
 typedef struct talus_tin_domain {
     const talus_terrain *terrain;
-    talus_height_view heights;
-    size_t readable; /* how many floats `heights` has */
     talus_hole_view holes;
     talus_tin_axis x, y;
     /* A cell's width over its height, and the inverse. A squared length is
@@ -42,12 +40,6 @@ typedef struct talus_tin_criteria {
 talus_tin_domain talus_tin_domain_of(const talus_terrain *terrain, int tile_columns, int tile_rows,
                                      talus_compute compute);
 
-/* Makes `*copy` a domain with only the box's heights, close together, and returns them, to be given
- * to free(). Where the terrain's width is near a power of two, its own rows evict each other from
- * the cache. */
-float *talus_tin_domain_copy(talus_tin_domain *copy, const talus_tin_domain *domain,
-                             talus_tin_box box, talus_error *error);
-
 /* Whether the sample is a corner of both a hole's cell and a cell of ground. */
 bool talus_tin_on_outline(const talus_tin_domain *domain, int x, int y);
 
@@ -64,7 +56,7 @@ static inline talus_tin_point talus_tin_point_at(int x, int y)
 
 static inline float talus_tin_height(const talus_tin_domain *domain, talus_tin_point p)
 {
-    return talus_height_at(&domain->heights, p.x, p.y);
+    return talus_sample(domain->terrain, p.x, p.y);
 }
 
 /* Twice the triangle's area in cells, positive if it is anticlockwise from above. Each product is

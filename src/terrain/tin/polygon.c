@@ -8,17 +8,19 @@
  */
 #include "terrain/tin/polygon.h"
 
+#include "terrain/tin/lanes.h"
 #include "terrain/tin/scan.h"
 
 #include <string.h>
 
-enum { LANES = TALUS_TIN_LANES };
+/* The loops always run over this many corners, so that they unroll. Spare ones change nothing. */
+enum { CORNERS = TALUS_TIN_MAX_FILLING };
 
 /* Sets of triangles (i, k, j), for corners i < k < j, are kept as bit k of element [i][j]. */
 typedef struct search {
     talus_tin_floats x, y, z; /* of the corners, from the removed vertex */
-    talus_tin_ints ruled_out[LANES];
-    uint8_t possible[LANES][LANES]; /* what is left of those that are part of a triangulation */
+    talus_tin_ints ruled_out[CORNERS];
+    uint8_t possible[CORNERS][CORNERS]; /* what is left of those that are part of a triangulation */
     const talus_tin_cavity *cavity;
     const talus_tin_domain *domain;
     talus_tin_criteria criteria;
@@ -30,7 +32,6 @@ typedef struct search {
  * floats and a little lax; they only save scans. */
 static TALUS_INLINE void rule_out(search *s, talus_tin_point sample, bool slivers)
 {
-    const int count = s->cavity->count;
     const talus_tin_floats x = s->x - (float)(sample.x - s->origin.x);
     const talus_tin_floats y = s->y - (float)(sample.y - s->origin.y);
     const talus_tin_floats z = s->z - (talus_tin_height(s->domain, sample) - s->base);
@@ -38,12 +39,14 @@ static TALUS_INLINE void rule_out(search *s, talus_tin_point sample, bool sliver
     const float y_weight = (float)(s->domain->y_weight / (1.0001 * s->criteria.max_aspect));
     /* Lane j of these is twice the area of (sample, i, j), and the least such area that a triangle
      * with the edge from i to j may have. */
-    talus_tin_floats areas[LANES], least[LANES];
-    for (int i = count - 2; i >= 0; i--) {
+    talus_tin_floats areas[CORNERS], least[CORNERS];
+#pragma GCC unroll 8
+    for (int i = CORNERS - 2; i >= 0; i--) {
         areas[i] = y[i] * x - x[i] * y;
         least[i] = x_weight * (x - x[i]) * (x - x[i]) + y_weight * (y - y[i]) * (y - y[i]);
         talus_tin_ints out = s->ruled_out[i];
-        for (int k = i + 1; k < count - 1; k++) {
+#pragma GCC unroll 8
+        for (int k = i + 1; k < CORNERS - 1; k++) {
             const talus_tin_floats at_j = (talus_tin_floats){0} + areas[i][k];
             const talus_tin_floats area = at_j + areas[k] - areas[i];
             const talus_tin_floats miss = areas[k] * z[i] - areas[i] * z[k] + at_j * z;
@@ -63,19 +66,20 @@ static TALUS_INLINE void rule_out(search *s, talus_tin_point sample, bool sliver
 /* Whether the triangles that are left can fill the polygon. */
 static TALUS_INLINE bool solve(search *s)
 {
-    const int count = s->cavity->count;
     /* Bit j of `from`, and bit i of to[j]: the corners from i to j can be filled. */
-    unsigned to[LANES] = {0, 1, 2, 4, 8, 16, 32, 64};
-    for (int i = count - 3; i >= 0; i--) {
+    unsigned to[CORNERS] = {0, 1, 2, 4, 8, 16};
+#pragma GCC unroll 8
+    for (int i = CORNERS - 3; i >= 0; i--) {
         unsigned from = 2U << i;
-        for (int j = i + 2; j < count; j++) {
+#pragma GCC unroll 8
+        for (int j = i + 2; j < CORNERS; j++) {
             const unsigned apexes = from & to[j] & ~(unsigned)s->ruled_out[i][j];
             s->possible[i][j] = (uint8_t)apexes;
             from |= (unsigned)(apexes != 0) << j;
             to[j] |= (unsigned)(apexes != 0) << i;
         }
     }
-    return to[count - 1] & 1;
+    return to[s->cavity->count - 1] & 1;
 }
 
 /* Chooses a triangulation and scans the triangles that an earlier choice has not. If one fails, it
@@ -84,7 +88,7 @@ static TALUS_INLINE bool confirm(search *s, talus_tin_filling *filling, talus_ti
 {
     struct {
         int i, j;
-    } edges[LANES] = {{0, s->cavity->count - 1}};
+    } edges[CORNERS] = {{0, s->cavity->count - 1}};
     for (int next = 0, count = 1; next < count; next++) {
         const int i = edges[next].i, j = edges[next].j;
         const bool scanned = s->possible[i][j] >> filling->apex[i][j] & 1;
@@ -112,7 +116,7 @@ static TALUS_INLINE bool confirm(search *s, talus_tin_filling *filling, talus_ti
 static TALUS_INLINE bool find(search *s, talus_tin_filling *filling)
 {
     talus_tin_floats x = {0}, y = {0}, z = {0};
-    for (int i = 0; i < LANES; i++) {
+    for (int i = 0; i < CORNERS; i++) {
         const talus_tin_point corner = s->cavity->corners[i < s->cavity->count ? i : 0];
         x[i] = (float)(corner.x - s->origin.x);
         y[i] = (float)(corner.y - s->origin.y);
@@ -144,7 +148,7 @@ bool talus_tin_find_filling(talus_tin_filling *filling, const talus_tin_cavity *
                             talus_tin_point removed, const talus_tin_domain *domain,
                             talus_tin_criteria criteria)
 {
-    if (cavity->count > LANES)
+    if (cavity->count > CORNERS)
         return false;
     search s;
     s.cavity = cavity;

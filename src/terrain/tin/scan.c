@@ -74,10 +74,10 @@ static TALUS_INLINE scan_result scan_in_floats(const talus_tin_domain *domain,
         talus_tin_ints weight_1 = top * x2 - dx * y2, weight_2 = dx * y1 - top * x1;
         talus_tin_ints weight_0 = area - weight_1 - weight_2, row = {0};
         const talus_tin_ints before = most;
-        size_t index = talus_height_index(&domain->heights, x, box.north);
-        for (int left = rows; left > 0; left--, index += domain->heights.stride) {
+        size_t index = talus_sample_number(domain->terrain, x, box.north);
+        for (int left = rows; left > 0; left--, index += (size_t)domain->terrain->width) {
             talus_tin_floats heights;
-            memcpy(&heights, domain->heights.samples + index, sizeof heights);
+            memcpy(&heights, domain->terrain->heights + index, sizeof heights);
             const talus_tin_ints key =
                 (TALUS_TIN_BITS(heights - base - plane) & (INT32_MAX - row_mask)) |
                 (row | (weight_0 | weight_1 | weight_2) >> 31);
@@ -99,8 +99,9 @@ static TALUS_INLINE scan_result scan_in_floats(const talus_tin_domain *domain,
 #pragma omp simd reduction(max : column)
     for (int lane = 0; lane < LANES; lane++)
         column = talus_maxi(column, columns[lane]);
+    const int error_bits = key & ~row_mask;
     float error;
-    memcpy(&error, &key, sizeof error);
+    memcpy(&error, &error_bits, sizeof error);
     /* The terms of the plane, were none to cancel; what each row adds to it; and the key's row. */
     const float rises = fabsf(rise_1) + fabsf(rise_2);
     const float terms = 16 * rises * (float)((box.east - box.west) * rows) * per_area;
@@ -124,7 +125,8 @@ static TALUS_INLINE bool fits(const talus_tin_domain *domain, const talus_tin_po
             return true;
     }
     scan_result result = {.rounding = INFINITY};
-    if (talus_height_index(&domain->heights, box.east + LANES - 1, box.south) < domain->readable)
+    if (talus_sample_number(domain->terrain, box.east + LANES - 1, box.south) <
+        talus_sample_count(domain->terrain))
         result = scan_in_floats(domain, p, box, area);
     if (fabs(result.error - tolerance) <= result.rounding)
         result = scan_in_doubles(domain, p);

@@ -3,6 +3,7 @@
 #define TALUS_TERRAIN_TIN_TRIANGULATION_H
 
 #include "terrain/tin/domain.h"
+#include "util/error.h"
 #include "util/id_list.h"
 
 #include <stdlib.h>
@@ -12,7 +13,7 @@ typedef uint32_t talus_tin_edge;
 
 #define TALUS_TIN_NO_EDGE UINT32_MAX
 
-enum { TALUS_TIN_MAX_TRIANGLES = (1 << 30) - 1, TALUS_TIN_ALL_CORNERS = 7 };
+enum { TALUS_TIN_MAX_TRIANGLES = (1 << 30) - 1 };
 
 typedef struct talus_tin_triangle {
     talus_tin_point corners[3]; /* anticlockwise from above */
@@ -30,6 +31,15 @@ typedef struct talus_triangulation {
     size_t removed;         /* how many of `count` are empty places */
     talus_id_list untested; /* the triangles that are, oldest first */
 } talus_triangulation;
+
+static inline bool talus_triangulation_reserve(talus_triangulation *mesh, size_t count,
+                                               talus_error *error)
+{
+    if (count > TALUS_TIN_MAX_TRIANGLES)
+        return talus_fail(error, TALUS_ERROR_LIMIT, "the mesh would pass the limit of %d triangles",
+                          TALUS_TIN_MAX_TRIANGLES);
+    return talus_reserve(&mesh->triangles, &mesh->capacity, count, sizeof *mesh->triangles, error);
+}
 
 static inline void talus_triangulation_release(talus_triangulation *mesh)
 {

@@ -38,7 +38,7 @@ add_library(talus_game STATIC
     game/actions.c game/choice.c game/completion.c game/console.c game/flight.c game/game.c
     game/interpreter.c game/json.c game/offscreen.c game/options.c game/parameters.c game/render.c
     game/script.c game/settings.c game/state.c game/task.c game/window.c game/words.c
-    game/keys.c game/commands/load_keys.c
+    game/keys.c game/commands/export_keys.c game/commands/load_keys.c
     game/commands/arguments.c game/commands/camera.c game/commands/capture.c game/commands/command.c
     game/commands/export.c game/commands/load.c game/commands/measure.c game/commands/mesh.c game/commands/net.c
     game/commands/script.c game/commands/shading.c game/commands/sprite.c game/commands/stats.c

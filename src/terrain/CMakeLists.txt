@@ -5,7 +5,7 @@ target_sources(talus_core PRIVATE
 
 target_sources(talus_core PRIVATE track.c)
 
-add_subdirectory(export)
 add_subdirectory(generate)
 add_subdirectory(io)
+add_subdirectory(export)
 add_subdirectory(tin)

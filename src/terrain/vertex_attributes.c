@@ -31,6 +31,21 @@ talus_drape talus_drape_with_edges(const talus_drape *drape, const talus_terrain
     return (talus_drape){drape ? drape->image : (talus_image){0}, -half.x, half.x, -half.y, half.y};
 }
 
+static bool check_edges(const talus_drape *drape, talus_error *error)
+{
+    return (isnormal(drape->east - drape->west) && isnormal(drape->north - drape->south)) ||
+           talus_fail(error, TALUS_ERROR_ARGUMENT, "the drape's edges enclose no area");
+}
+
+bool talus_drape_place(talus_drape *placed, const talus_drape *drape, const talus_terrain *terrain,
+                       talus_error *error)
+{
+    *placed = talus_drape_with_edges(drape, terrain);
+    if (!placed->image.pixels || placed->image.width < 1 || placed->image.height < 1)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "the drape has no pixels");
+    return check_edges(placed, error);
+}
+
 bool talus_arrays_normals(const talus_arrays *arrays, const talus_terrain *terrain, float *normals,
                           talus_error *error)
 {
@@ -63,8 +78,8 @@ bool talus_arrays_texcoords(const talus_arrays *arrays, const talus_terrain *ter
         (!talus_given(arrays->positions, error) || !talus_given(texcoords, error)))
         return false;
     const talus_drape edges = talus_drape_with_edges(drape, terrain);
-    if (!isnormal(edges.east - edges.west) || !isnormal(edges.north - edges.south))
-        return talus_fail(error, TALUS_ERROR_ARGUMENT, "the drape's edges enclose no area");
+    if (!check_edges(&edges, error))
+        return false;
     for (size_t i = 0; i < arrays->vertex_count; i++) {
         const float *const position = arrays->positions + 3 * i;
         const talus_vec2 texcoord = talus_drape_texcoord(&edges, position[0], position[1]);

@@ -14,6 +14,10 @@ talus_vec3 talus_vertex_normal(const talus_terrain *terrain, int column, int row
 /* The drape with its edges filled in: the terrain's, if it has none or is NULL. */
 talus_drape talus_drape_with_edges(const talus_drape *drape, const talus_terrain *terrain);
 
+/* The same for a drape whose pixels are wanted. Fails if it has none, or encloses no area. */
+bool talus_drape_place(talus_drape *placed, const talus_drape *drape, const talus_terrain *terrain,
+                       talus_error *error);
+
 /* For a drape that has its edges. */
 static inline talus_vec2 talus_drape_texcoord(const talus_drape *drape, double x, double y)
 {

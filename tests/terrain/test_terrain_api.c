@@ -209,7 +209,7 @@ static void what_can_fail_refuses_null(void **state)
     assert_bad_argument(talus_arrays_normals(NULL, NULL, numbers, &error));
     assert_bad_argument(talus_arrays_texcoords(&arrays, NULL, NULL, numbers, &error));
     assert_bad_argument(talus_arrays_texcoords(NULL, NULL, NULL, numbers, &error));
-    assert_bad_argument(talus_export_check_path(NULL, &error));
+    assert_bad_argument(talus_export_kind_of(NULL, &error));
     assert_bad_argument(talus_export(NULL, NULL, &error));
     assert_bad_argument(
         talus_export(&(talus_export_desc){.path = "a.stl", .arrays = arrays}, NULL, &error));

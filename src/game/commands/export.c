@@ -1,152 +1,202 @@
-/* The command that saves a mesh. */
-#include "talus/export.h"
+/* The command that saves a mesh or a map. */
+#include "game/commands/export_keys.h"
 #include "game/commands/groups.h"
 #include "game/parameters.h"
 #include "game/render.h"
+#include "game/task.h"
 #include "math/scalar.h"
-#include "talus/tin.h"
 #include "util/file.h"
-#include "util/memory.h"
 #include "util/output.h"
 
-typedef struct export_options {
-    bool view, tin;
-    double error, triangles, base; /* negative where not given */
-} export_options;
+#include <string.h>
 
-static bool read_options(export_options *options, const words *line, talus_error *error)
+typedef struct export_task {
+    char path[MAX_COMMAND_BYTES];
+    export_request request;
+    const talus_terrain *terrain;
+    const talus_bintree *tree; /* for ROAM */
+    talus_compute compute;
+    talus_drape colours; /* the surface's own, if the file has a use for them */
+
+    talus_arrays arrays; /* ROAM's */
+    double roam_error;
+    talus_mesh_export_info mesh;
+    talus_map_export_info map;
+} export_task;
+
+static bool mesh_by_roam(export_task *t, const talus_mesh_export_desc *desc, talus_mesh *mesh,
+                         talus_error *error)
 {
-    *options = (export_options){false, false, -1, -1, -1};
-    const struct {
-        const char *key;
-        number_range range;
-        double *value;
-    } keys[] = {{"error", {0, 1e12, false}, &options->error},
-                {"triangles", {2, 4e9, true}, &options->triangles},
-                {"base", {1e-9, TALUS_MAX_HEIGHT, false}, &options->base}};
-    for (int i = 2; i < line->count; i++) {
-        size_t k = 0;
-        while (k < TALUS_COUNT(keys) && !word_value(line->at[i], keys[k].key))
-            k++;
-        if (k < TALUS_COUNT(keys)) {
-            if (!word_to_number(word_value(line->at[i], keys[k].key), keys[k].range, keys[k].value,
-                                error))
-                return false;
-        } else if (word_is(line->at[i], "view")) {
-            options->view = true;
-        } else if (word_value(line->at[i], "method")) {
-            const char *const method = word_value(line->at[i], "method");
-            options->tin = word_is(method, "tin");
-            if (!options->tin && !word_is(method, "roam"))
-                return talus_fail(error, TALUS_ERROR_ARGUMENT, "'%.60s' is not roam or tin",
-                                  method);
-        } else {
-            return talus_fail(
-                error, TALUS_ERROR_ARGUMENT,
-                "'%.60s' is not view, method=, error=, triangles= or base=", line->at[i]);
-        }
-    }
-    if (options->view && (options->error >= 0 || options->triangles >= 0))
-        return talus_fail(error, TALUS_ERROR_ARGUMENT,
-                          "view is the mesh as it is, and takes no error= or triangles=");
-    if (options->view && options->tin)
-        return talus_fail(error, TALUS_ERROR_ARGUMENT,
-                          "view is the ROAM mesh, and cannot be a TIN");
+    const bool has_budget = desc->max_triangles > 0;
+    talus_limits limits = {.max_count = has_budget ? desc->max_triangles : TALUS_UNLIMITED,
+                           .queue = has_budget ? TALUS_QUEUE_PRIORITY : TALUS_QUEUE_FIFO,
+                           .compute = t->compute};
+    if (!talus_export_tolerance(desc, &limits.variance, error))
+        return false;
+    limits.variance = talus_max(limits.variance, TALUS_EXACT);
+    if (!talus_mesh_update(mesh, NULL, &limits, error) ||
+        !talus_mesh_arrays(mesh, true, &t->arrays, error))
+        return false;
+    t->roam_error = talus_mesh_error(mesh);
     return true;
 }
 
-static bool choose_error(const game *g, const export_options *options, double *most,
-                         talus_error *error)
+static bool write_mesh(background_task *task, void *data, talus_error *error)
 {
-    *most = options->error >= 0 || options->triangles >= 0 ? talus_max(options->error, TALUS_EXACT)
-                                                           : game_limits(g).variance;
-    return *most != TALUS_OFF ||
+    export_task *const t = data;
+    const export_request *const request = &t->request;
+    talus_mesh_export_desc desc = {.size = sizeof desc,
+                                   .path = t->path,
+                                   .terrain = t->terrain,
+                                   .error = request->error,
+                                   .max_triangles = (size_t)request->triangles,
+                                   .tile_columns = request->tile_columns,
+                                   .tile_rows = request->tile_rows,
+                                   .print_width = request->width,
+                                   .base = request->base,
+                                   .texture = t->colours.image.pixels ? &t->colours : NULL,
+                                   .compute = t->compute,
+                                   .progress = {task_report, task}};
+    talus_mesh *mesh = NULL;
+    bool meshed = true;
+    if (request->method == METHOD_ROAM && !request->view) {
+        mesh = talus_mesh_create(t->tree, error);
+        meshed = mesh && mesh_by_roam(t, &desc, mesh, error);
+    }
+    desc.arrays = request->method == METHOD_ROAM ? &t->arrays : NULL;
+    const bool written = meshed && talus_export_mesh(&desc, &t->mesh, error);
+    talus_mesh_destroy(mesh);
+    return written;
+}
+
+static bool write_map(background_task *task, void *data, talus_error *error)
+{
+    export_task *const t = data;
+    const talus_map_export_desc desc = {.size = sizeof desc,
+                                        .path = t->path,
+                                        .terrain = t->terrain,
+                                        .kind = t->request.map,
+                                        .colours = &t->colours,
+                                        .width = t->request.map_width,
+                                        .height = t->request.map_height,
+                                        .tile_columns = t->request.tile_columns,
+                                        .tile_rows = t->request.tile_rows,
+                                        .compute = t->compute,
+                                        .progress = {task_report, task}};
+    return talus_export_map(&desc, &t->map, error);
+}
+
+static void report_tiles(game *g, const export_task *t, size_t files)
+{
+    const int columns = t->request.tile_columns, rows = t->request.tile_rows;
+    if (columns == 0)
+        return;
+    const char *const ending = strrchr(t->path, '.');
+    const int stem = (int)(ending - t->path), missing = columns * rows - (int)files;
+    char holes[64] = "";
+    if (missing > 0)
+        snprintf(holes, sizeof holes, ", without the %d that would be all hole", missing);
+    game_print(g, MESSAGE_REPLY, "%zu tile%s: %.*s_0_0%s to %.*s_%d_%d%s%s", files,
+               files == 1 ? "" : "s", stem, t->path, ending, stem, t->path, rows - 1, columns - 1,
+               ending, holes);
+}
+
+static bool report_mesh(game *g, void *data, talus_error *error)
+{
+    (void)error;
+    const export_task *const t = data;
+    const talus_mesh_export_info *const info = &t->mesh;
+    const double reached =
+        t->request.method == METHOD_ROAM ? t->roam_error * info->error_scale : info->error;
+    game_print(g, MESSAGE_REPLY, "saved %s: %zu triangles, error %.9g (%.6g x %.6g x %.6g%s)",
+               t->path, info->triangles, reached, info->extent.x, info->extent.y, info->extent.z,
+               t->request.width > 0 ? " mm" : "");
+    report_tiles(g, t, info->files);
+    return true;
+}
+
+static bool report_map(game *g, void *data, talus_error *error)
+{
+    (void)error;
+    const export_task *const t = data;
+    const talus_map_export_info *const info = &t->map;
+    char levels[80] = "";
+    if (info->z_scale != 0)
+        snprintf(levels, sizeof levels, " zscale=%.10g zoffset=%.10g", info->z_scale,
+                 info->z_offset);
+    game_print(g, MESSAGE_REPLY, "saved %s: %dx%d %s, cell=%.10g,%.10g%s", t->path, info->width,
+               info->height, t->request.map == TALUS_MAP_HEIGHT ? "samples" : "pixels",
+               info->cell_x, info->cell_y, levels);
+    report_tiles(g, t, info->files);
+    return true;
+}
+
+static void release_nothing(void *data)
+{
+    (void)data;
+}
+
+static bool take_view(game *g, export_task *t, talus_error *error)
+{
+    if (!render_update_mesh(g, error) ||
+        !talus_mesh_arrays(g->scene->mesh, true, &t->arrays, error))
+        return false;
+    t->roam_error = talus_mesh_error(g->scene->mesh);
+    return true;
+}
+
+/* Does the part of the meshing that needs the game's thread. */
+static bool prepare_mesh(game *g, export_task *t, talus_error *error)
+{
+    export_request *const request = &t->request;
+    if (request->view)
+        return take_view(g, t, error);
+    const bool follows_variance =
+        request->error == 0 && request->triangles == 0 && request->width == 0;
+    if (request->method == METHOD_TIN && !follows_variance)
+        return true;
+    if (!scene_update_bintree(g->scene, t->compute, error))
+        return false;
+    t->tree = g->scene->tree;
+    if (!follows_variance)
+        return true;
+    const talus_limits limits = game_limits(g);
+    request->error = talus_limits_resolve(t->tree, &limits).variance;
+    return request->error != TALUS_OFF ||
            talus_fail(error, TALUS_ERROR_ARGUMENT, "variance is off, so give error= or triangles=");
 }
 
-static bool mesh_whole_terrain(const game *g, const export_options *options, talus_mesh *mesh,
-                               talus_error *error)
+static bool prepare_colours(game *g, export_task *t, talus_error *error)
 {
-    talus_limits limits = {.max_count = TALUS_UNLIMITED, .compute = game_compute(g)};
-    if (!choose_error(g, options, &limits.variance, error))
+    if (t->request.map != TALUS_MAP_COLOUR && !talus_path_ends_with(t->path, ".glb"))
+        return true;
+    if (!scene_update_surface(g->scene, g->sun, t->compute, error))
         return false;
-    if (options->triangles >= 0) {
-        limits.max_count = (size_t)options->triangles;
-        limits.queue = TALUS_QUEUE_PRIORITY;
-    }
-    return talus_mesh_update(mesh, NULL, &limits, error);
-}
-
-static bool write_arrays(game *g, const char *path, double base, talus_arrays arrays,
-                         double reached, talus_error *error)
-{
-    talus_export_desc desc = {
-        .path = path, .terrain = g->scene->terrain, .arrays = arrays, .base = talus_max(base, 0)};
-    talus_drape colours;
-    if (talus_path_ends_with(path, ".glb")) {
-        if (!scene_update_surface(g->scene, g->sun, game_compute(g), error))
-            return false;
-        colours = talus_surface_colours(g->scene->surface);
-        desc.texture = &colours;
-    }
-    size_t written;
-    if (!talus_export(&desc, &written, error))
-        return false;
-    game_print(g, MESSAGE_REPLY, "saved %s: %zu triangles, error %.9g", path, written, reached);
+    t->colours = talus_surface_colours(g->scene->surface);
     return true;
-}
-
-static bool write_mesh(game *g, const char *path, double base, talus_mesh *mesh, talus_error *error)
-{
-    talus_arrays arrays;
-    return talus_mesh_arrays(mesh, true, &arrays, error) &&
-           write_arrays(g, path, base, arrays, talus_mesh_error(mesh), error);
-}
-
-static bool export_tin(game *g, const char *path, const export_options *options, talus_error *error)
-{
-    talus_tin_desc desc = {.size = sizeof desc,
-                           .max_triangles = (size_t)talus_max(options->triangles, 0),
-                           .compute = game_compute(g)};
-    if (!choose_error(g, options, &desc.error, error))
-        return false;
-    if (desc.error == 0) { /* the variance is automatic */
-        if (!scene_update_bintree(g->scene, desc.compute, error))
-            return false;
-        desc.error = talus_limits_resolve(g->scene->tree, NULL).variance;
-    }
-    talus_tin *const tin = talus_tin_create(g->scene->terrain, &desc, error);
-    const bool saved =
-        tin && write_arrays(g, path, options->base, talus_tin_tile_at(tin, 0, 0).arrays,
-                            talus_tin_describe(tin).error, error);
-    talus_tin_destroy(tin);
-    return saved;
 }
 
 static bool run_export(game *g, const words *line, talus_error *error)
 {
-    const char *const path = line->at[1];
-    export_options options;
-    if (!talus_export_check_path(path, error) ||
-        !talus_output_check(path, game_sources(g), error) || !read_options(&options, line, error))
+    static const task_kind MESH = {sizeof(export_task), write_mesh, report_mesh, release_nothing};
+    static const task_kind MAP = {sizeof(export_task), write_map, report_map, release_nothing};
+    export_task t = {.terrain = g->scene->terrain, .compute = game_compute(g)};
+    snprintf(t.path, sizeof t.path, "%s", line->at[1]);
+    if (!export_request_read(&t.request, line, error))
         return false;
-    if (options.view)
-        return render_update_mesh(g, error) &&
-               write_mesh(g, path, options.base, g->scene->mesh, error);
-    if (options.tin)
-        return export_tin(g, path, &options, error);
-    if (!scene_update_bintree(g->scene, game_compute(g), error))
+    const bool is_mesh = t.request.kind == TALUS_EXPORT_MESH;
+    /* The library would refuse these sources too, but only after ROAM's work. */
+    if ((t.request.tile_columns == 0 && !talus_output_check(t.path, game_sources(g), error)) ||
+        (is_mesh && !prepare_mesh(g, &t, error)) || !prepare_colours(g, &t, error))
         return false;
-    talus_mesh *const mesh = talus_mesh_create(g->scene->tree, error);
-    const bool saved = mesh && mesh_whole_terrain(g, &options, mesh, error) &&
-                       write_mesh(g, path, options.base, mesh, error);
-    talus_mesh_destroy(mesh);
-    return saved;
+    char label[256];
+    snprintf(label, sizeof label, "Exporting %.200s", t.path);
+    return task_start(g, is_mesh ? &MESH : &MAP, &t, label, error);
 }
 
 const command EXPORT_COMMANDS[] = {
-    {"export", "FILE [view] [method=roam|tin] [error=E] [triangles=N] [base=B]",
-     "Save the whole terrain, or with view the camera's mesh, as .stl, .obj, .ply or .glb",
-     .flags = NEEDS_TERRAIN | TAKES_FILE, RUN(run_export, 1, 5)},
+    {"export", "FILE [view] [key=value]...",
+     "Save a mesh (.stl .obj .ply .glb; view: the camera's) or a map (.tif .exr .r32 .png .r16)",
+     .flags = NEEDS_TERRAIN | TAKES_FILE, .keys = EXPORT_KEYS, RUN(run_export, 1, MAX_WORDS)},
     {0},
 };

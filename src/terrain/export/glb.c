@@ -1,12 +1,7 @@
 /* Binary glTF 2.0: a JSON chunk, and a buffer of vertices, indices and the texture's PNG. */
-#include "math/scalar.h"
 #include "platform/system.h"
-#include "terrain/export/writers.h"
-#include "terrain/terrain.h"
-#include "terrain/vertex_attributes.h"
-#include "util/error.h"
+#include "terrain/export/mesh_writers.h"
 #include "util/image_file.h"
-#include "util/number_map.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,14 +11,6 @@ enum { JSON_BYTES = 2048, HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
 typedef struct vertex {
     float position[3], normal[3], texcoord[2];
 } vertex;
-
-/* A vertex with no sample is on the floor of a solid. */
-static talus_vec3 normal_at(const talus_terrain *terrain, uint32_t sample)
-{
-    if (sample == TALUS_NO_NUMBER)
-        return (talus_vec3){0, 0, -1};
-    return talus_vertex_normal(terrain, (int)sample % terrain->width, (int)sample / terrain->width);
-}
 
 /* A wall joins the ground to the floor. It meets both at a crease, so each of its triangles gets
  * three vertices of its own, which follow those of the arrays. */
@@ -54,13 +41,15 @@ static void write_vertex(FILE *stream, talus_vec3 world, talus_vec3 world_normal
     fwrite(&record, sizeof record, 1, stream);
 }
 
-static void write_vertices(FILE *stream, const talus_export_desc *desc)
+static bool write_vertices(FILE *stream, const talus_model *model, talus_error *error)
 {
-    const talus_arrays *const arrays = &desc->arrays;
-    const talus_drape drape = talus_drape_with_edges(desc->texture, desc->terrain);
-    for (size_t i = 0; i < arrays->vertex_count && !ferror(stream); i++)
-        write_vertex(stream, talus_arrays_vertex(arrays, i),
-                     normal_at(desc->terrain, arrays->samples[i]), &drape);
+    const talus_arrays *const arrays = &model->arrays;
+    const talus_drape drape = talus_drape_with_edges(model->texture, model->terrain);
+    for (size_t i = 0; i < arrays->vertex_count && !ferror(stream); i++) {
+        if (!talus_model_report(model, i, error))
+            return false;
+        write_vertex(stream, talus_arrays_vertex(arrays, i), talus_model_normal(model, i), &drape);
+    }
     for (size_t triangle = 0; triangle < arrays->triangle_count; triangle++) {
         if (!is_wall(arrays, triangle))
             continue;
@@ -69,6 +58,7 @@ static void write_vertices(FILE *stream, const talus_export_desc *desc)
         for (size_t k = 0; k < 3; k++)
             write_vertex(stream, talus_arrays_vertex(arrays, corners[k]), normal, &drape);
     }
+    return true;
 }
 
 static void write_indices(FILE *stream, const talus_arrays *arrays)
@@ -87,16 +77,13 @@ static void write_indices(FILE *stream, const talus_arrays *arrays)
     fwrite(arrays->indices + 3 * done, triangle_bytes, arrays->triangle_count - done, stream);
 }
 
-static void describe(char json[JSON_BYTES], const talus_arrays *arrays, size_t vertices,
+static void describe(char json[JSON_BYTES], const talus_model *model, size_t vertices,
                      size_t png_bytes)
 {
-    talus_vec3 low = {INFINITY, INFINITY, INFINITY}, high = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < arrays->vertex_count; i++) {
-        const talus_vec3 at = talus_y_up(talus_arrays_vertex(arrays, i));
-        low = (talus_vec3){talus_min(low.x, at.x), talus_min(low.y, at.y), talus_min(low.z, at.z)};
-        high =
-            (talus_vec3){talus_max(high.x, at.x), talus_max(high.y, at.y), talus_max(high.z, at.z)};
-    }
+    const talus_arrays *const arrays = &model->arrays;
+    const talus_bounding_box box = model->bounds;
+    const talus_vec3 low = talus_y_up((talus_vec3){box.low.x, box.high.y, box.low.z});
+    const talus_vec3 high = talus_y_up((talus_vec3){box.high.x, box.low.y, box.high.z});
     const size_t vertex_bytes = vertices * sizeof(vertex);
     const size_t indices = 3 * arrays->triangle_count, index_bytes = indices * sizeof(uint32_t);
     char texture[400] = "]";
@@ -140,19 +127,17 @@ static void write_word(FILE *stream, size_t value)
     fwrite(&(uint32_t){(uint32_t)value}, sizeof(uint32_t), 1, stream);
 }
 
-bool talus_write_glb(FILE *stream, const talus_export_desc *desc, talus_error *error)
+bool talus_write_glb(FILE *stream, const talus_model *model, talus_error *error)
 {
-    if (desc->texture && !desc->texture->image.pixels)
-        return talus_fail(error, TALUS_ERROR_ARGUMENT, "the texture has no pixels");
-    const talus_arrays *const arrays = &desc->arrays;
+    const talus_arrays *const arrays = &model->arrays;
     size_t png_bytes = 0;
     uint8_t *const png =
-        desc->texture ? talus_png_encode(&desc->texture->image, &png_bytes, error) : NULL;
-    if (desc->texture && !png)
+        model->texture ? talus_png_encode(&model->texture->image, &png_bytes, error) : NULL;
+    if (model->texture && !png)
         return false;
     char json[JSON_BYTES];
     const size_t vertices = count_vertices(arrays);
-    describe(json, arrays, vertices, png_bytes);
+    describe(json, model, vertices, png_bytes);
     const size_t json_bytes = padded(strlen(json));
     const size_t buffer_bytes = vertices * sizeof(vertex) +
                                 3 * arrays->triangle_count * sizeof(uint32_t) + padded(png_bytes);
@@ -168,7 +153,10 @@ bool talus_write_glb(FILE *stream, const talus_export_desc *desc, talus_error *e
     fprintf(stream, "JSON%-*s", (int)json_bytes, json);
     write_word(stream, buffer_bytes);
     fwrite("BIN", 1, 4, stream);
-    write_vertices(stream, desc);
+    if (!write_vertices(stream, model, error)) {
+        free(png);
+        return false;
+    }
     write_indices(stream, arrays);
     if (png)
         fwrite(png, 1, png_bytes, stream);

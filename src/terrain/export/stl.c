@@ -1,5 +1,5 @@
 /* Binary STL: a title, a count, and 50 bytes for each triangle. */
-#include "terrain/export/writers.h"
+#include "terrain/export/mesh_writers.h"
 
 #include <string.h>
 
@@ -15,19 +15,20 @@ static void fill_record(uint8_t *record, const talus_arrays *arrays, const uint3
                vector_bytes);
 }
 
-bool talus_write_stl(FILE *stream, const talus_export_desc *desc, talus_error *error)
+bool talus_write_stl(FILE *stream, const talus_model *model, talus_error *error)
 {
-    (void)error;
     /* A title that began with "solid" would pass for the text form. */
     static const char TITLE[TITLE_BYTES] = "Talus terrain";
-    const uint32_t count = (uint32_t)desc->arrays.triangle_count;
+    const uint32_t count = (uint32_t)model->arrays.triangle_count;
     fwrite(TITLE, 1, sizeof TITLE, stream);
     fwrite(&count, sizeof count, 1, stream);
     uint8_t records[RECORDS_PER_WRITE][RECORD_BYTES] = {0};
     for (size_t done = 0; done < count && !ferror(stream);) {
+        if (!talus_progress_report(model->progress, (double)done / count, error))
+            return false;
         size_t filled = 0;
         for (; filled < RECORDS_PER_WRITE && done < count; filled++, done++)
-            fill_record(records[filled], &desc->arrays, desc->arrays.indices + 3 * done);
+            fill_record(records[filled], &model->arrays, model->arrays.indices + 3 * done);
         fwrite(records, RECORD_BYTES, filled, stream);
     }
     return true;

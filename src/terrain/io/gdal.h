@@ -21,6 +21,8 @@
     X(OSRClone) X(OSRDemoteTo2D) X(OSRGetAxis)       X(OSRGetTargetLinearUnits)        \
     X(VSIFCloseL) X(VSIFOpenL) X(VSIFReadL) X(VSIFWriteL) X(VSIReadDir) X(VSIStatExL) X(VSIUnlink) \
     X(CPLEscapeString) X(GDALGetProjectionRef)                                                     \
+    X(GDALCreate) X(GDALSetGeoTransform) X(GDALSetRasterNoDataValue) X(GDALSetRasterUnitType)      \
+    X(GDALSetSpatialRef) X(VSIGetMemFileBuffer)                                                    \
     X(VSIFileFromMemBuffer)                                                                        \
     X(GDALClose) X(GDALComputeRasterMinMax) X(GDALFlushRasterCache) X(GDALGetBlockSize)            \
     X(GDALGetColorEntry) X(GDALGetColorEntryCount) X(GDALGetDatasetDriver)                         \

@@ -12,10 +12,15 @@ static const char *const FILES[][2] = {
     {"a.asc", "ncols 3\nnrows 2\nxllcorner 5000\nyllcorner 0\ncellsize 10\nNA 2 3\n4 5 6\n"},
 };
 
-static void append_gzip(const char *path, const char *bytes, size_t size)
+/* In two parts, as cat joins them. */
+static void write_gzip(const char *path, const char *text)
 {
-    gzFile file = gzopen(path, "ab");
-    require(file && gzwrite(file, bytes, (unsigned)size) > 0 && gzclose(file) == Z_OK, "no gzip");
+    const unsigned sizes[] = {3, (unsigned)strlen(text) - 3};
+    remove(path);
+    for (int part = 0; part < 2; text += sizes[part++]) {
+        gzFile file = gzopen(path, "ab");
+        require(file && gzwrite(file, text, sizes[part]) > 0 && gzclose(file) == Z_OK, "no gzip");
+    }
 }
 
 /* `members` has a name and a text for each, and then NULL. */
@@ -51,8 +56,7 @@ static void compressed_files_load_as_plain_ones_do(void **state)
         write_text(name, text);
         char path[32];
         snprintf(path, sizeof path, "%s.gz", name);
-        append_gzip(path, text, 3); /* in two parts, as cat joins them */
-        append_gzip(path, text + 3, strlen(text) - 3);
+        write_gzip(path, text);
         assert_same_as_plain(path, name);
         snprintf(path, sizeof path, "survey/%s", name);
         const char *const notes = "These notes are longer than the data that they come with, and "
@@ -71,7 +75,7 @@ static void faults_in_an_archive_are_found(void **state)
     write_zip((const char *[]){"a.asc", "ncols 2\nnrows 2\ncellsize 1\n1 2\n3 x\n", NULL});
     assert_refused(OPTIONS("a.zip"), TALUS_ERROR_FORMAT, "line 5: a height is not");
 
-    append_gzip("b.xyz.gz", FILES[0][1], strlen(FILES[0][1]));
+    write_gzip("b.xyz.gz", FILES[0][1]);
     size_t size;
     char *const bytes = talus_file_read("b.xyz.gz", 4096, &size, NULL);
     require(bytes, "cannot read");
@@ -93,7 +97,7 @@ static void a_grid_s_prj_comes_with_it(void **state)
         skip();
     const char *const prj = "Projection UTM\nZone 12\nDatum WGS84\nUnits METERS\n";
     write_zip((const char *[]){"dem/c.asc", FILES[2][1], "dem/C.PRJ", prj, NULL});
-    append_gzip("c.asc.gz", FILES[2][1], strlen(FILES[2][1]));
+    write_gzip("c.asc.gz", FILES[2][1]);
     write_text("c.prj", prj);
     for (int i = 0; i < 2; i++) {
         talus_terrain *const terrain = load(OPTIONS(i ? "a.zip" : "c.asc.gz"), NULL);

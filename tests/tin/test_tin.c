@@ -294,8 +294,7 @@ static void progress_rises_and_any_report_can_cancel(void **state)
     talus_terrain *const terrain = make(hills, 520, 20, 1);
     for (size_t budget = 0; budget <= 200; budget += 200) {
         listener whole = {0};
-        talus_tin_desc desc = {
-            .error = 2, .max_triangles = budget, .compute = {1}, .progress = {listen, &whole}};
+        talus_tin_desc desc = {.error = 2, .max_triangles = budget, .progress = {listen, &whole}};
         talus_tin_destroy(create(terrain, desc));
         assert_true(whole.last == 1 && whole.calls > 5);
         for (int call = whole.calls; call > 0; call -= 1 + whole.calls / 25) {

@@ -57,7 +57,8 @@ static TALUS_INLINE void rule_out(search *s, talus_tin_point sample, bool sliver
             if (slivers)
                 bad |= TALUS_TIN_BITS(area - least[i]) | TALUS_TIN_BITS(area - least[k]) |
                        TALUS_TIN_BITS(area - least[i][k]);
-            out |= bad >> 31 & 1 << k;
+            const int32_t bit = 1 << k;
+            out |= bad >> 31 & bit;
         }
         s->ruled_out[i] = out;
     }

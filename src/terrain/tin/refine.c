@@ -57,7 +57,7 @@ bool talus_tin_refine(talus_triangulation *mesh, const talus_tin_domain *domain,
                       talus_tin_criteria criteria, const talus_tin_box *block, talus_error *error)
 {
     talus_id_list *const list = &mesh->untested;
-    for (bool changed = true; changed;) {
+    for (bool changed = list->count > 0; changed;) {
         const size_t listed = list->count;
         size_t waiting = 0;
         changed = false;

@@ -52,6 +52,7 @@ static bool run_frame(game *g, const words *line, talus_error *error)
 {
     (void)line;
     (void)error;
+    g->camera.heading = 0;
     /* Seen more from the side, the ground would be a sliver. */
     g->camera.pitch = talus_min(g->camera.pitch, -40);
     talus_camera_frame(&g->camera, g->scene->terrain);

@@ -2,9 +2,11 @@
 #ifndef TALUS_LOAD_H
 #define TALUS_LOAD_H
 
+#include "talus/georeference.h"
 #include "talus/terrain.h"
 
 #define TALUS_MAX_POINTS 50000000 /* in a text file */
+#define TALUS_MAX_TILES 20000     /* that are joined */
 
 typedef enum talus_endian { TALUS_ENDIAN_AUTO, TALUS_ENDIAN_LITTLE, TALUS_ENDIAN_BIG } talus_endian;
 
@@ -24,7 +26,7 @@ typedef struct talus_notes {
 } talus_notes;
 
 typedef struct talus_load_desc {
-    const char *path;
+    const char *path;      /* a file, or a folder, pattern or archive of tiles to be joined */
     int width, height;     /* of a RAW file; 0: worked out, if it is square */
     int bits;              /* of a RAW file: 8, 16, or 32 for floats; 0: from its name and size */
     talus_endian endian;   /* of a RAW file */
@@ -64,6 +66,17 @@ typedef struct talus_load_options {
     size_t size;
     talus_layout layout;
     talus_strays strays;
+    /* Further paths like `path`, to be joined to it. Where tiles overlap, the finest has the say,
+     * and of those on one grid the last. */
+    const char *const *more_paths;
+    size_t more_path_count;
+    /* Only the samples in this box, or in this region of the grid that would else be loaded. At
+     * most one of the two may be other than zeros. */
+    talus_degree_bounds bbox;
+    talus_region window;
+    /* A code such as "EPSG:32612", or WKT: the CRS to reproject to, and that of any file that has
+     * coordinates but no CRS. */
+    const char *crs;
 } talus_load_options;
 
 /* talus_terrain_load with more options, which may be NULL. It fails in the same ways. */
@@ -79,10 +92,26 @@ typedef struct talus_drape {
 } talus_drape;
 
 /* Reads an image, and positions it by its coordinates if both it and the terrain have them.
- * `terrain` may be NULL, which leaves the edges 0. Release `drape->image` afterwards. Fails with
- * any talus_status. */
+ * `terrain` may be NULL, which leaves the edges 0. An image past the size limit is reduced.
+ * Release `drape->image` afterwards. Fails with any talus_status. */
 TALUS_API bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain *terrain,
                                 talus_error *error);
+
+typedef struct talus_drape_desc {
+    size_t size;
+    const char *const *paths; /* files, folders, patterns or archives; several need coordinates */
+    size_t path_count;
+    const talus_terrain *terrain; /* as for talus_drape_load */
+    /* Images that GDAL reads are halved until they fit so many pixels a side, through their
+     * overviews if they have any. 0: 8193, which is all that a surface keeps by default. */
+    int max_side;
+    talus_progress progress;
+    talus_notes notes;
+} talus_drape_desc;
+
+/* talus_drape_load with more options. It fails in the same ways. */
+TALUS_API bool talus_drape_load_with(talus_drape *drape, const talus_drape_desc *desc,
+                                     talus_error *error);
 
 /* Reads an image. Release it afterwards. Fails with any talus_status. */
 TALUS_API bool talus_image_load(talus_image *image, const char *path, talus_error *error);

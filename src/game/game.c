@@ -99,6 +99,24 @@ static void draw(game *g)
     g->drawing_fails = !drawn;
 }
 
+/* The height files make one terrain, and any tracks then go on it. */
+static void open_dropped(game *g, const char **paths, int count)
+{
+    int heights = 0;
+    for (int i = 0; i < count; i++) {
+        const char *const path = paths[i];
+        if (talus_is_track_file(path))
+            continue;
+        paths[i] = paths[heights];
+        paths[heights++] = path;
+    }
+    talus_error error;
+    if (heights > 0 && !script_append_list(&g->typed, "load", paths, heights, &error))
+        game_print(g, MESSAGE_ERROR, "%s", error.message);
+    for (int i = heights; i < count; i++)
+        interpreter_queue(g, "track", paths[i]);
+}
+
 static void window_frame(game *g)
 {
     const window_state state = window_poll(g->win);
@@ -112,8 +130,7 @@ static void window_frame(game *g)
         g->scale = talus_clampf(state.scale, 1, 4);
     }
     count_frame(g, elapsed);
-    if (state.dropped)
-        interpreter_queue(g, talus_is_track_file(state.dropped) ? "track" : "load", state.dropped);
+    open_dropped(g, state.dropped, state.dropped_count);
     interpreter_run(g);
     actions_perform(g, elapsed / 1000);
     game_poll_net(g);

@@ -7,11 +7,11 @@
 #include <string.h>
 
 const char USAGE[] =
-    "Usage: talus [FILE] [-c COMMANDS]... [--script FILE] [--headless] [--size WxH]\n"
+    "Usage: talus [FILE]... [-c COMMANDS]... [--script FILE] [--headless] [--size WxH]\n"
     "\n"
     "Fly over terrain. With no FILE, -c or --script, a generated landscape opens.\n"
     "\n"
-    "  FILE           a height file, loaded first\n"
+    "  FILE           a height file, loaded first; several, or a folder, are joined\n"
     "  -c COMMANDS    console commands, separated by ;\n"
     "  --script FILE  a file of console commands; this and -c run in the order given\n"
     "  --headless     open no window: run the commands, stop at the first that fails\n"
@@ -76,13 +76,9 @@ bool options_parse(options *parsed, int count, char **arguments, talus_error *er
     for (int option; (option = getopt_long(count, arguments, ":c:h", LONG, NULL)) != -1;)
         if (!take_option(parsed, option, arguments[optind - 1], error))
             return false;
-    if (count - optind > 1)
-        return talus_fail(
-            error, TALUS_ERROR_ARGUMENT,
-            "one FILE at most, and '%s' is a second; for load's options use -c \"load ...\"",
-            arguments[optind + 1]);
     if (optind < count)
-        return script_prepend(&parsed->start, "load", arguments[optind], error);
+        return script_prepend_list(&parsed->start, "load", (const char *const *)arguments + optind,
+                                   count - optind, error);
     return parsed->headless || !script_is_empty(&parsed->start) ||
            script_append(&parsed->start, NULL, "generate", error);
 }

@@ -11,7 +11,7 @@ enum { MAX_SCRIPT_BYTES = 16 << 20, MAX_DEPTH = 32 };
 
 typedef struct script_source {
     struct script_source *next;
-    const char *verb;
+    const char **list; /* a command's words, in place of text */
     char *text;
     const char *at;
     int depth; /* how deeply it is nested in script files; 0 for text that is no file */
@@ -24,6 +24,7 @@ static void drop_first(script *queue)
 {
     source *const first = queue->sources;
     queue->sources = first->next;
+    free((void *)first->list);
     free(first->text);
     free(first->path);
     free(first->real_path);
@@ -43,25 +44,42 @@ static source *insert(source **link, char *text, talus_error *error)
     return *link = added;
 }
 
-static bool insert_text(source **link, const char *verb, const char *text, talus_error *error)
+static bool insert_list(source **link, const char *verb, const char *const *arguments, int count,
+                        talus_error *error)
 {
-    source *const added = insert(link, strdup(text), error);
+    const char **const list = words_copy(verb, arguments, count, error);
+    source *const added = list ? insert(link, strdup(""), error) : NULL;
     if (added)
-        added->verb = verb;
+        added->list = list;
+    else
+        free((void *)list);
     return added != NULL;
 }
 
-bool script_prepend(script *queue, const char *verb, const char *text, talus_error *error)
-{
-    return insert_text(&queue->sources, verb, text, error);
-}
-
-bool script_append(script *queue, const char *verb, const char *text, talus_error *error)
+static source **end_of(script *queue)
 {
     source **link = &queue->sources;
     while (*link)
         link = &(*link)->next;
-    return insert_text(link, verb, text, error);
+    return link;
+}
+
+bool script_prepend_list(script *queue, const char *verb, const char *const *arguments, int count,
+                         talus_error *error)
+{
+    return insert_list(&queue->sources, verb, arguments, count, error);
+}
+
+bool script_append_list(script *queue, const char *verb, const char *const *arguments, int count,
+                        talus_error *error)
+{
+    return insert_list(end_of(queue), verb, arguments, count, error);
+}
+
+bool script_append(script *queue, const char *verb, const char *text, talus_error *error)
+{
+    return verb ? script_append_list(queue, verb, &text, 1, error)
+                : insert(end_of(queue), strdup(text), error) != NULL;
 }
 
 static bool may_run(const script *queue, const char *path, const char *real_path,
@@ -117,9 +135,10 @@ bool script_next(script *queue, words *command, talus_error *error)
         drop_first(queue);
         return true;
     }
-    if (from->verb) {
-        command->at[command->count++] = from->verb;
-        command->at[command->count++] = from->text;
+    if (from->list) {
+        command->at = from->list;
+        while (from->list[command->count])
+            command->count++;
         from->finished = true;
         return true;
     }

@@ -14,8 +14,11 @@ typedef struct script {
 /* Adds to the end. With a `verb`, the text is not parsed: it is that command's one argument. */
 bool script_append(script *queue, const char *verb, const char *text, talus_error *error);
 
-/* Likewise, to the start. */
-bool script_prepend(script *queue, const char *verb, const char *text, talus_error *error);
+/* Adds one command whose arguments are not parsed, to the end or the start. */
+bool script_append_list(script *queue, const char *verb, const char *const *arguments, int count,
+                        talus_error *error);
+bool script_prepend_list(script *queue, const char *verb, const char *const *arguments, int count,
+                         talus_error *error);
 
 /* Puts a file's commands before the rest. Refuses a file that is being run already. */
 bool script_include(script *queue, const char *path, talus_error *error);

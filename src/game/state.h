@@ -31,6 +31,7 @@ typedef struct game {
     setting settings[SETTING_COUNT];
     talus_sun sun;
     char texture_path[MAX_COMMAND_BYTES], tilemap_path[MAX_COMMAND_BYTES];
+    int more_textures; /* paths that followed `texture_path` */
 
     terrain_scene *scene;      /* NULL while no terrain is loaded */
     talus_profile profile;     /* of the last `measure` on this terrain, or all zeros */

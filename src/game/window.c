@@ -1,5 +1,6 @@
 #include "game/window.h"
 
+#include "game/words.h"
 #include "math/scalar.h"
 #include "util/error.h"
 #include "util/memory.h"
@@ -17,7 +18,8 @@ struct window {
     bool on_wayland, synchronised; /* the latter: a swap waits for the display */
     double refresh_ms;
     double pointer_x, pointer_y;
-    char *dropped;
+    const char **dropped;
+    int dropped_count;
 };
 
 static window *owner(GLFWwindow *handle)
@@ -87,8 +89,9 @@ static void on_motion(GLFWwindow *handle, double x, double y)
 static void on_drop(GLFWwindow *handle, int count, const char **paths)
 {
     window *const win = owner(handle);
-    free(win->dropped);
-    win->dropped = count > 0 ? strdup(paths[0]) : NULL;
+    free((void *)win->dropped);
+    win->dropped = count > 0 ? words_copy(paths[0], paths + 1, count - 1, NULL) : NULL;
+    win->dropped_count = count;
 }
 
 static void report(talus_error *error, const char *problem)
@@ -183,7 +186,7 @@ void window_close(window *win)
     if (!win)
         return;
     glfwTerminate();
-    free(win->dropped);
+    free((void *)win->dropped);
     free(win);
 }
 
@@ -205,10 +208,12 @@ static void choose_swap_interval(window *win)
 
 window_state window_poll(window *win)
 {
-    free(win->dropped);
+    free((void *)win->dropped);
     win->dropped = NULL;
     glfwPollEvents();
-    window_state state = {.closing = glfwWindowShouldClose(win->handle), .dropped = win->dropped};
+    window_state state = {.closing = glfwWindowShouldClose(win->handle),
+                          .dropped = win->dropped,
+                          .dropped_count = win->dropped ? win->dropped_count : 0};
     if (!glfwGetWindowAttrib(win->handle, GLFW_ICONIFIED))
         glfwGetFramebufferSize(win->handle, &state.width, &state.height);
     glfwGetWindowContentScale(win->handle, &state.scale, NULL);

@@ -12,7 +12,8 @@ typedef struct window_state {
     float scale;       /* pixels per point */
     double frame_ms;   /* how far apart to start frames, where a swap will not wait; or 0 */
     bool closing;
-    const char *dropped; /* a file dropped on it, until the next poll; or NULL */
+    const char **dropped; /* files dropped on it, until the next poll; they may be reordered */
+    int dropped_count;
 } window_state;
 
 /* The size is in points, which the monitor's scale multiplies, unless `in_pixels`. Its events go to

@@ -1,6 +1,7 @@
 #include "game/words.h"
 
 #include "util/error.h"
+#include "util/memory.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -51,8 +52,25 @@ static bool begin_word(words *command, const writer *out, talus_error *error)
 {
     if (command->count == MAX_WORDS)
         return talus_fail(error, TALUS_ERROR_LIMIT, "a command has at most %d words", MAX_WORDS);
-    command->at[command->count++] = out->at;
+    command->at = command->split;
+    command->split[command->count++] = out->at;
     return true;
+}
+
+const char **words_copy(const char *first, const char *const *more, int count, talus_error *error)
+{
+    const size_t pointers = ((size_t)count + 2) * sizeof(char *);
+    size_t size = pointers + strlen(first) + 1;
+    for (int i = 0; i < count; i++)
+        size += strlen(more[i]) + 1;
+    const char **const copy = talus_allocate(size, 1, error);
+    char *text = copy ? (char *)copy + pointers : NULL;
+    for (int i = 0; copy && i <= count; i++) {
+        const char *const word = i == 0 ? first : more[i - 1];
+        copy[i] = memcpy(text, word, strlen(word) + 1);
+        text += strlen(word) + 1;
+    }
+    return copy;
 }
 
 bool words_read(words *command, const char **text, talus_error *error)

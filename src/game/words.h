@@ -6,12 +6,17 @@
 
 enum { MAX_WORDS = 24, MAX_COMMAND_BYTES = 8192 };
 
-/* One command, split into words. `at` points into `text`. */
+/* One command, split into words. `at` points to `split`, and that into `text`; but a list of files
+ * that was never text, from the command line or a drop, may have any number of words. */
 typedef struct words {
     int count;
-    const char *at[MAX_WORDS];
+    const char *const *at;
+    const char *split[MAX_WORDS];
     char text[MAX_COMMAND_BYTES];
 } words;
+
+/* A copy of the words in one block, with a NULL after the last, to be given to free(). */
+const char **words_copy(const char *first, const char *const *more, int count, talus_error *error);
 
 /* Reads up to the next `;` or line end, and moves `*text` past it. There may be no words. Between
  * double quotes, spaces, `;` and `#` are ordinary text, and "" is one quote. A leading ~/ stands

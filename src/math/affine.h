@@ -16,6 +16,17 @@ static inline talus_box talus_box_join(talus_box a, talus_box b)
                        fmax(a.north, b.north)};
 }
 
+static inline talus_box talus_box_meet(talus_box a, talus_box b)
+{
+    return (talus_box){fmax(a.west, b.west), fmin(a.east, b.east), fmax(a.south, b.south),
+                       fmin(a.north, b.north)};
+}
+
+static inline bool talus_box_is_empty(talus_box box)
+{
+    return !(box.west <= box.east && box.south <= box.north);
+}
+
 static inline talus_box talus_box_add(talus_box box, talus_vec2 point)
 {
     return talus_box_join(box, (talus_box){point.x, point.x, point.y, point.y});

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <libgen.h>
 #include <limits.h>
 #include <locale.h>
@@ -190,6 +191,15 @@ void talus_folder_list(const char *folder, void (*visit)(void *user, const char 
         free(entries[i]);
     }
     free(entries);
+}
+
+void talus_path_match(const char *pattern, void (*visit)(void *user, const char *path), void *user)
+{
+    glob_t matches = {0};
+    if (glob(pattern, 0, NULL, &matches) == 0)
+        for (size_t i = 0; i < matches.gl_pathc; i++)
+            visit(user, matches.gl_pathv[i]);
+    globfree(&matches);
 }
 
 const char *talus_home_folder(void)

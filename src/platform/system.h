@@ -76,6 +76,9 @@ bool talus_path_is_writable(const char *path);
 /* Calls `visit` with each name in the folder, in order. A folder's name has a slash after it. */
 void talus_folder_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
 
+/* Calls `visit` with each path that a shell's pattern of *, ? and [...] matches, in order. */
+void talus_path_match(const char *pattern, void (*visit)(void *user, const char *path), void *user);
+
 /* NULL if the user has none. */
 const char *talus_home_folder(void);
 

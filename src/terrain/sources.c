@@ -59,7 +59,7 @@ bool talus_sources_add_with(talus_sources *sources, const char *path, talus_sour
                             talus_error *error)
 {
     source item = {0};
-    if (!talus_path_status(path, &item.status))
+    if (!talus_path_status(path, &item.status) && !parts)
         return talus_file_fail(path, error);
     /* A file in memory, reached through /proc, has no path to resolve. */
     item.resolved = talus_path_resolve(path);

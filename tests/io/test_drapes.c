@@ -3,6 +3,9 @@
 
 #include "math/scalar.h"
 #include "platform/parallel.h"
+#include "talus/sources.h"
+
+#include <sys/stat.h>
 
 static talus_rgba draped_at(const talus_drape *drape, const talus_terrain *terrain, int column,
                             int row)
@@ -161,6 +164,43 @@ static void a_huge_image_is_read_through_its_overviews(void **state)
     talus_terrain_destroy(terrain);
 }
 
+static void tiles_of_an_image_are_joined(void **state)
+{
+    (void)state;
+    talus_terrain *const terrain = load(OPTIONS(made("ground.tif", UTM)), NULL);
+    mkdir("photos", 0777);
+    /* They have 16 bits, so they match only if all are stretched alike. */
+    for (int k = 0; k < 4; k++) {
+        char path[32], arguments[96];
+        snprintf(path, sizeof path, "photos/%d.tif", k);
+        snprintf(arguments, sizeof arguments,
+                 "-srcwin %d %d %d 3 -outsize 2000%% 2000%% -ot UInt16", k % 2 * 5, k / 2 * 3,
+                 5 + k % 2);
+        save(GDALOpen("ground.tif", GA_ReadOnly), path, arguments);
+    }
+    write_text("photos/README.txt", "Four photographs\n");
+    const char *const forms[][2] = {{"photos"}, {"photos/[01].tif", "photos/[23].tif"}};
+    for (size_t i = 0; i < TALUS_COUNT(forms); i++) {
+        const talus_drape_desc desc = {sizeof desc, forms[i], i + 1, terrain, .max_side = 150};
+        talus_drape drape;
+        talus_error error;
+        require(talus_drape_load_with(&drape, &desc, &error), "%s", error.message);
+        assert_int_equal(drape.image.width, 150);
+        for (int k = 0; k < drape.image.width * drape.image.height; k++)
+            assert_int_equal(drape.image.pixels[k].a, 255);
+        for (int k = 0; k < 9 * 4; k++)
+            assert_near(draped_at(&drape, terrain, 1 + k % 9, 1 + k / 9).g,
+                        255 * (asymmetric(1 + k % 9, 1 + k / 9) - (double)terrain->min) /
+                            (terrain->max - terrain->min),
+                        0.6);
+        talus_image_release(&drape.image);
+        assert_false(talus_sources_check(terrain->sources, "photos/3.tif", NULL));
+        talus_sources_remove(terrain->sources, forms[i][0]);
+        assert_true(talus_sources_check(terrain->sources, "photos/3.tif", NULL));
+    }
+    talus_terrain_destroy(terrain);
+}
+
 int main(void)
 {
     GDALAllRegister();
@@ -169,6 +209,7 @@ int main(void)
         cmocka_unit_test(draping_obeys_the_terrains_thread_limit),
         cmocka_unit_test(a_drape_wraps_round_the_date_line_and_the_poles),
         cmocka_unit_test(a_huge_image_is_read_through_its_overviews),
+        cmocka_unit_test(tiles_of_an_image_are_joined),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* RAW files, and the options that every format shares. */
 #include "io/fixtures.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { SIDE = 128, SAMPLES = SIDE * SIDE };
@@ -161,7 +162,8 @@ static void bad_options_and_files_are_refused(void **state)
     assert_refused(OPTIONS("a.raw", 16, 1), bad, "2x2");
     assert_refused(OPTIONS("a.raw", 40000), TALUS_ERROR_LIMIT, "limit");
     assert_refused(OPTIONS("missing.raw"), TALUS_ERROR_FILE, "No such file");
-    assert_refused(OPTIONS("."), TALUS_ERROR_FILE, "folder");
+    mkdir("empty", 0777);
+    assert_refused(OPTIONS("empty"), TALUS_ERROR_FILE, "folder");
     assert_int_equal(truncate("a.raw", (off_t)50000 * 50000), 0);
     assert_refused(OPTIONS("a.raw"), TALUS_ERROR_LIMIT, "limit");
     remove("a.raw");

@@ -11,7 +11,7 @@ class CommandLine(Case):
     def test_help_version_and_wrong_arguments(self):
         self.assertIn("--headless", self.talus("--help").stdout)
         self.assertRegex(self.talus("--version").stdout, r"^talus \d+\.\d+\.\d+\n$")
-        for wrong in ["--fly"], ["-c"], ["--size", "0x9"], ["--size", "12x"], ["--size", "640"], ["a", "b"]:
+        for wrong in ["--fly"], ["-c"], ["--size", "0x9"], ["--size", "12x"], ["--size", "640"]:
             self.assertIn("talus --help", self.talus(*wrong, status=2).stderr)
 
     def test_the_file_comes_first_and_the_rest_in_order(self):
@@ -20,6 +20,21 @@ class CommandLine(Case):
         pathlib.Path(name).write_bytes(bytes(range(9)))
         said = self.talus("--headless", "-c", "height 0 0; fov 20", "--script", "s.talus", "-c", "fov", name).stdout
         self.assertEqual(said.splitlines()[-3:], ["4", "20", "30"])
+
+    def test_a_thousand_files_are_joined_and_cropped(self):
+        os.mkdir("tiles")
+        names = [f"tiles/{i}=.asc" for i in range(1000)]
+        for i, name in enumerate(names):
+            pathlib.Path(name).write_text(f"ncols 2\nnrows 2\nxllcorner {1000 + i % 40 * 20}\n"
+                                          f"yllcorner {1000 + i // 40 * 20}\ncellsize 10\n{i} {i}\n{i} {i}\n")
+        self.assertIn("and 999 more: 80x50 samples, cells of 10 by 10, heights from 0 to 999",
+                      self.talus("--headless", *names).stdout)
+        self.assertIn("4x2 samples, cells of 10 by 10, heights from 961 to 962",
+                      self.replies('load "tiles/*.asc" window=2,0,4,2')[0])
+        os.symlink(names[500], "link.png")
+        self.assertIn("which is loaded", self.refusal("load tiles; screenshot link.png"))
+        self.assertIn("four numbers", self.refusal("load tiles bbox=1,2,3"))
+        self.assertIn("double quotes", self.refusal("load my tiles.asc"))
 
     def test_the_first_failure_ends_the_run_and_names_its_line(self):
         pathlib.Path("s.talus").write_text("fov 20\n\nfog on; fog maybe\nfov\n")

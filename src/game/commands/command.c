@@ -129,7 +129,9 @@ bool command_run(game *g, const words *line, talus_error *error)
     if (!row)
         return false;
     words expanded;
-    if (expand_degrees(g, row->usage, line, &expanded, error) && run_row(g, row, &expanded, error))
+    const bool positions = strstr(row->usage, "X Y"); /* a list of files may be too long to copy */
+    if ((!positions || expand_degrees(g, row->usage, line, &expanded, error)) &&
+        run_row(g, row, positions ? &expanded : line, error))
         return true;
     const talus_error cause = *error;
     if (cause.code == TALUS_ERROR_ARGUMENT)

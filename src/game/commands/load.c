@@ -4,8 +4,11 @@
 #include "game/parameters.h"
 #include "game/task.h"
 #include "talus/generate.h"
+#include "util/file.h"
+#include "util/memory.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const number_range SIDE = {2, 1e9, true}; /* the library states the upper limit */
@@ -19,8 +22,8 @@ static bool report_reading(void *user, double fraction)
 
 /* The task that loads or generates a terrain, and prepares a scene from it. */
 typedef struct scene_task {
-    char name[MAX_COMMAND_BYTES]; /* the path, or what is generated */
-    bool from_file;
+    char name[MAX_COMMAND_BYTES]; /* of the files, or what is generated */
+    const char **paths;           /* NULL for a terrain that is generated */
     load_request load;
     talus_generate_desc generate;
     double exaggeration;
@@ -38,9 +41,11 @@ static talus_terrain *make_terrain(background_task *task, scene_task *t, talus_e
 {
     t->load.desc.compute = t->generate.compute = t->compute;
     t->load.desc.progress = t->generate.progress = (talus_progress){report_reading, task};
-    if (!t->from_file)
+    if (!t->paths)
         return talus_terrain_generate(&t->generate, error);
-    t->load.desc.path = t->name;
+    t->load.desc.path = t->paths[0];
+    t->load.options.more_paths = t->paths + 1;
+    t->load.options.crs = t->load.crs[0] ? t->load.crs : NULL;
     t->load.desc.notes = (talus_notes){task_note, task};
     return talus_terrain_load_with(&t->load.desc, &t->load.options, error);
 }
@@ -75,6 +80,9 @@ static bool adopt_scene(game *g, void *data, talus_error *error)
     game_print(g, MESSAGE_REPLY,
                "%s: %dx%d samples, cells of %.6g by %.6g, heights from %.7g to %.7g", t->name,
                info.width, info.height, info.cell_x, info.cell_y, info.min, info.max);
+    size_t length = strlen(t->name);
+    while (length > 1 && t->name[length - 1] == '/')
+        t->name[--length] = '\0';
     const char *const slash = strrchr(t->name, '/');
     game_set_scene(g, t->result, slash ? slash + 1 : t->name);
     t->result = NULL;
@@ -85,6 +93,7 @@ static void release_scene(void *data)
 {
     const scene_task *const t = data;
     scene_destroy(t->result);
+    free((void *)t->paths);
 }
 
 /* Completes `t`, which says what to load or generate, from the game's settings and starts it. */
@@ -101,7 +110,7 @@ static bool start_scene_task(game *g, scene_task *t, talus_error *error)
     t->will_draw = g->win != NULL;
     t->packs_voxels = g->win && settings.view != VIEW_ROAM;
     char label[256];
-    snprintf(label, sizeof label, "%s %.200s", t->from_file ? "Loading" : "Generating", t->name);
+    snprintf(label, sizeof label, "%s %.200s", t->paths ? "Loading" : "Generating", t->name);
     return task_start(g, &KIND, t, label, error);
 }
 
@@ -120,24 +129,40 @@ static const choice STYLES[] = {{"mountains", TALUS_STYLE_MOUNTAINS},
                                 {"hills", TALUS_STYLE_HILLS},
                                 {0}};
 
+/* A word after the first is a key, a size or else a path, which goes to the end of `paths`. */
+static bool read_load_word(load_request *load, const char *word, const char **paths,
+                           talus_error *error)
+{
+    talus_load_desc *const desc = &load->desc;
+    const bool is_path = talus_path_exists(word);
+    if (key_find(LOAD_KEYS, word) || (strchr(word, '=') && !is_path && !strchr(word, '/')))
+        return key_read(LOAD_KEYS, word, load, error);
+    if (!desc->width && read_size(word, &desc->width, &desc->height, NULL))
+        return true;
+    if (!is_path && !strpbrk(word, "*?["))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "'%.400s' is neither a file, a SIZE of 2 or more nor key=value; put a "
+                          "name with spaces in double quotes",
+                          word);
+    paths[load->options.more_path_count++] = word;
+    return true;
+}
+
 static bool run_load(game *g, const words *line, talus_error *error)
 {
-    scene_task t = {.from_file = true, .load.options.size = sizeof t.load.options};
-    talus_load_desc *const desc = &t.load.desc;
-    for (int i = 2; i < line->count; i++) {
-        const char *const word = line->at[i];
-        if (strchr(word, '=')) {
-            if (!key_read(LOAD_KEYS, word, &t.load, error))
-                return false;
-        } else if (desc->width || !read_size(word, &desc->width, &desc->height, NULL)) {
-            return talus_fail(error, TALUS_ERROR_ARGUMENT,
-                              "'%.60s' is neither a SIZE of 2 or more nor key=value; put a "
-                              "name with spaces in double quotes",
-                              word);
-        }
-    }
-    snprintf(t.name, sizeof t.name, "%s", line->at[1]);
-    return start_scene_task(g, &t, error);
+    scene_task t = {.load.options.size = sizeof t.load.options};
+    const char **const more = talus_allocate((size_t)line->count, sizeof *more, error);
+    bool read = more != NULL;
+    for (int i = 2; read && i < line->count; i++)
+        read = read_load_word(&t.load, line->at[i], more, error);
+    const int count = (int)t.load.options.more_path_count;
+    t.paths = read ? words_copy(line->at[1], more, count, error) : NULL;
+    free((void *)more);
+    if (count > 0)
+        snprintf(t.name, sizeof t.name, "%.4000s and %d more", line->at[1], count);
+    else
+        snprintf(t.name, sizeof t.name, "%s", line->at[1]);
+    return t.paths && start_scene_task(g, &t, error);
 }
 
 static bool run_generate(game *g, const words *line, talus_error *error)
@@ -175,8 +200,10 @@ static bool run_unload(game *g, const words *line, talus_error *error)
 }
 
 const command LOAD_COMMANDS[] = {
-    {"load", "FILE [SIZE] [key=value]...", "Replace the terrain. SIZE is N or WxH, for RAW",
-     .flags = TAKES_FILE, .keys = LOAD_KEYS, RUN(run_load, 1, MAX_WORDS)},
+    {"load", "FILE... [SIZE] [key=value]...",
+     "Replace the terrain; several files, a folder or a pattern are joined. SIZE is N or WxH, for "
+     "RAW",
+     .flags = TAKES_FILE, .keys = LOAD_KEYS, RUN(run_load, 1, TALUS_MAX_TILES)},
     {"generate", "[SIZE] [SEED] [style=mountains|plasma|hills]",
      "Make a terrain; the same words give the same terrain", RUN(run_generate, 0, 3)},
     {"unload", "", "Go back to the empty scene", RUN(run_unload, 0, 0)},

@@ -4,6 +4,8 @@
 #include "util/error.h"
 
 #include <float.h>
+#include <stdio.h>
+#include <string.h>
 
 static const number_range SCALES = {-1e12, 1e12, false};
 
@@ -51,6 +53,52 @@ static bool read_grid(void *values, const char *value, talus_error *error)
     return true;
 }
 
+static bool read_four(const char *value, number_range range, double numbers[4], talus_error *error)
+{
+    for (int i = 0; i < 4; i++) {
+        char word[64];
+        const size_t length = strcspn(value, ",");
+        if (length >= sizeof word || (value[length] == ',') != (i < 3))
+            return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                              "takes four numbers, with commas and no spaces between them");
+        snprintf(word, sizeof word, "%.*s", (int)length, value);
+        if (!word_to_number(word, range, &numbers[i], error))
+            return false;
+        value += length + (i < 3);
+    }
+    return true;
+}
+
+static bool read_bbox(void *values, const char *value, talus_error *error)
+{
+    load_request *const request = values;
+    double edges[4];
+    if (!read_four(value, (number_range){-360, 360, false}, edges, error))
+        return false;
+    request->options.bbox = (talus_degree_bounds){edges[0], edges[1], edges[2], edges[3]};
+    return edges[1] < edges[3] ||
+           talus_fail(error, TALUS_ERROR_ARGUMENT, "its south must lie below its north");
+}
+
+static bool read_window(void *values, const char *value, talus_error *error)
+{
+    load_request *const request = values;
+    double at[4];
+    if (!read_four(value, (number_range){0, 1e9, true}, at, error))
+        return false;
+    request->options.window = (talus_region){(int)at[0], (int)at[1], (int)at[2], (int)at[3]};
+    return (at[2] >= 2 && at[3] >= 2) ||
+           talus_fail(error, TALUS_ERROR_ARGUMENT, "its width and height must be 2 or more");
+}
+
+static bool read_crs(void *values, const char *value, talus_error *error)
+{
+    load_request *const request = values;
+    const bool bare = !value[strspn(value, "0123456789")];
+    snprintf(request->crs, sizeof request->crs, "%s%.50s", bare ? "EPSG:" : "", value);
+    return *value || talus_fail(error, TALUS_ERROR_ARGUMENT, "takes a code such as EPSG:32612");
+}
+
 static const choice BIT_DEPTHS[] = {{"8", 8}, {"16", 16}, {"32", 32}, {0}};
 static const choice ENDIANS[] = {{"little", TALUS_ENDIAN_LITTLE}, {"big", TALUS_ENDIAN_BIG}, {0}};
 static const choice ENCODINGS[] = {{"grey", TALUS_ENCODING_GREY},
@@ -68,6 +116,11 @@ const command_key LOAD_KEYS[] = {
     {"zscale", "Multiply the heights; 0.3048 turns feet into metres", KEY_READ("K", read_z_scale)},
     {"zoffset", "Add to the heights, after zscale", KEY_READ("K", read_z_offset)},
     {"nodata", "The file's value for no data, before any scale", KEY_READ("V", read_nodata)},
+    {"bbox", "Only that part, in degrees", KEY_READ("W,S,E,N", read_bbox)},
+    {"window", "Only that part, in samples from the north-west",
+     KEY_READ("COLUMN,ROW,WIDTH,HEIGHT", read_window)},
+    {"crs", "Reproject; for a file with no coordinate system, say which it has",
+     KEY_READ("EPSG:N", read_crs)},
     {"bits", "RAW: the size of a sample; 32 is floating point",
      KEY_CHOICE(BIT_DEPTHS, load_request, desc.bits)},
     {"endian", "RAW: the byte order; little by default",

@@ -8,6 +8,7 @@
 typedef struct load_request {
     talus_load_desc desc;
     talus_load_options options;
+    char crs[64]; /* for `options` to point to, once the request has stopped moving */
 } load_request;
 
 /* They store their values in a load_request. */

@@ -12,26 +12,39 @@
 
 static void show_texture(const game *g, char *text, size_t size)
 {
-    snprintf(text, size, "%s", *g->texture_path ? g->texture_path : "auto");
+    if (*g->texture_path && g->more_textures > 0)
+        snprintf(text, size, "%.4000s and %d more", g->texture_path, g->more_textures);
+    else
+        snprintf(text, size, "%s", *g->texture_path ? g->texture_path : "auto");
+}
+
+static void print_note(void *user, bool warning, const char *text)
+{
+    game_print(user, warning ? MESSAGE_WARNING : MESSAGE_REPLY, "%s", text);
 }
 
 static bool run_texture(game *g, const words *line, talus_error *error)
 {
-    const bool automatic = word_is(line->at[1], "auto");
+    const bool automatic = line->count == 2 && word_is(line->at[1], "auto");
     if (automatic && !*g->texture_path)
         return true;
     if (!check_terrain(g, error))
         return false;
+    const talus_drape_desc desc = {.size = sizeof desc,
+                                   .paths = line->at + 1,
+                                   .path_count = (size_t)line->count - 1,
+                                   .terrain = g->scene->terrain,
+                                   .notes = {print_note, g}};
     talus_drape drape = {0};
-    const bool draped =
-        (automatic || talus_drape_load(&drape, line->at[1], g->scene->terrain, error)) &&
-        scene_update_surface(g->scene, g->sun, game_compute(g), error) &&
-        talus_surface_drape(g->scene->surface, automatic ? NULL : &drape, error);
+    const bool draped = (automatic || talus_drape_load_with(&drape, &desc, error)) &&
+                        scene_update_surface(g->scene, g->sun, game_compute(g), error) &&
+                        talus_surface_drape(g->scene->surface, automatic ? NULL : &drape, error);
     talus_image_release(&drape.image);
     if (!draped)
         return false;
     talus_sources_remove(game_sources(g), g->texture_path);
     snprintf(g->texture_path, sizeof g->texture_path, "%s", automatic ? "" : line->at[1]);
+    g->more_textures = line->count - 2;
     return true;
 }
 
@@ -143,8 +156,8 @@ static bool run_ray(game *g, const words *line, talus_error *error)
 }
 
 const command TERRAIN_COMMANDS[] = {
-    {"texture", "FILE|auto", "Drape a picture, or colour by height and slope", .flags = TAKES_FILE,
-     RUN(run_texture, 1, 1), .show = show_texture},
+    {"texture", "FILE...|auto", "Drape a picture or tiles of one, or colour by height and slope",
+     .flags = TAKES_FILE, RUN(run_texture, 1, MAX_WORDS), .show = show_texture},
     {"exaggerate", "K", "Scale the world's z",
      REAL(EXAGGERATE, "1", TALUS_MIN_EXAGGERATION, TALUS_MAX_EXAGGERATION),
      .apply = apply_exaggerate},

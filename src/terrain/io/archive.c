@@ -260,8 +260,9 @@ static bool unpack_members(talus_loader *loader, unzFile zip, talus_unpacked *un
                            talus_sidecars *sidecars)
 {
     contents found = {0};
-    int status = unzGoToFirstFile(zip);
-    for (int i = 0; i < MAX_MEMBERS && status == UNZ_OK; i++, status = unzGoToNextFile(zip))
+    int status = loader->member ? unzLocateFile(zip, loader->member, 1) : unzGoToFirstFile(zip);
+    const int most = loader->member ? 1 : MAX_MEMBERS;
+    for (int i = 0; i < most && status == UNZ_OK; i++, status = unzGoToNextFile(zip))
         consider_member(loader, zip, &found);
     const member *const chosen = choose_member(loader, &found);
     if (!chosen)
@@ -317,7 +318,9 @@ bool talus_archive_unpack(talus_loader *loader, talus_unpacked *unpacked, talus_
     const bool gzip = talus_path_ends_with(path, ".gz") && memcmp(magic, "\x1f\x8b", 2) == 0;
     const bool zip = (talus_path_ends_with(path, ".zip") || talus_path_ends_with(path, ".npz")) &&
                      memcmp(magic, "PK\3\4", 4) == 0;
-    if (!is_long_enough || (!gzip && !zip))
+    const bool for_gdal = loader->member && !talus_path_ends_with(loader->member, ".asc") &&
+                          !talus_path_ends_with(loader->member, ".xyz");
+    if (!is_long_enough || (!gzip && !zip) || for_gdal)
         return true;
     talus_loader_begin_stage(loader, UNPACKING);
     const bool read = gzip ? unpack_gzip(loader, unpacked) : unpack_zip(loader, unpacked, sidecars);

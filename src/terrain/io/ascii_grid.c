@@ -118,7 +118,9 @@ bool talus_ascii_grid_read(talus_loader *loader, const talus_sidecars *sidecars)
                 (loader->desc->encoding == TALUS_ENCODING_GREY ? TALUS_KEY_ENCODING : 0),
             "an ASCII grid") &&
         talus_grid_header_read(&state.lines, &state.header, &line) && begin_terrain(&state) &&
-        read_heights(&state, line) && check_count(&state) && place(loader, &state.header, sidecars);
+        (loader->survey || (read_heights(&state, line) && check_count(&state))) &&
+        place(loader, &state.header, sidecars);
+    loader->header_only = loader->survey != NULL;
     talus_lines_close(&state.lines);
     if (read && state.header.multiplier != 1) {
         loader->scale *= state.header.multiplier;

@@ -4,6 +4,7 @@
 #include "util/file.h"
 #include "util/memory.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -161,4 +162,14 @@ bool talus_has_world_file(const char *path)
 bool talus_has_aux_xml(const char *path)
 {
     return has_sibling(path, strlen(path), ".aux.xml");
+}
+
+/* A browser may put " (1)" or ".1" after the ending. Any other ending makes it another file. */
+bool talus_is_srtm_name(const char *name)
+{
+    const char *const end = name + strlen(name) - (talus_path_ends_with(name, ".gz") ? 3 : 0);
+    for (const char *at = end; at-- > name;)
+        if (at[0] == '.' && isalpha((unsigned char)at[1]))
+            return strncasecmp(at, ".hgt", 4) == 0 && !isalpha((unsigned char)at[4]);
+    return false;
 }

@@ -37,6 +37,9 @@ bool talus_has_world_file(const char *path);
 /* Whether GDAL's metadata lie beside the file, as map.png.aux.xml does beside map.png. */
 bool talus_has_aux_xml(const char *path);
 
+/* Whether a file's name ends in .hgt, but for what a browser or gzip has added. */
+bool talus_is_srtm_name(const char *name);
+
 /* False for any file that is not classic netCDF. */
 bool talus_netcdf_is_cut_off(const talus_loader *loader);
 

@@ -10,35 +10,35 @@
 #include <cpl_minixml.h>
 #include <cpl_string.h>
 #include <gdal.h>
+#include <gdal_frmts.h>
+#include <gdalwarper.h>
 #include <ogr_srs_api.h>
 
 /* clang-format off */
 #define TALUS_GDAL_FUNCTIONS(X)                                                                    \
-    X(CPLGetThreadLocalConfigOption) X(CPLSetThreadLocalConfigOption)                              \
-    X(CPLGetErrorHandlerUserData) X(CPLPopErrorHandler) X(CPLPushErrorHandlerEx) X(CSLDestroy)     \
-    X(CPLDestroyXMLNode) X(CPLGetXMLValue) X(CPLParseXMLFile) X(CSLAddString) X(CSLFindString)     \
-    X(GDALGetDriverByName) X(GDALGetFileList) X(GDALIdentifyDriverEx) X(GDALRasterIOEx)            \
-    X(OSRClone) X(OSRDemoteTo2D) X(OSRGetAxis)       X(OSRGetTargetLinearUnits)        \
-    X(VSIFCloseL) X(VSIFOpenL) X(VSIFReadL) X(VSIFWriteL) X(VSIReadDir) X(VSIStatExL) X(VSIUnlink) \
-    X(CPLEscapeString) X(GDALGetProjectionRef)                                                     \
-    X(GDALCreate) X(GDALSetGeoTransform) X(GDALSetRasterNoDataValue) X(GDALSetRasterUnitType)      \
-    X(GDALSetSpatialRef) X(VSIGetMemFileBuffer)                                                    \
-    X(VSIFileFromMemBuffer)                                                                        \
-    X(GDALClose) X(GDALComputeRasterMinMax) X(GDALFlushRasterCache) X(GDALGetBlockSize)            \
-    X(GDALGetColorEntry) X(GDALGetColorEntryCount) X(GDALGetDatasetDriver)                         \
-    X(GDALGetDataTypeSizeBytes) X(GDALGetDescription) X(GDALGetGeoTransform) X(GDALGetMaskBand)    \
-    X(GDALGetMaskFlags) X(GDALGetMetadataItem) X(GDALGetRasterBand)                                \
-    X(GDALGetRasterColorInterpretation) X(GDALGetRasterColorTable) X(GDALGetRasterCount)           \
-    X(GDALGetRasterDataType) X(GDALGetRasterNoDataValue) X(GDALGetRasterOffset)                    \
-    X(GDALGetRasterScale) X(GDALGetRasterUnitType) X(GDALGetRasterXSize) X(GDALGetRasterYSize)     \
-    X(GDALGetSpatialRef) X(GDALOpenEx) X(GDALRasterIO)                                             \
-    X(OCTDestroyCoordinateTransformation) X(OCTNewCoordinateTransformation) X(OCTTransformEx)      \
-    X(OSRCloneGeogCS) X(OSRDestroySpatialReference) X(OSRExportToProj4) X(OSRGetAngularUnits)      \
-    X(OSRGetInvFlattening) X(OSRGetLinearUnits) X(OSRGetSemiMajor) X(OSRIsGeographic)              \
-    X(OSRExportToWkt) X(OSRGetAuthorityCode) X(OSRGetAuthorityName)                                \
-    X(OSRIsProjected) X(OSRIsSame) X(OSRNewSpatialReference) X(OSRSetAxisMappingStrategy)          \
-    X(OSRSetWellKnownGeogCS) X(VSIFree) X(VSIReadDirRecursive) X(CSLFetchNameValue)                \
-    X(GDALGetMetadata)
+    X(CPLDestroyXMLNode) X(CPLEscapeString) X(CPLGetErrorHandlerUserData)                          \
+    X(CPLGetThreadLocalConfigOption) X(CPLGetXMLValue) X(CPLParseXMLFile) X(CPLPopErrorHandler)    \
+    X(CPLPushErrorHandlerEx) X(CPLSetThreadLocalConfigOption) X(CSLDestroy) X(CSLFetchNameValue)   \
+    X(CSLFindString) X(GDALAddBand) X(GDALClose) X(GDALComputeRasterMinMax) X(GDALCreate)          \
+    X(GDALFlushRasterCache) X(GDALGetBlockSize) X(GDALGetColorEntry) X(GDALGetColorEntryCount)     \
+    X(GDALGetDatasetDriver) X(GDALGetDataTypeSizeBytes) X(GDALGetDescription)                      \
+    X(GDALGetDriverByName) X(GDALGetFileList) X(GDALGetGeoTransform) X(GDALGetMaskBand)            \
+    X(GDALGetMaskFlags) X(GDALGetMetadata) X(GDALGetMetadataItem) X(GDALGetProjectionRef)          \
+    X(GDALGetRasterBand) X(GDALGetRasterColorInterpretation) X(GDALGetRasterColorTable)            \
+    X(GDALGetRasterCount) X(GDALGetRasterDataType) X(GDALGetRasterNoDataValue)                     \
+    X(GDALGetRasterOffset) X(GDALGetRasterScale) X(GDALGetRasterUnitType) X(GDALGetRasterXSize)    \
+    X(GDALGetRasterYSize) X(GDALGetSpatialRef) X(GDALIdentifyDriverEx) X(GDALOpenEx)               \
+    X(GDALRasterIO) X(GDALRasterIOEx) X(GDALRegister_MEM) X(GDALReprojectImage)                    \
+    X(GDALSetGeoTransform) X(GDALSetRasterNoDataValue) X(GDALSetRasterUnitType)                    \
+    X(GDALSetSpatialRef) X(OCTDestroyCoordinateTransformation) X(OCTNewCoordinateTransformation)   \
+    X(OCTTransformEx) X(OSRClone) X(OSRCloneGeogCS) X(OSRDemoteTo2D) X(OSRDestroySpatialReference) \
+    X(OSRExportToProj4) X(OSRExportToWkt) X(OSRGetAngularUnits) X(OSRGetAuthorityCode)             \
+    X(OSRGetAuthorityName) X(OSRGetAxis) X(OSRGetInvFlattening) X(OSRGetLinearUnits)               \
+    X(OSRGetSemiMajor) X(OSRGetTargetLinearUnits) X(OSRIsGeographic) X(OSRIsProjected)             \
+    X(OSRIsSame) X(OSRIsSameEx) X(OSRNewSpatialReference) X(OSRSetAxisMappingStrategy)             \
+    X(OSRSetFromUserInput) X(OSRSetWellKnownGeogCS) X(VSIFCloseL) X(VSIFileFromMemBuffer)          \
+    X(VSIFOpenL) X(VSIFReadL) X(VSIFree) X(VSIFWriteL) X(VSIGetMemFileBuffer) X(VSIReadDir)        \
+    X(VSIReadDirRecursive) X(VSIStatExL) X(VSIUnlink)
 /* clang-format on */
 
 #define TALUS_GDAL_MEMBER(name) __typeof__(name) *(name);
@@ -54,7 +54,8 @@ typedef struct talus_gdal {
     talus_loader *loader;
     GDALDatasetH dataset;
     int width, height;
-    char failure[400]; /* the first failure that GDAL reported, or empty */
+    talus_range stretch; /* the values that become black and white; zeros for its own range */
+    char failure[400];   /* the first failure that GDAL reported, or empty */
     CPLErrorNum failure_number;
     bool refused; /* `failure` is not GDAL's, but Talus's reason for not opening a file */
     bool entered;
@@ -106,6 +107,9 @@ bool talus_gdal_read_values(talus_gdal *gdal, talus_region window, float *values
 bool talus_gdal_read_image(talus_gdal *gdal, talus_region window, int reduction,
                            talus_decoded_image *image);
 
+/* The lowest and highest of an image's values, roughly; 0 and 255 for one of bytes. */
+talus_range talus_gdal_image_range(const talus_gdal *gdal);
+
 bool talus_gdal_is_rgb(const talus_gdal *gdal);
 
 /* From a pixel's centre to the file's coordinates. Returns false if it has none. */
@@ -121,6 +125,13 @@ talus_ellipsoid talus_gdal_ellipsoid(const talus_gdal *gdal, OGRSpatialReference
 /* Of a geographic CRS, whose unit may be the grad. */
 double talus_gdal_degrees_per_unit(const talus_gdal *gdal, OGRSpatialReferenceH crs);
 
+/* The x that goes once round the body, in degrees or a cylindrical projection; else 0. */
+double talus_gdal_period(const talus_gdal *gdal, OGRSpatialReferenceH crs);
+
+/* Fills in a georeference's `crs`, `crs_code` and `body`. */
+void talus_gdal_name_crs(const talus_gdal *gdal, OGRSpatialReferenceH crs,
+                         talus_georeference *georeference);
+
 /* Gives a geographic or projected CRS to a terrain that has its transform and `degrees_per_unit`.
  */
 void talus_gdal_set_crs(const talus_gdal *gdal, OGRSpatialReferenceH crs, talus_terrain *terrain);
@@ -130,5 +141,17 @@ void talus_gdal_read_scale(const talus_gdal *gdal);
 
 /* Turns the loader's terrain north up, and gives it its cell sizes and its georeference. */
 bool talus_gdal_georeference(talus_gdal *gdal);
+
+/* The second half of that. `crs` may be NULL. */
+bool talus_gdal_place(const talus_gdal *gdal, talus_affine transform, OGRSpatialReferenceH crs);
+
+/* Fills in the loader's `survey`. */
+bool talus_gdal_survey(const talus_gdal *gdal);
+
+/* Where the loader's `window`, which counts from the north-west, lies in the file. */
+talus_region talus_gdal_file_window(const talus_gdal *gdal);
+
+/* Turns the loader's terrain, which holds that window, north up. */
+void talus_gdal_turn_window(const talus_gdal *gdal);
 
 #endif

@@ -44,7 +44,7 @@ typedef struct transfer {
     uint8_t *mask;     /* room for a strip */
     float *values;
     talus_decoded_image *image;
-    double low, high; /* the values that become black and white */
+    talus_range stretch;
 } transfer;
 
 /* Rows of the result, from `begin` up to `end`. */
@@ -195,7 +195,7 @@ static bool read_pixel_strip(const transfer *job, strip rows)
     const size_t count = samples_in(job, rows.end - rows.begin);
     const size_t colours = job->image->indexed ? 1 : channels - 1;
     uint8_t *const pixels = (uint8_t *)job->image->samples + samples_in(job, rows.begin) * channels;
-    const float low = (float)job->low, gain = (float)(UINT8_MAX / (job->high - job->low));
+    const float low = job->stretch.low, gain = UINT8_MAX / (job->stretch.high - low);
     for (size_t colour = 0; colour < colours; colour++) {
         GDALRasterBandH band = band_at(job->gdal, (int)colour);
         if (!read_band(job, band, rows, GDT_Float32, job->values) || !read_mask(job, band, rows))
@@ -224,16 +224,17 @@ static void copy_palette(const talus_gdal *gdal, GDALColorTableH table, talus_de
         image->palette[(int)nodata].a = 0;
 }
 
-static void find_stretch(transfer *job, int colours)
+talus_range talus_gdal_image_range(const talus_gdal *gdal)
 {
-    job->low = INFINITY;
-    job->high = -INFINITY;
-    for (int i = 0; i < colours; i++) {
+    if (gdal->api.GDALGetRasterDataType(band_at(gdal, 0)) == GDT_Byte)
+        return (talus_range){0, UINT8_MAX};
+    talus_range all = {INFINITY, -INFINITY};
+    for (int i = 0; i < (talus_gdal_is_rgb(gdal) ? RGB : 1); i++) {
         double range[2] = {0};
-        job->gdal->api.GDALComputeRasterMinMax(band_at(job->gdal, i), true, range);
-        job->low = talus_min(job->low, range[0]);
-        job->high = talus_max(job->high, range[1]);
+        gdal->api.GDALComputeRasterMinMax(band_at(gdal, i), true, range);
+        all = (talus_range){fminf(all.low, (float)range[0]), fmaxf(all.high, (float)range[1])};
     }
+    return all;
 }
 
 bool talus_gdal_is_rgb(const talus_gdal *gdal)
@@ -265,9 +266,9 @@ bool talus_gdal_read_image(talus_gdal *gdal, talus_region window, int reduction,
                     .width = image->width,
                     .height = image->height,
                     .image = image,
-                    .high = UINT8_MAX};
-    if (!bytes)
-        find_stretch(&job, image->channels - 1);
+                    .stretch = gdal->stretch};
+    if (job.stretch.low == job.stretch.high)
+        job.stretch = talus_gdal_image_range(gdal);
     job.values =
         talus_allocate(samples_in(&job, strip_rows(&job)), sizeof(float), gdal->loader->error);
     const bool read = job.values && for_each_strip(&job, read_pixel_strip);

@@ -94,23 +94,21 @@ bool talus_raster_convert(const talus_georeference *georeference, talus_conversi
     return converted;
 }
 
-/* In a cylindrical projection, x is longitude times a constant, and a map may run past the date
- * line. That constant gives the period, if it is the same along two edges of the terrain. */
-static double find_period(const talus_terrain *terrain, const talus_vec2 degrees[NODES * NODES])
+/* In a cylindrical projection, x is longitude times a constant. */
+double talus_gdal_period(const talus_gdal *gdal, OGRSpatialReferenceH crs)
 {
-    const double step =
-        terrain->georeference.transform.column.x * (terrain->width - 1) / (NODES - 1);
-    const talus_vec2 *const north = degrees, *const south = degrees + (size_t)NODES * (NODES - 1);
-    const double longitude_step = remainder(north[1].x - north[0].x, 360);
-    for (int i = 0; i < NODES; i++) {
-        const double longitude = north[0].x + i * longitude_step;
-        const double miss = fabs(remainder(north[i].x - longitude, 360)) +
-                            fabs(remainder(south[i].x - longitude, 360)) +
-                            fabs(north[i].y - north[0].y);
-        if (!(miss < 1e-9 * fabs(longitude_step) + 1e-11))
-            return 0;
-    }
-    return longitude_step > 0 ? 360 * step / longitude_step : 0;
+    if (gdal->api.OSRIsGeographic(crs))
+        return 360 / talus_gdal_degrees_per_unit(gdal, crs);
+    OGRSpatialReferenceH geographic = gdal->api.OSRCloneGeogCS(crs);
+    if (!geographic)
+        return 0;
+    gdal->api.OSRSetAxisMappingStrategy(geographic, OAMS_TRADITIONAL_GIS_ORDER);
+    talus_vec2 at[] = {{10.25, 0}, {10.75, 0}, {10.75, 45}};
+    const double turn = 360 / talus_gdal_degrees_per_unit(gdal, geographic);
+    const bool converted = talus_gdal_convert(gdal, geographic, crs, at, TALUS_COUNT(at));
+    gdal->api.OSRDestroySpatialReference(geographic);
+    const double step = at[1].x - at[0].x;
+    return converted && fabs(at[2].x - at[1].x) < 1e-9 * step ? 2 * turn * step : 0;
 }
 
 static bool tabulate(const talus_gdal *gdal, OGRSpatialReferenceH crs, talus_terrain *terrain)
@@ -128,7 +126,7 @@ static bool tabulate(const talus_gdal *gdal, OGRSpatialReferenceH crs, talus_ter
     for (int k = 0; k < NODES * NODES; k++)
         georeference->normals[k / NODES][k % NODES] =
             talus_ellipsoid_normal(nodes[k].y, nodes[k].x);
-    georeference->period = find_period(terrain, nodes);
+    georeference->period = talus_gdal_period(gdal, crs);
     return true;
 }
 
@@ -139,10 +137,10 @@ double talus_gdal_degrees_per_unit(const talus_gdal *gdal, OGRSpatialReferenceH 
     return fabs(degrees - 1) < 1e-12 ? 1 : degrees;
 }
 
-void talus_gdal_set_crs(const talus_gdal *gdal, OGRSpatialReferenceH crs, talus_terrain *terrain)
+void talus_gdal_name_crs(const talus_gdal *gdal, OGRSpatialReferenceH crs,
+                         talus_georeference *georeference)
 {
     const talus_gdal_api *const api = &gdal->api;
-    talus_georeference *const georeference = &terrain->georeference;
     char *text = NULL;
     api->OSRExportToWkt(crs, &text);
     if (text && strlen(text) < sizeof georeference->crs)
@@ -157,6 +155,12 @@ void talus_gdal_set_crs(const talus_gdal *gdal, OGRSpatialReferenceH crs, talus_
     const talus_ellipsoid ellipsoid = talus_gdal_ellipsoid(gdal, crs);
     if (fabs(ellipsoid.radius / TALUS_WGS84.radius - 1) > 0.005)
         georeference->body = ellipsoid;
+}
+
+void talus_gdal_set_crs(const talus_gdal *gdal, OGRSpatialReferenceH crs, talus_terrain *terrain)
+{
+    talus_georeference *const georeference = &terrain->georeference;
+    talus_gdal_name_crs(gdal, crs, georeference);
     const bool direct =
         georeference->degrees_per_unit > 0 &&
         (!talus_is_on_earth(georeference) || strcmp(georeference->crs_code, "EPSG:4326") == 0);

@@ -28,8 +28,9 @@ typedef struct draping {
     int max_side; /* or 0 */
     talus_drape *drape;
     talus_warp_grid *grid;
-    char *crs;       /* of the grid, as WKT; NULL until there is one */
-    talus_vec2 size; /* in pixels, that keeps the detail of the finest image */
+    char *crs;           /* of the grid, as WKT; NULL until there is one */
+    talus_range stretch; /* of all the images */
+    talus_vec2 size;     /* in pixels, that keeps the detail of the finest image */
 } draping;
 
 /* An image on the terrain. */
@@ -38,23 +39,6 @@ typedef struct placement {
     talus_region window;    /* the pixels that the terrain needs; none if they do not overlap */
     talus_region cells;     /* of the warp grid, that need them */
 } placement;
-
-/* In a cylindrical projection, x is longitude times a constant. */
-static double period_of(const talus_gdal *gdal, OGRSpatialReferenceH crs)
-{
-    if (gdal->api.OSRIsGeographic(crs))
-        return 360 / talus_gdal_degrees_per_unit(gdal, crs);
-    OGRSpatialReferenceH geographic = gdal->api.OSRCloneGeogCS(crs);
-    if (!geographic)
-        return 0;
-    gdal->api.OSRSetAxisMappingStrategy(geographic, OAMS_TRADITIONAL_GIS_ORDER);
-    talus_vec2 at[] = {{10.25, 0}, {10.75, 0}, {10.75, 45}};
-    const double turn = 360 / talus_gdal_degrees_per_unit(gdal, geographic);
-    const bool converted = talus_gdal_convert(gdal, geographic, crs, at, TALUS_COUNT(at));
-    gdal->api.OSRDestroySpatialReference(geographic);
-    const double step = at[1].x - at[0].x;
-    return converted && fabs(at[2].x - at[1].x) < 1e-9 * step ? 2 * turn * step : 0;
-}
 
 static bool to_image_crs(const talus_gdal *gdal, const talus_georeference *georeference,
                          talus_warp_grid *grid)
@@ -78,7 +62,7 @@ static bool to_image_crs(const talus_gdal *gdal, const talus_georeference *geore
         talus_gdal_convert(gdal, terrain_crs, image_crs, grid->nodes, TALUS_COUNT(grid->nodes));
     api->OSRDestroySpatialReference(terrain_crs);
     grid->may_be_polar = grid->period == 0 && api->OSRIsGeographic(image_crs);
-    grid->period = period_of(gdal, image_crs);
+    grid->period = talus_gdal_period(gdal, image_crs);
     return converted;
 }
 
@@ -383,6 +367,55 @@ bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, int 
     talus_gdal gdal;
     const bool read = talus_gdal_open(&gdal, loader) && drape_one(&job, &gdal);
     talus_gdal_close(&gdal);
+    free(job.grid);
+    free(job.crs);
+    return read;
+}
+
+static bool measure_tile(draping *job, talus_gdal *gdal)
+{
+    if (!prepare_grid(job, gdal))
+        return false;
+    if (measure(job, gdal, &(placement){0}) > 0) {
+        const talus_range own = talus_gdal_image_range(gdal);
+        job->stretch =
+            (talus_range){fminf(job->stretch.low, own.low), fmaxf(job->stretch.high, own.high)};
+    }
+    return true;
+}
+
+static bool paint_tile(draping *job, talus_gdal *gdal)
+{
+    gdal->stretch = job->stretch;
+    return prepare_grid(job, gdal) && paint(job, gdal);
+}
+
+static bool for_each_tile(draping *job, talus_loader *loader, const talus_tiles *tiles,
+                          bool (*visit)(draping *job, talus_gdal *gdal))
+{
+    const double share = 1 / (double)tiles->count;
+    for (size_t i = 0; i < tiles->count; i++) {
+        talus_tile_load load;
+        talus_gdal gdal = {0};
+        const bool visited = talus_tile_load_begin(&load, &tiles->items[i], loader,
+                                                   (double)i * share, (double)(i + 1) * share) &&
+                             talus_gdal_open(&gdal, &load.loader) && visit(job, &gdal);
+        talus_gdal_close(&gdal);
+        if (!talus_tile_load_end(&load, visited))
+            return talus_tile_load_fail(&load, &tiles->items[i], loader);
+    }
+    return true;
+}
+
+bool talus_raster_drape_tiles(talus_loader *loader, const talus_tiles *tiles,
+                              const talus_terrain *terrain, int max_side, talus_drape *drape)
+{
+    draping job = {terrain, max_side, drape, .stretch = {INFINITY, -INFINITY}};
+    talus_loader_begin_stage(loader, 0.35);
+    bool read =
+        for_each_tile(&job, loader, tiles, measure_tile) && allocate_result(&job, loader->error);
+    talus_loader_begin_stage(loader, 1);
+    read = read && for_each_tile(&job, loader, tiles, paint_tile);
     free(job.grid);
     free(job.crs);
     return read;

@@ -38,29 +38,47 @@ static void mirror(void *samples, const talus_terrain *terrain, bool columns, bo
     }
 }
 
-static void turn_north_up(const talus_loader *loader, talus_affine *transform)
+/* Which ways a file's samples are reversed to put the north-west first. */
+typedef struct flips {
+    bool columns, rows;
+} flips;
+
+static flips flips_of(const talus_gdal *gdal)
 {
-    talus_terrain *const terrain = loader->terrain;
-    const bool columns = transform->column.x < 0;
+    talus_affine t;
+    if (!talus_gdal_transform(gdal, &t))
+        return (flips){false, false};
     /* Whatever its rotation, the result must not be a mirror image. */
-    const bool mirrored =
-        transform->column.x * transform->row.y > transform->column.y * transform->row.x;
-    const bool rows = mirrored != columns;
-    if (columns || rows) {
-        mirror(terrain->heights, terrain, columns, rows);
-        if (terrain->colours.pixels)
-            mirror(terrain->colours.pixels, terrain, columns, rows);
-        transform->origin = talus_affine_at(transform, columns ? terrain->width - 1 : 0,
-                                            rows ? terrain->height - 1 : 0);
-    }
-    if (columns)
-        transform->column = (talus_vec2){-transform->column.x, -transform->column.y};
-    if (rows)
-        transform->row = (talus_vec2){-transform->row.x, -transform->row.y};
-    const double turn = talus_degrees(atan2(transform->column.y, transform->column.x));
-    if (fabs(turn) > 0.05)
-        talus_loader_note(loader, "the grid is rotated: north is at heading %.1f",
-                          fmod(360 + turn, 360));
+    const bool mirrored = t.column.x * t.row.y > t.column.y * t.row.x;
+    return (flips){t.column.x < 0, mirrored != (t.column.x < 0)};
+}
+
+static talus_affine flipped(talus_affine t, flips flip, int width, int height)
+{
+    return (talus_affine){
+        talus_affine_at(&t, flip.columns ? width - 1 : 0, flip.rows ? height - 1 : 0),
+        flip.columns ? (talus_vec2){-t.column.x, -t.column.y} : t.column,
+        flip.rows ? (talus_vec2){-t.row.x, -t.row.y} : t.row};
+}
+
+talus_region talus_gdal_file_window(const talus_gdal *gdal)
+{
+    const flips flip = flips_of(gdal);
+    talus_region window = gdal->loader->window;
+    window.column = flip.columns ? gdal->width - window.column - window.width : window.column;
+    window.row = flip.rows ? gdal->height - window.row - window.height : window.row;
+    return window;
+}
+
+void talus_gdal_turn_window(const talus_gdal *gdal)
+{
+    const flips flip = flips_of(gdal);
+    const talus_terrain *const terrain = gdal->loader->terrain;
+    if (!flip.columns && !flip.rows)
+        return;
+    mirror(terrain->heights, terrain, flip.columns, flip.rows);
+    if (terrain->colours.pixels)
+        mirror(terrain->colours.pixels, terrain, flip.columns, flip.rows);
 }
 
 /* It has many names and EPSG codes, but always comes down to Mercator on this sphere. */
@@ -120,30 +138,103 @@ static void set_horizontal_crs(const talus_gdal *gdal, OGRSpatialReferenceH crs)
         api->OSRDestroySpatialReference(horizontal);
 }
 
-bool talus_gdal_georeference(talus_gdal *gdal)
+typedef enum crs_kind { NO_CRS, GEOGRAPHIC, PROJECTED, LOCAL /* only a unit of length */ } crs_kind;
+
+static crs_kind kind_of(const talus_gdal *gdal, OGRSpatialReferenceH crs)
+{
+    if (crs && gdal->api.OSRIsGeographic(crs))
+        return GEOGRAPHIC;
+    if (crs && gdal->api.OSRIsProjected(crs))
+        return PROJECTED;
+    return crs && gdal->api.OSRGetLinearUnits(crs, NULL) != 1 ? LOCAL : NO_CRS;
+}
+
+static bool check_units(const talus_loader *loader, crs_kind kind)
+{
+    return loader->desc->units != (kind == GEOGRAPHIC ? TALUS_UNITS_METRES : TALUS_UNITS_DEGREES) ||
+           talus_fail(loader->error, TALUS_ERROR_ARGUMENT,
+                      "units= is only for files that do not say, and this one is in %s; cell= "
+                      "sets its cells",
+                      kind == GEOGRAPHIC ? "degrees" : "lengths");
+}
+
+/* A tile needs only what tells it from the others. The mosaic gets the rest. */
+static void place_tile(const talus_gdal *gdal, talus_affine transform, OGRSpatialReferenceH crs)
+{
+    talus_georeference *const georeference = &gdal->loader->terrain->georeference;
+    const double unit = gdal->api.OSRGetLinearUnits(crs, NULL);
+    talus_loader_set_transform(gdal->loader, transform, (talus_vec2){unit, unit});
+    georeference->degrees_per_unit = kind_of(gdal, crs) == GEOGRAPHIC ? 1 : 0;
+    talus_gdal_name_crs(gdal, crs, georeference);
+}
+
+bool talus_gdal_place(const talus_gdal *gdal, talus_affine transform, OGRSpatialReferenceH crs)
 {
     talus_loader *const loader = gdal->loader;
-    talus_terrain *const terrain = loader->terrain;
-    talus_affine transform;
-    if (!talus_gdal_transform(gdal, &transform))
-        return talus_loader_allow_options(loader, TALUS_KEY_ENCODING, "a raster with none");
-    turn_north_up(loader, &transform);
+    const talus_terrain *const terrain = loader->terrain;
+    const double turn = talus_degrees(atan2(transform.column.y, transform.column.x));
+    if (fabs(turn) > 0.05)
+        talus_loader_note(loader, "the grid is rotated: north is at heading %.1f",
+                          fmod(360 + turn, 360));
+    const crs_kind kind = kind_of(gdal, crs);
+    if (kind == NO_CRS)
+        return talus_loader_place_without_crs(loader, transform, TALUS_UNITS_AUTO);
+    if (!check_units(loader, kind))
+        return false;
+    if (loader->is_tile && kind != LOCAL) {
+        place_tile(gdal, transform, crs);
+        return true;
+    }
     const talus_vec2 centre =
         talus_affine_at(&transform, (terrain->width - 1) / 2.0, (terrain->height - 1) / 2.0);
-    OGRSpatialReferenceH crs = gdal->api.GDALGetSpatialRef(gdal->dataset);
-    const bool geographic = crs && gdal->api.OSRIsGeographic(crs);
-    const bool projected = crs && gdal->api.OSRIsProjected(crs);
-    if (!geographic && !projected && (!crs || gdal->api.OSRGetLinearUnits(crs, NULL) == 1))
-        return talus_loader_place_without_crs(loader, transform, TALUS_UNITS_AUTO);
-    if (loader->desc->units == (geographic ? TALUS_UNITS_METRES : TALUS_UNITS_DEGREES))
-        return talus_fail(loader->error, TALUS_ERROR_ARGUMENT,
-                          "units= is only for files that do not say, and this one is in %s; cell= "
-                          "sets its cells",
-                          geographic ? "degrees" : "lengths");
-    talus_loader_set_transform(
-        loader, transform,
-        (geographic ? metres_per_angular_unit : metres_per_projected_unit)(gdal, crs, centre));
-    if (geographic || projected)
+    talus_loader_set_transform(loader, transform,
+                               kind == GEOGRAPHIC ? metres_per_angular_unit(gdal, crs, centre)
+                                                  : metres_per_projected_unit(gdal, crs, centre));
+    if (kind != LOCAL)
         set_horizontal_crs(gdal, crs);
+    return true;
+}
+
+bool talus_gdal_georeference(talus_gdal *gdal)
+{
+    const talus_terrain *const terrain = gdal->loader->terrain;
+    talus_affine transform;
+    if (!talus_gdal_transform(gdal, &transform))
+        return talus_loader_allow_options(gdal->loader, TALUS_KEY_ENCODING, "a raster with none");
+    talus_gdal_turn_window(gdal);
+    return talus_gdal_place(gdal,
+                            flipped(transform, flips_of(gdal), terrain->width, terrain->height),
+                            gdal->api.GDALGetSpatialRef(gdal->dataset));
+}
+
+bool talus_gdal_survey(const talus_gdal *gdal)
+{
+    const talus_gdal_api *const api = &gdal->api;
+    const talus_loader *const loader = gdal->loader;
+    talus_grid *const grid = loader->survey;
+    const GDALDataType type = api->GDALGetRasterDataType(api->GDALGetRasterBand(gdal->dataset, 1));
+    *grid =
+        (talus_grid){gdal->width, gdal->height, .narrow = api->GDALGetDataTypeSizeBytes(type) == 1};
+    grid->has_transform = talus_gdal_transform(gdal, &grid->transform);
+    if (!grid->has_transform)
+        return true;
+    grid->transform = flipped(grid->transform, flips_of(gdal), grid->width, grid->height);
+    OGRSpatialReferenceH crs = api->GDALGetSpatialRef(gdal->dataset);
+    const crs_kind kind = kind_of(gdal, crs);
+    const double unit = kind == NO_CRS ? 1 : api->OSRGetLinearUnits(crs, NULL);
+    grid->metres_per_unit = (talus_vec2){unit, unit};
+    grid->in_degrees = kind == GEOGRAPHIC;
+    if (kind == GEOGRAPHIC || kind == PROJECTED)
+        grid->crs = strdup(api->GDALGetProjectionRef(gdal->dataset));
+    if (kind != NO_CRS)
+        return check_units(loader, kind);
+    const talus_affine t = grid->transform;
+    const talus_box centres =
+        talus_affine_bounds(&t, (talus_box){0, grid->width - 1, 0, grid->height - 1});
+    talus_units units;
+    if (!talus_units_decide(loader, centres, fabs(t.column.x * t.row.y - t.column.y * t.row.x),
+                            TALUS_UNITS_AUTO, &units))
+        return false;
+    grid->in_degrees = units == TALUS_UNITS_DEGREES;
     return true;
 }

@@ -1,6 +1,7 @@
 /* Finding the raster in a file, which may be an archive or hold several. */
 #include "terrain/io/gdal.h"
 
+#include "terrain/io/raster.h"
 #include "util/file.h"
 #include "util/memory.h"
 
@@ -65,14 +66,40 @@ static bool finish_choice(talus_gdal *gdal, const choice *best)
     return true;
 }
 
-static bool open_in_zip(talus_gdal *gdal, const char *path)
+/* The file system that GDAL reads it through, or NULL if it is no archive. */
+static const char *archive_prefix(const char *path)
+{
+    if (talus_path_ends_with(path, ".zip"))
+        return "/vsizip/";
+    const bool tar = talus_path_ends_with(path, ".tar") || talus_path_ends_with(path, ".tar.gz") ||
+                     talus_path_ends_with(path, ".tgz");
+    return tar ? "/vsitar/" : NULL;
+}
+
+/* Returns its length. An archive within another goes between braces. */
+static size_t archive_name(const char *path, char name[NAME_SIZE])
+{
+    const bool nested = strncmp(path, "/vsi", 4) == 0;
+    snprintf(name, NAME_SIZE, "%s%s%.8000s%s", archive_prefix(path), nested ? "{" : "", path,
+             nested ? "}" : "");
+    return strlen(name);
+}
+
+/* Spelt so, no name is taken for a URL, a /vsi path or a driver's prefix. */
+static void local_name(const char *path, char name[NAME_SIZE])
+{
+    const char *const prefix = path[0] != '/' ? "./" : strncmp(path, "/vsi", 4) == 0 ? "/." : "";
+    snprintf(name, NAME_SIZE, "%s%s", prefix, path);
+}
+
+static bool open_in_archive(talus_gdal *gdal, const char *path)
 {
     char name[NAME_SIZE];
-    const size_t length = (size_t)snprintf(name, sizeof name, "/vsizip/%s", path);
+    const size_t length = archive_name(path, name);
     char **const members = gdal->api.VSIReadDirRecursive(name);
     if (!members)
         return talus_fail(gdal->loader->error, TALUS_ERROR_FORMAT,
-                          "has no list of files: it is empty, cut off, or not a zip archive");
+                          "has no list of files: it is empty, cut off, or no archive");
     choice best = {0};
     for (int i = 0; members && members[i] && i < MAX_CANDIDATES; i++) {
         snprintf(name + length, sizeof name - length, "/%s", members[i]);
@@ -117,7 +144,8 @@ static void open_by_header(talus_gdal *gdal, const char *path)
 static bool open_file(talus_gdal *gdal, const char *path)
 {
     char name[NAME_SIZE];
-    snprintf(name, sizeof name, "%s%s", talus_path_ends_with(path, ".gz") ? "/vsigzip/" : "", path);
+    snprintf(name, sizeof name, "%s%.8000s", talus_path_ends_with(path, ".gz") ? "/vsigzip/" : "",
+             path);
     if (talus_path_ends_with(path, ".hdr"))
         open_by_header(gdal, path);
     else
@@ -188,21 +216,40 @@ bool talus_gdal_open(talus_gdal *gdal, talus_loader *loader)
 {
     if (!talus_gdal_enter(gdal, loader))
         return false;
-    /* Spelt so, no name is taken for a URL, a /vsi path or a driver's prefix. */
-    const char *const given = loader->desc->path;
-    char path[4200];
-    snprintf(path, sizeof path, "%s%s",
-             given[0] != '/'                  ? "./"
-             : strncmp(given, "/vsi", 4) == 0 ? "/."
-                                              : "",
-             given);
+    char path[NAME_SIZE];
+    local_name(loader->desc->path, path);
+    if (loader->member) {
+        char archive[NAME_SIZE];
+        archive_name(path, archive);
+        snprintf(path, sizeof path, "%.4200s/%.4000s", archive, loader->member);
+    }
     if (strstr(path, "://"))
         return talus_fail(loader->error, TALUS_ERROR_FILE, "looks like a URL; only files are read");
     const talus_gdal_api *const api = &gdal->api;
-    if (!(talus_path_ends_with(path, ".zip") ? open_in_zip(gdal, path) : open_file(gdal, path)) ||
+    if (!(archive_prefix(path) ? open_in_archive(gdal, path) : open_file(gdal, path)) ||
         (api->GDALGetRasterCount(gdal->dataset) == 0 && !open_subdataset(gdal)))
         return false;
     gdal->width = api->GDALGetRasterXSize(gdal->dataset);
     gdal->height = api->GDALGetRasterYSize(gdal->dataset);
-    return accept_failure(gdal) && is_whole(gdal);
+    return accept_failure(gdal) && is_whole(gdal) &&
+           talus_loader_add_part(loader, api->GDALGetDescription(gdal->dataset));
+}
+
+bool talus_raster_list_archive(const char *path, void (*visit)(void *user, const char *member),
+                               void *user)
+{
+    talus_gdal gdal;
+    talus_loader loader = {.desc = &(talus_load_desc){0}};
+    if (!archive_prefix(path) || !talus_path_exists(path) || !talus_gdal_enter(&gdal, &loader))
+        return false;
+    char local[NAME_SIZE], name[NAME_SIZE];
+    local_name(path, local);
+    archive_name(local, name);
+    char **const members = gdal.api.VSIReadDirRecursive(name);
+    for (char **member = members; member && *member; member++)
+        visit(user, *member);
+    const bool listed = members != NULL;
+    gdal.api.CSLDestroy(members);
+    talus_gdal_close(&gdal);
+    return listed;
 }

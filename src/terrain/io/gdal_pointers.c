@@ -88,6 +88,8 @@ static bool may_follow(talus_gdal *gdal, const char *name, bool needed, int dept
         return !needed || talus_gdal_refuse(gdal, "points to %.300s, which is not there", name);
     if (!talus_loader_add_part(gdal->loader, name))
         return talus_gdal_refuse(gdal, "there is too little memory to list %.300s", name);
+    if (!talus_loader_add_part(gdal->loader, name))
+        return talus_gdal_refuse(gdal, "out of memory");
     if (depth == MAX_DEPTH)
         return talus_gdal_refuse(gdal, "points to itself, or through more than %d files",
                                  MAX_DEPTH);
@@ -293,10 +295,10 @@ static GDALDatasetH open_checked(talus_gdal *gdal, const char *name, char **sibl
 
 GDALDatasetH talus_gdal_open_name(talus_gdal *gdal, const char *name)
 {
-    /* With the folder's listing, GDAL finds dem.tfw beside DEM.TIF. */
+    /* With the folder's listing, GDAL finds dem.tfw beside DEM.TIF. That is too slow for tiles. */
     char folder[NAME_SIZE];
     snprintf(folder, sizeof folder, "%.*s", folder_length(name), name);
-    const bool listed = is_local(name) && !strstr(name, "/vsigzip/");
+    const bool listed = !gdal->loader->is_tile && is_local(name) && !strstr(name, "/vsigzip/");
     char **const siblings = listed ? gdal->api.VSIReadDir(folder) : NULL;
     GDALDatasetH dataset = open_checked(gdal, name, siblings, 0);
     gdal->api.CSLDestroy(siblings);

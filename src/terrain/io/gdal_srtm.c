@@ -2,24 +2,12 @@
  * .hgt and no space, which "N42E001 (1).hgt" and "Copy of n42_e001.hgt" do not keep to. */
 #include "terrain/io/gdal.h"
 
-#include "util/file.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum { PROPER_SIZE = 32 };
-
-/* A browser may put " (1)" or ".1" after the ending. Any other ending makes it another file. */
-static bool has_srtm_ending(const char *name)
-{
-    const char *const end = name + strlen(name) - (talus_path_ends_with(name, ".gz") ? 3 : 0);
-    for (const char *at = end; at-- > name;)
-        if (at[0] == '.' && isalpha((unsigned char)at[1]))
-            return strncasecmp(at, ".hgt", 4) == 0 && !isalpha((unsigned char)at[4]);
-    return false;
-}
 
 /* Reads the likes of "N42" or "e1". Returns what follows, or NULL. */
 static const char *read_angle(const char *at, const char *letters, size_t most_digits, int *degrees)
@@ -85,7 +73,7 @@ static bool is_srtm(const talus_gdal *gdal, GDALDatasetH dataset)
 bool talus_gdal_open_srtm(talus_gdal *gdal, const char *name, GDALDatasetH *dataset)
 {
     const char *const base = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
-    if (!has_srtm_ending(base))
+    if (!talus_is_srtm_name(base))
         return false;
     char proper[PROPER_SIZE];
     const bool placed = find_proper_name(base, proper);

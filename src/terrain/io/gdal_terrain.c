@@ -65,20 +65,22 @@ void talus_gdal_read_scale(const talus_gdal *gdal)
                           horizontal_unit);
 }
 
-static bool read_samples(talus_gdal *gdal)
+static bool read_samples(talus_gdal *gdal, talus_region window)
 {
     talus_loader *const loader = gdal->loader;
     GDALRasterBandH band = gdal->api.GDALGetRasterBand(gdal->dataset, 1);
-    if (!talus_terrain_size_fits(gdal->width, gdal->height, loader->error))
-        return false;
+    talus_error cause;
+    if (!talus_terrain_size_fits(window.width, window.height, &cause))
+        return talus_fail(
+            loader->error, cause.code, "%.800s%s", cause.message,
+            cause.code == TALUS_ERROR_ARGUMENT ? "" : "; bbox= or window= takes a part of it");
     if (gdal->api.GDALGetRasterDataType(band) == GDT_Byte &&
         (talus_gdal_is_rgb(gdal) || gdal->api.GDALGetRasterColorTable(band))) {
         talus_decoded_image image = {0};
         talus_loader_begin_stage(loader, 0.7);
         const bool read =
             talus_loader_allow_options(loader, TALUS_KEY_UNITS | TALUS_KEY_ENCODING, "a picture") &&
-            talus_gdal_read_image(gdal, (talus_region){0, 0, gdal->width, gdal->height}, 1,
-                                  &image) &&
+            talus_gdal_read_image(gdal, window, 1, &image) &&
             talus_decoded_to_terrain(&image, loader);
         free(image.samples);
         return read;
@@ -91,18 +93,32 @@ static bool read_samples(talus_gdal *gdal)
     if (bands > 1)
         talus_loader_note(loader, "it has %d bands: took the first", bands);
     talus_loader_begin_stage(loader, 0.8);
-    return talus_loader_begin_terrain(loader, gdal->width, gdal->height) &&
-           talus_gdal_read_values(gdal, talus_terrain_whole(loader->terrain),
-                                  loader->terrain->heights);
+    return talus_loader_begin_terrain(loader, window.width, window.height) &&
+           talus_gdal_read_values(gdal, window, loader->terrain->heights);
+}
+
+static bool read_opened(talus_gdal *gdal)
+{
+    const talus_loader *const loader = gdal->loader;
+    if (loader->window.width > 0) {
+        if (!read_samples(gdal, talus_gdal_file_window(gdal)))
+            return false;
+        talus_gdal_turn_window(gdal);
+        return true;
+    }
+    if (loader->survey ? !talus_gdal_survey(gdal)
+                       : !read_samples(gdal, (talus_region){0, 0, gdal->width, gdal->height}) ||
+                             !talus_gdal_georeference(gdal))
+        return false;
+    if (!loader->image_only)
+        talus_gdal_read_scale(gdal);
+    return true;
 }
 
 bool talus_raster_read(talus_loader *loader)
 {
     talus_gdal gdal;
-    const bool read =
-        talus_gdal_open(&gdal, loader) && read_samples(&gdal) && talus_gdal_georeference(&gdal);
-    if (read)
-        talus_gdal_read_scale(&gdal);
+    const bool read = talus_gdal_open(&gdal, loader) && read_opened(&gdal);
     talus_gdal_close(&gdal);
     return read;
 }

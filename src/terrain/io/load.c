@@ -5,6 +5,7 @@
 #include "terrain/io/arrays.h"
 #include "terrain/io/foreign.h"
 #include "terrain/io/image_decode.h"
+#include "terrain/io/mosaic.h"
 #include "terrain/io/raster.h"
 #include "terrain/io/spikes.h"
 #include "terrain/sources.h"
@@ -44,6 +45,27 @@ static bool check_options(const talus_load_desc *desc, talus_error *error)
     return true;
 }
 
+static bool check_crop(const talus_loader *loader)
+{
+    const talus_degree_bounds bbox = loader->options.bbox;
+    const talus_region window = loader->options.window;
+    const bool has_window = window.column || window.row || window.width || window.height;
+    if (has_window && talus_loader_has_bbox(loader))
+        return talus_fail(loader->error, TALUS_ERROR_ARGUMENT, "give bbox= or window=, not both");
+    if (has_window &&
+        (window.column < 0 || window.row < 0 || window.width < 2 || window.height < 2))
+        return talus_fail(loader->error, TALUS_ERROR_ARGUMENT,
+                          "window= needs a column and row from 0, and a width and height from 2");
+    if (talus_loader_has_bbox(loader) &&
+        !(bbox.south >= -90 && bbox.south < bbox.north && bbox.north <= 90 &&
+          fabs(bbox.west) <= 360 && fabs(bbox.east) <= 360 && bbox.west != bbox.east &&
+          fabs(bbox.east - bbox.west) <= 360))
+        return talus_fail(
+            loader->error, TALUS_ERROR_ARGUMENT,
+            "bbox= is west, south, east and north in degrees, with south below north");
+    return true;
+}
+
 static bool take_options(talus_loader *loader, const talus_load_options *given)
 {
     talus_load_options *const options = &loader->options;
@@ -52,7 +74,7 @@ static bool take_options(talus_loader *loader, const talus_load_options *given)
     if ((unsigned)options->layout > TALUS_LAYOUT_GRID ||
         (unsigned)options->strays > TALUS_STRAYS_DROP)
         return talus_fail(loader->error, TALUS_ERROR_ARGUMENT, "unknown layout or strays");
-    return true;
+    return check_crop(loader);
 }
 
 static bool read_image(talus_loader *loader, talus_format format)
@@ -185,21 +207,22 @@ static bool complete(talus_loader *loader)
 talus_terrain *talus_terrain_read(const talus_load_desc *desc, const talus_load_options *options,
                                   FILE *stream, size_t size, talus_error *error)
 {
-    talus_loader loader = {
-        .desc = desc, .stream = stream, .size = size, .error = error, .scale = 1};
-    /* A stream in memory has a name, but no file. */
+    talus_loader *const loader =
+        &(talus_loader){.desc = desc, .stream = stream, .size = size, .error = error, .scale = 1};
+    loader->parts = talus_sources_create(error);
     const bool read =
-        check_options(desc, error) && take_options(&loader, options) &&
-        talus_loader_report(&loader, 0) && read_values(&loader) && complete(&loader) &&
-        (!talus_path_exists(desc->path) ||
-         talus_sources_add_with(loader.terrain->sources, desc->path, loader.parts, error));
-    talus_sources_destroy(loader.parts);
+        loader->parts && check_options(desc, error) && take_options(loader, options) &&
+        talus_loader_report(loader, 0) &&
+        (loader->stream ? read_values(loader) : talus_mosaic_read(loader, read_values)) &&
+        complete(loader) &&
+        talus_sources_add_with(loader->terrain->sources, desc->path, loader->parts, error);
+    talus_sources_destroy(loader->parts);
     if (read)
-        return loader.terrain;
-    if (!loader.terrain)
-        talus_explain_foreign(&loader);
-    talus_terrain_destroy(loader.terrain);
-    talus_error_prefix(error, desc->path);
+        return loader->terrain;
+    if (loader->stream && !loader->terrain)
+        talus_explain_foreign(loader);
+    talus_terrain_destroy(loader->terrain);
+    talus_loader_name_error(loader);
     return NULL;
 }
 
@@ -210,13 +233,7 @@ talus_terrain *talus_terrain_load_with(const talus_load_desc *desc,
         talus_error_set(error, TALUS_ERROR_ARGUMENT, "loading needs a path");
         return NULL;
     }
-    size_t size;
-    FILE *const stream = talus_file_open(desc->path, &size, error);
-    if (!stream)
-        return NULL;
-    talus_terrain *const terrain = talus_terrain_read(desc, options, stream, size, error);
-    fclose(stream);
-    return terrain;
+    return talus_terrain_read(desc, options, NULL, 0, error);
 }
 
 talus_terrain *talus_terrain_load(const talus_load_desc *desc, talus_error *error)

@@ -53,6 +53,16 @@ bool talus_loader_add_part(talus_loader *loader, const char *path)
     return loader->parts && talus_sources_add(loader->parts, path, loader->error);
 }
 
+void talus_loader_name_error(const talus_loader *loader)
+{
+    char name[400];
+    snprintf(name, sizeof name, "%.300s and %zu more", loader->desc->path,
+             loader->options.more_path_count);
+    if (!loader->error_has_name)
+        talus_error_prefix(loader->error,
+                           loader->options.more_path_count ? name : loader->desc->path);
+}
+
 bool talus_loader_report(const talus_loader *loader, double fraction)
 {
     const double span = loader->stage_to - loader->stage_from;

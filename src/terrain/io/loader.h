@@ -5,11 +5,30 @@
 #ifndef TALUS_TERRAIN_IO_LOADER_H
 #define TALUS_TERRAIN_IO_LOADER_H
 
+#include "math/affine.h"
 #include "talus/load.h"
 #include "terrain/terrain.h"
 #include "util/error.h"
 
 #include <stdio.h>
+
+/* What a file's header says of its samples, with the north row first. */
+typedef struct talus_grid {
+    int width, height;
+    bool narrow; /* it is a picture, or has 8 bits a sample */
+    bool has_transform;
+    talus_affine transform;
+    char *crs; /* as WKT, to be given to free(); or NULL */
+    bool in_degrees;
+    talus_vec2 metres_per_unit; /* unless it is in degrees */
+} talus_grid;
+
+/* Round the outer edges of its cells. */
+static inline talus_box talus_grid_bounds(const talus_grid *grid)
+{
+    return talus_affine_bounds(&grid->transform,
+                               (talus_box){-0.5, grid->width - 0.5, -0.5, grid->height - 0.5});
+}
 
 typedef struct talus_loader {
     const talus_load_desc *desc;
@@ -25,7 +44,30 @@ typedef struct talus_loader {
     bool voids_filled;           /* the reader has dealt with `nodata=` and filled the voids */
     bool has_spikes;             /* which a warning has named */
     double stage_from, stage_to; /* the part of the progress from 0 to 1 that this stage covers */
+    bool error_has_name;         /* the error names its file already */
+
+    /* A file that is to be joined, cropped or warped is read twice, as a tile. */
+    bool is_tile;
+    const char *member; /* of the archive, that is to be read; or NULL */
+    /* The first time, a reader that can read a part of its file fills this in and makes no terrain.
+     * Another may stop once its terrain is placed, and set `header_only`. */
+    talus_grid *survey;
+    bool header_only;
+    talus_region window; /* the second time, the part that such a reader is to read */
 } talus_loader;
+
+static inline bool talus_loader_has_bbox(const talus_loader *loader)
+{
+    const talus_degree_bounds bbox = loader->options.bbox;
+    return bbox.west != 0 || bbox.south != 0 || bbox.east != 0 || bbox.north != 0;
+}
+
+/* Whether even one file is not simply read as it is. */
+static inline bool talus_loader_reshapes(const talus_loader *loader)
+{
+    return talus_loader_has_bbox(loader) || loader->options.window.width != 0 ||
+           loader->options.crs;
+}
 
 /* The options that only some kinds of file have a use for. */
 typedef enum talus_load_key {
@@ -77,7 +119,10 @@ bool talus_is_customary_nodata(double value);
 /* Turns the values that stand for "no data" into NaN. */
 void talus_loader_mark_nodata(const talus_loader *loader, float *values, size_t count);
 
-/* talus_terrain_load_with for a file that is open already. */
+/* Puts the load's paths before its error, unless that names a file already. */
+void talus_loader_name_error(const talus_loader *loader);
+
+/* talus_terrain_load_with; or with a stream, the same for just that file. */
 talus_terrain *talus_terrain_read(const talus_load_desc *desc, const talus_load_options *options,
                                   FILE *stream, size_t size, talus_error *error);
 

@@ -2,6 +2,8 @@
 #include "terrain/io/raster.h"
 #include "terrain/io/vector.h"
 
+#include <string.h>
+
 static bool refuse(const talus_loader *loader)
 {
     return talus_fail(loader->error, TALUS_ERROR_UNSUPPORTED,
@@ -52,4 +54,58 @@ bool talus_raster_convert(const talus_georeference *georeference, talus_conversi
     (void)points;
     (void)count;
     return talus_fail(error, TALUS_ERROR_UNSUPPORTED, "a projection needs GDAL");
+}
+
+bool talus_raster_drape_tiles(talus_loader *loader, const talus_tiles *tiles,
+                              const talus_terrain *terrain, int max_side, talus_drape *drape)
+{
+    (void)tiles;
+    return talus_raster_drape(loader, terrain, max_side, drape);
+}
+
+bool talus_raster_list_archive(const char *path, void (*visit)(void *user, const char *member),
+                               void *user)
+{
+    (void)path;
+    (void)visit;
+    (void)user;
+    return false;
+}
+
+bool talus_raster_describe_crs(const char *text, talus_georeference *georeference,
+                               talus_error *error)
+{
+    (void)text;
+    (void)georeference;
+    return talus_fail(error, TALUS_ERROR_UNSUPPORTED, "crs= needs GDAL, which this build lacks");
+}
+
+bool talus_raster_georeference(talus_loader *loader, talus_affine transform, const char *text)
+{
+    (void)transform;
+    (void)text;
+    return refuse(loader);
+}
+
+bool talus_raster_same_crs(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+bool talus_raster_convert_between(const char *from, const char *to, talus_vec2 *points,
+                                  size_t count, talus_error *error)
+{
+    (void)from;
+    (void)to;
+    return talus_raster_convert(NULL, TALUS_MAP_TO_DEGREES, points, count, error);
+}
+
+bool talus_raster_warp(const talus_values *from, const talus_values *to, talus_progress progress,
+                       talus_error *error)
+{
+    (void)from;
+    (void)to;
+    (void)progress;
+    return talus_fail(error, TALUS_ERROR_UNSUPPORTED,
+                      "joining tiles on different grids needs GDAL, which this build lacks");
 }

@@ -4,6 +4,7 @@
 
 #include "terrain/io/formats.h"
 #include "terrain/io/sidecars.h"
+#include "terrain/io/tiles.h"
 
 /* Whether GDAL is there, and reads images of this format, or its sidecars. */
 bool talus_raster_supports(talus_format format);
@@ -15,9 +16,45 @@ bool talus_raster_place(talus_loader *loader, talus_affine transform,
                         const talus_sidecars *sidecars);
 
 /* Positions the image by its coordinates, if both it and `terrain`, which may be NULL, have them.
- * `max_side` is as in talus_drape_desc. */
+ * `max_side` is as in talus_drape_desc, but 0 reduces only an image that is past the limits. */
 bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, int max_side,
                         talus_drape *drape);
+
+/* Likewise for several images, which must have coordinates, as the terrain must. */
+bool talus_raster_drape_tiles(talus_loader *loader, const talus_tiles *tiles,
+                              const talus_terrain *terrain, int max_side, talus_drape *drape);
+
+/* Calls `visit` with the name of each member of a zip or tar archive. False for any other file. */
+bool talus_raster_list_archive(const char *path, void (*visit)(void *user, const char *member),
+                               void *user);
+
+/* Fills in all that a CRS alone says. `text` is WKT, or a code such as EPSG:32612. */
+bool talus_raster_describe_crs(const char *text, talus_georeference *georeference,
+                               talus_error *error);
+
+/* Gives the loader's terrain its transform, its CRS and the cell sizes that follow. */
+bool talus_raster_georeference(talus_loader *loader, talus_affine transform, const char *text);
+
+/* Below, a CRS is WKT, and an empty one is degrees on WGS 84. */
+
+bool talus_raster_same_crs(const char *a, const char *b);
+
+/* Converts points in place, and leaves NaN in those that it cannot. */
+bool talus_raster_convert_between(const char *from, const char *to, talus_vec2 *points,
+                                  size_t count, talus_error *error);
+
+/* Samples in memory, with NaN where there are none. */
+typedef struct talus_values {
+    float *values;
+    int width, height;
+    size_t stride;
+    talus_affine transform;
+    const char *crs; /* NULL on both sides of a warp, if they are in the same */
+} talus_values;
+
+/* Interpolates bilinearly, and leaves `to` as it is where `from` has no data. */
+bool talus_raster_warp(const talus_values *from, const talus_values *to, talus_progress progress,
+                       talus_error *error);
 
 typedef enum talus_conversion { TALUS_MAP_TO_DEGREES, TALUS_DEGREES_TO_MAP } talus_conversion;
 

@@ -79,24 +79,25 @@ static size_t stated_bytes(const talus_load_desc *desc)
     return talus_path_ends_with(desc->path, ".r16") ? 2 : 0;
 }
 
-/* Finds the grid and the sample size that take up the whole file, and begins the terrain. */
-static bool find_layout(talus_loader *loader, sample_type *type)
+/* Finds the grid and the sample size that take up the whole file. A tile may be past the limits. */
+static bool find_layout(const talus_loader *loader, sample_type *type, talus_region *whole)
 {
     const talus_load_desc *const desc = loader->desc;
     const size_t stated = stated_bytes(desc);
     const size_t least = stated ? stated : 1, most = stated ? stated : 2;
     int64_t width = desc->width, height = desc->height ? desc->height : desc->width;
-    if (width && !talus_terrain_size_fits(width, height, loader->error))
+    if (!loader->is_tile && width && !talus_terrain_size_fits(width, height, loader->error))
         return false;
-    if (loader->size / most > TALUS_MAX_SAMPLES)
+    if (!loader->is_tile && loader->size / most > TALUS_MAX_SAMPLES)
         return talus_fail(loader->error, TALUS_ERROR_LIMIT,
                           "has %zu bytes, which is past the limit of %d samples", loader->size,
                           TALUS_MAX_SAMPLES);
     for (type->bytes = least; type->bytes <= most; type->bytes++) {
         if (!desc->width)
             width = height = llround(sqrt((double)loader->size / (double)type->bytes));
+        *whole = (talus_region){0, 0, (int)width, (int)height};
         if ((size_t)(width * height) * type->bytes == loader->size)
-            return talus_loader_begin_terrain(loader, width, height);
+            return true;
     }
     char depth[32] = "8 or 16", fault[160];
     if (stated)
@@ -178,17 +179,37 @@ static void suggest_better_type(const talus_loader *loader, sample_type type, co
 }
 
 /* Warns if another sample type is smoother. It tests the middle of the file, as the edges are often
- * flat. The heights serve as scratch. */
+ * flat. */
 static bool probe(const talus_loader *loader, sample_type type, uint8_t *buffer)
 {
     const size_t size = loader->size < PROBE ? loader->size : PROBE;
     if (size / type.bytes < MIN_PROBE_SAMPLES)
         return true;
     talus_stream_seek(loader->stream, (int64_t)((loader->size - size) / 8 * 4), SEEK_SET);
-    if (!talus_loader_read(loader, buffer, size))
-        return false;
-    suggest_better_type(loader, type, buffer, size, loader->terrain->heights);
-    rewind(loader->stream);
+    float *const values = talus_allocate(size, sizeof *values, loader->error);
+    const bool read = values && talus_loader_read(loader, buffer, size);
+    if (read)
+        suggest_better_type(loader, type, buffer, size, values);
+    free(values);
+    return read;
+}
+
+/* Whole rows follow one another in the file, and are read as one run. */
+static bool read_window(const talus_loader *loader, sample_type type, int width,
+                        talus_region window, uint8_t *buffer)
+{
+    const size_t count = talus_sample_count(loader->terrain);
+    const size_t run = window.width == width ? count : (size_t)window.width;
+    for (size_t done = 0, part; done < count; done += part) {
+        const int64_t first = (window.row + (int64_t)(done / run)) * width + window.column;
+        if (done % run == 0)
+            talus_stream_seek(loader->stream, first * (int64_t)type.bytes, SEEK_SET);
+        part = run - done % run < CHUNK / type.bytes ? run - done % run : CHUNK / type.bytes;
+        if (!talus_loader_report(loader, (double)done / (double)count) ||
+            !talus_loader_read(loader, buffer, part * type.bytes))
+            return false;
+        decode(type, buffer, part, loader->terrain->heights + done);
+    }
     return true;
 }
 
@@ -197,22 +218,24 @@ bool talus_raw_read(talus_loader *loader)
     const talus_load_desc *const desc = loader->desc;
     sample_type type = {.big_endian = desc->endian == TALUS_ENDIAN_BIG,
                         .is_signed = desc->has_nodata && desc->nodata < 0};
+    talus_region whole = {0};
     if (!talus_loader_allow_options(loader, TALUS_KEY_RAW, "a RAW file") ||
-        !find_layout(loader, &type))
+        !find_layout(loader, &type, &whole))
         return false;
-    talus_terrain *const terrain = loader->terrain;
+    if (loader->survey) {
+        *loader->survey = (talus_grid){.width = whole.width, .height = whole.height};
+        return true;
+    }
+    const talus_region window = loader->window.width ? loader->window : whole;
+    if (!talus_loader_begin_terrain(loader, window.width, window.height))
+        return false;
     if (!desc->width || !stated_bytes(desc))
-        talus_loader_note(loader, "took it as %dx%d samples of %zu bits", terrain->width,
-                          terrain->height, 8 * type.bytes);
+        talus_loader_note(loader, "took it as %dx%d samples of %zu bits", whole.width, whole.height,
+                          8 * type.bytes);
     talus_loader_begin_stage(loader, 0.8);
     uint8_t *const buffer = talus_allocate(CHUNK, 1, loader->error);
-    bool read = buffer && probe(loader, type, buffer);
-    for (size_t done = 0; read && done < loader->size; done += CHUNK) {
-        const size_t size = loader->size - done < CHUNK ? loader->size - done : CHUNK;
-        read = talus_loader_report(loader, (double)done / (double)loader->size) &&
-               talus_loader_read(loader, buffer, size);
-        decode(type, buffer, size / type.bytes, terrain->heights + done / type.bytes);
-    }
+    const bool read = buffer && probe(loader, type, buffer) &&
+                      read_window(loader, type, whole.width, window, buffer);
     free(buffer);
     return read;
 }

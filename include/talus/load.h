@@ -6,7 +6,7 @@
 #include "talus/terrain.h"
 
 #define TALUS_MAX_POINTS 50000000 /* in a text file */
-#define TALUS_MAX_TILES 20000     /* that are joined */
+#define TALUS_MAX_JOINED 20000    /* tiles in one load */
 
 typedef enum talus_endian { TALUS_ENDIAN_AUTO, TALUS_ENDIAN_LITTLE, TALUS_ENDIAN_BIG } talus_endian;
 

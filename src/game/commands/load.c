@@ -203,7 +203,7 @@ const command LOAD_COMMANDS[] = {
     {"load", "FILE... [SIZE] [key=value]...",
      "Replace the terrain; several files, a folder or a pattern are joined. SIZE is N or WxH, for "
      "RAW",
-     .flags = TAKES_FILE, .keys = LOAD_KEYS, RUN(run_load, 1, TALUS_MAX_TILES)},
+     .flags = TAKES_FILE, .keys = LOAD_KEYS, RUN(run_load, 1, TALUS_MAX_JOINED)},
     {"generate", "[SIZE] [SEED] [style=mountains|plasma|hills]",
      "Make a terrain; the same words give the same terrain", RUN(run_generate, 0, 3)},
     {"unload", "", "Go back to the empty scene", RUN(run_unload, 0, 0)},

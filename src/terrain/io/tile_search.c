@@ -82,9 +82,9 @@ static void add_tile(search *job, const char *path, const char *member, bool lis
     talus_error *const error = job->loader->error;
     if (job->failed)
         return;
-    job->failed = tiles->count == TALUS_MAX_TILES
+    job->failed = tiles->count == TALUS_MAX_JOINED
                       ? !talus_fail(error, TALUS_ERROR_LIMIT, "has more than %d files to join",
-                                    TALUS_MAX_TILES)
+                                    TALUS_MAX_JOINED)
                       : !talus_reserve(&tiles->items, &tiles->capacity, tiles->count + 1,
                                        sizeof *tiles->items, error);
     if (job->failed)

@@ -1,5 +1,6 @@
 /* The settings for ground that has no data, and for water. */
 #include "game/commands/groups.h"
+#include "game/flight.h"
 #include "game/parameters.h"
 
 /* Everyone in a match must have the same heights, and `voids sea` changes them. */
@@ -13,11 +14,31 @@ static bool check_may_change_heights(const game *g, talus_error *error)
     return true;
 }
 
+/* A camera that was flying above the old water stays above the new. */
+static void keep_camera_dry(game *g, double old_surface)
+{
+    const talus_terrain *const terrain = g->scene->terrain;
+    talus_vec3 *const eye = &g->camera.position;
+    const double surface = talus_voxel_world_height(terrain, NULL, eye->x, eye->y);
+    if (g->win && eye->z >= old_surface && eye->z < surface) {
+        eye->z = surface + 0.01 * flight_world_size(terrain);
+        g->camera_teleported = true;
+    }
+}
+
 static bool apply(game *g, talus_error *error)
 {
-    return !g->scene || (check_may_change_heights(g, error) &&
-                         talus_terrain_set_voids(g->scene->terrain, game_void_mode(g), error) &&
-                         talus_terrain_set_sea(g->scene->terrain, game_sea(g), error));
+    if (!g->scene)
+        return true;
+    talus_terrain *const terrain = g->scene->terrain;
+    const talus_vec3 eye = g->camera.position;
+    const double old_surface = talus_voxel_world_height(terrain, NULL, eye.x, eye.y);
+    if (!check_may_change_heights(g, error) ||
+        !talus_terrain_set_voids(terrain, game_void_mode(g), error) ||
+        !talus_terrain_set_sea(terrain, game_sea(g), error))
+        return false;
+    keep_camera_dry(g, old_surface);
+    return true;
 }
 
 static const choice VOID_MODES[] = {{"auto", TALUS_VOIDS_AUTO},

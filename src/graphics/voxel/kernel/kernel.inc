@@ -48,7 +48,12 @@ KERNEL_NOINLINE void draw_unfiltered(const talus_sector_job *job)
         job, (variant){false, job->frame->depths != NULL, is_remapped(job->frame), false, false});
 }
 
-/* This does so little for each step that even well-predicted branches would slow it. */
+/* These do so little for each step that even well-predicted branches would slow them. */
+KERNEL_NOINLINE void draw_filtered_without_options(const talus_sector_job *job)
+{
+    draw_variant(job, (variant){.filter = true});
+}
+
 KERNEL_NOINLINE void draw_unfiltered_without_options(const talus_sector_job *job)
 {
     draw_variant(job, (variant){0});
@@ -68,12 +73,12 @@ KERNEL_NOINLINE void draw_with_holes_or_water(const talus_sector_job *job)
 
 static inline void draw_sector(const talus_sector_job *job)
 {
-    if (job->frame->holes.words || job->frame->voxels->surface->water)
+    const talus_frame *const frame = job->frame;
+    const bool filter = !frame->settings.no_filter;
+    if (frame->holes.words || frame->voxels->surface->water)
         draw_with_holes_or_water(job);
-    else if (!job->frame->settings.no_filter)
-        draw_filtered(job);
-    else if (job->frame->depths || job->frame->settings.wrap || job->frame->settings.tilemap)
-        draw_unfiltered(job);
+    else if (frame->depths || frame->settings.wrap || frame->settings.tilemap)
+        (filter ? draw_filtered : draw_unfiltered)(job);
     else
-        draw_unfiltered_without_options(job);
+        (filter ? draw_filtered_without_options : draw_unfiltered_without_options)(job);
 }

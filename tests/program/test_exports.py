@@ -218,6 +218,12 @@ class Maps(Case):
                     precision = np.ptp(ground) / 65535 * 0.51 if ending in ("r16", "raw", "png") else 0
                     self.assertLessEqual(np.abs(back - ground).max(), precision)
 
+    def test_a_geotiff_with_no_coordinate_system_keeps_cells_that_could_be_degrees(self):
+        np.savetxt("in.asc", self.ground, "%d", comments="", header="ncols 97\nnrows 65\nxllcenter 5000\nyllcenter 0\ncellsize 10")
+        for load, cell in ("ground.raw 97x65 cell=0.001", 0.001), ("in.asc", 10), ("in.asc cell=3.048", 3.048):
+            self.export("a.tif", f"load {load}")
+            self.assertAlmostEqual(self.stats("load a.tif")["cell_x"], cell)
+
     def test_a_png_spans_16_bits_with_north_up(self):
         self.export("a.png")
         with Image.open("a.png") as image:

@@ -41,6 +41,7 @@ static bool write_header(exr_context_t context, talus_region region, talus_error
            check(
                exr_add_channel(context, PART, "Y", EXR_PIXEL_FLOAT, EXR_PERCEPTUALLY_LINEAR, 1, 1),
                error) &&
+           check(exr_set_zip_compression_level(context, PART, TALUS_DEFLATE_LEVEL), error) &&
            check(exr_write_header(context), error);
 }
 

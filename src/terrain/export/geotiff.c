@@ -26,18 +26,28 @@ static void set_transform(const talus_gdal *gdal, const talus_map_tile *tile)
                                              corner.y, t.column.y * across, t.row.y * down});
 }
 
-/* Degrees with no CRS are those of WGS 84, here as everywhere in Talus. */
+/* Without a CRS, degrees are those of WGS 84, as everywhere in Talus. Lengths get a local CRS, or a
+ * small terrain would be read as degrees. */
+static OGRSpatialReferenceH make_crs(const talus_gdal_api *api, const talus_terrain *terrain)
+{
+    if (talus_terrain_crs(terrain))
+        return api->OSRNewSpatialReference(talus_terrain_crs(terrain));
+    if (talus_terrain_has_degrees(terrain))
+        return api->OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG);
+    const talus_vec2 step = terrain_transform(terrain).column;
+    const double metres = terrain->cell_x / hypot(step.x, step.y);
+    char wkt[128];
+    talus_plain_print(wkt, sizeof wkt, "LOCAL_CS[\"" TALUS_LOCAL_CRS "\",UNIT[\"%s\",%.15g]]",
+                      fabs(metres - 1) < 1e-12 ? "metre" : "grid unit", metres);
+    return api->OSRNewSpatialReference(wkt);
+}
+
 static void set_crs(const talus_gdal *gdal, const talus_terrain *terrain, GDALRasterBandH band)
 {
     const talus_gdal_api *const api = &gdal->api;
-    const char *const wkt = talus_terrain_crs(terrain);
-    if (!wkt && !talus_terrain_has_degrees(terrain))
-        return;
-    OGRSpatialReferenceH crs = api->OSRNewSpatialReference(wkt);
+    OGRSpatialReferenceH crs = make_crs(api, terrain);
     if (!crs)
         return;
-    if (!wkt)
-        api->OSRSetWellKnownGeogCS(crs, "WGS84");
     api->OSRSetAxisMappingStrategy(crs, OAMS_TRADITIONAL_GIS_ORDER);
     api->GDALSetSpatialRef(gdal->dataset, crs);
     api->OSRDestroySpatialReference(crs);
@@ -71,10 +81,11 @@ static bool make_file(talus_gdal *gdal, const char *name, const talus_map_tile *
                       talus_error *error)
 {
     const talus_gdal_api *const api = &gdal->api;
+    char level[16];
+    snprintf(level, sizeof level, "ZLEVEL=%d", TALUS_DEFLATE_LEVEL);
     /* A strip divides a band, so that none is written twice. */
-    char *options[] = {(char[]){"COMPRESS=DEFLATE"}, (char[]){"PREDICTOR=3"},
-                       (char[]){"ZLEVEL=3"},         (char[]){"BLOCKYSIZE=16"},
-                       (char[]){"BIGTIFF=IF_SAFER"}, NULL};
+    char *options[] = {(char[]){"COMPRESS=DEFLATE"}, (char[]){"PREDICTOR=3"},      level,
+                       (char[]){"BLOCKYSIZE=16"},    (char[]){"BIGTIFF=IF_SAFER"}, NULL};
     gdal->dataset = api->GDALCreate(api->GDALGetDriverByName("GTiff"), name, tile->region.width,
                                     tile->region.height, 1, GDT_Float32, options);
     const bool created = gdal->dataset != NULL;

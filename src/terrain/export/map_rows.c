@@ -133,6 +133,11 @@ static void filter_across(const talus_map_rows *rows, const double *sums, float 
     for (int i = 0; i < rows->region.width; i++, pixel += source->pixel_channels) {
         const tent *const t = &rows->columns[i];
         const double *sum = sums + (size_t)(t->first - rows->first) * (size_t)source->channels;
+        if (t->count == 1) { /* every pixel, unless the map is resampled */
+            source->to_pixel(sum, pixel);
+            weight++;
+            continue;
+        }
         double mean[TALUS_MAX_SOURCE_CHANNELS] = {0};
         for (int k = 0; k < t->count; k++, weight++)
             for (int channel = 0; channel < source->channels; channel++)

@@ -7,6 +7,9 @@
 
 #include <stdio.h>
 
+/* Terrain packs little better at zlib's slower levels. */
+enum { TALUS_DEFLATE_LEVEL = 3 };
+
 /* What goes into one file. */
 typedef struct talus_map_tile {
     const talus_map *map;

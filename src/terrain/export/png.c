@@ -7,9 +7,6 @@
 #include <png.h>
 #include <stdlib.h>
 
-/* With the Paeth filter, terrain packs little better at zlib's slower levels. */
-enum { COMPRESSION_LEVEL = 3 };
-
 static void stop(png_structp png, const char *message)
 {
     talus_error_set(png_get_error_ptr(png), TALUS_ERROR_MEMORY, "libpng: %s", message);
@@ -53,7 +50,7 @@ static bool write_image(png_structp png, png_infop info, const talus_map_tile *t
                  is_grey(tile) ? 16 : 8, is_grey(tile) ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_filter(png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_PAETH);
-    png_set_compression_level(png, COMPRESSION_LEVEL);
+    png_set_compression_level(png, TALUS_DEFLATE_LEVEL);
     png_write_info(png, info);
     for (int row = 0; row < tile->region.height; row++) {
         const float *const pixels = talus_map_row(tile->rows, row, error);

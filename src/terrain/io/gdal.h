@@ -33,7 +33,7 @@
     X(GDALSetSpatialRef) X(OCTDestroyCoordinateTransformation) X(OCTNewCoordinateTransformation)   \
     X(OCTTransformEx) X(OSRClone) X(OSRCloneGeogCS) X(OSRDemoteTo2D) X(OSRDestroySpatialReference) \
     X(OSRExportToProj4) X(OSRExportToWkt) X(OSRGetAngularUnits) X(OSRGetAuthorityCode)             \
-    X(OSRGetAuthorityName) X(OSRGetAxis) X(OSRGetInvFlattening) X(OSRGetLinearUnits)               \
+    X(OSRGetAuthorityName) X(OSRGetAxis) X(OSRGetInvFlattening) X(OSRGetLinearUnits) X(OSRGetName) \
     X(OSRGetSemiMajor) X(OSRGetTargetLinearUnits) X(OSRIsGeographic) X(OSRIsProjected)             \
     X(OSRIsSame) X(OSRIsSameEx) X(OSRNewSpatialReference) X(OSRSetAxisMappingStrategy)             \
     X(OSRSetFromUserInput) X(OSRSetWellKnownGeogCS) X(VSIFCloseL) X(VSIFileFromMemBuffer)          \
@@ -46,6 +46,10 @@
 typedef struct talus_gdal_api {
     TALUS_GDAL_FUNCTIONS(TALUS_GDAL_MEMBER)
 } talus_gdal_api;
+
+/* The name of the CRS that an export gives to coordinates that are lengths from anywhere. Other
+ * programs put a local CRS in metres on any file that has none, also on one in degrees. */
+#define TALUS_LOCAL_CRS "Talus local grid"
 
 enum { TALUS_GDAL_SETTINGS = 10, TALUS_GDAL_NAME_SIZE = 8400 };
 

@@ -146,6 +146,9 @@ static crs_kind kind_of(const talus_gdal *gdal, OGRSpatialReferenceH crs)
         return GEOGRAPHIC;
     if (crs && gdal->api.OSRIsProjected(crs))
         return PROJECTED;
+    const char *const name = crs ? gdal->api.OSRGetName(crs) : NULL;
+    if (name && strcmp(name, TALUS_LOCAL_CRS) == 0)
+        return LOCAL;
     return crs && gdal->api.OSRGetLinearUnits(crs, NULL) != 1 ? LOCAL : NO_CRS;
 }
 

@@ -1,5 +1,6 @@
 """Types and flies in the real window, under Xvfb."""
 import json
+import os
 import subprocess
 import time
 
@@ -153,6 +154,19 @@ class Window(Case):
         self.enter("generate 600")
         self.enter("stats json")
         self.assertIn('"width": 600', self.game.expect('{"width"'))
+
+    def test_an_export_runs_beside_the_frames_and_can_be_cancelled(self):
+        self.open()
+        plain = self.snap()
+        self.keys("grave")
+        self.enter("export a.png map=normal size=30000")
+        self.keys("grave")
+        self.assertGreater(differing(self.snap(), plain).mean(), 0.01)
+        self.keys("Escape")
+        self.game.expect("Exporting a.png: cancelled")
+        self.assertFalse(os.path.exists("a.png"))
+        for words in "a.glb width=90 tiles=2x2", "a.stl view", "a.obj":
+            self.ask(f"export {words}", "saved a.")
 
     def test_escape_stops_a_bench_or_a_wait(self):
         self.open()

@@ -7,6 +7,8 @@ target_sources(talus_core PRIVATE
 get_target_property(definitions talus_core COMPILE_DEFINITIONS)
 if(TALUS_HAS_LIBPNG IN_LIST definitions)
     target_sources(talus_core PRIVATE png.c)
+else()
+    target_sources(talus_core PRIVATE no_libpng.c)
 endif()
 if(TALUS_HAS_OPENEXR IN_LIST definitions)
     target_sources(talus_core PRIVATE exr.c)

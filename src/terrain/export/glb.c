@@ -1,12 +1,15 @@
 /* Binary glTF 2.0: a JSON chunk, and a buffer of vertices, indices and the texture's PNG. */
 #include "platform/system.h"
 #include "terrain/export/mesh_writers.h"
-#include "util/image_file.h"
+#include "terrain/export/progress_part.h"
+#include "terrain/export/texture.h"
 
-#include <stdlib.h>
+#include <errno.h>
 #include <string.h>
 
 enum { JSON_BYTES = 2048, HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
+
+static const double MESH_FRACTION = 0.1; /* of the progress; packing the texture has the rest */
 
 typedef struct vertex {
     float position[3], normal[3], texcoord[2];
@@ -127,40 +130,59 @@ static void write_word(FILE *stream, size_t value)
     fwrite(&(uint32_t){(uint32_t)value}, sizeof(uint32_t), 1, stream);
 }
 
+/* Writes the buffer, padded, and measures the texture's PNG, which comes last in it. */
+static bool write_buffer(FILE *stream, const talus_model *model, size_t *png_bytes,
+                         talus_error *error)
+{
+    talus_progress_part meshing = {model->progress, 0, model->texture ? MESH_FRACTION : 1};
+    talus_progress_part packing = {model->progress, MESH_FRACTION, 1 - MESH_FRACTION};
+    talus_model mesh = *model;
+    mesh.progress = talus_progress_of(&meshing);
+    if (!write_vertices(stream, &mesh, error))
+        return false;
+    write_indices(stream, &model->arrays);
+    const int64_t start = talus_stream_position(stream);
+    if (model->texture &&
+        !talus_write_texture(stream, &model->texture->image, talus_progress_of(&packing), error))
+        return false;
+    *png_bytes = (size_t)(talus_stream_position(stream) - start);
+    fwrite("\0\0", 1, padded(*png_bytes) - *png_bytes, stream);
+    return true;
+}
+
+static bool fits(size_t file_bytes, talus_error *error)
+{
+    return file_bytes <= UINT32_MAX ||
+           talus_fail(error, TALUS_ERROR_LIMIT, "a .glb file cannot pass 4 GB");
+}
+
+/* The JSON comes first but holds the PNG's length, so it is written last, into room that was left
+ * for the longest that it can be. */
 bool talus_write_glb(FILE *stream, const talus_model *model, talus_error *error)
 {
-    const talus_arrays *const arrays = &model->arrays;
-    size_t png_bytes = 0;
-    uint8_t *const png =
-        model->texture ? talus_png_encode(&model->texture->image, &png_bytes, error) : NULL;
-    if (model->texture && !png)
-        return false;
     char json[JSON_BYTES];
-    const size_t vertices = count_vertices(arrays);
-    describe(json, model, vertices, png_bytes);
+    const size_t vertices = count_vertices(&model->arrays);
+    describe(json, model, vertices, model->texture ? UINT32_MAX : 0);
     const size_t json_bytes = padded(strlen(json));
-    const size_t buffer_bytes = vertices * sizeof(vertex) +
-                                3 * arrays->triangle_count * sizeof(uint32_t) + padded(png_bytes);
-    const size_t total = HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + json_bytes + buffer_bytes;
-    if (total > UINT32_MAX) {
-        free(png);
-        return talus_fail(error, TALUS_ERROR_LIMIT, "a .glb file cannot pass 4 GB");
-    }
+    const size_t head_bytes = HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + json_bytes;
+    const size_t mesh_bytes =
+        vertices * sizeof(vertex) + 3 * model->arrays.triangle_count * sizeof(uint32_t);
+    if (!fits(head_bytes + mesh_bytes, error))
+        return false;
+    size_t png_bytes;
+    fprintf(stream, "%*s", (int)head_bytes, "");
+    if (!write_buffer(stream, model, &png_bytes, error))
+        return false;
+    if (ferror(stream) || !talus_stream_seek(stream, 0, SEEK_SET))
+        return talus_fail(error, TALUS_ERROR_FILE, "%s", strerror(errno));
+    const size_t buffer_bytes = mesh_bytes + padded(png_bytes);
+    describe(json, model, vertices, png_bytes);
     fputs("glTF", stream);
     write_word(stream, 2);
-    write_word(stream, total);
+    write_word(stream, head_bytes + buffer_bytes);
     write_word(stream, json_bytes);
     fprintf(stream, "JSON%-*s", (int)json_bytes, json);
     write_word(stream, buffer_bytes);
     fwrite("BIN", 1, 4, stream);
-    if (!write_vertices(stream, model, error)) {
-        free(png);
-        return false;
-    }
-    write_indices(stream, arrays);
-    if (png)
-        fwrite(png, 1, png_bytes, stream);
-    fwrite("\0\0", 1, padded(png_bytes) - png_bytes, stream);
-    free(png);
-    return true;
+    return fits(head_bytes + buffer_bytes, error);
 }

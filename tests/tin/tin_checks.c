@@ -10,27 +10,27 @@ typedef struct corner {
     double z;
 } corner;
 
-typedef struct survey {
+typedef struct inspection {
     const talus_terrain *terrain;
     talus_hole_view holes;
     uint64_t *edges; /* the sample at the start in the high half, that at the end in the low */
     size_t edge_count;
     int64_t double_area;
     tin_measures measures;
-} survey;
+} inspection;
 
 static int64_t cross(corner a, corner b, int x, int y)
 {
     return (int64_t)(b.y - a.y) * (x - a.x) - (int64_t)(b.x - a.x) * (y - a.y);
 }
 
-static bool is_ground(const survey *s, int x, int y)
+static bool is_ground(const inspection *s, int x, int y)
 {
     return x >= 0 && y >= 0 && x < s->terrain->width - 1 && y < s->terrain->height - 1 &&
            !talus_cell_is_hole(&s->holes, x, y);
 }
 
-static void measure_triangle(survey *s, const corner c[3])
+static void measure_triangle(inspection *s, const corner c[3])
 {
     const int64_t area = cross(c[0], c[1], c[2].x, c[2].y);
     require(area > 0, "the triangle at %d, %d is clockwise or empty", c[0].x, c[0].y);
@@ -58,7 +58,7 @@ static void measure_triangle(survey *s, const corner c[3])
         }
 }
 
-static void measure_tile(survey *s, talus_tin_tile tile)
+static void measure_tile(inspection *s, talus_tin_tile tile)
 {
     const talus_arrays arrays = tile.arrays;
     const uint32_t width = (uint32_t)s->terrain->width;
@@ -91,7 +91,7 @@ static int compare_edges(const void *a, const void *b)
 }
 
 /* An edge with no twin must have ground on its left and none on its right, all the way. */
-static void check_open_edge(const survey *s, uint64_t edge)
+static void check_open_edge(const inspection *s, uint64_t edge)
 {
     const int width = s->terrain->width, from = (int)(edge >> 32), to = (int)(edge & UINT32_MAX);
     const int across = to % width - from % width, down = to / width - from / width;
@@ -104,7 +104,7 @@ static void check_open_edge(const survey *s, uint64_t edge)
     }
 }
 
-static void check_cover(const survey *s)
+static void check_cover(const inspection *s)
 {
     qsort(s->edges, s->edge_count, sizeof *s->edges, compare_edges);
     for (size_t i = 0; i < s->edge_count; i++) {
@@ -123,9 +123,9 @@ static void check_cover(const survey *s)
 tin_measures check_tin(const talus_tin *tin, const talus_terrain *terrain)
 {
     const talus_tin_info info = talus_tin_describe(tin);
-    survey s = {.terrain = terrain,
-                .holes = talus_terrain_holes(terrain, TALUS_HOLES_CUT),
-                .edges = malloc((3 * info.triangles + 1) * sizeof *s.edges)};
+    inspection s = {.terrain = terrain,
+                    .holes = talus_terrain_holes(terrain, TALUS_HOLES_CUT),
+                    .edges = malloc((3 * info.triangles + 1) * sizeof *s.edges)};
     require(s.edges, "out of memory");
     for (int row = 0; row < info.tile_rows; row++)
         for (int column = 0; column < info.tile_columns; column++) {
@@ -135,7 +135,7 @@ tin_measures check_tin(const talus_tin *tin, const talus_terrain *terrain)
         }
     assert_int_equal(s.edge_count, 3 * info.triangles);
     check_cover(&s);
-    const double largest = talus_max(fabs(terrain->min), fabs(terrain->max));
+    const double largest = talus_max(-terrain->min, terrain->max);
     assert_near(info.error, s.measures.error,
                 largest * (terrain->exaggeration == 1 ? 1e-14 : 1e-7));
     free(s.edges);

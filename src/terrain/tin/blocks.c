@@ -147,7 +147,7 @@ static bool lay_out(block_set *set, int cells, int most, talus_error *error)
     set->columns = columns;
     set->count = count;
     for (int i = 0; i < count; i++) {
-        /* Otherwise a Fibonacci lattice. */
+        /* A selection lies on a Fibonacci lattice. */
         const int column = all ? i % columns : (int)(fmod(i * 0.6180339887, 1) * columns);
         const int row = all ? i / columns : (int)((i + 0.5) / count * rows);
         set->blocks[i].box =

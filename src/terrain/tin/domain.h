@@ -83,14 +83,6 @@ static inline bool talus_tin_is_sliver(const talus_tin_domain *domain, const tal
     return longest > max_aspect * talus_tin_area(p[0], p[1], p[2]);
 }
 
-/* For tests in floats that must not reject what meets the tolerance. */
-static inline float talus_tin_lax_tolerance(const talus_tin_domain *domain,
-                                            talus_tin_criteria criteria)
-{
-    const float relief = domain->terrain->max - domain->terrain->min;
-    return (float)talus_min(criteria.tolerance, relief) + 0x1p-20F * relief;
-}
-
 static inline talus_tin_box talus_tin_bounds(const talus_tin_point p[3])
 {
     return (talus_tin_box){talus_mini(p[0].x, talus_mini(p[1].x, p[2].x)),

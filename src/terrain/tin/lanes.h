@@ -10,6 +10,7 @@ enum { TALUS_TIN_LANES = 8 };
 typedef float talus_tin_floats __attribute__((vector_size(4 * TALUS_TIN_LANES)));
 typedef int32_t talus_tin_ints __attribute__((vector_size(4 * TALUS_TIN_LANES)));
 
+#define TALUS_TIN_ALL(number) ((number) - (talus_tin_floats){0})
 #define TALUS_TIN_BITS(floats) ((talus_tin_ints)(floats))
 #define TALUS_TIN_ABS(floats) ((talus_tin_floats)(TALUS_TIN_BITS(floats) & INT32_MAX))
 

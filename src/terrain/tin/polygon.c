@@ -8,8 +8,7 @@
  */
 #include "terrain/tin/polygon.h"
 
-#include "terrain/tin/lanes.h"
-#include "terrain/tin/scan.h"
+#include "terrain/tin/filter.h"
 
 #include <string.h>
 
@@ -20,47 +19,35 @@ enum { CORNERS = TALUS_TIN_MAX_FILLING };
 typedef struct search {
     talus_tin_floats x, y, z; /* of the corners, from the removed vertex */
     talus_tin_ints ruled_out[CORNERS];
-    uint8_t possible[CORNERS][CORNERS]; /* what is left of those that are part of a triangulation */
+    uint8_t possible[CORNERS][CORNERS]; /* the others, if both their sides can be filled */
     const talus_tin_cavity *cavity;
-    const talus_tin_domain *domain;
-    talus_tin_criteria criteria;
-    talus_tin_point origin;
-    float base, tolerance;
+    talus_tin_filter filter;
 } search;
 
-/* Rules out the triangles that miss the sample, and with `slivers` those too. The tests are in
- * floats and a little lax; they only save scans. */
+/* Rules out the triangles that miss the sample, and with `slivers` those too. */
 static TALUS_INLINE void rule_out(search *s, talus_tin_point sample, bool slivers)
 {
-    const talus_tin_floats x = s->x - (float)(sample.x - s->origin.x);
-    const talus_tin_floats y = s->y - (float)(sample.y - s->origin.y);
-    const talus_tin_floats z = s->z - (talus_tin_height(s->domain, sample) - s->base);
-    const float x_weight = (float)(s->domain->x_weight / (1.0001 * s->criteria.max_aspect));
-    const float y_weight = (float)(s->domain->y_weight / (1.0001 * s->criteria.max_aspect));
+    const talus_tin_offset at = talus_tin_offset_of(&s->filter, sample);
+    const talus_tin_floats x = s->x - at.x, y = s->y - at.y, z = s->z - at.z;
     /* Lane j of these is twice the area of (sample, i, j), and the least such area that a triangle
      * with the edge from i to j may have. */
     talus_tin_floats areas[CORNERS], least[CORNERS];
 #pragma GCC unroll 8
     for (int i = CORNERS - 2; i >= 0; i--) {
         areas[i] = y[i] * x - x[i] * y;
-        least[i] = x_weight * (x - x[i]) * (x - x[i]) + y_weight * (y - y[i]) * (y - y[i]);
-        talus_tin_ints out = s->ruled_out[i];
+        least[i] = TALUS_TIN_LEAST_AREA(&s->filter, x - x[i], y - y[i]);
 #pragma GCC unroll 8
         for (int k = i + 1; k < CORNERS - 1; k++) {
-            const talus_tin_floats at_j = (talus_tin_floats){0} + areas[i][k];
-            const talus_tin_floats area = at_j + areas[k] - areas[i];
-            const talus_tin_floats miss = areas[k] * z[i] - areas[i] * z[k] + at_j * z;
-            const talus_tin_ints outside = TALUS_TIN_BITS(at_j) | TALUS_TIN_BITS(areas[k] + 0.5F) |
-                                           TALUS_TIN_BITS(0.5F - areas[i]);
+            const talus_tin_floats area_ik = TALUS_TIN_ALL(areas[i][k]);
+            const talus_tin_floats area = area_ik + areas[k] - areas[i];
             talus_tin_ints bad =
-                TALUS_TIN_BITS(s->tolerance * area - TALUS_TIN_ABS(miss)) & ~outside;
+                TALUS_TIN_MISSES(&s->filter, area_ik, areas[k], areas[i], z[i], z[k], z);
             if (slivers)
                 bad |= TALUS_TIN_BITS(area - least[i]) | TALUS_TIN_BITS(area - least[k]) |
                        TALUS_TIN_BITS(area - least[i][k]);
             const int32_t bit = 1 << k;
-            out |= bad >> 31 & bit;
+            s->ruled_out[i] |= bad >> 31 & bit;
         }
-        s->ruled_out[i] = out;
     }
 }
 
@@ -84,7 +71,7 @@ static TALUS_INLINE bool solve(search *s)
 }
 
 /* Chooses a triangulation and scans the triangles that an earlier choice has not. If one fails, it
- * is ruled out, and `*worst` is a sample that it misses or, for a sliver, a corner. */
+ * is ruled out, and `*worst` says where it failed. An apex of 0 means not scanned. */
 static TALUS_INLINE bool confirm(search *s, talus_tin_filling *filling, talus_tin_point *worst)
 {
     struct {
@@ -95,11 +82,8 @@ static TALUS_INLINE bool confirm(search *s, talus_tin_filling *filling, talus_ti
         const bool scanned = s->possible[i][j] >> filling->apex[i][j] & 1;
         const int k = scanned ? filling->apex[i][j] : __builtin_ctz(s->possible[i][j]);
         const talus_tin_point *const c = s->cavity->corners, p[3] = {c[i], c[k], c[j]};
-        *worst = p[0];
         filling->apex[i][j] = 0;
-        if (!scanned &&
-            (talus_tin_is_sliver(s->domain, p, s->criteria.max_aspect) ||
-             !talus_tin_fits(s->domain, p, s->criteria.tolerance, &filling->error[i][j], worst))) {
+        if (!scanned && !talus_tin_confirm(&s->filter, p, &filling->error[i][j], worst)) {
             s->ruled_out[i][j] |= 1 << k;
             return false;
         }
@@ -118,17 +102,18 @@ static TALUS_INLINE bool find(search *s, talus_tin_filling *filling)
 {
     talus_tin_floats x = {0}, y = {0}, z = {0};
     for (int i = 0; i < CORNERS; i++) {
-        const talus_tin_point corner = s->cavity->corners[i < s->cavity->count ? i : 0];
-        x[i] = (float)(corner.x - s->origin.x);
-        y[i] = (float)(corner.y - s->origin.y);
-        z[i] = talus_tin_height(s->domain, corner) - s->base;
+        const talus_tin_offset corner =
+            talus_tin_offset_of(&s->filter, s->cavity->corners[i < s->cavity->count ? i : 0]);
+        x[i] = corner.x;
+        y[i] = corner.y;
+        z[i] = corner.z;
         s->ruled_out[i] = (talus_tin_ints){0};
     }
     s->x = x;
     s->y = y;
     s->z = z;
     memset(filling->apex, 0, sizeof filling->apex);
-    rule_out(s, s->origin, true);
+    rule_out(s, s->filter.origin, true);
     for (talus_tin_point worst; solve(s); rule_out(s, worst, false))
         if (confirm(s, filling, &worst))
             return true;
@@ -153,11 +138,7 @@ bool talus_tin_find_filling(talus_tin_filling *filling, const talus_tin_cavity *
         return false;
     search s;
     s.cavity = cavity;
-    s.domain = domain;
-    s.criteria = criteria;
-    s.origin = removed;
-    s.base = talus_tin_height(domain, removed);
-    s.tolerance = talus_tin_lax_tolerance(domain, criteria);
+    s.filter = talus_tin_filter_at(removed, domain, criteria);
     return (domain->avx2 ? find_avx2 : find_plain)(&s, filling);
 }
 

@@ -4,7 +4,7 @@
 
 #include "terrain/tin/cavity.h"
 
-/* The most corners. Allowing 8 saves 3% of the triangles, for 12% more time. */
+/* The most corners. Allowing 8 saves 3% of the triangles, for about 12% more time. */
 enum { TALUS_TIN_MAX_FILLING = 6 };
 
 /* For corners i < j, the edge from j to i has the triangle (i, apex[i][j], j) on its left. It all

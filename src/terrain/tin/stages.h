@@ -4,7 +4,7 @@
 
 #include "talus/base.h"
 
-/* A stretch of the caller's progress, and the means to work through it. */
+/* A part of the whole job: its threads, and the range of progress that it reports. */
 typedef struct talus_tin_stage {
     talus_compute compute;
     talus_progress progress;

@@ -36,7 +36,7 @@ static bool read_desc(const talus_terrain *terrain, const talus_tin_desc *given,
  * float, and for anyone who measures it in doubles. */
 static double tolerance_for(const talus_terrain *terrain, double error)
 {
-    const double largest = talus_max(fabs(terrain->min), fabs(terrain->max));
+    const double largest = talus_max(-terrain->min, terrain->max);
     return talus_max(error - largest * (terrain->exaggeration == 1 ? 0x1p-40 : 0x1p-23), 0);
 }
 

@@ -11,7 +11,7 @@ void main()
 #ifdef WATER
     // Instance 0 is the mesh above the sea. Instance 1 is the rest, flattened onto it.
     float above = height - sea.x;
-    gl_ClipDistance[0] = gl_InstanceID == 0 ? above + 2 * sea.y : -above - sea.y;
+    gl_ClipDistance[0] = gl_InstanceID == 0 ? sea.y + above : sea.y - above;
     position = from_eye(cells, gl_InstanceID == 0 ? height : sea.x);
 #else
     position = from_eye(cells, height);

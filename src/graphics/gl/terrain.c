@@ -169,7 +169,7 @@ static void set_water_uniforms(GLuint program, const terrain_scene *scene)
     const talus_terrain_info info = talus_terrain_describe(scene->terrain);
     const bool flooded = is_flooded(scene->terrain);
     const double level = flooded ? talus_terrain_sea(scene->terrain).level : info.min;
-    const double overlap = 1e-5 * (info.max - info.min) + 1e-6 * fabs(level);
+    const double overlap = 1e-3 * (info.max - info.min) + 1e-6 * fabs(level);
     glUniform2f(glGetUniformLocation(program, "sea"), (float)level, (float)overlap);
     glUniform2f(glGetUniformLocation(program, "water_look"), TALUS_WATER_SMOOTHNESS,
                 TALUS_WATER_SHEEN);

@@ -41,7 +41,7 @@ static scan_result scan_in_doubles(const talus_tin_domain *domain, const talus_t
 
 static TALUS_INLINE void keep_greater(talus_tin_ints *most, const talus_tin_ints *other)
 {
-    talus_tin_ints greater;
+    talus_tin_ints greater = {0};
 #pragma omp simd
     for (int lane = 0; lane < LANES; lane++)
         greater[lane] = talus_maxi((*most)[lane], (*other)[lane]);

@@ -120,6 +120,14 @@ static void prolong(grid coarse, grid fine, run voids)
     }
 }
 
+static inline float relaxed(const filling *job, float omega, float here, float west, float east,
+                            float north, float south)
+{
+    const float residual = job->row_weight * ((west - here) + (east - here)) +
+                           job->column_weight * ((north - here) + (south - here));
+    return talus_clampf(here + omega * residual, job->range.low, job->range.high);
+}
+
 /* Red-black successive over-relaxation. A sample of one colour reads only the other colour, so the
  * result depends neither on the order of the runs nor on the threads. */
 static void relax(const filling *job, grid level, run voids, int colour, float omega)
@@ -128,14 +136,23 @@ static void relax(const filling *job, grid level, run voids, int colour, float o
     const float *const south = row_of(level, voids.row + 1);
     float *const values = row_of(level, voids.row);
     const filling at = *job;
-    for (int x = voids.first + (voids.first + voids.row + colour) % 2; x < voids.end; x += 2) {
-        const float here = values[x];
-        const float west = values[talus_maxi(x - 1, 0)];
-        const float east = values[talus_mini(x + 1, level.width - 1)];
-        const float residual = at.row_weight * ((west - here) + (east - here)) +
-                               at.column_weight * ((north[x] - here) + (south[x] - here));
-        values[x] = talus_clampf(here + omega * residual, at.range.low, at.range.high);
+    const int last = level.width - 1;
+    int x = voids.first + (voids.first + voids.row + colour) % 2;
+    if (x == 0) {
+        values[0] = relaxed(&at, omega, values[0], values[0], values[talus_mini(1, last)], north[0],
+                            south[0]);
+        x = 2;
     }
+    const int inner = (talus_mini(voids.end, last) - x + 1) / 2;
+#pragma omp simd
+    for (int i = 0; i < inner; i++) {
+        const int k = x + 2 * i;
+        values[k] =
+            relaxed(&at, omega, values[k], values[k - 1], values[k + 1], north[k], south[k]);
+    }
+    x += 2 * talus_maxi(inner, 0);
+    if (x < voids.end)
+        values[x] = relaxed(&at, omega, values[x], values[x - 1], values[x], north[x], south[x]);
 }
 
 typedef struct half_sweep {

@@ -35,7 +35,7 @@ target_include_directories(talus_generated SYSTEM PUBLIC ${glad}/include)
 target_compile_options(talus_generated PRIVATE -w)
 
 add_library(talus_game STATIC
-    game/actions.c game/choice.c game/completion.c game/console.c game/flight.c game/game.c
+    game/actions.c game/choice.c game/completion.c game/console.c game/files.c game/flight.c game/game.c
     game/interpreter.c game/json.c game/offscreen.c game/options.c game/parameters.c game/render.c
     game/script.c game/settings.c game/state.c game/task.c game/window.c game/words.c
     game/keys.c game/commands/export_keys.c game/commands/load_keys.c

@@ -2,6 +2,7 @@
 
 #include "game/actions.h"
 #include "game/commands/table.h"
+#include "game/files.h"
 #include "game/interpreter.h"
 #include "game/offscreen.h"
 #include "game/render.h"
@@ -99,24 +100,6 @@ static void draw(game *g)
     g->drawing_fails = !drawn;
 }
 
-/* The height files make one terrain, and any tracks then go on it. */
-static void open_dropped(game *g, const char **paths, int count)
-{
-    int heights = 0;
-    for (int i = 0; i < count; i++) {
-        const char *const path = paths[i];
-        if (talus_is_track_file(path))
-            continue;
-        paths[i] = paths[heights];
-        paths[heights++] = path;
-    }
-    talus_error error;
-    if (heights > 0 && !script_append_list(&g->typed, "load", paths, heights, &error))
-        game_print(g, MESSAGE_ERROR, "%s", error.message);
-    for (int i = heights; i < count; i++)
-        interpreter_queue(g, "track", paths[i]);
-}
-
 static void window_frame(game *g)
 {
     const window_state state = window_poll(g->win);
@@ -130,7 +113,9 @@ static void window_frame(game *g)
         g->scale = talus_clampf(state.scale, 1, 4);
     }
     count_frame(g, elapsed);
-    open_dropped(g, state.dropped, state.dropped_count);
+    talus_error error;
+    if (!files_open(&g->typed, state.dropped, state.dropped_count, &error))
+        game_print(g, MESSAGE_ERROR, "%s", error.message);
     interpreter_run(g);
     actions_perform(g, elapsed / 1000);
     game_poll_net(g);

@@ -1,5 +1,6 @@
 #include "game/options.h"
 
+#include "game/files.h"
 #include "math/camera.h"
 #include "util/error.h"
 
@@ -76,9 +77,13 @@ bool options_parse(options *parsed, int count, char **arguments, talus_error *er
     for (int option; (option = getopt_long(count, arguments, ":c:h", LONG, NULL)) != -1;)
         if (!take_option(parsed, option, arguments[optind - 1], error))
             return false;
-    if (optind < count)
-        return script_prepend_list(&parsed->start, "load", (const char *const *)arguments + optind,
-                                   count - optind, error);
+    script commands = parsed->start;
+    parsed->start = (script){0};
+    const bool opened =
+        files_open(&parsed->start, (const char *const *)arguments + optind, count - optind, error);
+    script_join(&parsed->start, &commands);
+    if (!opened)
+        return false;
     return parsed->headless || !script_is_empty(&parsed->start) ||
            script_append(&parsed->start, NULL, "generate", error);
 }

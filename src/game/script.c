@@ -44,18 +44,6 @@ static source *insert(source **link, char *text, talus_error *error)
     return *link = added;
 }
 
-static bool insert_list(source **link, const char *verb, const char *const *arguments, int count,
-                        talus_error *error)
-{
-    const char **const list = words_copy(verb, arguments, count, error);
-    source *const added = list ? insert(link, strdup(""), error) : NULL;
-    if (added)
-        added->list = list;
-    else
-        free((void *)list);
-    return added != NULL;
-}
-
 static source **end_of(script *queue)
 {
     source **link = &queue->sources;
@@ -64,16 +52,22 @@ static source **end_of(script *queue)
     return link;
 }
 
-bool script_prepend_list(script *queue, const char *verb, const char *const *arguments, int count,
-                         talus_error *error)
+void script_join(script *queue, script *rest)
 {
-    return insert_list(&queue->sources, verb, arguments, count, error);
+    *end_of(queue) = rest->sources;
+    rest->sources = NULL;
 }
 
 bool script_append_list(script *queue, const char *verb, const char *const *arguments, int count,
                         talus_error *error)
 {
-    return insert_list(end_of(queue), verb, arguments, count, error);
+    const char **const list = words_copy(verb, arguments, count, error);
+    source *const added = list ? insert(end_of(queue), strdup(""), error) : NULL;
+    if (added)
+        added->list = list;
+    else
+        free((void *)list);
+    return added != NULL;
 }
 
 bool script_append(script *queue, const char *verb, const char *text, talus_error *error)

@@ -14,11 +14,12 @@ typedef struct script {
 /* Adds to the end. With a `verb`, the text is not parsed: it is that command's one argument. */
 bool script_append(script *queue, const char *verb, const char *text, talus_error *error);
 
-/* Adds one command whose arguments are not parsed, to the end or the start. */
+/* Likewise, a command with any number of arguments. */
 bool script_append_list(script *queue, const char *verb, const char *const *arguments, int count,
                         talus_error *error);
-bool script_prepend_list(script *queue, const char *verb, const char *const *arguments, int count,
-                         talus_error *error);
+
+/* Moves all of `rest` to the end. */
+void script_join(script *queue, script *rest);
 
 /* Puts a file's commands before the rest. Refuses a file that is being run already. */
 bool script_include(script *queue, const char *path, talus_error *error);

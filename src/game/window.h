@@ -12,7 +12,7 @@ typedef struct window_state {
     float scale;       /* pixels per point */
     double frame_ms;   /* how far apart to start frames, where a swap will not wait; or 0 */
     bool closing;
-    const char **dropped; /* files dropped on it, until the next poll; they may be reordered */
+    const char *const *dropped; /* files dropped on it, until the next poll */
     int dropped_count;
 } window_state;
 

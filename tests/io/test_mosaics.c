@@ -136,10 +136,9 @@ static void every_way_to_name_tiles_gives_the_same_terrain(void **state)
     assert_joined(load(OPTIONS("block/*.tif"), NULL), 31, 17, 80);
     assert_joined(load_with(names[0], WITH(.more_paths = names + 1, .more_path_count = 4), NULL),
                   31, 17, 80);
-    GDALBuildVRTOptions *const options =
-        GDALBuildVRTOptionsNew((char *[]){"-vrtnodata", "-1", NULL}, NULL);
-    GDALClose(GDALBuildVRT("block.vrt", 5, NULL, names, options, NULL));
-    GDALBuildVRTOptionsFree(options);
+    GDALClose(GDALBuildVRT("block.vrt", 5, NULL, names, NULL, NULL));
+    assert_cancellable(OPTIONS("block.vrt"), 6);
+    assert_joined(load_with("block.vrt", WITH(.window = {19, 7, 4, 4}), NULL), 4, 4, 4);
     const char *const forms[] = {"block", "block.vrt"};
     for (size_t i = 0; i < TALUS_COUNT(forms); i++) {
         talus_terrain *const terrain = load(OPTIONS(forms[i], .compute = {.threads = 3}), NULL);
@@ -153,6 +152,19 @@ static void every_way_to_name_tiles_gives_the_same_terrain(void **state)
         assert_joined(load(OPTIONS(archive), NULL), 31, 17, 80);
     }
     assert_refused(OPTIONS("block/*.hgt"), TALUS_ERROR_FILE, "none that matches");
+}
+
+/* Cutting 2049 samples into tiles of 256 leaves such strips. */
+static void a_tile_may_be_one_sample_wide(void **state)
+{
+    (void)state;
+    new_folder("block");
+    for (int k = 0; k < 4; k++) {
+        char path[32];
+        snprintf(path, sizeof path, "block/%d.%s", k, k == 1 ? "img" : "tif");
+        save(tile_at(k % 2 * 8, k < 2 ? 0 : 6, k % 2 ? 1 : 8, k < 2 ? 6 : 1, 1), path, "");
+    }
+    assert_joined(load(OPTIONS("block"), NULL), 9, 7, 0);
 }
 
 static void an_archive_of_other_rasters_gives_its_largest(void **state)
@@ -274,6 +286,10 @@ static void crs_reprojects_or_names_the_system(void **state)
         assert_on_plane(terrain, 0.1);
         assert_joined(load_with(paths[i], WITH(.crs = "EPSG:4326"), NULL), 40, 30, 0);
     }
+    talus_terrain *const stated = try_load_with(OPTIONS("plane.xyz", .units = TALUS_UNITS_DEGREES),
+                                                WITH(.crs = "EPSG:32632"), NULL, NULL);
+    require(stated, "units= is about the file, and not about what it is reprojected to");
+    talus_terrain_destroy(stated);
     const char *const bare[] = {"bare.tif", "bare.xyz"};
     for (size_t i = 0; i < TALUS_COUNT(bare); i++) {
         made(bare[i], "-a_ullr 983700 300 984800 -300");
@@ -357,6 +373,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tiles_on_one_grid_are_joined_sample_for_sample),
         cmocka_unit_test(every_way_to_name_tiles_gives_the_same_terrain),
+        cmocka_unit_test(a_tile_may_be_one_sample_wide),
         cmocka_unit_test(an_archive_of_other_rasters_gives_its_largest),
         cmocka_unit_test(what_else_a_download_holds_is_left_out_but_a_bad_tile_is_named),
         cmocka_unit_test(each_tile_has_its_own_scale_and_nodata_and_the_last_wins),

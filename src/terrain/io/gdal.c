@@ -195,6 +195,8 @@ static bool is_unsupported(const talus_gdal *gdal)
 bool talus_gdal_check(const talus_gdal *gdal)
 {
     talus_error *const error = gdal->loader->error;
+    if (gdal->cancelled)
+        return talus_fail(error, TALUS_ERROR_CANCELLED, "cancelled");
     if (!gdal->failure[0])
         return true;
     if (gdal->refused)

@@ -16,6 +16,7 @@
 
 /* clang-format off */
 #define TALUS_GDAL_FUNCTIONS(X)                                                                    \
+    X(CPLAtof) X(CPLParseXMLString)                                                                \
     X(CPLDestroyXMLNode) X(CPLEscapeString) X(CPLGetErrorHandlerUserData)                          \
     X(CPLGetThreadLocalConfigOption) X(CPLGetXMLValue) X(CPLParseXMLFile) X(CPLPopErrorHandler)    \
     X(CPLPushErrorHandlerEx) X(CPLSetThreadLocalConfigOption) X(CSLDestroy) X(CSLFetchNameValue)   \
@@ -61,7 +62,8 @@ typedef struct talus_gdal {
     talus_range stretch; /* the values that become black and white; zeros for its own range */
     char failure[400];   /* the first failure that GDAL reported, or empty */
     CPLErrorNum failure_number;
-    bool refused; /* `failure` is not GDAL's, but Talus's reason for not opening a file */
+    bool refused;   /* `failure` is not GDAL's, but Talus's reason for not opening a file */
+    bool cancelled; /* while names were being checked */
     bool entered;
     char *earlier_settings[TALUS_GDAL_SETTINGS];
 } talus_gdal;
@@ -103,8 +105,11 @@ static inline void talus_gdal_forget_failure(talus_gdal *gdal)
 /* Fails with GDAL's message, if it has reported a failure. */
 bool talus_gdal_check(const talus_gdal *gdal);
 
-/* A part of the first band, with NaN wherever it is masked. */
-bool talus_gdal_read_values(talus_gdal *gdal, talus_region window, float *values);
+/* Fills the loader's terrain from a part of the first band, with NaN wherever it is masked. */
+bool talus_gdal_read_values(talus_gdal *gdal, talus_region window);
+
+/* A VRT with no nodata value gives 0 between its sources. This makes those samples NaN. */
+bool talus_gdal_mark_vrt_gaps(const talus_gdal *gdal, talus_region window);
 
 /* A part of the raster as an image of 8 bits a channel, with a pixel for each square of `reduction`
  * a side, which comes from an overview if there is one. Other depths are stretched to fit. */

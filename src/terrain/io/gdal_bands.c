@@ -181,10 +181,10 @@ static bool read_value_strip(const transfer *job, strip rows)
     return true;
 }
 
-bool talus_gdal_read_values(talus_gdal *gdal, talus_region window, float *values)
+bool talus_gdal_read_values(talus_gdal *gdal, talus_region window)
 {
-    transfer job = {.gdal = gdal, .window = window, .width = window.width, .height = window.height};
-    job.values = values;
+    const talus_terrain *const terrain = gdal->loader->terrain;
+    transfer job = {gdal, window, terrain->width, terrain->height, .values = terrain->heights};
     return for_each_strip(&job, read_value_strip);
 }
 
@@ -254,6 +254,10 @@ bool talus_gdal_read_image(talus_gdal *gdal, talus_region window, int reduction,
                                    .height = (window.height - 1) / reduction + 1,
                                    .channels = talus_gdal_is_rgb(gdal) ? RGBA : 2,
                                    .max_value = UINT8_MAX};
+    if (gdal->loader->window.width > 0) {
+        image->width = gdal->loader->window.width;
+        image->height = gdal->loader->window.height;
+    }
     if (table) {
         image->channels = 1;
         image->indexed = true;

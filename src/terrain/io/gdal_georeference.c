@@ -65,6 +65,8 @@ talus_region talus_gdal_file_window(const talus_gdal *gdal)
 {
     const flips flip = flips_of(gdal);
     talus_region window = gdal->loader->window;
+    window.width = talus_mini(window.width, gdal->width);
+    window.height = talus_mini(window.height, gdal->height);
     window.column = flip.columns ? gdal->width - window.column - window.width : window.column;
     window.row = flip.rows ? gdal->height - window.row - window.height : window.row;
     return window;
@@ -182,8 +184,6 @@ bool talus_gdal_place(const talus_gdal *gdal, talus_affine transform, OGRSpatial
     const crs_kind kind = kind_of(gdal, crs);
     if (kind == NO_CRS)
         return talus_loader_place_without_crs(loader, transform, TALUS_UNITS_AUTO);
-    if (!check_units(loader, kind))
-        return false;
     if (loader->is_tile && kind != LOCAL) {
         place_tile(gdal, transform, crs);
         return true;
@@ -205,9 +205,11 @@ bool talus_gdal_georeference(talus_gdal *gdal)
     if (!talus_gdal_transform(gdal, &transform))
         return talus_loader_allow_options(gdal->loader, TALUS_KEY_ENCODING, "a raster with none");
     talus_gdal_turn_window(gdal);
-    return talus_gdal_place(gdal,
-                            flipped(transform, flips_of(gdal), terrain->width, terrain->height),
-                            gdal->api.GDALGetSpatialRef(gdal->dataset));
+    OGRSpatialReferenceH crs = gdal->api.GDALGetSpatialRef(gdal->dataset);
+    const crs_kind kind = kind_of(gdal, crs);
+    return (kind == NO_CRS || check_units(gdal->loader, kind)) &&
+           talus_gdal_place(
+               gdal, flipped(transform, flips_of(gdal), terrain->width, terrain->height), crs);
 }
 
 bool talus_gdal_survey(const talus_gdal *gdal)

@@ -56,6 +56,8 @@ static void consider(talus_gdal *gdal, const char *name, const char *label, choi
 
 static bool finish_choice(talus_gdal *gdal, const choice *best)
 {
+    if (gdal->cancelled)
+        return talus_gdal_check(gdal);
     if (!gdal->dataset)
         return talus_fail(gdal->loader->error, TALUS_ERROR_FORMAT, "%s",
                           best->failure.code ? best->failure.message

@@ -120,7 +120,9 @@ static bool check_vrt_source(talus_gdal *gdal, const CPLXMLNode *node, const cha
         source[0] != '/';
     char name[NAME_SIZE];
     snprintf(name, sizeof name, "%.*s%s", relative ? folder_length(vrt) : 0, vrt, source);
-    return may_follow(gdal, name, true, depth) && talus_loader_report(gdal->loader, 0);
+    gdal->cancelled |= !talus_loader_report(gdal->loader, 0);
+    return gdal->cancelled ? talus_gdal_refuse(gdal, "cancelled")
+                           : may_follow(gdal, name, true, depth);
 }
 
 static bool check_vrt_nodes(talus_gdal *gdal, const CPLXMLNode *node, const char *vrt, int depth)

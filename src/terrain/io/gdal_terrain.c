@@ -69,8 +69,10 @@ static bool read_samples(talus_gdal *gdal, talus_region window)
 {
     talus_loader *const loader = gdal->loader;
     GDALRasterBandH band = gdal->api.GDALGetRasterBand(gdal->dataset, 1);
+    /* A tile of one row or column is read twice over, as the loader's window has at least two. */
+    const talus_region size = loader->window.width > 0 ? loader->window : window;
     talus_error cause;
-    if (!talus_terrain_size_fits(window.width, window.height, &cause))
+    if (!talus_terrain_size_fits(size.width, size.height, &cause))
         return talus_fail(
             loader->error, cause.code, "%.800s%s", cause.message,
             cause.code == TALUS_ERROR_ARGUMENT ? "" : "; bbox= or window= takes a part of it");
@@ -93,8 +95,8 @@ static bool read_samples(talus_gdal *gdal, talus_region window)
     if (bands > 1)
         talus_loader_note(loader, "it has %d bands: took the first", bands);
     talus_loader_begin_stage(loader, 0.8);
-    return talus_loader_begin_terrain(loader, window.width, window.height) &&
-           talus_gdal_read_values(gdal, window, loader->terrain->heights);
+    return talus_loader_begin_terrain(loader, size.width, size.height) &&
+           talus_gdal_read_values(gdal, window) && talus_gdal_mark_vrt_gaps(gdal, window);
 }
 
 static bool read_opened(talus_gdal *gdal)

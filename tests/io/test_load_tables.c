@@ -134,6 +134,23 @@ static void layout_settles_what_is_ambiguous(void **state)
     talus_terrain_destroy(terrain);
 }
 
+static void a_list_whose_columns_are_alike_is_points_with_a_warning(void **state)
+{
+    (void)state;
+    FILE *const file = fopen("a.txt", "w");
+    for (int i = 0; i < 100; i++) {
+        const int at = i * 37 % 100, height = 1000 + at * 7 % 20;
+        fprintf(file, "%d %d %d %d\n", 1000 + at % 10 * 20, 1000 + at / 10 * 20, height,
+                height + 1);
+    }
+    fclose(file);
+    messages said;
+    talus_terrain *const terrain = load(OPTIONS("a.txt"), &said);
+    assert_true(terrain->width == 10 && terrain->height == 10 && terrain->max == 1019);
+    assert_says(said.warnings, "layout=grid");
+    talus_terrain_destroy(terrain);
+}
+
 static void points_with_more_columns_stay_points(void **state)
 {
     (void)state;
@@ -282,6 +299,7 @@ int main(void)
         cmocka_unit_test(empty_cells_are_voids),
         cmocka_unit_test(a_bad_table_is_refused_with_its_line),
         cmocka_unit_test(layout_settles_what_is_ambiguous),
+        cmocka_unit_test(a_list_whose_columns_are_alike_is_points_with_a_warning),
         cmocka_unit_test(points_with_more_columns_stay_points),
         cmocka_unit_test(options_of_any_version_are_taken),
         cmocka_unit_test(every_type_and_order_of_array_loads),

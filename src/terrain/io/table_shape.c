@@ -162,11 +162,16 @@ static bool decide_layout(scan *state, const char *line)
         (2 * state->odd_rows > state->drawn_rows && sample->columns <= TALUS_MOST_POINT_COLUMNS))
         return true;
     const talus_layout layout = talus_table_layout(sample);
-    if (sample->columns > TALUS_AXES)
+    /* A long list of a few columns is far more often points, such as two surveys of the same ones.
+     */
+    const bool is_list =
+        sample->columns <= TALUS_MOST_POINT_COLUMNS && sample->rows >= 2 * sample->columns;
+    const bool three_columns = sample->columns == TALUS_AXES;
+    if (three_columns ? layout == TALUS_LAYOUT_GRID : layout == TALUS_LAYOUT_AUTO && is_list)
+        talus_loader_warn(state->loader, "took its first three columns as x, y and z, though they "
+                                         "are alike; layout=grid reads a table of heights");
+    else if (!three_columns)
         state->shape->layout = layout;
-    else if (layout == TALUS_LAYOUT_GRID)
-        talus_loader_warn(state->loader, "took its three columns as x, y and z, though they are "
-                                         "alike; layout=grid reads a table of heights");
     return state->shape->layout != TALUS_LAYOUT_AUTO ||
            talus_table_refuse_ambiguous(sample, state->loader->error);
 }

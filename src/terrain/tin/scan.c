@@ -88,6 +88,7 @@ static TALUS_INLINE scan_result scan_in_floats(const talus_tin_domain *domain,
             plane += slope_y;
             row += 1;
         }
+        /* Where this strip raised a lane's key, it holds that lane's worst sample. */
         const talus_tin_ints raised = (LANE + x) & (before - most) >> 31;
         keep_greater(&columns, &raised);
     }
@@ -102,7 +103,8 @@ static TALUS_INLINE scan_result scan_in_floats(const talus_tin_domain *domain,
     const int error_bits = key & ~row_mask;
     float error;
     memcpy(&error, &error_bits, sizeof error);
-    /* The terms of the plane, were none to cancel; what each row adds to it; and the key's row. */
+    /* Rounding comes from the products in the plane's first row, from adding slope_y once for each
+     * row, and from the bits that the key gives up. */
     const float rises = fabsf(rise_1) + fabsf(rise_2);
     const float terms = 16 * rises * (float)((box.east - box.west) * rows) * per_area;
     const float steps = (rises + fabsf(slope_y) * (float)rows) * (float)rows;
@@ -124,6 +126,7 @@ static TALUS_INLINE bool fits(const talus_tin_domain *domain, const talus_tin_po
         if (range.low == range.high)
             return true;
     }
+    /* A strip may overhang the box, but not the end of the heights. */
     scan_result result = {.rounding = INFINITY};
     if (talus_sample_number(domain->terrain, box.east + LANES - 1, box.south) <
         talus_sample_count(domain->terrain))

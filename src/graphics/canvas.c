@@ -6,12 +6,16 @@
 
 #include <string.h>
 
+/* Labels change in length with the times that they show, and that must not cost an allocation. */
+enum { FIRST_ITEMS = 4096 };
+
 void canvas_begin(canvas_2d *canvas, int width_pixels, int height_pixels, float scale)
 {
     canvas->scale = scale;
     canvas->width = (float)width_pixels / scale;
     canvas->height = (float)height_pixels / scale;
     canvas->count = 0;
+    talus_reserve(&canvas->items, &canvas->capacity, FIRST_ITEMS, sizeof *canvas->items, NULL);
 }
 
 /* Short of memory, an item is left out: the frame matters more than its labels. */

@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "game/game.h"
+#include "game/hud/hud.h"
 #include "game/render.h"
 #include "talus/camera.h"
 
@@ -39,6 +40,10 @@ static void fly_laps(const char *commands)
             require(render_frame(g, true, &error), "%s", error.message);
         }
     }
+    /* A slow frame has more digits in its times. */
+    g->report.roam_ms = g->report.voxel_ms = 1e6;
+    hud_build(g, true);
+    assert_true(graphics_compose(g->gfx, &g->canvas, NULL));
     assert_int_equal(allocations, 0);
     const uint64_t revision = talus_mesh_describe(g->scene->mesh).revision;
     assert_true(render_frame(g, true, NULL));

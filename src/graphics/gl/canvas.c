@@ -57,7 +57,8 @@ bool canvas_pass_draw(canvas_pass *pass, const canvas_2d *canvas, talus_error *e
     if (count == 0)
         return true;
     if (!load_font(pass, canvas->scale, error) ||
-        !talus_reserve(&pass->vertices, &pass->capacity, count, sizeof *pass->vertices, error) ||
+        !talus_reserve(&pass->vertices, &pass->capacity, canvas->capacity * VERTICES_PER_ITEM,
+                       sizeof *pass->vertices, error) ||
         !device_use_program(&pass->program, RESOURCE_canvas_vert, RESOURCE_canvas_frag, "", error))
         return false;
     for (size_t i = 0; i < count; i++)

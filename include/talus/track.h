@@ -39,6 +39,7 @@ typedef struct talus_track_info {
     size_t line_count, mark_count;
     size_t point_count; /* of all the lines */
     double length;      /* likewise, on the map, in world units */
+    size_t unplaced;    /* features left out, as they have no coordinates or a null or NaN one */
     bool clipped;       /* some of the file lay off the terrain, and was left out */
 } talus_track_info;
 

@@ -16,6 +16,7 @@ typedef struct talus_features {
     talus_feature_part *parts;
     char *names; /* one after another, each with its closing zero */
     size_t point_count, part_count, names_size;
+    size_t unplaced; /* features that were left out for want of a position */
     size_t point_capacity, part_capacity, names_capacity;
 } talus_features;
 

@@ -212,6 +212,7 @@ talus_track *talus_track_from_features(const talus_features *features, const tal
     talus_track *const track = talus_allocate(1, sizeof *track, error);
     if (!track)
         return NULL;
+    track->unplaced = features->unplaced;
     track->names = talus_allocate(features->names_size, 1, error);
     if (track->names)
         memcpy(track->names, features->names, features->names_size);
@@ -245,5 +246,5 @@ talus_track_info talus_track_describe(const talus_track *track)
         return (talus_track_info){0};
     return (talus_track_info){track->lines,      track->marks,       track->line_count,
                               track->mark_count, track->point_count, track->length,
-                              track->clipped};
+                              track->unplaced,   track->clipped};
 }

@@ -10,7 +10,7 @@ struct talus_track {
     talus_track_line *lines;
     talus_track_mark *marks;
     char *names;
-    size_t point_count, line_count, mark_count;
+    size_t point_count, line_count, mark_count, unplaced;
     size_t point_capacity, line_capacity, mark_capacity;
     double length;
     bool clipped;

@@ -89,6 +89,27 @@ class Tracks(Case):
         self.assertIn("outside the terrain", self.refusal(f"{LOAD}; mark 9000 0 Away"))
         self.assertIn("at most 255 bytes", self.refusal(f"{LOAD}; mark 0 0 {'a' * 256}"))
 
+    def test_a_feature_with_no_position_gets_a_warning(self):
+        def write(*geometries):
+            features = [{"type": "Feature", "properties": {}, "geometry": {"type": kind, "coordinates": at}}
+                        for kind, at in geometries]
+            pathlib.Path("some.json").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+        nan = float("nan")
+        for bad in (("Point", [None, 0]), ("Point", [0, nan]), ("MultiPoint", [[0, 0], [nan, 0]]),
+                    ("LineString", [[0, 0], [0, None], [STEP, STEP]])):
+            write(("Point", [0, 0]), bad)
+            self.assertIn("some.json: left out 1 feature ", self.talus("--headless", "-c", f"{LOAD}; track some.json").stderr, bad)
+        write(("Point", [None, None]))
+        self.assertIn("null or NaN", self.refusal(f"{LOAD}; track some.json"))
+        write(("LineString", [[0, 0], [0, nan]]))
+        self.assertIn("is NaN", self.refusal(f"{LOAD}; track some.json"))
+
+    def test_a_track_on_the_command_line_waits_for_the_terrain(self):
+        for files in ("ground.xyz", "across.json"), ("across.json", "ground.xyz"):
+            done = self.talus(*files, "--headless")
+            self.assertIn("across.json: 1 line of 2 points", done.stdout.splitlines()[-1])
+            self.assertEqual(done.stderr, "")
+
     def test_labels_do_not_pile_up(self):
         marks = [f"mark {12 * i} 0 WWWWWWWW" for i in range(40)]
         one, crowd = self.screenshots(f"{LOAD}; {ABOVE}; {marks[0]}", "; ".join(marks[1:]))

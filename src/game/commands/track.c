@@ -35,6 +35,10 @@ static bool adopt_track(game *g, void *data, talus_error *error)
                t->path, info.line_count, plural(info.line_count), info.point_count, info.length,
                info.mark_count, plural(info.mark_count),
                info.clipped ? "; the rest is off the terrain" : "");
+    if (info.unplaced > 0)
+        game_print(g, MESSAGE_WARNING,
+                   "%s: left out %zu feature%s whose coordinates are missing, null or NaN", t->path,
+                   info.unplaced, plural(info.unplaced));
     return true;
 }
 

@@ -31,7 +31,8 @@ typedef struct reader {
         OGR_FUNCTIONS(TALUS_GDAL_MEMBER)
     } ogr;
     talus_features *features;
-    GIntBig unpacked; /* bytes, from an archive */
+    talus_vector_format format; /* of the document that is being read */
+    GIntBig unpacked;           /* bytes, from an archive */
     bool wanted_link;
 } reader;
 
@@ -85,8 +86,12 @@ static bool add_name(reader *r, OGRFeatureH feature)
 static bool add_geometry(reader *r, OGRGeometryH geometry, size_t name)
 {
     talus_error *const error = r->gdal.loader->error;
-    if (r->ogr.OGR_G_IsEmpty(geometry))
+    /* A point with a NaN is empty. So is a GPX track that has only been started, which is no loss.
+     */
+    if (r->ogr.OGR_G_IsEmpty(geometry)) {
+        r->features->unplaced += r->format == TALUS_VECTOR_GEOJSON;
         return true;
+    }
     const int members = r->ogr.OGR_G_GetGeometryCount(geometry);
     for (int i = 0; i < members; i++)
         if (!add_geometry(r, r->ogr.OGR_G_GetGeometryRef(geometry, i), name))
@@ -111,10 +116,12 @@ static bool add_geometry(reader *r, OGRGeometryH geometry, size_t name)
     return true;
 }
 
+/* OGR reports no error for a null coordinate in GeoJSON, but gives the feature no geometry. */
 static bool add_feature(reader *r, OGRFeatureH feature)
 {
     OGRGeometryH geometry = r->ogr.OGR_F_GetGeometryRef(feature);
     const size_t name = r->features->names_size;
+    r->features->unplaced += !geometry && r->format == TALUS_VECTOR_GEOJSON;
     return !geometry || (add_name(r, feature) && add_geometry(r, geometry, name));
 }
 
@@ -192,9 +199,9 @@ static size_t mend_kml(const char *kml, char *out)
 }
 
 /* LIBKML knows gx:Track, but GDAL may lack it, and GDAL's own KML driver knows more encodings. */
-static bool read_layers(reader *r, talus_vector_format format, char *text, size_t size,
-                        double progress)
+static bool read_layers(reader *r, char *text, size_t size, double progress)
 {
+    const talus_vector_format format = r->format;
     static const struct {
         const char *title, *ending, *drivers[3];
     } FORMATS[] = {[TALUS_VECTOR_GPX] = {"GPX", "gpx", {"GPX"}},
@@ -236,10 +243,11 @@ static bool read_document(reader *r, char *bytes, size_t size, double progress)
         return talus_fail(error, TALUS_ERROR_FORMAT, "is UTF-16; save it as UTF-8");
     if (format == TALUS_VECTOR_NONE || format == TALUS_VECTOR_ZIP)
         return talus_fail(error, TALUS_ERROR_FORMAT, "is not GPX, KML, KMZ or GeoJSON");
+    r->format = format;
     if (format != TALUS_VECTOR_KML)
-        return read_layers(r, format, bytes + start, size - start, progress);
+        return read_layers(r, bytes + start, size - start, progress);
     char *const kml = talus_allocate(mend_kml(bytes + start, NULL) + 1, 1, error);
-    const bool read = kml && read_layers(r, format, kml, mend_kml(bytes + start, kml), progress);
+    const bool read = kml && read_layers(r, kml, mend_kml(bytes + start, kml), progress);
     free(kml);
     return read;
 }

@@ -29,11 +29,17 @@ bool talus_is_track_file(const char *path)
 
 static bool check_features(const talus_features *features, talus_error *error)
 {
+    if (features->point_count == 0 && features->unplaced > 0)
+        return talus_fail(error, TALUS_ERROR_FORMAT,
+                          "has no lines or points: their coordinates are missing, null or NaN");
     if (features->point_count == 0)
         return talus_fail(error, TALUS_ERROR_FORMAT,
                           "has no lines or points of its own; links are not followed");
     for (size_t i = 0; i < features->point_count; i++) {
         const talus_vec2 at = features->points[i];
+        if (isnan(at.x + at.y))
+            return talus_fail(error, TALUS_ERROR_FORMAT,
+                              "has a line with a coordinate that is NaN");
         if (!(fabs(at.y) <= 90 && fabs(at.x) <= 360))
             return talus_fail(
                 error, TALUS_ERROR_FORMAT,

@@ -1,16 +1,18 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Times loading a folder of tiles beside gdalbuildvrt and gdal_translate, which must be on the path:
 
     tests/bench/mosaic.py build/release/talus [FOLDER_OF_REAL_TILES]
 
-It writes about 400 MB to a temporary folder, and fails if Talus is the slower or does not grow linearly.
+It writes about 150 MB to a temporary folder, and fails if Talus is the slower or does not grow linearly.
 """
-import concurrent.futures
+import itertools
 import pathlib
+import struct
 import subprocess
 import sys
 import tempfile
 import time
+import zlib
 
 import numpy as np
 
@@ -36,16 +38,19 @@ def ground(column: int, row: int, cells: int) -> np.ndarray:
     return np.rint(1500 + 600 * np.sin(x / 210) * np.cos(y / 170) + 80 * np.sin((x + y) / 26))
 
 
-def write_geotiff(folder: pathlib.Path, column: int, row: int) -> None:
-    raw = folder / f"{row}_{column}.bil"
-    ground(column, row, SIDE).astype("<i2").tofile(raw)
-    raw.with_suffix(".hdr").write_text(
-        f"ncols {SIDE + 1}\nnrows {SIDE + 1}\nnbits 16\npixeltype signedint\nbyteorder I\nxdim 10\nydim 10\n"
-        f"ulxmap {400000 + 10 * SIDE * column}\nulymap {4100000 - 10 * SIDE * row}\n")
-    subprocess.run(["gdal_translate", "-q", "-a_srs", "EPSG:32612", "-co", "COMPRESS=DEFLATE", raw,
-                    raw.with_suffix(".tif")], check=True)
-    raw.unlink()
-    raw.with_suffix(".hdr").unlink()
+def write_geotiff(path: pathlib.Path, column: int, row: int) -> None:
+    """One deflated strip of signed 16-bit samples, with cells of 10 m in UTM zone 12."""
+    short, long, double = 3, 4, 12
+    scale = struct.pack("<3d", 10, 10, 0)
+    tie_point = struct.pack("<6d", 0, 0, 0, 400000 + 10 * SIDE * column, 4100000 - 10 * SIDE * row, 0)
+    geo_keys = struct.pack("<12H", 1, 1, 0, 2, 1024, 0, 1, 1, 3072, 0, 1, 32612)
+    strip = zlib.compress(ground(column, row, SIDE).astype("<i2").tobytes(), 1)
+    at = list(itertools.accumulate([8, *map(len, (scale, tie_point, geo_keys, strip))]))
+    tags = [(256, long, 1, SIDE + 1), (257, long, 1, SIDE + 1), (258, short, 1, 16), (259, short, 1, 8),
+            (262, short, 1, 1), (273, long, 1, at[3]), (278, long, 1, SIDE + 1), (279, long, 1, len(strip)),
+            (339, short, 1, 2), (33550, double, 3, at[0]), (33922, double, 6, at[1]), (34735, short, 12, at[2])]
+    directory = struct.pack("<H", len(tags)) + b"".join(struct.pack("<HHII", *tag) for tag in tags) + bytes(4)
+    path.write_bytes(b"II*\0" + struct.pack("<I", at[4]) + scale + tie_point + geo_keys + strip + directory)
 
 
 def compare(talus: str, label: str, tiles: list[pathlib.Path], scratch: pathlib.Path) -> tuple[float, bool]:
@@ -68,9 +73,8 @@ def main(talus: str, real: str | None = None) -> bool:
         for k, path in enumerate(srtm):
             ground(k % 4, k // 4, 1200).astype(">i2").tofile(path)
         results["srtm"] = compare(talus, "16 SRTM tiles", srtm, scratch)
-        across = BLOCKS[1000]
-        with concurrent.futures.ThreadPoolExecutor(4) as pool:
-            list(pool.map(lambda k: write_geotiff(scratch, k % across, k // across), range(1000)))
+        for row, column in itertools.product(range(25), range(40)):
+            write_geotiff(scratch / f"{row}_{column}.tif", column, row)
         for count, across in BLOCKS.items():
             tiles = [scratch / f"{k // across}_{k % across}.tif" for k in range(count)]
             results[str(count)] = compare(talus, f"{count} GeoTIFF tiles", tiles, scratch)

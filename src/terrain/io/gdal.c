@@ -82,13 +82,17 @@ static bool register_plugins(talus_gdal *gdal)
 /* GDAL gives a handler its data only through a function, which has to be looked up again. */
 static void CPL_STDCALL record_failure(CPLErr severity, CPLErrorNum number, const char *message)
 {
+    const bool no_database =
+        strstr(message, "PROJ: ") && (strstr(message, "proj.db") || strstr(message, "Open of"));
     /* For a TIFF that has lost its last tags, GDAL gives only a warning. */
-    if (severity < CE_Failure && !(severity == CE_Warning && strstr(message, "IO error")))
+    if (severity < CE_Failure && !no_database &&
+        !(severity == CE_Warning && strstr(message, "IO error")))
         return;
     void *const library = talus_library_open(TALUS_GDAL_SONAME, &(const char *){NULL});
     talus_gdal *const gdal =
         ((void *(*)(void))talus_library_function(library, "CPLGetErrorHandlerUserData"))();
-    if (gdal->failure[0])
+    gdal->lacks_proj_data |= no_database;
+    if (gdal->failure[0] || (no_database && severity < CE_Failure))
         return;
     snprintf(gdal->failure, sizeof gdal->failure, "%.*s", (int)strcspn(message, "\r\n"), message);
     gdal->failure_number = number;

@@ -62,8 +62,9 @@ typedef struct talus_gdal {
     talus_range stretch; /* the values that become black and white; zeros for its own range */
     char failure[400];   /* the first failure that GDAL reported, or empty */
     CPLErrorNum failure_number;
-    bool refused;   /* `failure` is not GDAL's, but Talus's reason for not opening a file */
-    bool cancelled; /* while names were being checked */
+    bool refused;         /* `failure` is not GDAL's, but Talus's reason for not opening a file */
+    bool cancelled;       /* while names were being checked */
+    bool lacks_proj_data; /* so that a CRS may be known only in part */
     bool entered;
     char *earlier_settings[TALUS_GDAL_SETTINGS];
 } talus_gdal;

@@ -165,12 +165,15 @@ static bool open_file(talus_gdal *gdal, const char *path)
 static double least_size(const talus_gdal *gdal, const char *driver)
 {
     const talus_gdal_api *const api = &gdal->api;
-    const GDALDataType type = api->GDALGetRasterDataType(api->GDALGetRasterBand(gdal->dataset, 1));
+    GDALRasterBandH band = api->GDALGetRasterBand(gdal->dataset, 1);
+    const GDALDataType type = api->GDALGetRasterDataType(band);
     const double samples = (double)gdal->width * gdal->height *
                            api->GDALGetDataTypeSizeBytes(type) *
                            api->GDALGetRasterCount(gdal->dataset);
     if (strcmp(driver, "PCRaster") == 0)
         return PCRASTER_HEADER + samples;
+    if (strcmp(driver, "EHdr") == 0) /* with NBITS, a byte holds several samples */
+        return api->GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE") ? 0 : samples;
     if (strcmp(driver, "ENVI") != 0)
         return 0;
     const char *const offset = api->GDALGetMetadataItem(gdal->dataset, "header_offset", "ENVI");

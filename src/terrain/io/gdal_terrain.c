@@ -121,6 +121,9 @@ bool talus_raster_read(talus_loader *loader)
 {
     talus_gdal gdal;
     const bool read = talus_gdal_open(&gdal, loader) && read_opened(&gdal);
+    if (read && gdal.lacks_proj_data)
+        talus_loader_warn(loader, "PROJ cannot find its proj.db, so the coordinate system and the "
+                                  "heights' unit may be wrong; set PROJ_DATA to its folder");
     talus_gdal_close(&gdal);
     return read;
 }

@@ -80,6 +80,9 @@ bool talus_raster_describe_crs(const char *text, talus_georeference *georeferenc
     }
     destroy(gdal, crs);
     talus_gdal_close(&s.gdal);
+    if (!known && gdal->lacks_proj_data)
+        return talus_fail(error, TALUS_ERROR_UNSUPPORTED,
+                          "PROJ cannot find its proj.db; set PROJ_DATA to its folder");
     return known || talus_fail(error, TALUS_ERROR_ARGUMENT,
                                "'%.60s' is no geographic or projected coordinate system that GDAL "
                                "knows; crs= takes a code such as EPSG:32612",

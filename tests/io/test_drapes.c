@@ -127,7 +127,7 @@ static void a_drape_wraps_round_the_date_line_and_the_poles(void **state)
                         grounds[g]);
             for (int k = 0; k < 38 * 38; k++) {
                 const talus_vec3 at =
-                    talus_grid_to_world(terrain, (talus_vec3){1 + k % 38, 1 + (int)(k / 38), 0});
+                    talus_grid_to_world(terrain, (talus_vec3){1 + k % 38, 1 + floor(k / 38.0), 0});
                 double latitude, longitude;
                 talus_terrain_latitude_longitude(terrain, at.x, at.y, &latitude, &longitude);
                 const talus_rgba colour = draped_at(&drape, terrain, 1 + k % 38, 1 + k / 38);

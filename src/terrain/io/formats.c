@@ -77,7 +77,7 @@ static bool is_described(const talus_load_desc *desc, const char *head, size_t s
                                        ".bil", ".bsq", ".flt", ".img", NULL};
     bool binary = false;
     for (size_t i = 0; i < size; i++)
-        binary |= (head[i] < ' ' || head[i] > '~') && !memchr("\t\r\n", head[i], 3);
+        binary |= (head[i] < ' ' || head[i] > '~') && !isspace((unsigned char)head[i]);
     return !desc->width && !desc->bits && desc->endian == TALUS_ENDIAN_AUTO &&
            (has_ending(desc->path, BARE) || (binary && talus_path_ends_with(desc->path, ".dat"))) &&
            has_header(desc->path);

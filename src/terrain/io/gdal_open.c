@@ -132,12 +132,11 @@ static bool open_subdataset(talus_gdal *gdal)
 /* GDAL opens these formats by their data file, but people pick the header as often. */
 static void open_by_header(talus_gdal *gdal, const char *path)
 {
-    static const char *const ENDINGS[] = {"",     ".bil", ".flt", ".dat", ".img", ".raw",
-                                          ".bin", ".bsq", ".dem", ".BIL", ".FLT", ".DEM"};
+    static const char *const ENDINGS[] = {"",     ".bil", ".flt", ".dat", ".img", ".raw",  ".bin",
+                                          ".bsq", ".dem", ".BIL", ".FLT", ".DEM", ".sdat", ".rst"};
     for (size_t i = 0; !gdal->dataset && i < TALUS_COUNT(ENDINGS); i++) {
         char name[NAME_SIZE];
-        snprintf(name, sizeof name, "%.*s%s", (int)(strlen(path) - strlen(".hdr")), path,
-                 ENDINGS[i]);
+        snprintf(name, sizeof name, "%.*s%s", (int)(strrchr(path, '.') - path), path, ENDINGS[i]);
         if (talus_path_exists(name))
             gdal->dataset = open_raster(gdal, name);
     }
@@ -148,7 +147,8 @@ static bool open_file(talus_gdal *gdal, const char *path)
     char name[NAME_SIZE];
     snprintf(name, sizeof name, "%s%.8000s", talus_path_ends_with(path, ".gz") ? "/vsigzip/" : "",
              path);
-    if (talus_path_ends_with(path, ".hdr"))
+    if (talus_path_ends_with(path, ".hdr") || talus_path_ends_with(path, ".sgrd") ||
+        talus_path_ends_with(path, ".rdc"))
         open_by_header(gdal, path);
     else
         gdal->dataset = open_raster(gdal, name);

@@ -235,7 +235,7 @@ static bool check_sidecars(talus_gdal *gdal, const char *name, char **siblings, 
         if (exists(gdal, sidecar) && !may_follow(gdal, sidecar, false, depth))
             return false;
         const int found = gdal->api.CSLFindString(siblings, sidecar + folder); /* in any case */
-        if (found < 0 || strcmp(siblings[found], sidecar + folder) == 0)
+        if (!siblings || found < 0 || strcmp(siblings[found], sidecar + folder) == 0)
             continue;
         snprintf(sidecar, sizeof sidecar, "%.*s%s", folder, name, siblings[found]);
         if (!may_follow(gdal, sidecar, false, depth))

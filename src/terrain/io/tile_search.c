@@ -50,10 +50,11 @@ static bool is_companion(const char *path, const char *name)
     if (talus_path_ends_with(name, ".adf"))
         return strcasecmp(name, "hdr.adf") != 0;
     return name[0] == '.' || strstr(path, "__MACOSX/") ||
-           has_ending(name,
-                      "ovr msk aux aux.xml rrd hdr prj stx tfw tifw pgw pngw jgw jpgw j2w wld "
-                      "blw md pdf htm html doc docx rtf json gml kml gpx shp shx dbf cpg md5 "
-                      "sha256 log db ini talus");
+           has_ending(
+               name,
+               "ovr msk aux aux.xml rrd hdr prj stx tfw tifw pgw pngw jgw jpgw j2w wld "
+               "blw sgrd rdc md pdf htm html doc docx rtf json gml kml gpx shp shx dbf cpg md5 "
+               "sha256 log db ini talus");
 }
 
 static file_kind kind_of(const talus_loader *loader, const char *path)

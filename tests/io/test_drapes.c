@@ -188,11 +188,13 @@ static void tiles_of_an_image_are_joined(void **state)
         assert_int_equal(drape.image.width, 150);
         for (int k = 0; k < drape.image.width * drape.image.height; k++)
             assert_int_equal(drape.image.pixels[k].a, 255);
-        for (int k = 0; k < 9 * 4; k++)
-            assert_near(draped_at(&drape, terrain, 1 + k % 9, 1 + k / 9).g,
-                        255 * (asymmetric(1 + k % 9, 1 + k / 9) - (double)terrain->min) /
+        for (int k = 0; k < 9 * 4; k++) {
+            const int column = 1 + k % 9, row = 1 + k / 9;
+            assert_near(draped_at(&drape, terrain, column, row).g,
+                        255 * (asymmetric(column, row) - (double)terrain->min) /
                             (terrain->max - terrain->min),
                         0.6);
+        }
         talus_image_release(&drape.image);
         assert_false(talus_sources_check(terrain->sources, "photos/3.tif", NULL));
         talus_sources_remove(terrain->sources, forms[i][0]);

@@ -67,6 +67,16 @@ static double fraction_at(const mosaic *job, size_t pieces)
     return (double)pieces / (double)job->pieces;
 }
 
+/* Leaves NaN wherever the tile has no data, also if its reader has filled that in. */
+static void mark_voids(const piece *part)
+{
+    const talus_terrain *const terrain = part->terrain;
+    const size_t count = talus_sample_count(terrain);
+    for (size_t i = 0; terrain->voids && i < count; i++)
+        terrain->heights[i] = terrain->voids[i / 8] >> (i % 8) & 1 ? NAN : terrain->heights[i];
+    talus_loader_mark_nodata(&part->load.loader, terrain->heights, count);
+}
+
 static void read_piece(const mosaic *job, piece *part)
 {
     const talus_tile *const tile = part->placement->tile;
@@ -84,6 +94,8 @@ static void read_piece(const mosaic *job, piece *part)
     if (part->read &&
         (terrain->width != part->window.width || terrain->height != part->window.height))
         part->read = talus_fail(&load->error, TALUS_ERROR_FILE, "changed while it was being read");
+    if (part->read && !tile->terrain)
+        mark_voids(part);
 }
 
 static void read_pieces(const void *context, talus_chunk chunk)
@@ -106,16 +118,6 @@ static void relay(mosaic *job, const talus_tile *tile, const char *notes)
                               job->tile_count > 1 ? talus_tile_name(tile, name, sizeof name) : "",
                               job->tile_count > 1 ? ": " : "", length, line + 1);
     }
-}
-
-/* Leaves NaN wherever the tile has no data, also if its reader has filled that in. */
-static void mark_voids(const piece *part)
-{
-    const talus_terrain *const terrain = part->terrain;
-    const size_t count = talus_sample_count(terrain);
-    for (size_t i = 0; terrain->voids && i < count; i++)
-        terrain->heights[i] = terrain->voids[i / 8] >> (i % 8) & 1 ? NAN : terrain->heights[i];
-    talus_loader_mark_nodata(&part->load.loader, terrain->heights, count);
 }
 
 static void paste(const mosaic *job, const piece *part, const talus_layer *layer,
@@ -160,7 +162,8 @@ static bool take_piece(mosaic *job, piece *part, const talus_layer *layer, const
         !talus_image_allocate(&loader->terrain->colours, job->layout.width, job->layout.height,
                               loader->error))
         return false;
-    mark_voids(part);
+    if (tile->terrain) /* which two pieces may share, so no thread has done this */
+        mark_voids(part);
     relay(job, tile, tile->notes);
     relay(job, tile, part->load.notes);
     paste(job, part, layer, out);

@@ -11,6 +11,7 @@ static bool refuse(const talus_loader *loader)
                       loader->image_only ? "" : " (or, if it is RAW, give its size or bits=)");
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the real one writes to them
 bool talus_vector_read(talus_loader *loader, char *bytes, talus_features *features)
 {
     (void)bytes;

@@ -158,6 +158,12 @@ class Measuring(Mapped):
         for a, b, least in (without, chart, 0.9), (chart, edited, 0.05), (edited, cleared, 0.9):
             self.assertGreater(differing(a, b).mean(), least)
 
+    def test_the_chart_keeps_clear_of_the_statistics(self):
+        sky = f"{LOAD}; overlay on; camera 0 0 9000 0 60; stats"
+        without, chart = self.screenshots(sky, "measure -960 500 960 500", size="1000x300")
+        np.testing.assert_array_equal(without[160:, :390], chart[160:, :390])
+        self.assertGreater(differing(without, chart)[180:280, 410:980].mean(), 0.9)
+
     def test_invented_ground_is_answered_with_a_warning(self):
         self.ground[30:35, 46:51] = 0
         self.ground.astype("<u2").tofile("ground.raw")

@@ -148,7 +148,7 @@ static void scores(const game *g, panel *p)
 
 void hud_overlay(game *g)
 {
-    hud_profile(g);
+    hud_profile_line(g);
     /* Under the console, when that is open. */
     const float top = HUD_MARGIN + (g->con.open ? hud_console_height(&g->canvas) : 0);
     panel p = {&g->canvas, {HUD_MARGIN + HUD_PADDING, top + HUD_PADDING}};
@@ -163,7 +163,9 @@ void hud_overlay(game *g)
     camera(g, &p);
     scores(g, &p);
     /* The background's height is known only after its rows. */
+    const float bottom = p.at.y + HUD_PADDING;
     if (background < g->canvas.count)
         g->canvas.items[background].corners[2].y = g->canvas.items[background].corners[3].y =
-            p.at.y + HUD_PADDING;
+            bottom;
+    hud_profile_chart(g, (canvas_point){HUD_MARGIN + WIDTH, bottom});
 }

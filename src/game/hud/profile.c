@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { PANEL_WIDTH = 720, PANEL_HEIGHT = 200, AXIS_COLUMNS = 7 };
+enum { PANEL_WIDTH = 720, NARROWEST_PANEL = 300, PANEL_HEIGHT = 200, AXIS_COLUMNS = 7 };
 
 static const talus_rgba GRID_LINE = {255, 255, 255, 26}, SIGHT_CLEAR = {140, 225, 150, 255};
 static const talus_rgba OUTLINE = {14, 18, 26, 150};
@@ -206,20 +206,28 @@ float hud_profile_room(const game *g)
     return shown ? HUD_MARGIN + floorf(talus_minf(PANEL_HEIGHT, 0.4F * g->canvas.height)) : 0;
 }
 
-static void draw_chart(game *g)
+static canvas_box place_panel(const game *g, canvas_point taken)
 {
+    const float height = hud_profile_room(g) - HUD_MARGIN, right = g->canvas.width - HUD_MARGIN;
+    const float top = floorf(g->canvas.height) - height - HUD_MARGIN;
+    const bool beside = taken.y > top && right - taken.x - HUD_MARGIN >= NARROWEST_PANEL;
+    const float left = HUD_MARGIN + (beside ? taken.x : 0);
+    return (canvas_box){left, top, floorf(talus_minf(PANEL_WIDTH, right - left)), height};
+}
+
+void hud_profile_chart(game *g, canvas_point taken)
+{
+    if (g->profile.count < 2)
+        return;
     canvas_2d *const canvas = &g->canvas;
-    const float width = floorf(talus_minf(PANEL_WIDTH, canvas->width - 2 * HUD_MARGIN));
-    const float height = hud_profile_room(g) - HUD_MARGIN;
-    const canvas_box panel = {HUD_MARGIN, floorf(canvas->height) - height - HUD_MARGIN, width,
-                              height};
+    const canvas_box panel = place_panel(g, taken);
     const float left = AXIS_COLUMNS * CANVAS_COLUMN, top = CANVAS_LINE + 2 * HUD_PADDING;
     const bool metres = talus_terrain_has_degrees(g->scene->terrain);
     const bool kilometres = metres && g->profile.distance >= 2000;
     chart c = {.canvas = canvas,
                .profile = &g->profile,
-               .box = {panel.x + left, panel.y + top, width - left - 2 * HUD_PADDING,
-                       height - top - CANVAS_LINE - HUD_PADDING},
+               .box = {panel.x + left, panel.y + top, panel.width - left - 2 * HUD_PADDING,
+                       panel.height - top - CANVAS_LINE - HUD_PADDING},
                .length_unit = kilometres ? 1000 : 1,
                .length_name = kilometres ? " km"
                               : metres   ? " m"
@@ -247,12 +255,10 @@ static void follow_edits(game *g)
     g->profile_revision = talus_terrain_revision(terrain);
 }
 
-void hud_profile(game *g)
+void hud_profile_line(game *g)
 {
     if (g->profile.count > 0)
         follow_edits(g);
-    if (g->profile.count < 2)
-        return;
-    draw_in_scene(g);
-    draw_chart(g);
+    if (g->profile.count >= 2)
+        draw_in_scene(g);
 }

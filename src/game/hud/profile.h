@@ -5,7 +5,11 @@
 #include "game/state.h"
 
 /* Measures the line again if the terrain has been edited. */
-void hud_profile(game *g);
+void hud_profile_line(game *g);
+
+/* `taken` is the bottom right corner of a panel on the left. The chart goes under it, or else
+ * beside it. */
+void hud_profile_chart(game *g, canvas_point taken);
 
 /* The height that the chart takes at the bottom of the picture, or 0. */
 float hud_profile_room(const game *g);

@@ -109,6 +109,9 @@ class Tracks(Case):
             done = self.talus(*files, "--headless")
             self.assertIn("across.json: 1 line of 2 points", done.stdout.splitlines()[-1])
             self.assertEqual(done.stderr, "")
+        pathlib.Path("walk.gpx").write_text("<gpx/>")
+        for command in "load ground.xyz walk.gpx", "load walk.gpx", "load across.json":
+            self.assertIn("`track`", self.refusal(command))
 
     def test_labels_do_not_pile_up(self):
         marks = [f"mark {12 * i} 0 WWWWWWWW" for i in range(40)]

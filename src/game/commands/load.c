@@ -4,6 +4,7 @@
 #include "game/parameters.h"
 #include "game/task.h"
 #include "talus/generate.h"
+#include "talus/track.h"
 #include "util/file.h"
 #include "util/memory.h"
 
@@ -143,6 +144,10 @@ static bool read_load_word(load_request *load, const char *word, const char **pa
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "'%.400s' is neither a file, a SIZE of 2 or more nor key=value; put a "
                           "name with spaces in double quotes",
+                          word);
+    if (talus_is_track_file(word))
+        return talus_fail(error, TALUS_ERROR_FORMAT,
+                          "%.400s: has lines or marks; load the terrain, and give it to `track`",
                           word);
     paths[load->options.more_path_count++] = word;
     return true;

@@ -18,6 +18,8 @@ static const char MESH[] =
     "render it from above to a height map, as Blender can, or save its vertices as x y z text";
 static const char VECTOR[] =
     "`gdal_rasterize` or `gdal_grid` makes a GeoTIFF of contours or points";
+static const char TRACK[] = "`track` lays it on a terrain, and `gdal_rasterize` or `gdal_grid` "
+                            "makes a GeoTIFF of contours or points";
 static const char RASTER[] = "`gdal_translate FILE out.tif` makes a GeoTIFF";
 static const char PICTURE[] = "save it as PNG or OpenEXR";
 static const char ARCHIVE[] = "unpack it, and load what it holds";
@@ -84,8 +86,8 @@ static const struct {
     const char *opening, *mark;
     kind kind;
 } TEXTS[] = {
-    {"<", "<gpx", {"a GPX track", VECTOR}},
-    {"<", "<kml", {"a KML document", VECTOR}},
+    {"<", "<gpx", {"a GPX track", TRACK}},
+    {"<", "<kml", {"a KML document", TRACK}},
     {"<", "<osm", {"an OpenStreetMap extract", VECTOR}},
     {"<", "<LandXML", {"a LandXML surface", "export it as a GeoTIFF, or its points as CSV"}},
     {"<", "<COLLADA", {"a COLLADA mesh", MESH}},
@@ -97,8 +99,8 @@ static const struct {
     {"", "404: Not Found", {"a server's error message", DOWNLOAD}},
     {"", "404 Not Found", {"a server's error message", DOWNLOAD}},
     {"Not Found", "", {"a server's error message", DOWNLOAD}},
-    {"{", "\"Feature", {"a GeoJSON file", VECTOR}},
-    {"{", "\"coordinates\"", {"a GeoJSON file", VECTOR}},
+    {"{", "\"Feature", {"a GeoJSON file", TRACK}},
+    {"{", "\"coordinates\"", {"a GeoJSON file", TRACK}},
     {"{", "\"asset\"", {"a glTF mesh", MESH}},
     {"{", "\"accessors\"", {"a glTF mesh", MESH}},
     {"{", "\"message\"", {"a server's error message", DOWNLOAD}},
@@ -133,7 +135,7 @@ static const struct {
     {".las", {"a zipped LAS point cloud", POINT_CLOUD}},
     {".laz", {"a zipped LAZ point cloud", POINT_CLOUD}},
     {".shp", {"a zipped shapefile", VECTOR}},
-    {".kml", {"a KMZ document", VECTOR}},
+    {".kml", {"a KMZ document", TRACK}},
     {".stl", {"a zipped STL mesh", MESH}},
     {".obj", {"a zipped OBJ mesh", MESH}},
 };

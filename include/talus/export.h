@@ -78,6 +78,7 @@ typedef struct talus_mesh_export_desc {
     const talus_drape *texture; /* for .glb, whose tiles each get their part; NULL: none */
     talus_compute compute;
     talus_progress progress;
+    talus_notes notes; /* warnings of older files that could pass for part of the export */
 } talus_mesh_export_desc;
 
 typedef struct talus_mesh_export_info {
@@ -120,6 +121,7 @@ typedef struct talus_map_export_desc {
     int tile_columns, tile_rows; /* both 0: one file */
     talus_compute compute;
     talus_progress progress;
+    talus_notes notes; /* as in talus_mesh_export_desc */
 } talus_map_export_desc;
 
 typedef struct talus_map_export_info {

@@ -148,6 +148,19 @@ class PrintsAndTiles(MeshCase):
         for name in self.TILES[1:]:
             self.assert_nothing_to_repair(f"{name}.stl")
 
+    def test_older_files_that_could_pass_for_part_of_an_export_are_named(self):
+        def warnings(commands):
+            return self.talus("--headless", "-c", f"{LOAD} {commands}").stderr
+
+        self.assertEqual(warnings("; export a.stl tiles=3x2 error=9; export a.stl tiles=3x2 error=9"), "")
+        self.assertIn("this set: a_0_2.stl, a_1_2.stl\n", warnings("; export a.stl tiles=2x2 error=9"))
+        self.ground[:33, :33] = 0
+        self.ground.astype("<u2").tofile("ground.raw")
+        self.assertIn("this set: a_0_0.stl\n", warnings("nodata=0; voids hole; export a.stl tiles=3x2 error=9"))
+        for name in "a.r16.aux.xml", "a.hdr", "a.pgw":
+            pathlib.Path(name).touch()
+        self.assertIn("are read: a.r16.aux.xml, a.hdr\n", warnings("nodata=0; export a.r16"))
+
     def test_open_tiles_share_their_vertices_and_normals(self):
         self.replies(f"{LOAD}; " + "; ".join(f"export a.{ending} tiles=3x2 error=2" for ending in ("stl", "obj", "ply", "glb")))
         whole = np.concatenate([check.read_triangles(f"{name}.stl") for name in self.TILES])

@@ -56,7 +56,8 @@ static bool write_mesh(background_task *task, void *data, talus_error *error)
                                    .base = request->base,
                                    .texture = t->colours.image.pixels ? &t->colours : NULL,
                                    .compute = t->compute,
-                                   .progress = {task_report, task}};
+                                   .progress = {task_report, task},
+                                   .notes = {task_note, task}};
     talus_mesh *mesh = NULL;
     bool meshed = true;
     if (request->method == METHOD_ROAM && !request->view) {
@@ -82,7 +83,8 @@ static bool write_map(background_task *task, void *data, talus_error *error)
                                         .tile_columns = t->request.tile_columns,
                                         .tile_rows = t->request.tile_rows,
                                         .compute = t->compute,
-                                        .progress = {task_report, task}};
+                                        .progress = {task_report, task},
+                                        .notes = {task_note, task}};
     return talus_export_map(&desc, &t->map, error);
 }
 

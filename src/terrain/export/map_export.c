@@ -156,7 +156,7 @@ bool talus_export_map(const talus_map_export_desc *desc, talus_map_export_info *
     map_export e;
     if (!read_desc(&e, desc, error) ||
         !talus_file_set_begin(&e.set, e.desc.path, e.desc.terrain, e.desc.tile_columns,
-                              e.desc.tile_rows, error))
+                              e.desc.tile_rows, e.desc.notes, error))
         return false;
     const bool has_levels = e.format->has_16_bits && e.desc.kind == TALUS_MAP_HEIGHT;
     talus_progress_part ranging = {e.desc.progress, 0,

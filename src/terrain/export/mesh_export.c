@@ -206,7 +206,7 @@ bool talus_export_mesh(const talus_mesh_export_desc *desc, talus_mesh_export_inf
     talus_file_set set;
     if (!read_desc(&e, desc, error) ||
         !talus_file_set_begin(&set, e.desc.path, e.desc.terrain, e.desc.tile_columns,
-                              e.desc.tile_rows, error))
+                              e.desc.tile_rows, e.desc.notes, error))
         return false;
     talus_progress_part meshing = {e.desc.progress, 0, e.desc.arrays ? 0 : MESHING_FRACTION};
     talus_progress_part writing = {e.desc.progress, meshing.length, 1 - meshing.length};

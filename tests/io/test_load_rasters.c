@@ -298,10 +298,24 @@ static void gdal_says_nothing_and_limits_hold(void **state)
     assert_refused(OPTIONS("huge.tif"), TALUS_ERROR_LIMIT, "40000x40000");
 }
 
+static void a_geopackage_of_vectors_is_named(void **state)
+{
+    (void)state;
+    GDALDatasetH package =
+        GDALCreate(GDALGetDriverByName("GPKG"), "contours.gpkg", 0, 0, 0, GDT_Unknown, NULL);
+    require(package && GDALDatasetCreateLayer(package, "contours", NULL, wkbLineString, NULL),
+            "no layer");
+    GDALClose(package);
+    assert_refused(OPTIONS("contours.gpkg"), TALUS_ERROR_FORMAT, "a GeoPackage of vectors");
+    assert_refused(OPTIONS(made("heights.gpkg", UTM " -a_nodata -1"), .grid = 9),
+                   TALUS_ERROR_ARGUMENT, "grid=");
+}
+
 int main(void)
 {
     GDALAllRegister();
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_geopackage_of_vectors_is_named),
         cmocka_unit_test(every_format_has_north_first_and_refuses_cuts),
         cmocka_unit_test(an_srtm_tile_loads_and_can_be_cancelled),
         cmocka_unit_test(cells_are_in_metres_and_positions_in_degrees),

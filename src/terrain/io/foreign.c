@@ -186,6 +186,33 @@ static kind kind_of_text(const char *text)
     return vertex && strstr(vertex + 1, "\nv ") ? (kind){"an OBJ mesh", MESH} : (kind){0};
 }
 
+/* SQLite keeps the text of its schema anywhere in the file, and a GeoPackage of rasters has tables
+ * with a column of tiles. */
+static bool holds_tiles(const talus_loader *loader)
+{
+    static const char COLUMN[] = "tile_data";
+    enum { LENGTH = sizeof COLUMN - 1, FURTHEST = 1 << 26 };
+    uint8_t bytes[WINDOW + 1];
+    for (size_t at = 0; at < loader->size && at < FURTHEST; at += WINDOW - LENGTH) {
+        const size_t size = read_window(loader, at, bytes);
+        for (size_t i = 0; i + LENGTH <= size; i++)
+            if (memcmp(bytes + i, COLUMN, LENGTH) == 0)
+                return true;
+    }
+    return false;
+}
+
+/* One that is cut off may have lost that text. */
+static bool is_vector_geopackage(const talus_loader *loader, const uint8_t *head)
+{
+    enum { PAGE_SIZE_AT = 16, PAGES_AT = 28, APPLICATION_AT = 68 };
+    return memcmp(head, "SQLite format 3", 16) == 0 &&
+           memcmp(head + APPLICATION_AT, "GP", 2) == 0 &&
+           loader->size >=
+               talus_big_endian(head + PAGE_SIZE_AT, 2) * talus_big_endian(head + PAGES_AT, 4) &&
+           !holds_tiles(loader);
+}
+
 static kind kind_of(const talus_loader *loader)
 {
     enum { LAS_FORMAT_AT = 104, LAS_COMPRESSED = 0x80, STL_HEADER = 84, STL_FACET = 50 };
@@ -198,6 +225,8 @@ static kind kind_of(const talus_loader *loader)
                       POINT_CLOUD};
     if (memcmp(head, "PK\3\4", 4) == 0)
         return kind_of_zip(loader);
+    if (is_vector_geopackage(loader, head))
+        return (kind){"a GeoPackage of vectors", VECTOR};
     const char *const path = loader->desc->path;
     if (head[0] == GZIP &&
         (talus_path_ends_with(path, ".tar.gz") || talus_path_ends_with(path, ".tgz")))

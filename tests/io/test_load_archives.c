@@ -87,7 +87,30 @@ static void faults_in_an_archive_are_found(void **state)
     write_zip((const char *[]){FILES[0][0], FILES[0][1], FILES[1][0], FILES[1][1], NULL});
     messages said;
     talus_terrain_destroy(load(OPTIONS("a.zip"), &said));
-    assert_says(said.warnings, "2 tables: took only the largest, a.csv");
+    assert_says(said.warnings, "2 tables: took only a.csv");
+}
+
+static void an_npz_gives_its_heights_and_not_their_coordinates(void **state)
+{
+    (void)state;
+    static const char *const NAMES[] = {"lon.npy", "dem.npy", "y.npy"};
+    zipFile zip = zipOpen("a.npz", APPEND_STATUS_CREATE);
+    require(zip, "no zip");
+    for (size_t i = 0; i < TALUS_COUNT(NAMES); i++) {
+        char array[80] = "\x93NUMPY\1";
+        array[8] = (char)sprintf(array + 10,
+                                 "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 2), }\n");
+        memset(array + 10 + array[8], (int)i, 4);
+        zipOpenNewFileInZip(zip, NAMES[i], NULL, NULL, 0, NULL, 0, NULL, Z_DEFLATED, 6);
+        zipWriteInFileInZip(zip, array, 14 + (unsigned)array[8]);
+        zipCloseFileInZip(zip);
+    }
+    zipClose(zip, NULL);
+    messages said;
+    talus_terrain *const terrain = load(OPTIONS("a.npz"), &said);
+    assert_says(said.warnings, "took only dem.npy");
+    assert_true(terrain->max == 1);
+    talus_terrain_destroy(terrain);
 }
 
 static void a_grid_s_prj_comes_with_it(void **state)
@@ -111,6 +134,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compressed_files_load_as_plain_ones_do),
         cmocka_unit_test(faults_in_an_archive_are_found),
+        cmocka_unit_test(an_npz_gives_its_heights_and_not_their_coordinates),
         cmocka_unit_test(a_grid_s_prj_comes_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

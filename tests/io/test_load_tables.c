@@ -270,6 +270,25 @@ static void an_array_of_points_is_gridded(void **state)
     }
 }
 
+static void what_may_be_misread_gets_a_warning(void **state)
+{
+    (void)state;
+    write_text("a.tsv", "1,501\t1,502\t1,503\t1,504\n1,511\t1,512\t1,513\t1,514\n");
+    messages said;
+    talus_terrain_destroy(
+        try_load_with(OPTIONS("a.tsv"), MORE(.layout = TALUS_LAYOUT_GRID), &said, NULL));
+    assert_says(said.warnings, "if they separate thousands");
+
+    write_text("a.csv", "X,Y,Z,elev\n0,0,0,51\n900,0,0,52\n0,900,0,53\n900,900,0,54\n");
+    talus_terrain_destroy(load(OPTIONS("a.csv"), &said));
+    assert_says(said.warnings, "every height is 0");
+
+    const uint8_t rows[3][20] = {{0}};
+    write_npy((npy_desc){.type = "'|u1'", .shape = "(3, 20)", .version = 1}, rows, sizeof rows);
+    talus_terrain_destroy(load(OPTIONS("a.npy"), &said));
+    assert_says(said.warnings, "save its transpose");
+}
+
 static void other_arrays_are_explained(void **state)
 {
     (void)state;
@@ -304,6 +323,7 @@ int main(void)
         cmocka_unit_test(options_of_any_version_are_taken),
         cmocka_unit_test(every_type_and_order_of_array_loads),
         cmocka_unit_test(an_array_of_points_is_gridded),
+        cmocka_unit_test(what_may_be_misread_gets_a_warning),
         cmocka_unit_test(other_arrays_are_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -96,12 +96,48 @@ static void cliffs_walls_peaks_and_noise_are_no_spikes(void **state)
     }
 }
 
+/* 300 points on a slope from 100 to 150, and one in the middle, on line 78, `error` off it. */
+static void write_survey(double error, bool with_stray)
+{
+    FILE *const file = fopen("a.xyz", "w");
+    talus_random random = {1};
+    for (int line = 1; line <= 301; line++) {
+        const double x = line == 78 ? 500 : talus_random_real(&random, 0, 1000);
+        const double y = line == 78 ? 500 : talus_random_real(&random, 0, 1000);
+        fprintf(file, "%.2f %.2f %.2f\n", line == 1 && with_stray ? 1e6 : x, y,
+                100 + x / 20 + (line == 78 ? error : 0));
+    }
+    fclose(file);
+}
+
+static void a_lone_height_among_scattered_points_is_named_and_can_be_dropped(void **state)
+{
+    (void)state;
+    messages said;
+    write_survey(0, false);
+    talus_terrain_destroy(load(OPTIONS("a.xyz"), NULL));
+    const double errors[] = {-125, 70};
+    for (size_t i = 0; i < TALUS_COUNT(errors); i++) {
+        write_survey(errors[i], false);
+        talus_terrain_destroy(load(OPTIONS("a.xyz"), &said));
+        assert_says(said.warnings, "line 78 (500 500 ");
+        assert_says(said.warnings, "strays=drop");
+        write_survey(errors[i], true);
+        talus_terrain *const terrain =
+            try_load_with(OPTIONS("a.xyz"), MORE(.strays = TALUS_STRAYS_DROP), &said, NULL);
+        assert_says(said.notes, "left out the point on line 78");
+        assert_float_equal(talus_terrain_height(terrain, 0, 0), 125, 1);
+        talus_terrain_destroy(terrain);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spike_is_named_with_the_key_that_removes_it),
         cmocka_unit_test(several_spikes_and_a_patch_of_nodata_are_noticed),
         cmocka_unit_test(a_spike_among_points_does_not_blame_the_units),
+        cmocka_unit_test(a_lone_height_among_scattered_points_is_named_and_can_be_dropped),
         cmocka_unit_test(cliffs_walls_peaks_and_noise_are_no_spikes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,7 @@
 #include "terrain/io/archive.h"
 
+#include "terrain/io/text_points.h"
+#include "terrain/io/units.h"
 #include "util/file.h"
 #include "util/memory.h"
 
@@ -125,6 +127,7 @@ typedef struct member {
     unz64_file_pos position;
     talus_format format;
     double size;
+    bool is_coordinates; /* by its name, as x.npy or lon.npy */
 } member;
 
 /* The largest member of each kind. */
@@ -156,9 +159,18 @@ static bool is_mostly_numbers(const char *head, size_t size)
     return 5 * digits > size;
 }
 
+/* NumPy's savez names each member after its array, and meshgrid makes x and y as large as z. */
+static bool names_coordinates(const char *name)
+{
+    const talus_field stem = {name, strcspn(name, ".")};
+    return talus_word_length(name, name + stem.length) == stem.length &&
+           talus_axis_of_name(stem, &(talus_point_labels){0}) < TALUS_AXIS_Z;
+}
+
 static void keep_larger(member *kept, const member *other)
 {
-    if (other->size > kept->size)
+    if (kept->size > 0 && kept->is_coordinates != other->is_coordinates ? kept->is_coordinates
+                                                                        : other->size > kept->size)
         *kept = *other;
 }
 
@@ -181,6 +193,7 @@ static void consider_member(const talus_loader *loader, unzFile zip, contents *f
     }
     if (size > 0)
         current.format = format_of(loader, current.name, head, (size_t)size);
+    current.is_coordinates = current.format == TALUS_FORMAT_NPY && names_coordinates(current.name);
     if (current.format == TALUS_FORMAT_RASTER) {
         found->other_size = current.size > found->other_size ? current.size : found->other_size;
     } else if (current.format == TALUS_FORMAT_ASCII_GRID) {
@@ -205,8 +218,8 @@ static const member *choose_member(const talus_loader *loader, const contents *f
     }
     if (found->tables > 0 && found->table.size > TABLE_OVER_RASTER * found->other_size) {
         if (found->tables > 1)
-            talus_loader_warn(loader, "it holds %d tables: took only the largest, %s",
-                              found->tables, found->table.name);
+            talus_loader_warn(loader, "it holds %d tables: took only %s", found->tables,
+                              found->table.name);
         return &found->table;
     }
     return found->prose.size > 0 && found->other_size == 0 ? &found->prose : NULL;

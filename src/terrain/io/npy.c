@@ -317,6 +317,10 @@ bool talus_npy_read(talus_loader *loader)
     if (!talus_loader_allow_options(loader, TALUS_POINT_KEYS, "a NumPy array") ||
         !read_header(loader, &values) || !check_size(loader, &values))
         return false;
+    if (values.rows == TALUS_AXES && values.columns > TALUS_MOST_POINT_COLUMNS &&
+        loader->options.layout == TALUS_LAYOUT_AUTO)
+        talus_loader_warn(loader, "took its 3 rows as heights: if they are x, y and z, save its "
+                                  "transpose; layout=grid says that they are not");
     const size_t length = values.by_columns ? values.rows : values.columns;
     const size_t wanted = length <= TALUS_MAX_SIDE ? BATCH_LINES * length : 0;
     batch part = {.array = &values, .capacity = wanted > BATCH_VALUES ? wanted : BATCH_VALUES};

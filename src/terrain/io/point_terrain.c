@@ -3,6 +3,7 @@
 #include "math/scalar.h"
 #include "terrain/io/units.h"
 #include "terrain/lattice.h"
+#include "terrain/lone_heights.h"
 #include "terrain/scatter.h"
 #include "terrain/strays.h"
 #include "terrain/voids.h"
@@ -20,6 +21,7 @@ typedef struct survey {
     talus_points *points;
     talus_box bounds;
     talus_units units;
+    bool keeps_strays; /* which a warning has named */
 } survey;
 
 bool talus_point_file_refuse_count(talus_error *error)
@@ -214,29 +216,44 @@ static bool grid_scattered(talus_loader *loader, survey *job)
                               talus_loader_begin_stage(loader, 0.97), loader->error);
 }
 
-static void report_strays(const talus_loader *loader, const talus_point_file *file, size_t first,
-                          size_t count)
+/* The strays of one kind, of which the first is named. */
+typedef struct stray_list {
+    const talus_loader *loader;
+    talus_point_file *file;
+    size_t count;
+    char first[120];
+} stray_list;
+
+static void list_stray(stray_list *list, size_t point)
 {
-    const talus_points *const points = &file->points;
+    const talus_point_file *const file = list->file;
+    if (list->count++ == 0)
+        snprintf(list->first, sizeof list->first, "the point on %s %u (%.10g %.10g %.7g)",
+                 file->has_rows ? "row" : "line", (unsigned)file->lines[point],
+                 file->points.x[point], file->points.y[point], file->points.z[point]);
+}
+
+static void report_strays(const stray_list *list, const char *where)
+{
+    const talus_loader *const loader = list->loader;
+    const bool many = list->count > 1;
     char others[64] = "";
-    if (count > 1)
-        snprintf(others, sizeof others, " and %zu more", count - 1);
-    char strays[200];
-    snprintf(strays, sizeof strays, "the point on %s %u (%.10g %.10g %.7g)%s",
-             file->has_rows ? "row" : "line", (unsigned)file->lines[first], points->x[first],
-             points->y[first], points->z[first], others);
+    if (many)
+        snprintf(others, sizeof others, " and %zu more", list->count - 1);
     if (loader->options.strays == TALUS_STRAYS_DROP)
-        talus_loader_note(loader, "left out %s, far from all the others", strays);
+        talus_loader_note(loader, "left out %s%s, %s", list->first, others, where);
     else
-        talus_loader_warn(loader, "%s %s far from all the others; strays=drop leaves %s out",
-                          strays, count > 1 ? "lie" : "lies", count > 1 ? "them" : "it");
+        talus_loader_warn(loader, "%s%s %s %s; strays=drop leaves %s out", list->first, others,
+                          many ? "lie" : "lies", where, many ? "them" : "it");
 }
 
 /* A point with a stray height keeps its place, so that a lattice stays one. */
-static void drop_strays(talus_points *points, const talus_inliers *inliers)
+static void drop_strays(talus_point_file *file, const talus_inliers *inliers)
 {
+    talus_points *const points = &file->points;
     size_t kept = 0;
     for (size_t i = 0; i < points->count; i++) {
+        file->lines[kept] = file->lines[i];
         points->x[kept] = points->x[i];
         points->y[kept] = points->y[i];
         points->z[kept] = talus_inliers_hold_height(inliers, points->z[i]) ? points->z[i] : NAN;
@@ -253,16 +270,39 @@ static bool handle_strays(const talus_loader *loader, survey *job)
     talus_inliers inliers;
     if (!talus_strays_find(points, &inliers))
         return true;
-    size_t first = 0, count = 0;
+    stray_list list = {.loader = loader, .file = job->file};
     for (size_t i = 0; i < points->count; i++)
         if (!talus_inliers_hold_place(&inliers, points->x[i], points->y[i]) ||
             !talus_inliers_hold_height(&inliers, points->z[i]))
-            first = count++ == 0 ? i : first;
-    report_strays(loader, job->file, first, count);
-    if (loader->options.strays != TALUS_STRAYS_DROP)
+            list_stray(&list, i);
+    report_strays(&list, "far from all the others");
+    job->keeps_strays = loader->options.strays != TALUS_STRAYS_DROP;
+    if (job->keeps_strays)
         return true;
-    drop_strays(points, &inliers);
+    drop_strays(job->file, &inliers);
     return find_bounds(loader, job);
+}
+
+static void take_lone_height(void *user, size_t point)
+{
+    stray_list *const list = user;
+    list_stray(list, point);
+    if (list->loader->options.strays == TALUS_STRAYS_DROP)
+        list->file->points.z[point] = NAN;
+}
+
+/* Gridding spreads a wrong height over many samples, so the check for spikes would miss it. */
+static bool handle_lone_heights(talus_loader *loader, const survey *job)
+{
+    if (loader->options.strays == TALUS_STRAYS_KEEP || job->keeps_strays)
+        return true;
+    stray_list list = {.loader = loader, .file = job->file};
+    if (!talus_lone_heights_find(job->points, job->bounds, take_lone_height, &list, loader->error))
+        return false;
+    if (list.count > 0)
+        report_strays(&list, "far above or below the points nearby");
+    loader->has_spikes = list.count > 0 && loader->options.strays != TALUS_STRAYS_DROP;
+    return true;
 }
 
 static void convert_named_units(talus_loader *loader, const survey *job)
@@ -296,8 +336,10 @@ bool talus_point_file_to_terrain(talus_loader *loader, talus_point_file *file)
         return talus_point_file_refuse_count(loader->error);
     talus_loader_mark_nodata(loader, points->z, points->count);
     loader->voids_filled = true;
-    if (file->labels.is_depth && loader->desc->z_scale == 0 &&
-        talus_range_of(points->z, points->count).low >= 0)
+    const talus_range range = talus_range_of(points->z, points->count);
+    if (range.low == 0 && range.high == 0)
+        talus_loader_warn(loader, "every height is 0: if another column has them, name that z");
+    else if (file->labels.is_depth && loader->desc->z_scale == 0 && range.low >= 0)
         talus_loader_warn(loader, "took the depths as heights; zscale=-1 turns them downwards");
     if (!find_bounds(loader, &job))
         return false;
@@ -315,5 +357,5 @@ bool talus_point_file_to_terrain(talus_loader *loader, talus_point_file *file)
     const bool full = lattice.taken == (size_t)lattice.width * (size_t)lattice.height;
     if (lattice.width > 0 && (full || !loader->desc->grid))
         return fill_from_lattice(loader, &job, &lattice);
-    return grid_scattered(loader, &job);
+    return handle_lone_heights(loader, &job) && grid_scattered(loader, &job);
 }

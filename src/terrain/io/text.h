@@ -75,6 +75,7 @@ typedef struct talus_marks {
     char mark;               /* once one has been seen */
     bool some_unmarked;      /* a number had no decimal mark */
     bool some_not_thousands; /* a mark was not followed by three digits */
+    bool some_large;         /* a number, times a thousand, is past any ground, even in feet */
 } talus_marks;
 
 /* Returns what is wrong with the number's mark, or NULL. */
@@ -82,6 +83,7 @@ static inline const char *talus_marks_track(talus_marks *marks, talus_number num
 {
     marks->some_unmarked |= !number.mark;
     marks->some_not_thousands |= number.mark && number.decimals != 3;
+    marks->some_large |= number.value > 30 || number.value < -37;
     if (!marks->mark)
         marks->mark = number.mark;
     return number.mark && number.mark != marks->mark

@@ -199,7 +199,8 @@ const char *talus_field_height(talus_field field, talus_marks *marks, float *hei
 
 void talus_marks_check(const talus_marks *marks, const talus_loader *loader)
 {
-    if (marks->mark == ',' && marks->some_unmarked && !marks->some_not_thousands)
+    if (marks->mark == ',' && !marks->some_not_thousands &&
+        (marks->some_unmarked || !marks->some_large))
         talus_loader_warn(loader, "took commas as decimal marks, as in 1,234 for 1.234; if they "
                                   "separate thousands, save the file without them");
 }

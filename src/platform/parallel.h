@@ -9,7 +9,9 @@ enum { TALUS_MAX_THREADS = 256 };
 /* Consecutive iterations of a loop, from `begin` up to `end`, which is left out. */
 typedef struct talus_chunk {
     int begin, end;
-    int thread; /* that runs them, from 0 up to talus_thread_count: an index for scratch memory */
+    /* That runs them, from 0 up to talus_thread_count: an index for scratch memory. Thread 0 is the
+     * one that called talus_parallel_for, so only it may report progress. */
+    int thread;
 } talus_chunk;
 
 typedef void talus_loop_body(const void *context, talus_chunk chunk);

@@ -13,7 +13,7 @@ static void put(bytes *file, uint64_t number, int size)
 {
     for (int i = 0; i < size; i++) {
         const int place = file->big_endian ? size - 1 - i : i;
-        file->data[file->size++] = place < 8 ? (uint8_t)(number >> 8 * place) : 0;
+        file->data[file->size++] = (uint8_t)(place < 8 ? number >> 8 * place : 0);
     }
 }
 

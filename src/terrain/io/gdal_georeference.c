@@ -216,10 +216,10 @@ bool talus_gdal_survey(const talus_gdal *gdal)
 {
     const talus_gdal_api *const api = &gdal->api;
     const talus_loader *const loader = gdal->loader;
-    talus_grid *const grid = loader->survey;
+    talus_raster_header *const grid = loader->survey;
     const GDALDataType type = api->GDALGetRasterDataType(api->GDALGetRasterBand(gdal->dataset, 1));
-    *grid =
-        (talus_grid){gdal->width, gdal->height, .narrow = api->GDALGetDataTypeSizeBytes(type) == 1};
+    *grid = (talus_raster_header){gdal->width, gdal->height,
+                                  .narrow = api->GDALGetDataTypeSizeBytes(type) == 1};
     grid->has_transform = talus_gdal_transform(gdal, &grid->transform);
     if (!grid->has_transform)
         return true;

@@ -13,7 +13,7 @@
 #include <stdio.h>
 
 /* What a file's header says of its samples, with the north row first. */
-typedef struct talus_grid {
+typedef struct talus_raster_header {
     int width, height;
     bool narrow; /* it is a picture, or has 8 bits a sample */
     bool has_transform;
@@ -21,10 +21,10 @@ typedef struct talus_grid {
     char *crs; /* as WKT, to be given to free(); or NULL */
     bool in_degrees;
     talus_vec2 metres_per_unit; /* unless it is in degrees */
-} talus_grid;
+} talus_raster_header;
 
 /* Round the outer edges of its cells. */
-static inline talus_box talus_grid_bounds(const talus_grid *grid)
+static inline talus_box talus_grid_bounds(const talus_raster_header *grid)
 {
     return talus_affine_bounds(&grid->transform,
                                (talus_box){-0.5, grid->width - 0.5, -0.5, grid->height - 0.5});
@@ -51,7 +51,7 @@ typedef struct talus_loader {
     const char *member; /* of the archive, that is to be read; or NULL */
     /* The first time, a reader that can read a part of its file fills this in and makes no terrain.
      * Another may stop once its terrain is placed, and set `header_only`. */
-    talus_grid *survey;
+    talus_raster_header *survey;
     bool header_only;
     talus_region window; /* the second time, the part that such a reader is to read */
 } talus_loader;

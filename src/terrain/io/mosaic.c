@@ -51,7 +51,7 @@ static talus_box wanted_of(const talus_placement *placement, const talus_layer *
 /* A reader makes a terrain, which has two samples a side or more. */
 static talus_region window_to_read(const piece *part)
 {
-    const talus_tile *const tile = part->placement->tile;
+    const talus_mosaic_tile *const tile = part->placement->tile;
     if (!tile->windowed)
         return (talus_region){0, 0, tile->grid.width, tile->grid.height};
     talus_region window = region_of(part->samples, part->placement->samples);
@@ -79,7 +79,7 @@ static void mark_voids(const piece *part)
 
 static void read_piece(const mosaic *job, piece *part)
 {
-    const talus_tile *const tile = part->placement->tile;
+    const talus_mosaic_tile *const tile = part->placement->tile;
     talus_tile_load *const load = &part->load;
     const bool alone = job->batch_size == 1; /* and so on the thread that may report */
     const double from = fraction_at(job, job->pieces_done);
@@ -106,7 +106,7 @@ static void read_pieces(const void *context, talus_chunk chunk)
 }
 
 /* The first tile's notes stand for all. */
-static void relay(mosaic *job, const talus_tile *tile, const char *notes)
+static void relay(mosaic *job, const talus_mosaic_tile *tile, const char *notes)
 {
     for (const char *line = notes; line && *line; line = strchr(line, '\n') + 1) {
         const int length = (int)strcspn(line, "\n") - 1;
@@ -123,7 +123,7 @@ static void relay(mosaic *job, const talus_tile *tile, const char *notes)
 static void paste(const mosaic *job, const piece *part, const talus_layer *layer,
                   const talus_values *out)
 {
-    const talus_tile *const tile = part->placement->tile;
+    const talus_mosaic_tile *const tile = part->placement->tile;
     const talus_region from = region_of(part->samples, part->placement->samples);
     const talus_region to = region_of(part->samples, layer->wanted);
     /* The terrain's values have the first tile's scale and offset. */
@@ -151,7 +151,7 @@ static void paste(const mosaic *job, const piece *part, const talus_layer *layer
 static bool take_piece(mosaic *job, piece *part, const talus_layer *layer, const talus_values *out)
 {
     talus_loader *const loader = job->loader;
-    const talus_tile *const tile = part->placement->tile;
+    const talus_mosaic_tile *const tile = part->placement->tile;
     if (!part->read)
         return talus_tile_load_fail(&part->load, tile, loader);
     if (job->pieces_done == 0) {
@@ -284,7 +284,7 @@ static void say_what_was_done(const mosaic *job, size_t tiles, size_t warped)
                           reprojected ? code : "the finest grid");
 }
 
-static bool georeference(const mosaic *job, const talus_grid *first)
+static bool georeference(const mosaic *job, const talus_raster_header *first)
 {
     const talus_mosaic_layout *const layout = &job->layout;
     const talus_system *const system = layout->system;

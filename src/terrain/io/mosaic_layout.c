@@ -52,8 +52,8 @@ static talus_box samples_of(int width, int height)
 }
 
 /* Whether the corners of a grid fall on samples of the layer, and on which. */
-static bool lies_on(const talus_layer *layer, talus_affine transform, const talus_grid *grid,
-                    talus_box *samples)
+static bool lies_on(const talus_layer *layer, talus_affine transform,
+                    const talus_raster_header *grid, talus_box *samples)
 {
     const talus_affine to_samples = talus_affine_inverse(&layer->transform);
     const talus_vec2 first = talus_affine_at(&to_samples, transform.origin.x, transform.origin.y);
@@ -69,7 +69,7 @@ static bool lies_on(const talus_layer *layer, talus_affine transform, const talu
     return on_grid;
 }
 
-static double cell_area(const talus_system *system, talus_affine t, const talus_grid *grid)
+static double cell_area(const talus_system *system, talus_affine t, const talus_raster_header *grid)
 {
     const double degrees = system->georeference.degrees_per_unit;
     const double latitude = talus_affine_at(&t, grid->width / 2.0, grid->height / 2.0).y * degrees;
@@ -80,10 +80,10 @@ static double cell_area(const talus_system *system, talus_affine t, const talus_
 }
 
 /* Puts the tile, moved east by `shift`, in the layer of its grid. */
-static bool place(talus_mosaic_layout *layout, talus_tile *tile, const talus_system *system,
+static bool place(talus_mosaic_layout *layout, talus_mosaic_tile *tile, const talus_system *system,
                   double shift, talus_error *error)
 {
-    const talus_grid *const grid = &tile->grid;
+    const talus_raster_header *const grid = &tile->grid;
     talus_affine transform = grid->has_transform ? grid->transform : BY_SAMPLES;
     transform.origin.x += shift;
     talus_placement placement = {.tile = tile};
@@ -108,8 +108,8 @@ static bool place(talus_mosaic_layout *layout, talus_tile *tile, const talus_sys
     return true;
 }
 
-static bool place_round(talus_mosaic_layout *layout, talus_tile *tile, const talus_system *system,
-                        double west_edge, const talus_loader *loader)
+static bool place_round(talus_mosaic_layout *layout, talus_mosaic_tile *tile,
+                        const talus_system *system, double west_edge, const talus_loader *loader)
 {
     const double period = system->georeference.period;
     const talus_box bounds = talus_grid_bounds(&tile->grid), bbox = system->bbox;
@@ -131,10 +131,10 @@ static bool place_tiles(talus_mosaic_layout *layout, const talus_tiles *tiles, t
 {
     arc *const arcs = talus_allocate(tiles->count, sizeof *arcs, loader->error);
     size_t arc_count = 0;
-    const talus_tile *bare = NULL; /* with lengths from an unknown origin */
+    const talus_mosaic_tile *bare = NULL; /* with lengths from an unknown origin */
     bool placed = arcs != NULL, any_known = false;
     for (size_t i = 0; placed && i < tiles->count; i++) {
-        const talus_tile *const tile = &tiles->items[i];
+        const talus_mosaic_tile *const tile = &tiles->items[i];
         const talus_system *const system = talus_system_of(&layout->systems, &tile->grid, loader);
         placed = system || talus_tile_blame(tile, loader);
         const talus_box bounds = talus_grid_bounds(&tile->grid);
@@ -153,7 +153,7 @@ static bool place_tiles(talus_mosaic_layout *layout, const talus_tiles *tiles, t
                           "has no coordinate system, and other tiles have one; crs= names it") ||
                talus_tile_blame(bare, loader);
     for (size_t i = 0; placed && i < tiles->count; i++) {
-        talus_tile *const tile = &tiles->items[i];
+        talus_mosaic_tile *const tile = &tiles->items[i];
         placed = place_round(layout, tile, talus_system_of(&layout->systems, &tile->grid, loader),
                              west_edge, loader);
     }

@@ -19,7 +19,7 @@ typedef struct talus_layer {
 
 /* A tile in a layer. One that goes round the world may lie there twice. */
 typedef struct talus_placement {
-    talus_tile *tile;
+    talus_mosaic_tile *tile;
     size_t layer; /* its `order` */
     talus_box samples;
 } talus_placement;

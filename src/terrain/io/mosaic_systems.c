@@ -112,7 +112,7 @@ void talus_systems_release(talus_systems *systems)
     }
 }
 
-const talus_system *talus_system_of(talus_systems *systems, const talus_grid *grid,
+const talus_system *talus_system_of(talus_systems *systems, const talus_raster_header *grid,
                                     const talus_loader *loader)
 {
     const talus_system *const asked = systems->asked;

@@ -24,7 +24,7 @@ bool talus_systems_begin(talus_systems *systems, const talus_loader *loader);
 void talus_systems_release(talus_systems *systems);
 
 /* The same pointer for tiles that are in the same system. NULL on failure. */
-const talus_system *talus_system_of(talus_systems *systems, const talus_grid *grid,
+const talus_system *talus_system_of(talus_systems *systems, const talus_raster_header *grid,
                                     const talus_loader *loader);
 
 /* Converts points in place, and leaves NaN in those that it cannot. */

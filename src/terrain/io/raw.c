@@ -223,7 +223,7 @@ bool talus_raw_read(talus_loader *loader)
         !find_layout(loader, &type, &whole))
         return false;
     if (loader->survey) {
-        *loader->survey = (talus_grid){.width = whole.width, .height = whole.height};
+        *loader->survey = (talus_raster_header){.width = whole.width, .height = whole.height};
         return true;
     }
     const talus_region window = loader->window.width ? loader->window : whole;

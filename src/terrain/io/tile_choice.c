@@ -22,11 +22,11 @@ typedef struct choice {
     size_t kept_samples;
 } choice;
 
-static talus_grid grid_of(const talus_terrain *terrain)
+static talus_raster_header grid_of(const talus_terrain *terrain)
 {
     const talus_georeference *const place = &terrain->georeference;
     const talus_affine t = place->transform;
-    talus_grid grid = {terrain->width, terrain->height, .narrow = !place->has_transform};
+    talus_raster_header grid = {terrain->width, terrain->height, .narrow = !place->has_transform};
     if (!place->has_transform)
         return grid;
     grid.has_transform = true;
@@ -38,7 +38,8 @@ static talus_grid grid_of(const talus_terrain *terrain)
     return grid;
 }
 
-static bool survey(choice *job, talus_tile *tile, talus_tile_load *load, double from, double to)
+static bool survey(choice *job, talus_mosaic_tile *tile, talus_tile_load *load, double from,
+                   double to)
 {
     talus_loader *const loader = &load->loader;
     bool read = talus_tile_load_begin(load, tile, job->loader, from, to);
@@ -62,11 +63,11 @@ static bool survey(choice *job, talus_tile *tile, talus_tile_load *load, double 
     return read;
 }
 
-static bool has_readable_twin(const talus_tiles *tiles, const talus_tile *tile)
+static bool has_readable_twin(const talus_tiles *tiles, const talus_mosaic_tile *tile)
 {
     const char *const ending = strrchr(tile->member ? tile->member : tile->path, '.');
     for (size_t i = 0; ending && i < tiles->count; i++) {
-        const talus_tile *const other = &tiles->items[i];
+        const talus_mosaic_tile *const other = &tiles->items[i];
         const char *const own = strrchr(other->member ? other->member : other->path, '.');
         if (other->grid.width > 0 && own && strcasecmp(own, ending) == 0)
             return true;
@@ -93,7 +94,7 @@ typedef struct omission {
     bool listed;
 } omission;
 
-static void omit(omission *omitted, talus_tile *tile)
+static void omit(omission *omitted, talus_mosaic_tile *tile)
 {
     if (omitted->count++ == 0)
         talus_tile_name(tile, omitted->first, sizeof omitted->first);
@@ -122,7 +123,7 @@ static bool survey_all(choice *job, bool hurry, talus_error *fault)
     talus_tile_load load;
     talus_loader_begin_stage(job->loader, 0.3);
     for (size_t i = 0; i < tiles->count && !(hurry && fault->code); i++) {
-        talus_tile *const tile = &tiles->items[i];
+        talus_mosaic_tile *const tile = &tiles->items[i];
         if (!talus_loader_report(job->loader, (double)i * share))
             return false;
         if (survey(job, tile, &load, (double)i * share, (double)(i + 1) * share))
@@ -136,7 +137,7 @@ static bool survey_all(choice *job, bool hurry, talus_error *fault)
             *fault = load.error;
     }
     for (size_t i = 0; !fault->code && i < tiles->count; i++) {
-        const talus_tile *const tile = &tiles->items[i];
+        const talus_mosaic_tile *const tile = &tiles->items[i];
         if (tile->grid.width == 0 && has_readable_twin(tiles, tile))
             talus_error_set(fault, TALUS_ERROR_FORMAT, "%s",
                             tile->notes ? tile->notes : tile->path);
@@ -154,7 +155,7 @@ static void omit_other_depths(const choice *job)
         any |= tiles->items[i].grid.narrow == narrow && tiles->items[i].grid.has_transform;
     omission omitted = {0};
     for (size_t i = 0; any && i < tiles->count; i++) {
-        talus_tile *const tile = &tiles->items[i];
+        talus_mosaic_tile *const tile = &tiles->items[i];
         if (tile->grid.narrow != narrow && (tile->grid.has_transform || !tile->listed))
             omit(&omitted, tile);
     }
@@ -171,7 +172,7 @@ static bool omit_unplaced(const choice *job)
         any |= tiles->items[i].grid.has_transform;
     omission omitted = {0};
     for (size_t i = 0; tiles->count > 1 && i < tiles->count; i++) {
-        talus_tile *const tile = &tiles->items[i];
+        talus_mosaic_tile *const tile = &tiles->items[i];
         if (tile->grid.has_transform)
             continue;
         if (!any || (tile->listed && !tile->grid.narrow))
@@ -184,7 +185,7 @@ static bool omit_unplaced(const choice *job)
     return true;
 }
 
-static bool has_same_ground(const talus_grid *a, const talus_grid *b)
+static bool has_same_ground(const talus_raster_header *a, const talus_raster_header *b)
 {
     const talus_affine s = a->transform, t = b->transform;
     const double near = 0.01 * (fabs(s.column.x) + fabs(s.column.y));
@@ -221,13 +222,13 @@ static bool are_adjacent(const talus_tiles *tiles, bool narrow)
 {
     bool touch = false;
     for (size_t i = 0; i < tiles->count; i++) {
-        const talus_grid *const a = &tiles->items[i].grid;
+        const talus_raster_header *const a = &tiles->items[i].grid;
         if (!a->has_transform || a->width == 0 || a->narrow != narrow)
             continue;
         const talus_box first = talus_grid_bounds(a);
         const double slack = 0.1 * hypot(a->transform.column.x, a->transform.column.y);
         for (size_t k = 0; k < i; k++) {
-            const talus_grid *const b = &tiles->items[k].grid;
+            const talus_raster_header *const b = &tiles->items[k].grid;
             if (!b->has_transform || b->width == 0 || b->narrow != narrow || has_same_ground(a, b))
                 continue;
             talus_box second = talus_grid_bounds(b);
@@ -258,7 +259,7 @@ static bool is_mosaic(const choice *job)
 /* Replaces an archive's members by the archive, whose reader takes the largest. */
 static void take_whole_archive(talus_tiles *tiles)
 {
-    const talus_tile archive = {.path = tiles->items[0].path, .listed = true};
+    const talus_mosaic_tile archive = {.path = tiles->items[0].path, .listed = true};
     tiles->items[0].path = NULL;
     while (tiles->count > 0)
         talus_tile_release(&tiles->items[--tiles->count]);

@@ -90,8 +90,8 @@ static void add_tile(search *job, const char *path, const char *member, bool lis
                                        sizeof *tiles->items, error);
     if (job->failed)
         return;
-    const talus_tile tile = {strdup(path), member ? strdup(member) : NULL, listed, raster,
-                             .scale = 1};
+    const talus_mosaic_tile tile = {strdup(path), member ? strdup(member) : NULL, listed, raster,
+                                    .scale = 1};
     tiles->items[tiles->count++] = tile;
     if (!tile.path || (member && !tile.member))
         job->failed = !talus_fail(error, TALUS_ERROR_MEMORY, "out of memory");

@@ -6,14 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-void talus_tile_release(talus_tile *tile)
+void talus_tile_release(talus_mosaic_tile *tile)
 {
     free(tile->path);
     free(tile->member);
     free(tile->grid.crs);
     free(tile->notes);
     talus_terrain_destroy(tile->terrain);
-    *tile = (talus_tile){0};
+    *tile = (talus_mosaic_tile){0};
 }
 
 void talus_tiles_release(talus_tiles *tiles)
@@ -23,14 +23,14 @@ void talus_tiles_release(talus_tiles *tiles)
     free(tiles->items);
 }
 
-const char *talus_tile_name(const talus_tile *tile, char *name, size_t size)
+const char *talus_tile_name(const talus_mosaic_tile *tile, char *name, size_t size)
 {
     snprintf(name, size, "%s%s%s", tile->path, tile->member ? "/" : "",
              tile->member ? tile->member : "");
     return name;
 }
 
-bool talus_tile_blame(const talus_tile *tile, talus_loader *loader)
+bool talus_tile_blame(const talus_mosaic_tile *tile, talus_loader *loader)
 {
     char name[sizeof loader->error->message];
     talus_error_prefix(loader->error, talus_tile_name(tile, name, sizeof name));
@@ -57,7 +57,7 @@ static bool close_file(talus_loader *loader, bool succeeded)
     return succeeded;
 }
 
-bool talus_tile_read_alone(const talus_tile *tile, talus_loader *loader, talus_reader *read)
+bool talus_tile_read_alone(const talus_mosaic_tile *tile, talus_loader *loader, talus_reader *read)
 {
     const talus_load_desc *const whole = loader->desc;
     talus_load_desc desc = *whole;
@@ -85,8 +85,8 @@ static bool report(void *user, double fraction)
            talus_loader_report(load->whole, load->from + (load->to - load->from) * fraction);
 }
 
-bool talus_tile_load_begin(talus_tile_load *load, const talus_tile *tile, const talus_loader *whole,
-                           double from, double to)
+bool talus_tile_load_begin(talus_tile_load *load, const talus_mosaic_tile *tile,
+                           const talus_loader *whole, double from, double to)
 {
     *load = (talus_tile_load){.desc = *whole->desc, .whole = whole, .from = from, .to = to};
     load->desc.path = tile->path;
@@ -108,7 +108,8 @@ bool talus_tile_load_end(talus_tile_load *load, bool succeeded)
     return close_file(&load->loader, succeeded);
 }
 
-bool talus_tile_load_fail(const talus_tile_load *load, const talus_tile *tile, talus_loader *whole)
+bool talus_tile_load_fail(const talus_tile_load *load, const talus_mosaic_tile *tile,
+                          talus_loader *whole)
 {
     if (whole->error)
         *whole->error = load->error;

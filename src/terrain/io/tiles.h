@@ -4,22 +4,22 @@
 
 #include "terrain/io/loader.h"
 
-typedef struct talus_tile {
+typedef struct talus_mosaic_tile {
     char *path;
     char *member; /* of the archive at `path`; NULL leaves any choice to the reader */
     bool listed;  /* by the user, and not found in a folder or an archive */
     bool raster;  /* by its ending, so it is a fault if it cannot be read */
 
     /* From its survey: */
-    talus_grid grid;
+    talus_raster_header grid;
     double scale, offset;
     bool windowed;          /* its reader can read a part of it */
     talus_terrain *terrain; /* what any other reader made of it, if there was room to keep that */
     char *notes;            /* a line each, starting with '!' for a warning or a space */
-} talus_tile;
+} talus_mosaic_tile;
 
 typedef struct talus_tiles {
-    talus_tile *items;
+    talus_mosaic_tile *items;
     size_t count, capacity;
 } talus_tiles;
 
@@ -34,17 +34,17 @@ bool talus_tiles_search(talus_tiles *tiles, talus_loader *loader);
  * not to be cropped or reprojected gets no survey. */
 bool talus_tiles_choose(talus_tiles *tiles, talus_loader *loader, talus_reader *read);
 
-void talus_tile_release(talus_tile *tile);
+void talus_tile_release(talus_mosaic_tile *tile);
 void talus_tiles_release(talus_tiles *tiles);
 
 /* Its path, and its member's after that. */
-const char *talus_tile_name(const talus_tile *tile, char *name, size_t size);
+const char *talus_tile_name(const talus_mosaic_tile *tile, char *name, size_t size);
 
 /* Makes the loader's error one about the tile, and returns false. */
-bool talus_tile_blame(const talus_tile *tile, talus_loader *loader);
+bool talus_tile_blame(const talus_mosaic_tile *tile, talus_loader *loader);
 
 /* Reads the one file of a load with the load's own loader. */
-bool talus_tile_read_alone(const talus_tile *tile, talus_loader *loader, talus_reader *read);
+bool talus_tile_read_alone(const talus_mosaic_tile *tile, talus_loader *loader, talus_reader *read);
 
 /* The loading of one tile among others. It can run on any thread, so it keeps what it has to say.
  */
@@ -58,13 +58,14 @@ typedef struct talus_tile_load {
 } talus_tile_load;
 
 /* Opens the tile's file. End the load also after a failure. */
-bool talus_tile_load_begin(talus_tile_load *load, const talus_tile *tile, const talus_loader *whole,
-                           double from, double to);
+bool talus_tile_load_begin(talus_tile_load *load, const talus_mosaic_tile *tile,
+                           const talus_loader *whole, double from, double to);
 
 /* Closes the file, and returns `succeeded`. Any terrain that was made is the caller's. */
 bool talus_tile_load_end(talus_tile_load *load, bool succeeded);
 
 /* Passes the load's error on to the whole, and returns false. */
-bool talus_tile_load_fail(const talus_tile_load *load, const talus_tile *tile, talus_loader *whole);
+bool talus_tile_load_fail(const talus_tile_load *load, const talus_mosaic_tile *tile,
+                          talus_loader *whole);
 
 #endif

@@ -334,6 +334,13 @@ static void a_window_or_a_box_takes_a_part_of_any_file(void **state)
     assert_fails("whole.tif", WITH(.bbox = {46, 11, 47, 12}), "lies within 11,46.71,11.39,47");
     assert_fails("whole.tif", WITH(.bbox = {11, 47, 12, 46}), "south below north");
     assert_fails("plain.png", WITH(.bbox = {11, 46, 12, 47}), "window= crops it");
+    assert_fails("plain.png", WITH(.crs = "EPSG:32632"), "from a world file");
+    new_folder("block");
+    save_block("block/#.tif", 0, 0, "");
+    assert_fails("block", WITH(.bbox = {11.22, 46.86, 11.28, 46.9}),
+                 "the tile for bbox= is missing");
+    save(tile_at(0, 0, 200, 10, 0.1), "fine.tif", "");
+    assert_fails("fine.tif", WITH(.bbox = {11.15, 46, 11.05, 47}), "W is greater than its E");
 }
 
 static void a_part_of_a_file_far_past_the_limit_loads(void **state)

@@ -217,9 +217,11 @@ static bool crop_layers(talus_mosaic_layout *layout, const talus_loader *loader)
     if (!talus_system_bounds(first.system, &first.transform, first.extent,
                              direct ? first.system : &degrees, NAN, &bounds, NULL))
         return talus_fail(loader->error, TALUS_ERROR_ARGUMENT, "has no samples in bbox=");
-    return talus_fail(loader->error, TALUS_ERROR_ARGUMENT,
-                      "has no samples in bbox=; it lies within %.6g,%.6g,%.6g,%.6g", bounds.west,
-                      bounds.south, bounds.east, bounds.north);
+    return talus_fail(loader->error, TALUS_ERROR_ARGUMENT, "%s within %.6g,%.6g,%.6g,%.6g",
+                      layout->placement_count > 1
+                          ? "the tile for bbox= is missing; those that are there lie"
+                          : "has no samples in bbox=; it lies",
+                      bounds.west, bounds.south, bounds.east, bounds.north);
 }
 
 /* Of layers that are about as fine, the first found comes last. */
@@ -304,8 +306,10 @@ static bool settle(talus_mosaic_layout *layout, talus_box samples, bool windowed
                           "that part has fewer than the 2x2 samples that a terrain needs");
     talus_error cause;
     if (!talus_terrain_size_fits((int64_t)width, (int64_t)height, &cause))
-        return talus_fail(loader->error, cause.code, "%.800s; bbox= or window= takes a part of it",
-                          cause.message);
+        return talus_fail(loader->error, cause.code, "%.800s; %s", cause.message,
+                          loader->options.bbox.west > loader->options.bbox.east
+                              ? "bbox= crosses the date line, as its W is greater than its E"
+                              : "bbox= or window= takes a part of it");
     layout->width = (int)width;
     layout->height = (int)height;
     for (size_t i = 0; i < layout->layer_count; i++) {

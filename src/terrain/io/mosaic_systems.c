@@ -117,10 +117,10 @@ const talus_system *talus_system_of(talus_systems *systems, const talus_raster_h
 {
     const talus_system *const asked = systems->asked;
     if (!grid->has_transform && (asked || talus_loader_has_bbox(loader))) {
-        talus_error_set(
-            loader->error, TALUS_ERROR_ARGUMENT,
-            "%s is only for files with coordinates, and this has none; window= crops it",
-            asked ? "crs=" : "bbox=");
+        talus_error_set(loader->error, TALUS_ERROR_ARGUMENT,
+                        "%s is only for files with coordinates, and this has none; %s",
+                        asked ? "crs=" : "bbox=",
+                        asked ? "a PNG or JPEG gets them from a world file" : "window= crops it");
         return NULL;
     }
     /* `crs` names the system of a grid that has none, but degrees cannot be a projection's. */

@@ -119,6 +119,11 @@ class Tracks(Case):
         self.assertGreater((crowd.max(-1) < 70).sum(), 2 * (one.max(-1) < 70).sum())
         self.assertLess((crowd.max(-1) < 34).sum(), (crowd.max(-1) < 70).sum() / 10, "two panels are darker than one")
 
+    def test_a_measured_line_leaves_the_label_at_its_end_readable(self):
+        alone, measured = self.screenshots(f"{LOAD}; {ABOVE}; overlay on; texturing off; mark 600 0 WWWWW", "measure 600 0 1200 0",
+                                           size="900x600")
+        self.assertAlmostEqual(*(int((image[240:350, 480:640].min(-1) > 235).sum()) for image in (alone, measured)), delta=20)
+
     def test_kmz_is_read_and_no_link_is_followed(self):
         requests = []
         handler = type("Recorder", (http.server.BaseHTTPRequestHandler,), {"log_message": lambda *line: requests.append(line)})

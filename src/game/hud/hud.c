@@ -6,6 +6,7 @@
 #include "game/hud/marks.h"
 #include "game/hud/overlay.h"
 #include "game/hud/players.h"
+#include "game/hud/profile.h"
 #include "game/hud/widgets.h"
 #include "game/task.h"
 #include "math/scalar.h"
@@ -40,10 +41,13 @@ void hud_build(game *g, bool notices)
         hud_help(g);
         return;
     }
-    hud_marks(g);
+    const bool overlay = game_is_on(g, SETTING_OVERLAY);
+    canvas_box letters[2] = {0};
+    const int letter_count = overlay ? hud_profile_line(g, letters) : 0;
+    hud_marks(g, letters, letter_count);
     hud_players(g);
     hud_legends(g);
-    if (game_is_on(g, SETTING_OVERLAY))
+    if (overlay)
         hud_overlay(g);
     if (g->con.open)
         hud_console(g);

@@ -49,7 +49,8 @@ typedef struct layout {
     bool taken[GRID_SIDE][GRID_SIDE];
     dot dots[MAX_DOTS];
     label labels[MAX_LABELS];
-    int dot_count, label_count;
+    const canvas_box *reserved;
+    int dot_count, label_count, reserved_count;
 } layout;
 
 /* Quick tests that need no height, for files with a great many marks. */
@@ -146,6 +147,9 @@ static bool is_free(const layout *l, canvas_point at, canvas_box box)
     if (box.x < 0 || box.y < 0 || box.y + box.height > l->canvas->height)
         return false;
     const canvas_box leader = leader_of(at, box);
+    for (int i = 0; i < l->reserved_count; i++)
+        if (overlap(box, l->reserved[i]) || overlap(leader, l->reserved[i]))
+            return false;
     for (const label *other = l->labels; other < l->labels + l->label_count; other++)
         if (overlap(box, other->box) || overlap(leader, other->box) || overlap(box, other->leader))
             return false;
@@ -209,13 +213,16 @@ static void draw_label(canvas_2d *canvas, const label *placed)
                   shorten(wide, placed->owner->text));
 }
 
-void hud_marks(game *g)
+void hud_marks(game *g, const canvas_box *reserved, int reserved_count)
 {
     const annotation_set *const set = g->scene ? &g->scene->annotations : NULL;
     if (!set || (set->track_count == 0 && set->mark_count == 0))
         return;
     const render_settings settings = game_render_settings(g);
-    layout l = {.canvas = &g->canvas, .view = talus_view_of(&g->camera)};
+    layout l = {.canvas = &g->canvas,
+                .view = talus_view_of(&g->camera),
+                .reserved = reserved,
+                .reserved_count = reserved_count};
     if (drawn_grounds(g->scene, &settings, l.grounds) == 0)
         return;
     find_dots(&l, set);

@@ -4,6 +4,7 @@
 
 #include "game/state.h"
 
-void hud_marks(game *g);
+/* No label covers one of the `reserved` boxes. */
+void hud_marks(game *g, const canvas_box *reserved, int reserved_count);
 
 #endif

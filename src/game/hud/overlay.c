@@ -148,7 +148,6 @@ static void scores(const game *g, panel *p)
 
 void hud_overlay(game *g)
 {
-    hud_profile_line(g);
     /* Under the console, when that is open. */
     const float top = HUD_MARGIN + (g->con.open ? hud_console_height(&g->canvas) : 0);
     panel p = {&g->canvas, {HUD_MARGIN + HUD_PADDING, top + HUD_PADDING}};

@@ -40,7 +40,7 @@ static talus_profile_point point_at(const talus_profile *profile, double distanc
 }
 
 /* The line in the scene, faint where a hill hides it, with a letter at each end. */
-static void draw_in_scene(game *g)
+static int draw_in_scene(game *g, canvas_box letters[2])
 {
     enum { STEPS = 300 };
     canvas_2d *const canvas = &g->canvas;
@@ -65,12 +65,15 @@ static void draw_in_scene(game *g)
         if (ahead[i] && ahead[i + 1])
             canvas_line(canvas, points[i], points[i + 1], hidden[i] ? 1.5F : 2,
                         faded(HUD_ACCENT, hidden[i] ? 0.45F : 1));
+    int count = 0;
     for (int i = 0; i <= STEPS; i += STEPS)
         if (ahead[i]) {
             canvas_fill(canvas, (canvas_box){points[i].x - 1, points[i].y - 12, 2, 12}, HUD_PANEL);
-            hud_label(canvas, (canvas_point){points[i].x, points[i].y - CANVAS_LINE - 16}, 0.5F,
-                      HUD_ACCENT, "%c", i == 0 ? 'A' : 'B');
+            letters[count++] =
+                hud_label(canvas, (canvas_point){points[i].x, points[i].y - CANVAS_LINE - 16}, 0.5F,
+                          HUD_ACCENT, "%c", i == 0 ? 'A' : 'B');
         }
+    return count;
 }
 
 /* The least of 1, 2 and 5 times a power of ten that is at least `least`. */
@@ -255,10 +258,9 @@ static void follow_edits(game *g)
     g->profile_revision = talus_terrain_revision(terrain);
 }
 
-void hud_profile_line(game *g)
+int hud_profile_line(game *g, canvas_box letters[2])
 {
     if (g->profile.count > 0)
         follow_edits(g);
-    if (g->profile.count >= 2)
-        draw_in_scene(g);
+    return g->profile.count >= 2 ? draw_in_scene(g, letters) : 0;
 }

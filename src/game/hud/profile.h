@@ -4,8 +4,9 @@
 
 #include "game/state.h"
 
-/* Measures the line again if the terrain has been edited. */
-void hud_profile_line(game *g);
+/* Measures the line again if the terrain has been edited. Returns how many of its ends' letters it
+ * drew, and gives their boxes. */
+int hud_profile_line(game *g, canvas_box letters[2]);
 
 /* `taken` is the bottom right corner of a panel on the left. The chart goes under it, or else
  * beside it. */

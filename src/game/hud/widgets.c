@@ -6,8 +6,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void hud_label(canvas_2d *canvas, canvas_point at, float anchor, talus_rgba colour,
-               const char *format, ...)
+canvas_box hud_label(canvas_2d *canvas, canvas_point at, float anchor, talus_rgba colour,
+                     const char *format, ...)
 {
     char text[512];
     va_list arguments;
@@ -18,6 +18,8 @@ void hud_label(canvas_2d *canvas, canvas_point at, float anchor, talus_rgba colo
     const size_t length = talus_widen(wide, TALUS_COUNT(wide), text);
     const float width = (float)(length * CANVAS_COLUMN + HUD_PADDING + HUD_PADDING);
     at.x -= anchor * width;
-    canvas_fill(canvas, (canvas_box){at.x, at.y, width, CANVAS_LINE + 4}, HUD_PANEL);
+    const canvas_box panel = {at.x, at.y, width, CANVAS_LINE + 4};
+    canvas_fill(canvas, panel, HUD_PANEL);
     canvas_glyphs(canvas, (canvas_point){at.x + HUD_PADDING, at.y + 2}, colour, wide, length);
+    return panel;
 }

@@ -14,8 +14,9 @@
 
 enum { HUD_MARGIN = 12, HUD_PADDING = 8, BAR_WIDTH = 360, BAR_HEIGHT = 10 };
 
-/* One line on a panel of its own. `anchor` is the fraction of its width that lies left of `at`. */
-void hud_label(canvas_2d *canvas, canvas_point at, float anchor, talus_rgba colour,
-               const char *format, ...) TALUS_PRINTF(5);
+/* One line on a panel of its own. `anchor` is the fraction of its width that lies left of `at`.
+ * Returns the panel. */
+canvas_box hud_label(canvas_2d *canvas, canvas_point at, float anchor, talus_rgba colour,
+                     const char *format, ...) TALUS_PRINTF(5);
 
 #endif

@@ -1,6 +1,7 @@
 #include "terrain/io/formats.h"
 
 #include "terrain/io/ascii_grid.h"
+#include "util/byte_order.h"
 #include "util/file.h"
 #include "util/memory.h"
 
@@ -162,6 +163,18 @@ bool talus_has_world_file(const char *path)
 bool talus_has_aux_xml(const char *path)
 {
     return has_sibling(path, strlen(path), ".aux.xml");
+}
+
+bool talus_png_needs_aux_xml(const talus_loader *loader)
+{
+    enum { WIDTH_AT = 16, HEIGHT_AT = 20, MOST_PIXELS = 1 << 25 };
+    uint8_t head[HEIGHT_AT + 4];
+    const bool read = fread(head, sizeof head, 1, loader->stream) == 1;
+    rewind(loader->stream);
+    return read &&
+           talus_big_endian(head + WIDTH_AT, 4) * talus_big_endian(head + HEIGHT_AT, 4) >
+               MOST_PIXELS &&
+           talus_has_aux_xml(loader->desc->path);
 }
 
 /* A browser may put " (1)" or ".1" after the ending. Any other ending makes it another file. */

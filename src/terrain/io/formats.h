@@ -37,6 +37,10 @@ bool talus_has_world_file(const char *path);
 /* Whether GDAL's metadata lie beside the file, as map.png.aux.xml does beside map.png. */
 bool talus_has_aux_xml(const char *path);
 
+/* Whether a PNG has over 2^25 pixels and an .aux.xml. Smaller ones ignore that file, as starting
+ * GDAL would take longer than decoding them. Leaves the stream at its start. */
+bool talus_png_needs_aux_xml(const talus_loader *loader);
+
 /* Whether a file's name ends in .hgt, but for what a browser or gzip has added. */
 bool talus_is_srtm_name(const char *name);
 

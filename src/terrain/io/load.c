@@ -98,7 +98,8 @@ static bool read_values(talus_loader *loader)
     if (format == TALUS_FORMAT_RASTER || talus_format_is_array(format))
         return talus_array_or_raster_read(loader, format);
     const bool has_world_file = talus_has_world_file(loader->desc->path);
-    if (has_world_file && talus_raster_supports(format))
+    const bool needs_aux_xml = format == TALUS_FORMAT_PNG && talus_png_needs_aux_xml(loader);
+    if ((has_world_file || needs_aux_xml) && talus_raster_supports(format))
         return talus_raster_read(loader);
     if (has_world_file)
         talus_loader_warn(loader, "its world file is not used: that takes GDAL, and a PNG or JPEG");
@@ -112,7 +113,7 @@ static bool fill_voids(talus_loader *loader)
     const talus_progress progress = talus_loader_begin_stage(loader, 0.98);
     if (!loader->voids_filled)
         talus_loader_mark_nodata(loader, terrain->heights, count);
-    loader->has_spikes = talus_warn_of_spikes(loader);
+    loader->has_spikes = loader->has_spikes || talus_warn_of_spikes(loader);
     if (!loader->voids_filled &&
         !(talus_loader_report(loader, 0) &&
           talus_voids_fill(terrain, loader->desc->compute, progress, loader->error)))

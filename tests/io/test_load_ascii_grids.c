@@ -36,6 +36,18 @@ static void every_spelling_gives_the_same_terrain(void **state)
     }
 }
 
+static void zeros_may_pad_a_grid_that_is_whole(void **state)
+{
+    (void)state;
+    static const char WHOLE[256] = ESRI "1 2 3\n4 5 6\n", CUT[256] = ESRI "1 2 3\n4 5";
+    write_file("a.asc", WHOLE, sizeof WHOLE);
+    talus_terrain *const terrain = load(OPTIONS("a.asc"), NULL);
+    assert_true(terrain->max == 6);
+    talus_terrain_destroy(terrain);
+    write_file("a.asc", CUT, sizeof CUT);
+    assert_refused(OPTIONS("a.asc"), TALUS_ERROR_FORMAT, "has 5 values");
+}
+
 static void a_bad_grid_is_refused(void **state)
 {
     (void)state;
@@ -124,6 +136,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_gives_the_same_terrain),
+        cmocka_unit_test(zeros_may_pad_a_grid_that_is_whole),
         cmocka_unit_test(a_bad_grid_is_refused),
         cmocka_unit_test(grass_writes_degrees_with_minutes),
         cmocka_unit_test(all_the_heights_may_stand_on_one_line),

@@ -311,10 +311,84 @@ static void a_geopackage_of_vectors_is_named(void **state)
                    TALUS_ERROR_ARGUMENT, "grid=");
 }
 
+static void an_ascii_grid_is_read_strictly_through_a_vrt_too(void **state)
+{
+    (void)state;
+    const struct {
+        const char *cells, *refusal;
+    } grids[] = {{"1 2\n3 4", NULL},
+                 {"1 2.5\nnan 4", NULL},
+                 {"1 2\nnan 4", "line 7: GDAL would misread this void"},
+                 {"1 2.5\n3 NA", "line 7: GDAL would misread this void"},
+                 {"1 2x\n3 4", "line 6: a height is not a number"},
+                 {"1 2\n3 4 5", "has 5 values"}};
+    write_text(
+        "grid.vrt",
+        "<VRTDataset rasterXSize='2' rasterYSize='2'><VRTRasterBand dataType='Float32' band='1'>"
+        "<SimpleSource><SourceFilename>cells.grd</SourceFilename></SimpleSource></VRTRasterBand></"
+        "VRTDataset>");
+    for (size_t i = 0; i < TALUS_COUNT(grids); i++) {
+        write_formatted("cells.grd",
+                        "ncols 2\nnrows 2\nxllcorner 5000\nyllcorner 0\ncellsize 10\n%s\n",
+                        grids[i].cells);
+        if (grids[i].refusal) {
+            assert_refused(OPTIONS("grid.vrt"), TALUS_ERROR_FORMAT, grids[i].refusal);
+            continue;
+        }
+        talus_terrain *const terrain = load(OPTIONS("grid.vrt"), NULL);
+        assert_true(terrain->min == 1 && terrain->max == 4);
+        talus_terrain_destroy(terrain);
+    }
+}
+
+static void only_a_large_png_takes_its_place_and_nodata_from_an_aux_xml(void **state)
+{
+    (void)state;
+    enum { COLUMNS = 8192, MOST_ROWS = 4096 };
+    for (int large = 0; large < 2; large++) {
+        GDALDatasetH raster = GDALCreate(GDALGetDriverByName("MEM"), "", COLUMNS,
+                                         large ? MOST_ROWS + 1 : 9, 1, GDT_Byte, NULL);
+        uint8_t marked = 7;
+        assert_int_equal(GDALRasterIO(GDALGetRasterBand(raster, 1), GF_Write, 1, 1, 1, 1, &marked,
+                                      1, 1, GDT_Byte, 0, 0),
+                         CE_None);
+        save(raster, "wide.png", "-co ZLEVEL=1");
+        write_text(
+            "wide.png.aux.xml",
+            "<PAMDataset><GeoTransform>5000,3,0,0,0,-3</GeoTransform><PAMRasterBand band='1'>"
+            "<NoDataValue>7</NoDataValue></PAMRasterBand></PAMDataset>");
+        /* A window spares the test a terrain of that size. */
+        talus_terrain *const terrain =
+            try_load_with(OPTIONS("wide.png"), MORE(.window = {0, 0, 4, 4}), NULL, NULL);
+        require(terrain, "not loaded");
+        assert_int_equal(terrain->void_count, large);
+        assert_int_equal(terrain->cell_x == 3, large);
+        talus_terrain_destroy(terrain);
+    }
+}
+
+static void signed_samples_under_a_header_that_does_not_say_so_get_a_warning(void **state)
+{
+    (void)state;
+    const uint8_t samples[] = {0, 5, 0, 2, 0xff, 0xfe, 0xff, 0xfb};
+    write_file("coast.bil", samples, sizeof samples);
+    write_text("coast.hdr", "BYTEORDER M\nNROWS 2\nNCOLS 2\nNBITS 16\n");
+    messages said;
+    talus_terrain_destroy(load(OPTIONS("coast.bil"), &said));
+    assert_says(said.warnings, "PIXELTYPE SIGNEDINT");
+    write_text("coast.hdr", "BYTEORDER M\nNROWS 2\nNCOLS 2\nNBITS 16\nPIXELTYPE SIGNEDINT\n");
+    talus_terrain *const terrain = load(OPTIONS("coast.bil"), NULL);
+    assert_true(terrain->min == -5 && terrain->max == 5);
+    talus_terrain_destroy(terrain);
+}
+
 int main(void)
 {
     GDALAllRegister();
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_ascii_grid_is_read_strictly_through_a_vrt_too),
+        cmocka_unit_test(only_a_large_png_takes_its_place_and_nodata_from_an_aux_xml),
+        cmocka_unit_test(signed_samples_under_a_header_that_does_not_say_so_get_a_warning),
         cmocka_unit_test(a_geopackage_of_vectors_is_named),
         cmocka_unit_test(every_format_has_north_first_and_refuses_cuts),
         cmocka_unit_test(an_srtm_tile_loads_and_can_be_cancelled),

@@ -44,7 +44,7 @@ if(TALUS_GDAL AND GDAL_INCLUDE_DIR AND GDAL_LIBRARY)
         gdal.c gdal_bands.c gdal_crs.c gdal_drape.c gdal_georeference.c gdal_open.c gdal_pointers.c
         gdal_srtm.c gdal_terrain.c gdal_vrt_gaps.c gdal_warp.c netcdf.c warp_grid.c)
     target_include_directories(talus_core SYSTEM PRIVATE ${GDAL_INCLUDE_DIR})
-    target_sources(talus_core PRIVATE gdal_sidecars.c ogr.c)
+    target_sources(talus_core PRIVATE gdal_ascii_grid.c gdal_sidecars.c ogr.c)
     # GDAL's VSIStatBufL is a struct stat64.
     set_property(SOURCE gdal.c ogr.c TARGET_DIRECTORY talus_core
         PROPERTY COMPILE_DEFINITIONS TALUS_GDAL_SONAME="${soname}" _LARGEFILE64_SOURCE)

@@ -3,9 +3,34 @@
 #include "terrain/io/archive.h"
 #include "terrain/io/ascii_grid.h"
 #include "terrain/io/raster.h"
+#include "terrain/io/units.h"
 #include "util/file.h"
 
 #include <stdlib.h>
+
+static bool place(talus_loader *loader, const talus_grid_header *header,
+                  const talus_sidecars *sidecars)
+{
+    const bool has_sidecars =
+        sidecars->text[TALUS_SIDECAR_PRJ] || sidecars->text[TALUS_SIDECAR_AUX_XML];
+    if (has_sidecars && talus_raster_supports(TALUS_FORMAT_ASCII_GRID))
+        return talus_raster_place(loader, header->transform, sidecars);
+    if (has_sidecars)
+        talus_loader_warn(loader, "its .prj or .aux.xml is not used: that takes GDAL");
+    return talus_loader_place_without_crs(loader, header->transform, header->units);
+}
+
+static bool read_ascii_grid(talus_loader *loader, const talus_sidecars *sidecars)
+{
+    talus_grid_header header;
+    if (!talus_ascii_grid_read(loader, &header) || !place(loader, &header, sidecars))
+        return false;
+    if (header.multiplier != 1) {
+        loader->scale *= header.multiplier;
+        talus_loader_note(loader, "applied its multiplier of %g", header.multiplier);
+    }
+    return true;
+}
 
 static bool read_as(talus_loader *loader, talus_format format, talus_sidecars *sidecars)
 {
@@ -18,7 +43,7 @@ static bool read_as(talus_loader *loader, talus_format format, talus_sidecars *s
     case TALUS_FORMAT_ASCII_GRID:
         return (talus_path_ends_with(path, ".zip") ||
                 talus_sidecars_read(sidecars, path, loader->error)) &&
-               talus_ascii_grid_read(loader, sidecars);
+               read_ascii_grid(loader, sidecars);
     default:
         return talus_raster_read(loader);
     }

@@ -2,8 +2,7 @@
  */
 #include "terrain/io/ascii_grid.h"
 
-#include "terrain/io/raster.h"
-#include "terrain/io/units.h"
+#include "platform/system.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -16,7 +15,16 @@ typedef struct reader {
     size_t count, line_count;    /* of the heights so far, and of their lines */
     size_t first_length;         /* how many the first line has */
     size_t odd_line, odd_length; /* the first line that has not one row of them, or 0 */
+    bool for_gdal;               /* which reads most words for a void as 0 */
+    bool gdal_reads_nan;
 } reader;
+
+static bool gdal_sees_void(const reader *state, talus_field field)
+{
+    return talus_field_is(field, state->header.nodata_word) ||
+           (state->gdal_reads_nan &&
+            (talus_field_is(field, "nan") || talus_field_is(field, "-nan")));
+}
 
 static bool read_line(reader *state, const char *line)
 {
@@ -24,7 +32,9 @@ static bool read_line(reader *state, const char *line)
     const size_t wanted = heights ? talus_sample_count(state->loader->terrain) : 0;
     for (talus_field field; talus_field_next(&line, ' ', &field); state->count++) {
         float height;
-        const char *const fault = talus_field_height(field, &state->marks, &height);
+        const char *fault = talus_field_height(field, &state->marks, &height);
+        if (!fault && state->for_gdal && isnan(height) && !gdal_sees_void(state, field))
+            fault = "GDAL would misread this void; load the grid itself, with no VRT or archive";
         if (fault && !(isnan(height) && talus_field_is(field, state->header.nodata_word))) {
             char text[64];
             snprintf(text, sizeof text, "%.*s", (int)field.length, field.text);
@@ -91,25 +101,13 @@ static bool begin_terrain(const reader *state)
             talus_loader_begin_terrain(state->loader, width, height));
 }
 
-static bool place(talus_loader *loader, const talus_grid_header *header,
-                  const talus_sidecars *sidecars)
-{
-    const bool has_sidecars =
-        sidecars->text[TALUS_SIDECAR_PRJ] || sidecars->text[TALUS_SIDECAR_AUX_XML];
-    if (has_sidecars && talus_raster_supports(TALUS_FORMAT_ASCII_GRID))
-        return talus_raster_place(loader, header->transform, sidecars);
-    if (has_sidecars)
-        talus_loader_warn(loader, "its .prj or .aux.xml is not used: that takes GDAL");
-    return talus_loader_place_without_crs(loader, header->transform, header->units);
-}
-
-bool talus_ascii_grid_read(talus_loader *loader, const talus_sidecars *sidecars)
+bool talus_ascii_grid_read(talus_loader *loader, talus_grid_header *header)
 {
     reader state = {.loader = loader};
     const char *line;
     talus_loader_begin_stage(loader, 0.8);
     bool read = talus_lines_open(&state.lines, loader);
-    state.lines.split_long = true;
+    state.lines.split_long = state.lines.may_be_padded = true;
     read =
         read &&
         talus_loader_allow_options(
@@ -118,13 +116,28 @@ bool talus_ascii_grid_read(talus_loader *loader, const talus_sidecars *sidecars)
                 (loader->desc->encoding == TALUS_ENCODING_GREY ? TALUS_KEY_ENCODING : 0),
             "an ASCII grid") &&
         talus_grid_header_read(&state.lines, &state.header, &line) && begin_terrain(&state) &&
-        (loader->survey || (read_heights(&state, line) && check_count(&state))) &&
-        place(loader, &state.header, sidecars);
+        (loader->survey || (read_heights(&state, line) && check_count(&state)));
     loader->header_only = loader->survey != NULL;
     talus_lines_close(&state.lines);
-    if (read && state.header.multiplier != 1) {
-        loader->scale *= state.header.multiplier;
-        talus_loader_note(loader, "applied its multiplier of %g", state.header.multiplier);
-    }
+    *header = state.header;
     return read;
+}
+
+bool talus_ascii_grid_check(char *text, size_t size, bool as_floats, talus_error *error)
+{
+    talus_loader loader = {.desc = &(talus_load_desc){0},
+                           .stream = talus_stream_open_memory(text, size),
+                           .size = size,
+                           .error = error};
+    if (!loader.stream)
+        return talus_fail(error, TALUS_ERROR_MEMORY, "out of memory");
+    reader state = {.loader = &loader, .for_gdal = true, .gdal_reads_nan = as_floats};
+    const char *line;
+    bool sound = talus_lines_open(&state.lines, &loader);
+    state.lines.split_long = state.lines.may_be_padded = true;
+    sound = sound && talus_grid_header_read(&state.lines, &state.header, &line) &&
+            read_heights(&state, line) && check_count(&state);
+    talus_lines_close(&state.lines);
+    fclose(loader.stream);
+    return sound;
 }

@@ -4,7 +4,6 @@
 #ifndef TALUS_TERRAIN_IO_ASCII_GRID_H
 #define TALUS_TERRAIN_IO_ASCII_GRID_H
 
-#include "terrain/io/sidecars.h"
 #include "terrain/io/text.h"
 
 typedef struct talus_grid_header {
@@ -22,6 +21,11 @@ bool talus_is_ascii_grid(const char *head);
 /* Leaves the first line of heights in `*line`. */
 bool talus_grid_header_read(talus_lines *lines, talus_grid_header *header, const char **line);
 
-bool talus_ascii_grid_read(talus_loader *loader, const talus_sidecars *sidecars);
+/* Fills the loader's terrain, and leaves it to the caller to place and scale it. */
+bool talus_ascii_grid_read(talus_loader *loader, talus_grid_header *header);
+
+/* Holds a grid that GDAL is to read, as floats or as integers, to the same rules. It also fails on
+ * a void that GDAL would take for a height. */
+bool talus_ascii_grid_check(char *text, size_t size, bool as_floats, talus_error *error);
 
 #endif

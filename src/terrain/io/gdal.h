@@ -91,6 +91,10 @@ bool talus_gdal_allows(const talus_gdal *gdal, GDALDriverH driver);
  * knows the file. */
 GDALDatasetH talus_gdal_open_name(talus_gdal *gdal, const char *name);
 
+/* GDAL takes a bad cell of an ASCII grid for 0, and does not count the cells. This refuses such a
+ * grid, and passes any other dataset. */
+bool talus_gdal_check_ascii_grid(talus_gdal *gdal, GDALDatasetH dataset);
+
 /* Opens an SRTM tile under any name that holds its position. Returns false for other files. */
 bool talus_gdal_open_srtm(talus_gdal *gdal, const char *name, GDALDatasetH *dataset);
 

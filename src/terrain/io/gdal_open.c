@@ -197,11 +197,7 @@ static bool is_whole(talus_gdal *gdal)
         return talus_fail(loader->error, TALUS_ERROR_FORMAT,
                           "is cut off: it has %.0f bytes, and its header calls for %.0f", size,
                           needed);
-    const bool text = strcmp(driver, "AAIGrid") == 0 || strcmp(driver, "GRASSASCIIGrid") == 0;
-    if (text && !loader->image_only)
-        talus_loader_warn(loader, "GDAL takes a bad cell of an ASCII grid for 0; unpack the grid, "
-                                  "and load it by itself, to have it checked");
-    return true;
+    return talus_gdal_check_ascii_grid(gdal, gdal->dataset) || talus_gdal_check(gdal);
 }
 
 /* A raster that has opened is sound, whatever GDAL said of its sidecar files or its CRS, unless a

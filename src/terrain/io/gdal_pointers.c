@@ -88,14 +88,14 @@ static bool may_follow(talus_gdal *gdal, const char *name, bool needed, int dept
         return !needed || talus_gdal_refuse(gdal, "points to %.300s, which is not there", name);
     if (!talus_loader_add_part(gdal->loader, name))
         return talus_gdal_refuse(gdal, "there is too little memory to list %.300s", name);
-    if (!talus_loader_add_part(gdal->loader, name))
-        return talus_gdal_refuse(gdal, "out of memory");
     if (depth == MAX_DEPTH)
         return talus_gdal_refuse(gdal, "points to itself, or through more than %d files",
                                  MAX_DEPTH);
     GDALDatasetH dataset = open_checked(gdal, name, NULL, depth + 1);
-    if (dataset)
+    if (dataset) {
+        talus_gdal_check_ascii_grid(gdal, dataset);
         gdal->api.GDALClose(dataset);
+    }
     if (gdal->refused || (needed && !dataset)) {
         const char *const cause =
             gdal->failure[0] ? gdal->failure : "is no raster that Talus reads";

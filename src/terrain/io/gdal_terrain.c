@@ -65,6 +65,19 @@ void talus_gdal_read_scale(const talus_gdal *gdal)
                           horizontal_unit);
 }
 
+/* An Esri header with no PIXELTYPE means unsigned samples, but is often written for signed ones. */
+static void warn_of_sign(const talus_gdal *gdal, GDALRasterBandH band)
+{
+    const talus_terrain *const terrain = gdal->loader->terrain;
+    if (gdal->api.GDALGetRasterDataType(band) == GDT_UInt16 &&
+        strcmp(gdal->api.GDALGetDescription(gdal->api.GDALGetDatasetDriver(gdal->dataset)),
+               "EHdr") == 0 &&
+        talus_values_look_signed(terrain->heights, talus_sample_count(terrain)))
+        talus_loader_warn(
+            gdal->loader,
+            "its samples look signed; the line PIXELTYPE SIGNEDINT in its .hdr reads them so");
+}
+
 static bool read_samples(talus_gdal *gdal, talus_region window)
 {
     talus_loader *const loader = gdal->loader;
@@ -95,8 +108,11 @@ static bool read_samples(talus_gdal *gdal, talus_region window)
     if (bands > 1)
         talus_loader_note(loader, "it has %d bands: took the first", bands);
     talus_loader_begin_stage(loader, 0.8);
-    return talus_loader_begin_terrain(loader, size.width, size.height) &&
-           talus_gdal_read_values(gdal, window) && talus_gdal_mark_vrt_gaps(gdal, window);
+    if (!talus_loader_begin_terrain(loader, size.width, size.height) ||
+        !talus_gdal_read_values(gdal, window))
+        return false;
+    warn_of_sign(gdal, band);
+    return talus_gdal_mark_vrt_gaps(gdal, window);
 }
 
 static bool read_opened(talus_gdal *gdal)

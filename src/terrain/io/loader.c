@@ -124,6 +124,20 @@ void talus_loader_warn(const talus_loader *loader, const char *format, ...)
     va_end(arguments);
 }
 
+/* Signed heights that are read as unsigned lie near 0 or near 65535. Only the nodata value -32768
+ * falls in the middle. */
+bool talus_values_look_signed(const float *values, size_t count)
+{
+    bool low = false, high = false;
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] > 0x3000 && values[i] < 0xd000 && values[i] != 0x8000)
+            return false;
+        low |= values[i] > 0 && values[i] < 0x8000;
+        high |= values[i] >= 0x8000;
+    }
+    return low && high;
+}
+
 static void replace(float *values, size_t count, float nodata)
 {
     for (size_t i = 0; i < count; i++)

@@ -116,6 +116,9 @@ void talus_loader_warn(const talus_loader *loader, const char *format, ...) TALU
 /* Whether it is one of the values, such as -9999, that files often use for "no data". */
 bool talus_is_customary_nodata(double value);
 
+/* Whether values that were read as unsigned 16-bit integers were probably signed. */
+bool talus_values_look_signed(const float *values, size_t count);
+
 /* Turns the values that stand for "no data" into NaN. */
 void talus_loader_mark_nodata(const talus_loader *loader, float *values, size_t count);
 

@@ -131,26 +131,11 @@ static double roughness(sample_type type, const uint8_t *bytes, size_t size, flo
     return far > 0 ? near / far : NAN;
 }
 
-/* Signed heights that are read as unsigned lie near 0 or near 65535. Only the nodata value -32768
- * falls in the middle.
- */
-static bool looks_signed(const float *values, size_t count)
-{
-    bool low = false, high = false;
-    for (size_t i = 0; i < count; i++) {
-        if (values[i] > 0x3000 && values[i] < 0xd000 && values[i] != 0x8000)
-            return false;
-        low |= values[i] > 0 && values[i] < 0x8000;
-        high |= values[i] >= 0x8000;
-    }
-    return low && high;
-}
-
 static void suggest_better_type(const talus_loader *loader, sample_type type, const uint8_t *bytes,
                                 size_t size, float *values)
 {
     const double own = roughness(type, bytes, size, values);
-    if (type.bytes == 2 && looks_signed(values, size / 2))
+    if (type.bytes == 2 && talus_values_look_signed(values, size / 2))
         talus_loader_warn(loader, "its samples look signed; nodata=-32768 reads them so");
     const struct {
         bool possible;

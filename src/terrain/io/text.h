@@ -18,8 +18,9 @@ typedef struct talus_lines {
     bool after_cr;   /* so that the LF of a CRLF does not count again */
     bool unfinished; /* the last line given had no line end */
     bool failed;
-    bool split_long; /* set it to be given a line past the limit in parts, cut at blanks */
-    bool continues;  /* the next line given is another part of the last */
+    bool split_long;    /* set it to be given a line past the limit in parts, cut at blanks */
+    bool may_be_padded; /* set it to ignore zeros at the end, where a count shows what is missing */
+    bool continues;     /* the next line given is another part of the last */
 } talus_lines;
 
 /* Starts at the top of the file. Close it also after a failure. */

@@ -45,7 +45,10 @@ static bool refill(talus_lines *lines)
     lines->unread -= size;
     if (!talus_loader_read(loader, lines->buffer + kept, size))
         return false;
-    if (memchr(lines->buffer + kept, '\0', size))
+    while (lines->may_be_padded && lines->unread == 0 && lines->end > lines->buffer + kept &&
+           lines->end[-1] == '\0')
+        lines->end--;
+    if (memchr(lines->buffer + kept, '\0', (size_t)(lines->end - lines->buffer) - kept))
         return talus_fail(loader->error, TALUS_ERROR_FORMAT,
                           "is not plain text: it is binary or UTF-16; save it as UTF-8");
     return talus_loader_report(loader, 1 - (double)lines->unread / (double)loader->size);

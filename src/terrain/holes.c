@@ -2,7 +2,6 @@
 
 #include "math/scalar.h"
 #include "terrain/large_voids.h"
-#include "terrain/terrain.h"
 #include "util/bits.h"
 #include "util/memory.h"
 
@@ -98,19 +97,12 @@ static void update_block(talus_holes *holes, const talus_height_view *view, cons
     holes->blocks_with_holes += *block & HAS_HOLES;
 }
 
-static const uint8_t *hidden_in_mode(const talus_holes *holes, const uint8_t *voids,
-                                     talus_void_mode mode)
+const uint8_t *talus_holes_hidden(const talus_holes *holes, const uint8_t *voids,
+                                  talus_void_mode mode)
 {
     if (mode == TALUS_VOIDS_AUTO)
         return holes->large_voids;
     return mode == TALUS_VOIDS_HOLE ? voids : NULL;
-}
-
-const uint8_t *talus_hidden_samples(const talus_terrain *terrain)
-{
-    return terrain->holes.blocks_with_holes > 0
-               ? hidden_in_mode(&terrain->holes, terrain->voids, terrain->void_mode)
-               : NULL;
 }
 
 void talus_holes_update(talus_holes *holes, const talus_height_view *view, talus_void_mode mode,
@@ -123,7 +115,7 @@ void talus_holes_update(talus_holes *holes, const talus_height_view *view, talus
         for (size_t byte = first / 8; byte <= (first + (size_t)samples.width - 1) / 8; byte++)
             holes->large_voids[byte] &= view->voids ? view->voids[byte] : 0;
     }
-    const uint8_t *const voids = hidden_in_mode(holes, view->voids, mode);
+    const uint8_t *const voids = talus_holes_hidden(holes, view->voids, mode);
     const box cells = clip_to_cells(holes, (talus_region){samples.column - 1, samples.row - 1,
                                                           samples.width + 1, samples.height + 1});
     for (int j = cells.north / BLOCK; j * BLOCK < cells.south; j++)
@@ -131,20 +123,8 @@ void talus_holes_update(talus_holes *holes, const talus_height_view *view, talus
             update_block(holes, view, voids, i, j);
 }
 
-talus_hole_view talus_terrain_holes(const talus_terrain *terrain, talus_hole_use use)
+talus_hole_share talus_holes_in(const talus_holes *holes, talus_region cells)
 {
-    if (!terrain || terrain->holes.blocks_with_holes == 0 ||
-        (use == TALUS_HOLES_CUT && terrain->void_mode != TALUS_VOIDS_HOLE))
-        return (talus_hole_view){0};
-    return (talus_hole_view){terrain->holes.words, terrain->holes.stride};
-}
-
-talus_hole_share talus_terrain_holes_in(const talus_terrain *terrain, talus_hole_use use,
-                                        talus_region cells)
-{
-    if (!talus_terrain_holes(terrain, use).words)
-        return TALUS_NO_HOLES;
-    const talus_holes *const holes = &terrain->holes;
     const box all = clip_to_cells(holes, cells);
     if (all.west >= all.east || all.north >= all.south)
         return TALUS_NO_HOLES;
@@ -158,25 +138,4 @@ talus_hole_share talus_terrain_holes_in(const talus_terrain *terrain, talus_hole
                 return TALUS_SOME_HOLES;
         }
     return found == HAS_HOLES ? TALUS_ONLY_HOLES : TALUS_NO_HOLES;
-}
-
-bool talus_hole_at(const talus_terrain *terrain, talus_hole_use use, double column, double row)
-{
-    const talus_hole_view view = talus_terrain_holes(terrain, use);
-    if (!view.words)
-        return false;
-    /* The cells that the point touches, also when it was rounded on the way here. */
-    const double margins[] = {-TALUS_GRID_TOLERANCE, TALUS_GRID_TOLERANCE};
-    for (int k = 0; k < 4; k++)
-        if (!talus_cell_is_hole(&view,
-                                (int)talus_clamp(column + margins[k % 2], 0, terrain->width - 2),
-                                (int)talus_clamp(row + margins[k / 2], 0, terrain->height - 2)))
-            return false;
-    return true;
-}
-
-bool talus_terrain_is_hole(const talus_terrain *terrain, talus_hole_use use, double x, double y)
-{
-    return terrain &&
-           talus_hole_at(terrain, use, talus_column_at(terrain, x), talus_row_at(terrain, y));
 }

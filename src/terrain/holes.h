@@ -24,10 +24,11 @@ void talus_holes_update(talus_holes *holes, const talus_height_view *view, talus
 
 void talus_holes_release(talus_holes *holes);
 
-/* A bit for each sample, set for the voids that are not drawn. NULL if there are no holes. */
-const uint8_t *talus_hidden_samples(const talus_terrain *terrain);
+/* A bit for each sample, set for those of `voids` that make holes in this mode; or NULL. */
+const uint8_t *talus_holes_hidden(const talus_holes *holes, const uint8_t *voids,
+                                  talus_void_mode mode);
 
-/* talus_terrain_is_hole, at a position in the grid. */
-bool talus_hole_at(const talus_terrain *terrain, talus_hole_use use, double column, double row);
+/* `holes` must have been created for a terrain with voids. */
+talus_hole_share talus_holes_in(const talus_holes *holes, talus_region cells);
 
 #endif

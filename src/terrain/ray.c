@@ -8,6 +8,7 @@
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "terrain/facet.h"
+#include "terrain/hole_queries.h"
 
 /* In grid coordinates, mirrored so that it runs east and south. */
 typedef struct ray {

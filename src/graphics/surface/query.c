@@ -2,6 +2,7 @@
 #include "graphics/surface/surface.h"
 
 #include "math/scalar.h"
+#include "terrain/hole_queries.h"
 #include "terrain/terrain.h"
 
 talus_surface_info talus_surface_describe(const talus_surface *surface)

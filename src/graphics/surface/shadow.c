@@ -14,6 +14,7 @@
 
 #include "graphics/surface/rgb.h"
 #include "platform/parallel.h"
+#include "terrain/hole_queries.h"
 #include "terrain/terrain.h"
 #include "util/bits.h"
 

@@ -2,6 +2,7 @@
 #include "graphics/voxel/tilemap.h"
 
 #include "math/scalar.h"
+#include "terrain/hole_queries.h"
 #include "terrain/terrain.h"
 
 /* From cells past the world's centre to cells past its west or north edge. */

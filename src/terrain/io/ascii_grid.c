@@ -116,8 +116,8 @@ bool talus_ascii_grid_read(talus_loader *loader, talus_grid_header *header)
                 (loader->desc->encoding == TALUS_ENCODING_GREY ? TALUS_KEY_ENCODING : 0),
             "an ASCII grid") &&
         talus_grid_header_read(&state.lines, &state.header, &line) && begin_terrain(&state) &&
-        (loader->survey || (read_heights(&state, line) && check_count(&state)));
-    loader->header_only = loader->survey != NULL;
+        (loader->header || (read_heights(&state, line) && check_count(&state)));
+    loader->header_only = loader->header != NULL;
     talus_lines_close(&state.lines);
     *header = state.header;
     return read;

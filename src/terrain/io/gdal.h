@@ -159,8 +159,8 @@ bool talus_gdal_georeference(talus_gdal *gdal);
 /* The second half of that. `crs` may be NULL. */
 bool talus_gdal_place(const talus_gdal *gdal, talus_affine transform, OGRSpatialReferenceH crs);
 
-/* Fills in the loader's `survey`. */
-bool talus_gdal_survey(const talus_gdal *gdal);
+/* Fills in the loader's `header`. */
+bool talus_gdal_read_header(const talus_gdal *gdal);
 
 /* Where the loader's `window`, which counts from the north-west, lies in the file. */
 talus_region talus_gdal_file_window(const talus_gdal *gdal);

@@ -33,7 +33,7 @@ bool talus_gdal_check_ascii_grid(talus_gdal *gdal, GDALDatasetH dataset)
         gdal->api.GDALGetDescription(gdal->api.GDALGetDatasetDriver(dataset));
     const bool is_text = strcmp(driver, "AAIGrid") == 0 || strcmp(driver, "GRASSASCIIGrid") == 0;
     talus_error error;
-    /* A survey reads no heights, and a reading follows it. */
-    return !is_text || gdal->loader->image_only || gdal->loader->survey ||
+    /* Only the header is wanted now, and the heights are read later. */
+    return !is_text || gdal->loader->image_only || gdal->loader->header ||
            check_text(gdal, dataset, &error) || talus_gdal_refuse(gdal, "%.300s", error.message);
 }

@@ -212,11 +212,11 @@ bool talus_gdal_georeference(talus_gdal *gdal)
                gdal, flipped(transform, flips_of(gdal), terrain->width, terrain->height), crs);
 }
 
-bool talus_gdal_survey(const talus_gdal *gdal)
+bool talus_gdal_read_header(const talus_gdal *gdal)
 {
     const talus_gdal_api *const api = &gdal->api;
     const talus_loader *const loader = gdal->loader;
-    talus_raster_header *const grid = loader->survey;
+    talus_raster_header *const grid = loader->header;
     const GDALDataType type = api->GDALGetRasterDataType(api->GDALGetRasterBand(gdal->dataset, 1));
     *grid = (talus_raster_header){gdal->width, gdal->height,
                                   .narrow = api->GDALGetDataTypeSizeBytes(type) == 1};

@@ -124,7 +124,7 @@ static bool read_opened(talus_gdal *gdal)
         talus_gdal_turn_window(gdal);
         return true;
     }
-    if (loader->survey ? !talus_gdal_survey(gdal)
+    if (loader->header ? !talus_gdal_read_header(gdal)
                        : !read_samples(gdal, (talus_region){0, 0, gdal->width, gdal->height}) ||
                              !talus_gdal_georeference(gdal))
         return false;

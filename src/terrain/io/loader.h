@@ -51,7 +51,7 @@ typedef struct talus_loader {
     const char *member; /* of the archive, that is to be read; or NULL */
     /* The first time, a reader that can read a part of its file fills this in and makes no terrain.
      * Another may stop once its terrain is placed, and set `header_only`. */
-    talus_raster_header *survey;
+    talus_raster_header *header;
     bool header_only;
     talus_region window; /* the second time, the part that such a reader is to read */
 } talus_loader;

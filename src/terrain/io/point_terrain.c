@@ -16,13 +16,13 @@ enum { MIN_DEFAULT_SIDE = 257, MAX_DEFAULT_SIDE = 8193, CELLS_PER_SPACING = 2 };
 static const double MIN_BREADTH = 1e-3; /* points whose breadth is less lie on a line */
 
 /* A file's points, and what is worked out about them. */
-typedef struct survey {
+typedef struct point_job {
     talus_point_file *file;
     talus_points *points;
     talus_box bounds;
     talus_units units;
     bool keeps_strays; /* which a warning has named */
-} survey;
+} point_job;
 
 bool talus_point_file_refuse_count(talus_error *error)
 {
@@ -66,7 +66,7 @@ static bool refuse_collinear(const talus_loader *loader, size_t count)
 
 /* Longitudes that straddle the date line, or Greenwich when they run to 360, are shifted by 360 so
  * as to be continuous. */
-static void unwrap_longitudes(const talus_loader *loader, survey *job)
+static void unwrap_longitudes(const talus_loader *loader, point_job *job)
 {
     const talus_points *const points = job->points;
     const talus_units stated = loader->desc->units ? loader->desc->units : job->file->labels.units;
@@ -94,7 +94,7 @@ static void unwrap_longitudes(const talus_loader *loader, survey *job)
     job->bounds = talus_points_bounds(points);
 }
 
-static bool find_bounds(const talus_loader *loader, survey *job)
+static bool find_bounds(const talus_loader *loader, point_job *job)
 {
     const talus_box box = job->bounds = talus_points_bounds(job->points);
     if (box.east - box.west < 1e-12 || box.north - box.south < 1e-12)
@@ -102,7 +102,7 @@ static bool find_bounds(const talus_loader *loader, survey *job)
     return true;
 }
 
-static talus_vec2 metres_per_unit(const survey *job)
+static talus_vec2 metres_per_unit(const point_job *job)
 {
     const double *const named = job->file->labels.metres;
     const double x = named[TALUS_AXIS_X], y = named[TALUS_AXIS_Y];
@@ -112,7 +112,7 @@ static talus_vec2 metres_per_unit(const survey *job)
 }
 
 /* Begins a terrain whose outermost samples lie on the points' bounds. */
-static bool begin_over(talus_loader *loader, const survey *job, int width, int height)
+static bool begin_over(talus_loader *loader, const point_job *job, int width, int height)
 {
     const talus_box box = job->bounds;
     if (!talus_loader_begin_terrain(loader, width, height))
@@ -141,7 +141,8 @@ static bool stops_short(const talus_points *points, const talus_lattice *lattice
     return true;
 }
 
-static bool fill_from_lattice(talus_loader *loader, const survey *job, const talus_lattice *lattice)
+static bool fill_from_lattice(talus_loader *loader, const point_job *job,
+                              const talus_lattice *lattice)
 {
     if (stops_short(job->points, lattice)) {
         if (job->file->unfinished)
@@ -174,7 +175,7 @@ static void drop_heightless(talus_points *points)
 }
 
 /* Cells are as near to square as whole numbers of them allow. */
-static bool begin_grid(talus_loader *loader, const survey *job)
+static bool begin_grid(talus_loader *loader, const point_job *job)
 {
     const talus_vec2 metres = metres_per_unit(job);
     const double across = (job->bounds.east - job->bounds.west) * metres.x;
@@ -191,7 +192,7 @@ static bool begin_grid(talus_loader *loader, const survey *job)
            begin_over(loader, job, width, height);
 }
 
-static bool grid_scattered(talus_loader *loader, survey *job)
+static bool grid_scattered(talus_loader *loader, point_job *job)
 {
     talus_points *const points = job->points;
     const size_t all = points->count;
@@ -262,7 +263,7 @@ static void drop_strays(talus_point_file *file, const talus_inliers *inliers)
     points->count = kept;
 }
 
-static bool handle_strays(const talus_loader *loader, survey *job)
+static bool handle_strays(const talus_loader *loader, point_job *job)
 {
     if (loader->options.strays == TALUS_STRAYS_KEEP)
         return true;
@@ -292,7 +293,7 @@ static void take_lone_height(void *user, size_t point)
 }
 
 /* Gridding spreads a wrong height over many samples, so the check for spikes would miss it. */
-static bool handle_lone_heights(talus_loader *loader, const survey *job)
+static bool handle_lone_heights(talus_loader *loader, const point_job *job)
 {
     if (loader->options.strays == TALUS_STRAYS_KEEP || job->keeps_strays)
         return true;
@@ -305,7 +306,7 @@ static bool handle_lone_heights(talus_loader *loader, const survey *job)
     return true;
 }
 
-static void convert_named_units(talus_loader *loader, const survey *job)
+static void convert_named_units(talus_loader *loader, const point_job *job)
 {
     const double across = job->units == TALUS_UNITS_METRES ? metres_per_unit(job).x : 1;
     const double up = job->file->labels.metres[TALUS_AXIS_Z], z_scale = loader->desc->z_scale;
@@ -330,7 +331,7 @@ static void convert_named_units(talus_loader *loader, const survey *job)
 
 bool talus_point_file_to_terrain(talus_loader *loader, talus_point_file *file)
 {
-    survey job = {.file = file, .points = &file->points};
+    point_job job = {.file = file, .points = &file->points};
     const talus_points *const points = job.points;
     if (points->count > TALUS_MAX_POINTS)
         return talus_point_file_refuse_count(loader->error);

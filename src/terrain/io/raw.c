@@ -207,8 +207,8 @@ bool talus_raw_read(talus_loader *loader)
     if (!talus_loader_allow_options(loader, TALUS_KEY_RAW, "a RAW file") ||
         !find_layout(loader, &type, &whole))
         return false;
-    if (loader->survey) {
-        *loader->survey = (talus_raster_header){.width = whole.width, .height = whole.height};
+    if (loader->header) {
+        *loader->header = (talus_raster_header){.width = whole.width, .height = whole.height};
         return true;
     }
     const talus_region window = loader->window.width ? loader->window : whole;

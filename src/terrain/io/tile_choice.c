@@ -38,12 +38,12 @@ static talus_raster_header grid_of(const talus_terrain *terrain)
     return grid;
 }
 
-static bool survey(choice *job, talus_mosaic_tile *tile, talus_tile_load *load, double from,
-                   double to)
+static bool read_header(choice *job, talus_mosaic_tile *tile, talus_tile_load *load, double from,
+                        double to)
 {
     talus_loader *const loader = &load->loader;
     bool read = talus_tile_load_begin(load, tile, job->loader, from, to);
-    loader->survey = &tile->grid;
+    loader->header = &tile->grid;
     read = talus_tile_load_end(load, read && job->read(loader));
     tile->scale = loader->scale;
     tile->offset = loader->offset;
@@ -115,8 +115,8 @@ static void finish_omission(const choice *job, const omission *omitted, bool war
 }
 
 /* `fault` gets the error of the first tile that should have been readable. With `hurry`, that ends
- * the survey. */
-static bool survey_all(choice *job, bool hurry, talus_error *fault)
+ * the reading of headers. */
+static bool read_headers(choice *job, bool hurry, talus_error *fault)
 {
     talus_tiles *const tiles = job->tiles;
     const double share = 1 / (double)tiles->count;
@@ -126,7 +126,7 @@ static bool survey_all(choice *job, bool hurry, talus_error *fault)
         talus_mosaic_tile *const tile = &tiles->items[i];
         if (!talus_loader_report(job->loader, (double)i * share))
             return false;
-        if (survey(job, tile, &load, (double)i * share, (double)(i + 1) * share))
+        if (read_header(job, tile, &load, (double)i * share, (double)(i + 1) * share))
             continue;
         if (load.error.code == TALUS_ERROR_CANCELLED)
             return talus_tile_load_fail(&load, tile, job->loader);
@@ -270,22 +270,22 @@ bool talus_tiles_choose(talus_tiles *tiles, talus_loader *loader, talus_reader *
 {
     choice job = {tiles, loader, read, 0};
     talus_error fault = {0};
-    bool surveyed = false;
+    bool has_headers = false;
     if (tiles->count > 1 && loader->options.more_path_count == 0 &&
         strcmp(tiles->items[0].path, loader->desc->path) == 0) {
-        if (!survey_all(&job, false, &fault))
+        if (!read_headers(&job, false, &fault))
             return false;
-        surveyed = is_mosaic(&job);
-        if (!surveyed && fault.code && !talus_loader_reshapes(loader))
+        has_headers = is_mosaic(&job);
+        if (!has_headers && fault.code && !talus_loader_reshapes(loader))
             talus_loader_warn(loader, "%s", fault.message);
-        if (!surveyed) {
+        if (!has_headers) {
             take_whole_archive(tiles);
             fault.code = TALUS_OK;
         }
     }
     if (tiles->count == 1 && !talus_loader_reshapes(loader))
         return true;
-    if (!surveyed && !survey_all(&job, true, &fault))
+    if (!has_headers && !read_headers(&job, true, &fault))
         return false;
     if (fault.code) {
         loader->error_has_name = true;

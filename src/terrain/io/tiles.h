@@ -10,7 +10,7 @@ typedef struct talus_mosaic_tile {
     bool listed;  /* by the user, and not found in a folder or an archive */
     bool raster;  /* by its ending, so it is a fault if it cannot be read */
 
-    /* From its survey: */
+    /* From its header: */
     talus_raster_header grid;
     double scale, offset;
     bool windowed;          /* its reader can read a part of it */
@@ -30,8 +30,8 @@ typedef bool talus_reader(talus_loader *loader);
  * a failure. */
 bool talus_tiles_search(talus_tiles *tiles, talus_loader *loader);
 
-/* Surveys the tiles, and leaves out those that do not belong with the others. A lone file that is
- * not to be cropped or reprojected gets no survey. */
+/* Reads the tiles' headers, and leaves out those that do not belong with the others. A lone file
+ * that is not to be cropped or reprojected is not opened here. */
 bool talus_tiles_choose(talus_tiles *tiles, talus_loader *loader, talus_reader *read);
 
 void talus_tile_release(talus_mosaic_tile *tile);

@@ -82,7 +82,7 @@ static void time_frames(game *g, bool from_above)
         drawn_ground grounds[2];
         drawn_grounds(g->scene, &settings, grounds);
         exit_unless(polylines_drape(&lines, grounds, &settings, &error), error.message);
-        hud_marks(g);
+        hud_marks(g, NULL, 0);
         times[frame] = thread_ms() - start;
         vertices[frame] = (double)lines.count;
     }

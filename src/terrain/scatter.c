@@ -18,6 +18,7 @@
 #include "terrain/voids.h"
 #include "util/error.h"
 #include "util/memory.h"
+#include "util/progress_part.h"
 
 #include <stdlib.h>
 
@@ -47,24 +48,12 @@ typedef struct gridding {
     talus_delaunay mesh;
 } gridding;
 
-/* Maps one step's progress into its part of the whole. */
-typedef struct stage {
-    talus_progress whole;
-    double from, to;
-} stage;
-
-static bool report_stage(void *user, double fraction)
+/* Moves on to the next step, which ends at the fraction `to` of the whole. */
+static talus_progress advance(talus_progress_part *part, double to)
 {
-    const stage *const part = user;
-    return talus_progress_report(part->whole, part->from + (part->to - part->from) * fraction,
-                                 NULL);
-}
-
-static talus_progress advance(stage *part, double to)
-{
-    part->from = part->to;
-    part->to = to;
-    return (talus_progress){report_stage, part};
+    part->from += part->length;
+    part->length = to - part->from;
+    return talus_progress_of(part);
 }
 
 /* The slope across a strip of points, such as a river bank, says nothing of the ground beside it.
@@ -241,7 +230,7 @@ bool talus_scatter_grid(talus_terrain *terrain, const talus_points *points, talu
                         talus_progress progress, talus_error *error)
 {
     gridding job = {.terrain = terrain};
-    stage part = {.whole = progress};
+    talus_progress_part part = {.whole = progress};
     bool done = talus_quadtree_build(&job.tree, points, LEAF_CELLS, advance(&part, 0.1), error);
     if (done)
         remove_trend(&job);

@@ -2,10 +2,10 @@
 
 #include "math/scalar.h"
 #include "talus/export.h"
-#include "terrain/export/progress_part.h"
 #include "terrain/terrain.h"
 #include "util/file.h"
 #include "util/memory.h"
+#include "util/progress_part.h"
 
 #include <stdlib.h>
 #include <string.h>

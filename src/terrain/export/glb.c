@@ -1,8 +1,8 @@
 /* Binary glTF 2.0: a JSON chunk, and a buffer of vertices, indices and the texture's PNG. */
 #include "platform/system.h"
 #include "terrain/export/mesh_writers.h"
-#include "terrain/export/progress_part.h"
 #include "terrain/export/texture.h"
+#include "util/progress_part.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A map's way to its files: sized, cut into tiles, resampled, and written. */
 #include "terrain/export/file_set.h"
 #include "terrain/export/formats.h"
-#include "terrain/export/progress_part.h"
 #include "util/description.h"
+#include "util/progress_part.h"
 
 static const double RANGE_FRACTION =
     0.2; /* of the progress, for finding the range of the heights */

@@ -4,10 +4,10 @@
 #include "terrain/export/file_set.h"
 #include "terrain/export/formats.h"
 #include "terrain/export/print.h"
-#include "terrain/export/progress_part.h"
 #include "terrain/export/solid.h"
 #include "util/description.h"
 #include "util/memory.h"
+#include "util/progress_part.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Lets one step of a long job report from 0 to 1, as if it were the whole job. */
-#ifndef TALUS_TERRAIN_EXPORT_PROGRESS_PART_H
-#define TALUS_TERRAIN_EXPORT_PROGRESS_PART_H
+#ifndef TALUS_UTIL_PROGRESS_PART_H
+#define TALUS_UTIL_PROGRESS_PART_H
 
 #include "util/error.h"
 

@@ -92,13 +92,6 @@ bool talus_loader_read(const talus_loader *loader, void *bytes, size_t size)
     return talus_loader_fail_cut_off(loader);
 }
 
-bool talus_loader_ends_with_line_end(const talus_loader *loader)
-{
-    talus_stream_seek(loader->stream, -1, SEEK_END);
-    const int last = getc(loader->stream);
-    return last == '\n' || last == '\r';
-}
-
 __attribute__((format(printf, 3, 0))) static void send_note(talus_notes notes, bool warning,
                                                             const char *format, va_list arguments)
 {

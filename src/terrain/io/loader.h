@@ -107,9 +107,6 @@ static inline bool talus_loader_fail_cut_off(const talus_loader *loader)
                       "is cut off: it ends too soon, after %zu bytes", loader->size);
 }
 
-/* Whether a text file's last line is complete. */
-bool talus_loader_ends_with_line_end(const talus_loader *loader);
-
 void talus_loader_note(const talus_loader *loader, const char *format, ...) TALUS_PRINTF(2);
 void talus_loader_warn(const talus_loader *loader, const char *format, ...) TALUS_PRINTF(2);
 

@@ -13,6 +13,9 @@
 /* In cells: a position this near a row or a column is taken to be on it. */
 #define TALUS_GRID_TOLERANCE 1e-6
 
+/* The most texels a side in a baked map, and so in a drape, unless a description says otherwise. */
+enum { TALUS_DEFAULT_MAP_SIDE = 8193 };
+
 /* The invented heights, kept while TALUS_VOIDS_SEA replaces them. */
 typedef struct talus_saved_fill {
     uint8_t *voids; /* the terrain's, as they were then */

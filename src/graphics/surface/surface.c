@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_MAX_SIDE = 8193, LEAST_MAX_SIDE = 4 };
+enum { LEAST_MAX_SIDE = 4 };
 
 /* ceil((samples - 1) / step) + 1, so that the last texel is on or past the last sample. */
 static int texels_for(int samples, int step)
@@ -61,7 +61,7 @@ talus_surface *talus_surface_create(const talus_terrain *terrain, const talus_su
                                     talus_error *error)
 {
     const talus_surface_desc wanted = desc ? *desc : (talus_surface_desc){0};
-    const int max_side = wanted.max_side ? wanted.max_side : DEFAULT_MAX_SIDE;
+    const int max_side = wanted.max_side ? wanted.max_side : TALUS_DEFAULT_MAP_SIDE;
     if (!terrain || max_side < LEAST_MAX_SIDE) {
         talus_error_set(error, TALUS_ERROR_ARGUMENT,
                         "a surface needs a terrain, and a max_side of %d or more", LEAST_MAX_SIDE);

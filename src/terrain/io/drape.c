@@ -4,11 +4,10 @@
 #include "terrain/io/image_decode.h"
 #include "terrain/io/raster.h"
 #include "terrain/sources.h"
+#include "terrain/terrain.h"
 #include "util/description.h"
 
 #include <stdlib.h>
-
-enum { DEFAULT_MAX_SIDE = 8193 };
 
 /* A loader first, so that a reader can find the rest. */
 typedef struct drape_load {
@@ -94,7 +93,7 @@ bool talus_drape_load_with(talus_drape *drape, const talus_drape_desc *desc, tal
         return false;
     if (copy.max_side < 0)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "max_side cannot be negative");
-    copy.max_side = copy.max_side ? copy.max_side : DEFAULT_MAX_SIDE;
+    copy.max_side = copy.max_side ? copy.max_side : TALUS_DEFAULT_MAP_SIDE;
     return load(drape, &copy, error);
 }
 

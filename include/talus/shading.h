@@ -55,6 +55,7 @@ typedef struct talus_surface_info {
     talus_image sky; /* see talus_sky_bake */
     bool draped;     /* the albedo is an image from talus_surface_drape, which edits leave alone */
     bool water;      /* there is level water: see the formula above */
+    bool plain;      /* the albedo is shown as it is: the detail texture counts as 0.5 */
     uint64_t revision; /* counts the changes to `albedo`, `light` and `sky` */
 } talus_surface_info;
 

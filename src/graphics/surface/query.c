@@ -19,6 +19,7 @@ talus_surface_info talus_surface_describe(const talus_surface *surface)
         .sky = surface->lighting.sky,
         .draped = surface->draped,
         .water = surface->water,
+        .plain = talus_surface_is_plain(surface),
         .revision = surface->changes.revision,
     };
 }

@@ -44,4 +44,10 @@ struct talus_surface {
     uint64_t edits_seen; /* the terrain's revision at the last sync */
 };
 
+/* Whether the albedo is to be shown as it is, with no invented detail. */
+static inline bool talus_surface_is_plain(const talus_surface *surface)
+{
+    return surface->draped;
+}
+
 #endif

@@ -34,6 +34,7 @@ get_target_property(core_libraries talus_core LINK_LIBRARIES)
 list(REMOVE_ITEM core_libraries talus_base)
 # CMake brackets what another folder has linked with markers, which pkg-config must not see.
 list(FILTER core_libraries EXCLUDE REGEX "^::@")
+list(FILTER base_libraries EXCLUDE REGEX "^::@")
 
 if(TALUS_STATIC)
     add_library(talus STATIC)

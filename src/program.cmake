@@ -46,6 +46,7 @@ add_library(talus_game STATIC
     game/hud/console.c game/hud/help.c game/hud/hud.c game/hud/legends.c game/hud/overlay.c
     game/hud/players.c game/hud/profile.c game/hud/widgets.c
     graphics/canvas.c graphics/difference.c graphics/font.c graphics/graphics.c graphics/palette.c
+    graphics/mip_level.c
     graphics/scene.c graphics/shapes.c graphics/sprites.c
     graphics/gl/device.c graphics/gl/frame.c graphics/gl/maps.c graphics/gl/shapes.c
     graphics/gl/sky.c graphics/gl/sprites.c graphics/gl/terrain.c graphics/gl/canvas.c

@@ -1,51 +1,50 @@
 #include "util/image_file.h"
 
 #include "util/error.h"
-#include "util/memory.h"
 #include "util/output.h"
+#include "util/png_encoder.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-#define STB_IMAGE_WRITE_STATIC
-/* The analyser would follow calls into stb and report on that. */
-#ifdef __clang_analyzer__
-unsigned char *stbi_write_png_to_mem(const unsigned char *, int, int, int, int, int *);
-#else
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#include <stb_image_write.h>
-#endif
+typedef struct image_source {
+    const talus_image *image;
+    const talus_png_desc *desc;
+} image_source;
 
-uint8_t *talus_png_encode(const talus_image *image, size_t *size, talus_error *error)
+static bool pack_pixels(const void *source, int row, uint8_t *bytes, talus_error *error)
 {
-    const size_t count = (size_t)image->width * (size_t)image->height;
-    uint8_t *const rgb = talus_allocate(count, 3, error);
-    if (!rgb)
-        return NULL;
-    for (size_t i = 0; i < count; i++) {
-        rgb[3 * i] = image->pixels[i].r;
-        rgb[3 * i + 1] = image->pixels[i].g;
-        rgb[3 * i + 2] = image->pixels[i].b;
-    }
-    int length = 0;
-    uint8_t *const bytes = stbi_write_png_to_mem(rgb, 0, image->width, image->height, 3, &length);
-    free(rgb);
-    if (!bytes)
-        talus_error_set(error, TALUS_ERROR_MEMORY, "out of memory while encoding a PNG");
-    *size = (size_t)length;
-    return bytes;
+    const image_source *const from = source;
+    const size_t width = (size_t)from->image->width;
+    const talus_rgba *const pixels = from->image->pixels + (size_t)row * width;
+    if (from->desc->alpha)
+        memcpy(bytes, pixels, width * sizeof *pixels);
+    else
+        for (size_t i = 0; i < width; i++)
+            memcpy(bytes + 3 * i, &pixels[i], 3);
+    return talus_progress_report(from->desc->progress, (double)row / from->image->height, error);
 }
 
-bool talus_png_write(const char *path, const talus_image *image, const talus_sources *sources,
-                     talus_error *error)
+bool talus_png_put(FILE *stream, const talus_image *image, talus_png_desc desc, talus_error *error)
 {
-    size_t size;
-    uint8_t *const bytes = talus_png_encode(image, &size, error);
+    const talus_png_rows rows = {.width = image->width,
+                                 .height = image->height,
+                                 .format = desc.alpha ? TALUS_PNG_RGBA : TALUS_PNG_RGB,
+                                 .deflate_level = desc.deflate_level ? desc.deflate_level : 1,
+                                 .pack = pack_pixels,
+                                 .source = &(image_source){image, &desc}};
+    return talus_png_encode(stream, &rows, error);
+}
+
+bool talus_png_write(const char *path, const talus_image *image, talus_png_desc desc,
+                     const talus_sources *sources, talus_error *error)
+{
     talus_output output;
-    const bool begun = bytes && talus_output_begin(&output, path, sources, error);
-    if (begun)
-        fwrite(bytes, 1, size, output.stream);
-    free(bytes);
-    return begun && talus_output_finish(&output, 1, error);
+    if (!talus_output_begin(&output, path, sources, error))
+        return false;
+    if (talus_png_put(output.stream, image, desc, error))
+        return talus_output_finish(&output, 1, error);
+    talus_output_abandon(&output, 1);
+    return false;
 }
 
 bool talus_pfm_write(const char *path, const float *values, int width, int height,

@@ -4,11 +4,19 @@
 
 #include "talus/sources.h"
 
-/* A PNG file's bytes, without alpha, to be given to free(). */
-uint8_t *talus_png_encode(const talus_image *image, size_t *size, talus_error *error);
+#include <stdio.h>
 
-bool talus_png_write(const char *path, const talus_image *image, const talus_sources *sources,
-                     talus_error *error);
+typedef struct talus_png_desc {
+    bool alpha;        /* keep it; otherwise the file is opaque */
+    int deflate_level; /* up to 9; 0: the quickest */
+    talus_progress progress;
+} talus_png_desc;
+
+/* A failed write shows in the stream's error flag. */
+bool talus_png_put(FILE *stream, const talus_image *image, talus_png_desc desc, talus_error *error);
+
+bool talus_png_write(const char *path, const talus_image *image, talus_png_desc desc,
+                     const talus_sources *sources, talus_error *error);
 
 /* A grey Portable Float Map, from values that have the top row first. */
 bool talus_pfm_write(const char *path, const float *values, int width, int height,

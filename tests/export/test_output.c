@@ -84,7 +84,8 @@ static void an_export_spares_the_terrain_and_the_drape_under_any_name(void **sta
     write_file("in.stl", "abcd", 4);
     talus_terrain *const terrain =
         talus_terrain_load(&(talus_load_desc){.path = "in.stl", .width = 2, .bits = 8}, NULL);
-    assert_true(talus_png_write("drape.png", &(talus_image){1, 1, &(talus_rgba){0}}, NULL, NULL));
+    assert_true(talus_png_write("drape.png", &(talus_image){1, 1, &(talus_rgba){0}},
+                                (talus_png_desc){0}, NULL, NULL));
     talus_drape drape;
     assert_true(talus_drape_load(&drape, "drape.png", terrain, NULL));
     talus_image_release(&drape.image);

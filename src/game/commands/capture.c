@@ -25,7 +25,7 @@ static bool run_screenshot(game *g, const words *line, talus_error *error)
         !talus_image_allocate(&image, g->camera.width, g->camera.height, error))
         return false;
     graphics_read_colours(g->gfx, image.pixels);
-    const bool saved = talus_png_write(path, &image, game_sources(g), error);
+    const bool saved = talus_png_write(path, &image, (talus_png_desc){0}, game_sources(g), error);
     talus_image_release(&image);
     if (saved)
         game_print(g, MESSAGE_REPLY, "saved %s", path);

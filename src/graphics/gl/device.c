@@ -1,6 +1,7 @@
 #include "graphics/gl/device.h"
 
 #include "graphics/gl/resources.h"
+#include "graphics/mip_level.h"
 #include "math/scalar.h"
 #include "util/error.h"
 #include "util/memory.h"
@@ -167,10 +168,27 @@ static bool update_reduced(const device *gl, const talus_image *image, talus_reg
     return true;
 }
 
+/* Does what glGenerateMipmap does, which in a software driver compiles shaders and takes ten times
+ * as long. */
+static bool upload_mip_levels(const talus_image *image, int level, talus_error *error)
+{
+    talus_image half;
+    if (image->width == 1 && image->height == 1)
+        return true;
+    if (!mip_level_make(&half, image, error))
+        return false;
+    glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, half.width, half.height, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, half.pixels);
+    const bool uploaded = upload_mip_levels(&half, level + 1, error);
+    talus_image_release(&half);
+    return uploaded;
+}
+
 bool device_update(const device *gl, const talus_image *image, talus_region region,
                    talus_error *error)
 {
-    if (talus_maxi(image->width, image->height) <= gl->max_side) {
+    const bool fits = talus_maxi(image->width, image->height) <= gl->max_side;
+    if (fits) {
         glPixelStorei(GL_UNPACK_ROW_LENGTH, image->width);
         glTexSubImage2D(GL_TEXTURE_2D, 0, region.column, region.row, region.width, region.height,
                         GL_RGBA, GL_UNSIGNED_BYTE,
@@ -179,15 +197,19 @@ bool device_update(const device *gl, const talus_image *image, talus_region regi
     } else if (!update_reduced(gl, image, region, error)) {
         return false;
     }
-    glGenerateMipmap(GL_TEXTURE_2D);
+    if (!gl->software || !fits)
+        glGenerateMipmap(GL_TEXTURE_2D);
+    else if (!upload_mip_levels(image, 1, error))
+        return false;
     return device_check("taking a texture", error);
 }
 
 bool device_upload(const device *gl, const talus_image *image, GLint wrap, talus_error *error)
 {
+    /* The filter comes first, so that the driver leaves room for the mip levels. */
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, device_texels(gl, image->width),
                  device_texels(gl, image->height), 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
     /* Mipmaps blur ground that is seen at a grazing angle. Where anisotropic filtering is missing

@@ -1,7 +1,8 @@
 /* Binary glTF 2.0: a JSON chunk, and a buffer of vertices, indices and the texture's PNG. */
 #include "platform/system.h"
+#include "terrain/export/map_writers.h"
 #include "terrain/export/mesh_writers.h"
-#include "terrain/export/texture.h"
+#include "util/image_file.h"
 #include "util/progress_part.h"
 
 #include <errno.h>
@@ -142,8 +143,9 @@ static bool write_buffer(FILE *stream, const talus_model *model, size_t *png_byt
         return false;
     write_indices(stream, &model->arrays);
     const int64_t start = talus_stream_position(stream);
-    if (model->texture &&
-        !talus_write_texture(stream, &model->texture->image, talus_progress_of(&packing), error))
+    const talus_png_desc png = {.deflate_level = TALUS_DEFLATE_LEVEL,
+                                .progress = talus_progress_of(&packing)};
+    if (model->texture && !talus_png_put(stream, &model->texture->image, png, error))
         return false;
     *png_bytes = (size_t)(talus_stream_position(stream) - start);
     fwrite("\0\0", 1, padded(*png_bytes) - *png_bytes, stream);

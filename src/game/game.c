@@ -22,11 +22,11 @@ static void print_net_message(void *user, bool is_error, const char *text)
     game_print(user, is_error ? MESSAGE_ERROR : MESSAGE_REPLY, "%s", text);
 }
 
-static bool open_subsystems(game *g, const options *given, talus_error *error)
+static bool open_window(game *g, const options *given, talus_error *error)
 {
-    g->net = talus_net_create(&(talus_net_desc){.print_line = print_net_message, .user = g}, error);
-    if (!g->net || given->headless)
-        return g->net != NULL;
+    console_print(&g->con, MESSAGE_REPLY,
+                  "W A S D to fly, click to look around, H for help, ` for the console");
+    interpreter_begin_loading(g);
     g->win = window_open(given->width, given->height, given->sized, &g->in, error);
     return g->win && render_start_graphics(g, error);
 }
@@ -36,10 +36,12 @@ game *game_create(options *given, talus_error *error)
     game *const g = talus_allocate(1, sizeof *g, error);
     if (!g)
         return NULL;
+    g->windowed = !given->headless;
     g->start = given->start;
     given->start = (script){0};
     g->commands = command_table_create(error);
-    if (!g->commands || !open_subsystems(g, given, error)) {
+    g->net = talus_net_create(&(talus_net_desc){.print_line = print_net_message, .user = g}, error);
+    if (!g->commands || !g->net) {
         game_destroy(g);
         return NULL;
     }
@@ -51,12 +53,11 @@ game *game_create(options *given, talus_error *error)
         .fov = game_number(g, SETTING_FOV), .width = given->width, .height = given->height};
     g->scale = 1;
     game_set_scene(g, NULL, NULL);
-    g->next_frame_ms = talus_now_ms();
-    if (g->win) {
-        g->frame_started_ms = g->next_frame_ms;
-        console_print(&g->con, MESSAGE_REPLY,
-                      "W A S D to fly, click to look around, H for help, ` for the console");
+    if (g->windowed && !open_window(g, given, error)) {
+        game_destroy(g);
+        return NULL;
     }
+    g->frame_started_ms = g->next_frame_ms = talus_now_ms();
     return g;
 }
 

@@ -13,7 +13,7 @@ static void fail(game *g, talus_error *error)
     if (error)
         game_print(g, error->code == TALUS_ERROR_CANCELLED ? MESSAGE_REPLY : MESSAGE_ERROR, "%s",
                    error->message);
-    g->done |= !g->win;
+    g->done |= !g->windowed;
 }
 
 /* Whether an earlier command is still under way. When it ends, it may yet fail. */
@@ -31,15 +31,30 @@ static bool is_busy(game *g)
     return g->task || net->pending;
 }
 
+static bool can_run(game *g, const script *queue)
+{
+    return !is_busy(g) && !g->done && queue->frames_to_wait == 0 && !script_is_empty(queue);
+}
+
+static void run_next(game *g, script *queue)
+{
+    words line;
+    talus_error error;
+    g->running = queue;
+    if (!script_next(queue, &line, &error) || !command_run(g, &line, &error))
+        fail(g, &error);
+}
+
 static void run_script(game *g, script *queue)
 {
-    while (!is_busy(g) && !g->done && queue->frames_to_wait == 0 && !script_is_empty(queue)) {
-        words line;
-        talus_error error;
-        g->running = queue;
-        if (!script_next(queue, &line, &error) || !command_run(g, &line, &error))
-            fail(g, &error);
-    }
+    while (can_run(g, queue))
+        run_next(g, queue);
+}
+
+void interpreter_begin_loading(game *g)
+{
+    if (command_is_coming(g->commands, &g->start, 1, MAKES_TERRAIN))
+        run_next(g, &g->start);
 }
 
 void interpreter_run(game *g)

@@ -7,6 +7,9 @@
 /* Runs commands until the scripts are empty or must wait: for frames, a task or the network. */
 void interpreter_run(game *g);
 
+/* Starts the first command if it loads or generates a terrain, which needs no window yet. */
+void interpreter_begin_loading(game *g);
+
 /* Counts a frame against the scripts' `wait`. */
 void interpreter_count_frame(game *g);
 

@@ -6,8 +6,13 @@
 
 typedef struct offscreen offscreen;
 
+/* Starts the driver on another thread, and returns at once. */
 offscreen *offscreen_open(talus_error *error);
-void offscreen_close(offscreen *context);
+
+/* Waits for the driver, and gives the context to this thread. */
+bool offscreen_make_current(offscreen *off, talus_error *error);
+
+void offscreen_close(offscreen *off);
 gl_function offscreen_loader(const char *name);
 
 #endif

@@ -6,6 +6,7 @@
 #include "game/offscreen.h"
 #include "game/parameters.h"
 #include "game/window.h"
+#include "util/job.h"
 
 #include <math.h>
 
@@ -16,13 +17,49 @@ bool render_update_mesh(game *g, talus_error *error)
            scene_update_mesh(g->scene, g->frozen ? &g->frozen_camera : &g->camera, &limits, error);
 }
 
+void render_start_driver(game *g)
+{
+    if (!g->windowed && !g->offscreen)
+        g->offscreen = offscreen_open(NULL);
+}
+
 bool render_start_graphics(game *g, talus_error *error)
 {
-    if (!g->gfx && !g->win && !g->offscreen)
-        g->offscreen = offscreen_open(error);
-    if (!g->gfx && (g->win || g->offscreen))
+    if (g->gfx)
+        return true;
+    render_start_driver(g);
+    if (!g->win && !g->offscreen)
+        return talus_fail(error, TALUS_ERROR_MEMORY, "out of memory");
+    if (g->win || offscreen_make_current(g->offscreen, error))
         g->gfx = graphics_create(g->win ? window_loader : offscreen_loader, error);
     return g->gfx != NULL;
+}
+
+typedef struct meshing {
+    game *g;
+    bool succeeded;
+    talus_error error;
+} meshing;
+
+static void update_mesh(void *user)
+{
+    meshing *const work = user;
+    work->succeeded = render_update_mesh(work->g, &work->error);
+}
+
+/* Uploading the maps takes one thread, so the first mesh of a headless scene is prepared beside it.
+ */
+static bool prepare_first_frame(game *g, const render_settings *settings, talus_error *error)
+{
+    if (!scene_update_surface(g->scene, settings->sun, settings->cast.compute, error))
+        return false;
+    meshing work = {.g = g};
+    talus_job *const job = talus_job_start_or_run(update_mesh, &work);
+    const bool uploaded =
+        render_start_graphics(g, error) && graphics_upload_maps(g->gfx, g->scene, error);
+    talus_job_join(job);
+    return uploaded &&
+           (work.succeeded || talus_fail(error, work.error.code, "%s", work.error.message));
 }
 
 static void gather_shapes(game *g)
@@ -39,7 +76,9 @@ static void gather_shapes(game *g)
 bool render_frame(game *g, bool notices, talus_error *error)
 {
     const render_settings settings = game_render_settings(g);
-    if (!render_start_graphics(g, error) ||
+    const bool is_first = g->scene && !g->scene->tree && settings.view != VIEW_VOXEL;
+    if ((is_first && !prepare_first_frame(g, &settings, error)) ||
+        !render_start_graphics(g, error) ||
         (settings.view != VIEW_VOXEL && !render_update_mesh(g, error)))
         return false;
     gather_shapes(g);

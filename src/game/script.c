@@ -144,6 +144,20 @@ bool script_next(script *queue, words *command, talus_error *error)
     return true;
 }
 
+bool script_look_ahead(const script *queue, int count,
+                       bool (*matches)(const void *user, const char *name), const void *user)
+{
+    words command;
+    for (const source *from = queue->sources; from; from = from->next) {
+        if (from->list && !from->finished && count-- > 0 && matches(user, from->list[0]))
+            return true;
+        for (const char *at = from->at; count > 0 && *at && words_read(&command, &at, NULL);)
+            if (command.count > 0 && count-- > 0 && matches(user, command.at[0]))
+                return true;
+    }
+    return false;
+}
+
 void script_abort(script *queue, talus_error *error)
 {
     if (queue->sources && queue->sources->path) {

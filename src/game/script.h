@@ -32,6 +32,11 @@ static inline bool script_is_empty(const script *queue)
 /* Takes the next command, which may have no words. The script must not be empty. */
 bool script_next(script *queue, words *command, talus_error *error);
 
+/* Calls `matches` with the name of each of the next `count` commands until it returns true, and
+ * says whether it did. The script stays as it is, and files that it would run are not read. */
+bool script_look_ahead(const script *queue, int count,
+                       bool (*matches)(const void *user, const char *name), const void *user);
+
 /* After a command has failed: puts its file and line before the message, and drops the rest of the
  * text that led to it, with every file that this text has included. */
 void script_abort(script *queue, talus_error *error);

@@ -24,7 +24,7 @@ void game_print(game *g, message_kind kind, const char *format, ...)
                                : kind == MESSAGE_WARNING ? "warning: "
                                                          : "";
     fprintf(*prefix ? stderr : stdout, "%s%s\n", prefix, text);
-    if (g->win)
+    if (g->windowed)
         console_print(&g->con, kind, text);
 }
 

@@ -17,6 +17,7 @@ enum { FRAME_HISTORY = 120, HEADLESS_FRAME_RATE = 60 };
 typedef struct game {
     struct window *win;          /* NULL when headless */
     struct offscreen *offscreen; /* when headless, created for the first image */
+    bool windowed;               /* it has a window, or is about to open one */
     input in;
     graphics *gfx;
     talus_net *net;

@@ -56,7 +56,7 @@ bool task_start(game *g, const task_kind *kind, const void *data, const char *la
     task->on_terminal = talus_stderr_is_terminal();
     task->started_ms = talus_now_ms();
     g->task = task;
-    if (!g->win) {
+    if (!g->windowed) {
         work(task);
         return task_end(g, error);
     }

@@ -244,6 +244,11 @@ static bool draw_scene(graphics *gfx, terrain_scene *scene, const render_setting
            shape_pass_draw(&gfx->shapes, settings->shapes, error);
 }
 
+bool graphics_upload_maps(graphics *gfx, const terrain_scene *scene, talus_error *error)
+{
+    return release_unless(surface_maps_sync(&gfx->maps, &gfx->gl, scene->surface, error), gfx);
+}
+
 bool graphics_draw(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                    frame_report *report, talus_error *error)
 {

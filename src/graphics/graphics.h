@@ -28,6 +28,9 @@ const char *graphics_renderer_name(const graphics *gfx);
 /* Call it whenever the scene is replaced. */
 void graphics_forget_scene(graphics *gfx);
 
+/* Sends the surface's maps to the driver now, and not in the next frame. The mesh is left alone. */
+bool graphics_upload_maps(graphics *gfx, const terrain_scene *scene, talus_error *error);
+
 /* `scene` may be NULL. Its mesh must be up to date, except for VIEW_VOXEL. */
 bool graphics_draw(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                    frame_report *report, talus_error *error);

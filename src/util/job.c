@@ -38,6 +38,14 @@ talus_job *talus_job_start(void (*work)(void *user), void *user, talus_error *er
     return job;
 }
 
+talus_job *talus_job_start_or_run(void (*work)(void *user), void *user)
+{
+    talus_job *const job = talus_job_start(work, user, NULL);
+    if (!job)
+        work(user);
+    return job;
+}
+
 bool talus_job_is_done(const talus_job *job)
 {
     return job->done;

@@ -79,8 +79,8 @@ static bool run_depth(game *g, const words *line, talus_error *error)
 
 const command CAPTURE_COMMANDS[] = {
     {"screenshot", "FILE.png|next", "Save the picture; next picks a free talus-NNNN.png",
-     .flags = TAKES_FILE, RUN(run_screenshot, 1, 1)},
-    {"depth", "FILE.pfm", "Save each pixel's distance along the view axis", .flags = TAKES_FILE,
-     RUN(run_depth, 1, 1)},
+     .flags = TAKES_FILE | DRAWS, RUN(run_screenshot, 1, 1)},
+    {"depth", "FILE.pfm", "Save each pixel's distance along the view axis",
+     .flags = TAKES_FILE | DRAWS, RUN(run_depth, 1, 1)},
     {0},
 };

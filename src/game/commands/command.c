@@ -121,6 +121,23 @@ static bool run_row(game *g, const command *row, const words *line, talus_error 
     return row->run ? row->run(g, line, error) : setting_change(g, row, line->at[1], error);
 }
 
+typedef struct flag_search {
+    const command *table;
+    int flags;
+} flag_search;
+
+static bool has_flag(const void *user, const char *name)
+{
+    const flag_search *const search = user;
+    const command *const row = command_find(search->table, name, NULL);
+    return row && row->flags & search->flags;
+}
+
+bool command_is_coming(const command *table, const script *queue, int count, int flags)
+{
+    return script_look_ahead(queue, count, has_flag, &(flag_search){table, flags});
+}
+
 bool command_run(game *g, const words *line, talus_error *error)
 {
     if (line->count == 0)

@@ -13,7 +13,9 @@ enum command_flags {
     NEEDS_TERRAIN = 1,
     TAKES_FILE = 2,    /* completion offers paths */
     TAKES_COMMAND = 4, /* completion offers the names of commands */
-    AFFECTS_MESH = 8   /* typed in the console, it answers with the new triangle count */
+    AFFECTS_MESH = 8,  /* typed in the console, it answers with the new triangle count */
+    DRAWS = 16,        /* it may need OpenGL, even when headless */
+    MAKES_TERRAIN = 32 /* in a task, which can begin before the window opens */
 };
 
 typedef struct command {
@@ -56,6 +58,9 @@ static inline bool command_takes_number(const command *row)
 
 /* An unknown name gets an error that suggests the nearest. */
 const command *command_find(const command *table, const char *name, talus_error *error);
+
+/* Whether any of the next `count` commands of a script has one of these flags. */
+bool command_is_coming(const command *table, const script *queue, int count, int flags);
 
 bool command_run(game *g, const words *line, talus_error *error);
 

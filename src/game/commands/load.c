@@ -2,6 +2,7 @@
 #include "game/commands/groups.h"
 #include "game/commands/load_keys.h"
 #include "game/parameters.h"
+#include "game/render.h"
 #include "game/task.h"
 #include "talus/generate.h"
 #include "talus/track.h"
@@ -11,6 +12,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { LOOK_AHEAD = 200 }; /* commands, for one that draws */
 
 static const number_range SIDE = {2, 1e9, true}; /* the library states the upper limit */
 static const double READING_FRACTION =
@@ -108,8 +111,10 @@ static bool start_scene_task(game *g, scene_task *t, talus_error *error)
     t->sun = settings.sun;
     t->look = settings.look;
     t->compute = game_compute(g);
-    t->will_draw = g->win != NULL;
-    t->packs_voxels = g->win && settings.view != VIEW_ROAM;
+    t->will_draw = g->windowed;
+    t->packs_voxels = g->windowed && settings.view != VIEW_ROAM;
+    if (g->running && command_is_coming(g->commands, g->running, LOOK_AHEAD, DRAWS))
+        render_start_driver(g);
     char label[256];
     snprintf(label, sizeof label, "%s %.200s", t->paths ? "Loading" : "Generating", t->name);
     return task_start(g, &KIND, t, label, error);
@@ -208,9 +213,10 @@ const command LOAD_COMMANDS[] = {
     {"load", "FILE... [SIZE] [key=value]...",
      "Replace the terrain; several files, a folder or a pattern are joined. SIZE is N or WxH, for "
      "RAW",
-     .flags = TAKES_FILE, .keys = LOAD_KEYS, RUN(run_load, 1, TALUS_MAX_JOINED)},
+     .flags = TAKES_FILE | MAKES_TERRAIN, .keys = LOAD_KEYS, RUN(run_load, 1, TALUS_MAX_JOINED)},
     {"generate", "[SIZE] [SEED] [style=mountains|plasma|hills]",
-     "Make a terrain; the same words give the same terrain", RUN(run_generate, 0, 3)},
+     "Make a terrain; the same words give the same terrain", .flags = MAKES_TERRAIN,
+     RUN(run_generate, 0, 3)},
     {"unload", "", "Go back to the empty scene", RUN(run_unload, 0, 0)},
     {0},
 };

@@ -79,6 +79,7 @@ render_settings game_render_settings(const game *g)
         .sun = g->sun,
         .tint = (talus_tint)game_choice(g, SETTING_TINT),
         .measure_error = game_is_on(g, SETTING_OVERLAY),
+        .continuous = g->win != NULL,
         .morph = g->win && game_is_on(g, SETTING_MORPH),
         .seconds = g->undrawn_seconds,
         .cast = game_cast_settings(g),

@@ -6,6 +6,7 @@
 #include "game/offscreen.h"
 #include "game/parameters.h"
 #include "game/window.h"
+#include "platform/system.h"
 #include "util/job.h"
 
 #include <math.h>
@@ -73,21 +74,30 @@ static void gather_shapes(game *g)
         shapes_frustum(&g->shapes, &g->frozen_camera, 0.4 * size);
 }
 
+bool render_frame_with(game *g, const render_settings *settings, bool notices, talus_error *error)
+{
+    const bool is_first = g->scene && !g->scene->tree && settings->view != VIEW_VOXEL;
+    if ((is_first && !prepare_first_frame(g, settings, error)) || !render_start_graphics(g, error))
+        return false;
+    const double start = talus_now_ms();
+    if (settings->view != VIEW_VOXEL && !render_update_mesh(g, error))
+        return false;
+    gather_shapes(g);
+    const double before_drawing_ms = talus_now_ms() - start;
+    if (!graphics_draw(g->gfx, g->scene, settings, &g->report, error))
+        return false;
+    g->undrawn_seconds = 0;
+    const double hud_start = talus_now_ms();
+    hud_build(g, notices);
+    g->report.cpu_ms += before_drawing_ms + talus_now_ms() - hud_start;
+    g->drawn_revision = g->scene ? talus_mesh_describe(g->scene->mesh).revision : 0;
+    return graphics_compose(g->gfx, &g->canvas, &g->report, error);
+}
+
 bool render_frame(game *g, bool notices, talus_error *error)
 {
     const render_settings settings = game_render_settings(g);
-    const bool is_first = g->scene && !g->scene->tree && settings.view != VIEW_VOXEL;
-    if ((is_first && !prepare_first_frame(g, &settings, error)) ||
-        !render_start_graphics(g, error) ||
-        (settings.view != VIEW_VOXEL && !render_update_mesh(g, error)))
-        return false;
-    gather_shapes(g);
-    if (!graphics_draw(g->gfx, g->scene, &settings, &g->report, error))
-        return false;
-    g->undrawn_seconds = 0;
-    hud_build(g, notices);
-    g->drawn_revision = g->scene ? talus_mesh_describe(g->scene->mesh).revision : 0;
-    return graphics_compose(g->gfx, &g->canvas, error);
+    return render_frame_with(g, &settings, notices, error);
 }
 
 bool render_hud_alone(game *g)
@@ -97,7 +107,7 @@ bool render_hud_alone(game *g)
     if (!graphics_draw(g->gfx, NULL, &settings, &g->report, NULL))
         return false;
     hud_build(g, true);
-    return graphics_compose(g->gfx, &g->canvas, NULL);
+    return graphics_compose(g->gfx, &g->canvas, &g->report, NULL);
 }
 
 void render_present(game *g)

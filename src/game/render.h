@@ -16,6 +16,9 @@ bool render_start_graphics(game *g, talus_error *error);
 /* Renders the scene and the HUD off screen. `notices` adds the console's recent messages. */
 bool render_frame(game *g, bool notices, talus_error *error);
 
+/* The same, with settings other than the game's own. */
+bool render_frame_with(game *g, const render_settings *settings, bool notices, talus_error *error);
+
 /* For a window whose scene cannot be drawn, so that the error shows and the console works. */
 bool render_hud_alone(game *g);
 

@@ -173,9 +173,7 @@ static bool upload_triangles(graphics *gfx, terrain_scene *scene, const render_s
 static bool draw_triangles(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                            bool depth_only, talus_error *error)
 {
-    if (scene && !(upload_triangles(gfx, scene, settings, error) &&
-                   device_check("taking the triangles", error) &&
-                   terrain_pass_draw(&gfx->terrain, scene, settings, depth_only, error)))
+    if (scene && !terrain_pass_draw(&gfx->terrain, scene, settings, depth_only, error))
         return false;
     return depth_only || settings->look.no_sky ||
            sky_pass_draw(&gfx->sky, &gfx->gl, scene ? scene->surface : NULL, settings->sun, error);
@@ -201,6 +199,7 @@ static bool draw_voxels(graphics *gfx, terrain_scene *scene, const render_settin
                              gfx->colours, depths, error))
         return false;
     report->voxel_ms = talus_now_ms() - start;
+    report->cpu_ms += report->voxel_ms;
     if (diff) {
         frame_read_depths(&gfx->target, gfx->depths + pixels);
         report->agreement = difference_paint(gfx->colours, depths, gfx->depths + pixels, pixels);
@@ -222,12 +221,16 @@ static bool draw_scene(graphics *gfx, terrain_scene *scene, const render_setting
 {
     *report = (frame_report){0};
     const view_mode view = scene ? settings->view : VIEW_ROAM;
+    const double begun = talus_now_ms();
     if (scene && !scene_update_surface(scene, settings->sun, settings->cast.compute, error))
         return false;
     if (scene && (view != VIEW_VOXEL || scene->sprites.count) &&
         !surface_maps_sync(&gfx->maps, &gfx->gl, scene->surface, error))
         return false;
     const double start = talus_now_ms();
+    if (scene && view != VIEW_VOXEL && !upload_triangles(gfx, scene, settings, error))
+        return false;
+    report->cpu_ms = talus_now_ms() - begun;
     if (!frame_begin(&gfx->target, &gfx->gl, scene, settings, is_antialiased(gfx, settings),
                      error) ||
         (view != VIEW_VOXEL && !draw_triangles(gfx, scene, settings, view == VIEW_DIFF, error)))
@@ -238,7 +241,8 @@ static bool draw_scene(graphics *gfx, terrain_scene *scene, const render_setting
         report->roam_ms = scene->mesh_ms + talus_now_ms() - start;
     }
     return (view == VIEW_ROAM || draw_voxels(gfx, scene, settings, report, error)) &&
-           (!scene || track_pass_draw(&gfx->tracks, &gfx->target, scene, settings, error)) &&
+           (!scene ||
+            track_pass_draw(&gfx->tracks, &gfx->target, scene, settings, &report->cpu_ms, error)) &&
            (!scene || view == VIEW_DIFF ||
             sprite_pass_draw(&gfx->sprites, &gfx->gl, scene, error)) &&
            shape_pass_draw(&gfx->shapes, settings->shapes, error);
@@ -255,9 +259,10 @@ bool graphics_draw(graphics *gfx, terrain_scene *scene, const render_settings *s
     return release_unless(draw_scene(gfx, scene, settings, report, error), gfx);
 }
 
-bool graphics_compose(graphics *gfx, const canvas_2d *canvas, talus_error *error)
+bool graphics_compose(graphics *gfx, const canvas_2d *canvas, frame_report *report,
+                      talus_error *error)
 {
-    const bool drawn = canvas_pass_draw(&gfx->canvas, canvas, error);
+    const bool drawn = canvas_pass_draw(&gfx->canvas, canvas, &report->cpu_ms, error);
     frame_resolve(&gfx->target);
     return release_unless(drawn && device_check("drawing", error), gfx);
 }
@@ -281,7 +286,8 @@ bool graphics_measure_depths(graphics *gfx, terrain_scene *scene, const render_s
                              float *depths, talus_error *error)
 {
     const render_settings bare = {.camera = settings->camera, .scale = 1};
-    const bool drawn = frame_begin(&gfx->target, &gfx->gl, scene, &bare, false, error) &&
+    const bool drawn = (!scene || upload_triangles(gfx, scene, &bare, error)) &&
+                       frame_begin(&gfx->target, &gfx->gl, scene, &bare, false, error) &&
                        draw_triangles(gfx, scene, &bare, true, error);
     if (drawn)
         frame_read_depths(&gfx->target, depths);

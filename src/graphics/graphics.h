@@ -15,6 +15,7 @@ typedef gl_function (*gl_loader)(const char *name);
 typedef struct frame_report {
     double roam_ms;      /* in the split view: meshing and drawing, to the end of glFinish */
     double voxel_ms;     /* ray casting, on the CPU */
+    double cpu_ms;       /* all that the processor did for the frame, but the driver's drawing */
     double worst_pixels; /* the bound on the error, with a tint or `measure_error`; else NAN */
     double agreement;    /* in the diff view: what difference_paint returned */
 } frame_report;
@@ -35,8 +36,9 @@ bool graphics_upload_maps(graphics *gfx, const terrain_scene *scene, talus_error
 bool graphics_draw(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                    frame_report *report, talus_error *error);
 
-/* Draws the canvas over the scene, which completes the image. */
-bool graphics_compose(graphics *gfx, const canvas_2d *canvas, talus_error *error);
+/* Draws the canvas over the scene, which completes the image. Adds to the report's cpu_ms. */
+bool graphics_compose(graphics *gfx, const canvas_2d *canvas, frame_report *report,
+                      talus_error *error);
 
 /* Returns when the driver has finished drawing. */
 void graphics_wait(void);

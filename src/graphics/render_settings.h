@@ -24,6 +24,7 @@ typedef struct render_settings {
     talus_sun sun;
     talus_tint tint;
     bool measure_error; /* fill in frame_report.worst_pixels */
+    bool continuous;    /* one of a window's frames, so measuring may be spread over several */
     bool morph;
     double seconds; /* since the last frame, for geomorphing */
     talus_cast_settings cast;

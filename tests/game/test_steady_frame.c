@@ -43,7 +43,7 @@ static void fly_laps(const char *commands)
     /* A slow frame has more digits in its times. */
     g->report.roam_ms = g->report.voxel_ms = 1e6;
     hud_build(g, true);
-    assert_true(graphics_compose(g->gfx, &g->canvas, NULL));
+    assert_true(graphics_compose(g->gfx, &g->canvas, &g->report, NULL));
     assert_int_equal(allocations, 0);
     const uint64_t revision = talus_mesh_describe(g->scene->mesh).revision;
     assert_true(render_frame(g, true, NULL));

@@ -2,6 +2,7 @@
 #include "game/commands/arguments.h"
 #include "game/commands/groups.h"
 #include "game/json.h"
+#include "game/parameters.h"
 #include "game/render.h"
 #include "game/window.h"
 #include "math/scalar.h"
@@ -107,7 +108,7 @@ static bool run_stats(game *g, const words *line, talus_error *error)
     return true;
 }
 
-enum series { TRIANGLES, DRAWN, MESH_MS, VOXEL_MS, FRAME_MS, SERIES };
+enum series { TRIANGLES, DRAWN, MESH_MS, VOXEL_MS, CPU_MS, FRAME_MS, SERIES };
 
 /* Frame -1 is not timed: it bakes, compiles and uploads what every later frame reuses. */
 static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_error *error)
@@ -116,8 +117,12 @@ static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_err
         talus_camera_lap(&g->camera, g->scene->terrain, frame < 0 ? TALUS_LAP_FRAMES - 1 : frame);
         g->undrawn_seconds = 1.0 / HEADLESS_FRAME_RATE;
         const uint64_t revision = talus_mesh_describe(g->scene->mesh).revision;
+        /* As in a window, also where there is none. */
+        render_settings settings = game_render_settings(g);
+        settings.continuous = true;
+        settings.morph = game_is_on(g, SETTING_MORPH);
         const double start = talus_now_ms();
-        if (!render_frame(g, false, error))
+        if (!render_frame_with(g, &settings, false, error))
             return false;
         graphics_wait();
         const size_t at = (size_t)talus_maxi(frame, 0);
@@ -129,6 +134,7 @@ static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_err
         series[DRAWN][at] = (double)mesh.drawn;
         series[MESH_MS][at] = mesh.revision == revision ? 0 : g->scene->mesh_ms;
         series[VOXEL_MS][at] = g->report.voxel_ms;
+        series[CPU_MS][at] = g->report.cpu_ms;
         if (g->win) {
             render_present(g);
             if (window_poll(g->win).closing || input_take_escape(&g->in))
@@ -144,10 +150,11 @@ static void print_lap(game *g, size_t frames, double *const series[SERIES])
         const char *name;
         enum series series;
         double fraction;
-    } QUANTILES[] = {{"triangles", TRIANGLES, 0.5},   {"drawn", DRAWN, 0.5},
-                     {"mesh_ms", MESH_MS, 0.5},       {"voxel_ms", VOXEL_MS, 0.5},
-                     {"frame_ms", FRAME_MS, 0.5},     {"mesh_p99_ms", MESH_MS, 0.99},
-                     {"frame_p99_ms", FRAME_MS, 0.99}};
+    } QUANTILES[] = {{"triangles", TRIANGLES, 0.5},    {"drawn", DRAWN, 0.5},
+                     {"mesh_ms", MESH_MS, 0.5},        {"voxel_ms", VOXEL_MS, 0.5},
+                     {"frame_ms", FRAME_MS, 0.5},      {"mesh_p99_ms", MESH_MS, 0.99},
+                     {"frame_p99_ms", FRAME_MS, 0.99}, {"cpu_ms", CPU_MS, 0.5},
+                     {"cpu_p99_ms", CPU_MS, 0.99}};
     json line = {0};
     json_add(&line, "{\"frames\": %zu", frames);
     for (size_t i = 0; i < TALUS_COUNT(QUANTILES); i++)

@@ -2,6 +2,7 @@
 #include "graphics/font.h"
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
+#include "platform/system.h"
 #include "util/memory.h"
 
 #include <math.h>
@@ -50,12 +51,14 @@ static canvas_vertex vertex_of(const font *face, const canvas_item *item, int k)
     return (canvas_vertex){corner_of(box, k), corner_of(shape->texture, k), item->colour};
 }
 
-bool canvas_pass_draw(canvas_pass *pass, const canvas_2d *canvas, talus_error *error)
+bool canvas_pass_draw(canvas_pass *pass, const canvas_2d *canvas, double *cpu_ms,
+                      talus_error *error)
 {
     static const int ORDER[VERTICES_PER_ITEM] = {0, 1, 2, 0, 2, 3};
     const size_t count = canvas->count * VERTICES_PER_ITEM;
     if (count == 0)
         return true;
+    const double start = talus_now_ms();
     if (!load_font(pass, canvas->scale, error) ||
         !talus_reserve(&pass->vertices, &pass->capacity, canvas->capacity * VERTICES_PER_ITEM,
                        sizeof *pass->vertices, error) ||
@@ -68,6 +71,7 @@ bool canvas_pass_draw(canvas_pass *pass, const canvas_2d *canvas, talus_error *e
     device_coloured_layout(4);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *pass->vertices), pass->vertices,
                  GL_STREAM_DRAW);
+    *cpu_ms += talus_now_ms() - start;
     glDisable(GL_DEPTH_TEST);
     glEnable(GL_BLEND);
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)count);

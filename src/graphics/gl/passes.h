@@ -1,5 +1,6 @@
 /* The render passes, one source file each. A pass is a struct that starts as all zeros, a `_draw`
  * that creates what it needs, and a `_release`. graphics.c owns them and sets their order.
+ * One that is given `cpu_ms` adds to it the time that it spends before the driver draws.
  * When one fails it releases them all, so a pass need not undo what it has recorded. */
 #ifndef TALUS_GRAPHICS_GL_PASSES_H
 #define TALUS_GRAPHICS_GL_PASSES_H
@@ -73,7 +74,7 @@ typedef struct track_pass {
 
 /* Goes straight after the ground, and writes no depth. */
 bool track_pass_draw(track_pass *pass, const frame *target, terrain_scene *scene,
-                     const render_settings *settings, talus_error *error);
+                     const render_settings *settings, double *cpu_ms, talus_error *error);
 void track_pass_release(track_pass *pass);
 
 typedef struct sprite_pass {
@@ -99,7 +100,8 @@ typedef struct canvas_pass {
     size_t capacity;
 } canvas_pass;
 
-bool canvas_pass_draw(canvas_pass *pass, const canvas_2d *canvas, talus_error *error);
+bool canvas_pass_draw(canvas_pass *pass, const canvas_2d *canvas, double *cpu_ms,
+                      talus_error *error);
 void canvas_pass_release(canvas_pass *pass);
 
 #endif

@@ -5,6 +5,7 @@
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
 #include "math/scalar.h"
+#include "platform/system.h"
 
 #include <stdlib.h>
 
@@ -65,7 +66,7 @@ static void draw_polylines(track_pass *pass, const polyline_set *set, float scal
 }
 
 bool track_pass_draw(track_pass *pass, const frame *target, terrain_scene *scene,
-                     const render_settings *settings, talus_error *error)
+                     const render_settings *settings, double *cpu_ms, talus_error *error)
 {
     if (scene->annotations.track_count == 0)
         return true;
@@ -73,8 +74,10 @@ bool track_pass_draw(track_pass *pass, const frame *target, terrain_scene *scene
     const int count = drawn_grounds(scene, settings, grounds);
     bool copied = false;
     for (int i = 0; i < count; i++) {
+        const double start = talus_now_ms();
         if (!polylines_drape(&pass->polylines[i], &grounds[i], settings, error))
             return false;
+        *cpu_ms += talus_now_ms() - start;
         if (pass->polylines[i].count == 0)
             continue;
         if (!copied)

@@ -26,6 +26,7 @@ add_subdirectory(terrain)
 add_subdirectory(graphics/roam)
 add_subdirectory(graphics/surface)
 add_subdirectory(graphics/voxel)
+add_subdirectory(graphics/navigation)
 
 # What libtalus links. These must be files or flags and not imported targets, as the installed
 # package of a static build lists them.

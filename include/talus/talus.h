@@ -11,6 +11,7 @@
 #include "talus/measure.h"
 #include "talus/mesh.h"
 #include "talus/morph.h"
+#include "talus/navigation.h"
 #include "talus/shading.h"
 #include "talus/sources.h"
 #include "talus/sun.h"

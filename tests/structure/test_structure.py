@@ -20,6 +20,7 @@ MAY_INCLUDE = {
     "graphics/roam": BASE | {"terrain"},
     "graphics/surface": BASE | {"terrain"},
     "graphics/voxel": BASE | {"terrain", "graphics/surface"},
+    "graphics/navigation": BASE | {"terrain", "graphics/voxel"},
     "graphics": BASE,
     "input": BASE,
     "net": BASE,

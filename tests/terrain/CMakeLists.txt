@@ -3,6 +3,7 @@ talus_test(ray stepping_ray.c)
 talus_test(terrain_api)
 talus_test(thread_limit)
 talus_test(holes)
+talus_test(navigation)
 talus_test(places)
 talus_benchmark(places)
 

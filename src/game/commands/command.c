@@ -12,38 +12,60 @@
 
 enum { LONGEST_NAME = 24 };
 
-/* Levenshtein's distance, ignoring case, over the start of a long word. */
+/* The fewest insertions, deletions, replacements and swaps of neighbours that turn a word into a
+ * name, ignoring case: the optimal string alignment distance. */
 static int edit_distance(const char *word, const char *name)
 {
-    const int length = (int)strnlen(word, LONGEST_NAME);
-    int costs[LONGEST_NAME + 1];
-    for (int i = 0; i <= length; i++)
-        costs[i] = i;
-    for (; *name; name++) {
-        int diagonal = costs[0]++;
-        for (int i = 1; i <= length; i++) {
-            const int replaced = diagonal + (tolower((unsigned char)word[i - 1]) != *name);
-            diagonal = costs[i];
-            costs[i] = talus_mini(replaced, talus_mini(costs[i], costs[i - 1]) + 1);
+    const size_t rows = strlen(word), columns = strlen(name);
+    if (rows > LONGEST_NAME || columns > LONGEST_NAME)
+        return INT_MAX;
+    int costs[LONGEST_NAME + 1][LONGEST_NAME + 1];
+    for (size_t i = 0; i <= rows; i++)
+        for (size_t k = 0; k <= columns; k++) {
+            if (i == 0 || k == 0) {
+                costs[i][k] = (int)(i + k);
+                continue;
+            }
+            const int letter = tolower((unsigned char)word[i - 1]);
+            costs[i][k] = talus_mini(costs[i - 1][k - 1] + (letter != name[k - 1]),
+                                     talus_mini(costs[i - 1][k], costs[i][k - 1]) + 1);
+            if (i > 1 && k > 1 && letter == name[k - 2] &&
+                tolower((unsigned char)word[i - 2]) == name[k - 1])
+                costs[i][k] = talus_mini(costs[i][k], costs[i - 2][k - 2] + 1);
+        }
+    return costs[rows][columns];
+}
+
+/* The name that a word is the start of, or is one slip from, or two if it is long. Or NULL. */
+static const command *near_command(const command *table, const char *word)
+{
+    enum { SHORTEST_WORD = 3, LONG_WORD = 7 };
+    const size_t length = strlen(word);
+    const command *nearest = NULL;
+    int too_many = length < SHORTEST_WORD ? 0 : length < LONG_WORD ? 2 : 3;
+    for (const command *row = table; row->name; row++) {
+        const int edits =
+            strncasecmp(word, row->name, length) == 0 ? 1 : edit_distance(word, row->name);
+        if (edits < too_many) {
+            nearest = row;
+            too_many = edits;
         }
     }
-    return costs[length];
+    return nearest;
 }
 
 const command *command_find(const command *table, const char *name, talus_error *error)
 {
-    const command *nearest = table;
-    int fewest = INT_MAX;
-    for (const command *row = table; row->name; row++) {
+    for (const command *row = table; row->name; row++)
         if (strcasecmp(name, row->name) == 0)
             return row;
-        const int edits =
-            strncasecmp(name, row->name, strlen(name)) == 0 ? 1 : edit_distance(name, row->name);
-        nearest = edits < fewest ? row : nearest;
-        fewest = talus_mini(edits, fewest);
-    }
-    talus_error_set(error, TALUS_ERROR_ARGUMENT, "there is no command '%.60s'; the nearest is '%s'",
-                    name, nearest->name);
+    const command *const nearest = near_command(table, name);
+    if (nearest)
+        talus_error_set(error, TALUS_ERROR_ARGUMENT,
+                        "there is no command '%.60s'; the nearest is '%s'", name, nearest->name);
+    else
+        talus_error_set(error, TALUS_ERROR_ARGUMENT, "there is no command '%.60s'; help lists them",
+                        name);
     return NULL;
 }
 

@@ -56,7 +56,7 @@ static inline bool command_takes_number(const command *row)
     return row->range.most > row->range.least;
 }
 
-/* An unknown name gets an error that suggests the nearest. */
+/* An unknown name gets an error that suggests a near one, if there is any. */
 const command *command_find(const command *table, const char *name, talus_error *error);
 
 /* Whether any of the next `count` commands of a script has one of these flags. */

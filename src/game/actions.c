@@ -2,6 +2,7 @@
 
 #include "game/completion.h"
 #include "game/flight.h"
+#include "game/hud/console.h"
 #include "game/interpreter.h"
 #include "game/parameters.h"
 #include "game/task.h"
@@ -46,6 +47,34 @@ static void escape(game *g)
         g->done = true;
 }
 
+static void begin_drag(game *g, action what)
+{
+    const bool covered =
+        g->help_shown || window_has_pointer(g->win) ||
+        (g->con.open && what.at.y < hud_console_height(&g->canvas) * g->canvas.scale);
+    const flight_settings settings = game_flight_settings(g);
+    gesture_begin(&g->mouse, &g->camera, game_terrain(g), &settings,
+                  covered                         ? DRAG_NONE
+                  : what.kind == ACTION_BEGIN_PAN ? DRAG_PAN
+                                                  : DRAG_ORBIT,
+                  what.at);
+}
+
+static void turn_wheel(game *g, action what)
+{
+    if (g->help_shown) {
+        g->help_page -= what.notches;
+        return;
+    }
+    const flight_settings settings = game_flight_settings(g);
+    const talus_vec2 centre = {g->camera.width / 2.0, g->camera.height / 2.0};
+    /* A drag goes on about its own point. */
+    if (g->in.press.state != PRESS_DRAG || g->mouse.drag == DRAG_NONE)
+        gesture_begin(&g->mouse, &g->camera, game_terrain(g), &settings, DRAG_NONE,
+                      window_has_pointer(g->win) ? centre : what.at);
+    g->mouse.notches += what.notches;
+}
+
 static void act(game *g, action what)
 {
     console *const con = &g->con;
@@ -60,6 +89,20 @@ static void act(game *g, action what)
         break;
     case ACTION_HELP:
         g->help_shown = !g->help_shown;
+        g->help_page = 0;
+        break;
+    case ACTION_PAGE:
+        g->help_page += what.value;
+        break;
+    case ACTION_BEGIN_PAN:
+    case ACTION_BEGIN_ORBIT:
+        begin_drag(g, what);
+        break;
+    case ACTION_DRAG:
+        gesture_drag(&g->mouse, what.at, g->scale);
+        break;
+    case ACTION_WHEEL:
+        turn_wheel(g, what);
         break;
     case ACTION_ESCAPE:
         escape(g);
@@ -95,10 +138,10 @@ static void act(game *g, action what)
 static void fly(game *g, double seconds)
 {
     const steering steer = input_take_steering(&g->in, talus_min(seconds, LONGEST_FLIGHT_SECONDS));
-    flight_steer(&g->camera, game_terrain(g), &steer,
-                 (flight_settings){game_number(g, SETTING_SPEED),
-                                   game_number(g, SETTING_SENSITIVITY),
-                                   game_is_on(g, SETTING_REVERSE), game_cast_settings(g)});
+    const flight_settings settings = game_flight_settings(g);
+    gesture_advance(&g->mouse, &g->camera, game_terrain(g), &settings, seconds);
+    flight_steer(&g->camera, game_terrain(g), &steer, settings);
+    g->mouse.camera = g->camera;
 }
 
 void actions_perform(game *g, double seconds)

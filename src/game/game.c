@@ -24,8 +24,9 @@ static void print_net_message(void *user, bool is_error, const char *text)
 
 static bool open_window(game *g, const options *given, talus_error *error)
 {
-    console_print(&g->con, MESSAGE_REPLY,
-                  "W A S D to fly, click to look around, H for help, ` for the console");
+    console_print(
+        &g->con, MESSAGE_REPLY,
+        "Drag to pan, right-drag to orbit, wheel to zoom; W A S D fly, H help, ` console");
     interpreter_begin_loading(g);
     g->win = window_open(given->width, given->height, given->sized, &g->in, error);
     return g->win && render_start_graphics(g, error);

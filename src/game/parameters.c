@@ -1,6 +1,7 @@
 #include "game/parameters.h"
 
 #include "math/scalar.h"
+#include "talus/georeference.h"
 
 talus_compute game_compute(const game *g)
 {
@@ -28,12 +29,24 @@ static double limit_of(const game *g, setting_id id)
     return talus_max(value->number, TALUS_EXACT);
 }
 
+/* Any typed `distance` is raised to what keeps full detail underfoot. */
+static double distance_of(const game *g)
+{
+    enum { CELLS_UNDERFOOT = 3 };
+    const double distance = limit_of(g, SETTING_DISTANCE);
+    if (distance == 0 || !game_is_walking(g))
+        return distance;
+    const talus_terrain_info info = talus_terrain_describe(g->scene->terrain);
+    return talus_max(distance,
+                     TALUS_EYE_HEIGHT + CELLS_UNDERFOOT * talus_max(info.cell_x, info.cell_y));
+}
+
 talus_limits game_limits(const game *g)
 {
     const setting *const count = &g->settings[SETTING_MAXCOUNT];
     return (talus_limits){
         .variance = limit_of(g, SETTING_VARIANCE),
-        .distance = limit_of(g, SETTING_DISTANCE),
+        .distance = distance_of(g),
         .max_size = limit_of(g, SETTING_MAXTRISIZE),
         .pixel_error = limit_of(g, SETTING_PIXELERROR),
         .min_size = limit_of(g, SETTING_MINTRISIZE),
@@ -57,6 +70,26 @@ talus_cast_settings game_cast_settings(const game *g)
         .wrap = voxels_alone && game_is_on(g, SETTING_VOXELWRAP),
         .tilemap = voxels_alone && g->scene ? g->scene->tilemap : NULL,
         .compute = game_compute(g),
+    };
+}
+
+/* World units count as metres, unless the file gave none and a person would dwarf the terrain. */
+static double eye_height(const talus_terrain *terrain)
+{
+    return talus_terrain_transform(terrain, NULL)
+               ? TALUS_EYE_HEIGHT
+               : talus_min(TALUS_EYE_HEIGHT, flight_world_size(terrain) / 15);
+}
+
+flight_settings game_flight_settings(const game *g)
+{
+    return (flight_settings){
+        .speed = game_number(g, SETTING_SPEED),
+        .sensitivity = game_number(g, SETTING_SENSITIVITY),
+        .reverse = game_is_on(g, SETTING_REVERSE),
+        .layout = game_cast_settings(g),
+        .voxels = game_choice(g, SETTING_VIEW) != VIEW_ROAM,
+        .eye_height = game_is_walking(g) ? eye_height(g->scene->terrain) : 0,
     };
 }
 

@@ -2,6 +2,7 @@
 #ifndef TALUS_GAME_PARAMETERS_H
 #define TALUS_GAME_PARAMETERS_H
 
+#include "game/flight.h"
 #include "game/state.h"
 #include "talus/voids.h"
 
@@ -10,6 +11,7 @@ talus_void_mode game_void_mode(const game *g);
 talus_sea game_sea(const game *g);
 talus_limits game_limits(const game *g);
 talus_cast_settings game_cast_settings(const game *g);
+flight_settings game_flight_settings(const game *g);
 render_settings game_render_settings(const game *g);
 
 #endif

@@ -5,6 +5,7 @@
 #include "game/hud/players.h"
 #include "game/offscreen.h"
 #include "game/parameters.h"
+#include "game/walking.h"
 #include "game/window.h"
 #include "platform/system.h"
 #include "util/job.h"
@@ -82,9 +83,11 @@ bool render_frame_with(game *g, const render_settings *settings, bool notices, t
     const double start = talus_now_ms();
     if (settings->view != VIEW_VOXEL && !render_update_mesh(g, error))
         return false;
+    render_settings shown = *settings;
+    walking_clear_mesh(g, &shown);
     gather_shapes(g);
     const double before_drawing_ms = talus_now_ms() - start;
-    if (!graphics_draw(g->gfx, g->scene, settings, &g->report, error))
+    if (!graphics_draw(g->gfx, g->scene, &shown, &g->report, error))
         return false;
     g->undrawn_seconds = 0;
     const double hud_start = talus_now_ms();

@@ -4,6 +4,7 @@
 #define TALUS_GAME_STATE_H
 
 #include "game/console.h"
+#include "game/gesture.h"
 #include "game/script.h"
 #include "game/settings.h"
 #include "graphics/graphics.h"
@@ -28,6 +29,7 @@ typedef struct game {
     script *running;     /* the one whose command runs or is waited for; NULL for a key's command */
     struct background_task *task; /* NULL if none is under way */
     bool connecting, help_shown, drawing_fails, done;
+    double help_page; /* from 0; a touchpad turns it by fractions */
 
     setting settings[SETTING_COUNT];
     talus_sun sun;
@@ -39,6 +41,7 @@ typedef struct game {
     uint64_t profile_revision; /* of the terrain, when it was measured */
     talus_camera camera, frozen_camera, first_view;
     bool frozen;
+    gesture mouse;
     bool camera_teleported; /* since the network was last polled */
     float scale;            /* pixels per point */
 
@@ -91,6 +94,11 @@ static inline double game_number(const game *g, setting_id id)
 static inline bool game_is_on(const game *g, setting_id id)
 {
     return setting_is(&g->settings[id], CHOICE_ON);
+}
+
+static inline bool game_is_walking(const game *g)
+{
+    return g->scene && game_is_on(g, SETTING_WALK);
 }
 
 static inline bool game_is_online(const game *g)

@@ -14,10 +14,11 @@
 struct window {
     GLFWwindow *handle;
     input *in;
-    bool pointer_captured;
+    bool pointer_captured, hovered;
     bool on_wayland, synchronised; /* the latter: a swap waits for the display */
     double refresh_ms;
-    double pointer_x, pointer_y;
+    double pointer_x, pointer_y; /* in GLFW's screen coordinates */
+    double density;              /* pixels for each of those: over 1 on Wayland and macOS */
     const char **dropped;
     int dropped_count;
 };
@@ -49,24 +50,44 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int what, int modi
                             : what == GLFW_REPEAT ? EVENT_REPEAT
                                                   : EVENT_RELEASE;
     input_push(owner(handle)->in,
-               (input_event){kind, key, modifiers, character_of(handle, key, scancode, modifiers)});
+               (input_event){.kind = kind,
+                             .code = key,
+                             .modifiers = modifiers,
+                             .character = character_of(handle, key, scancode, modifiers)});
 }
 
 static void on_character(GLFWwindow *handle, unsigned character)
 {
-    input_push(owner(handle)->in, (input_event){EVENT_TEXT, (int)character, 0, 0});
+    input_push(owner(handle)->in, (input_event){.kind = EVENT_TEXT, .code = (int)character});
+}
+
+static talus_vec2 pointer_pixel(const window *win)
+{
+    return (talus_vec2){win->pointer_x * win->density, win->pointer_y * win->density};
 }
 
 static void on_button(GLFWwindow *handle, int button, int what, int modifiers)
 {
-    if (what == GLFW_PRESS)
-        input_push(owner(handle)->in, (input_event){EVENT_CLICK, button, modifiers, 0});
+    const window *const win = owner(handle);
+    if (!win->pointer_captured || what == GLFW_RELEASE)
+        input_push(win->in,
+                   (input_event){.kind = what == GLFW_PRESS ? EVENT_BUTTON_DOWN : EVENT_BUTTON_UP,
+                                 .code = button,
+                                 .modifiers = modifiers,
+                                 .at = pointer_pixel(win)});
 }
 
 static void on_scroll(GLFWwindow *handle, double across, double up)
 {
     (void)across;
-    input_scroll(owner(handle)->in, up);
+    const window *const win = owner(handle);
+    input_push(win->in,
+               (input_event){.kind = EVENT_WHEEL, .at = pointer_pixel(win), .notches = up});
+}
+
+static void on_enter(GLFWwindow *handle, int entered)
+{
+    owner(handle)->hovered = entered;
 }
 
 static void on_focus(GLFWwindow *handle, int focused)
@@ -84,6 +105,8 @@ static void on_motion(GLFWwindow *handle, double x, double y)
     }
     win->pointer_x = x;
     win->pointer_y = y;
+    if (!win->pointer_captured)
+        input_push(win->in, (input_event){.kind = EVENT_MOTION, .at = pointer_pixel(win)});
 }
 
 static void on_drop(GLFWwindow *handle, int count, const char **paths)
@@ -169,6 +192,7 @@ window *window_open(int width, int height, bool in_pixels, input *in, talus_erro
     glfwSetScrollCallback(handle, on_scroll);
     glfwSetWindowFocusCallback(handle, on_focus);
     glfwSetCursorPosCallback(handle, on_motion);
+    glfwSetCursorEnterCallback(handle, on_enter);
     glfwSetDropCallback(handle, on_drop);
     glfwSetInputMode(handle, GLFW_LOCK_KEY_MODS, GLFW_TRUE);
     /* It applies while the pointer is captured: the view turns with no acceleration. */
@@ -176,6 +200,8 @@ window *window_open(int width, int height, bool in_pixels, input *in, talus_erro
         glfwSetInputMode(handle, GLFW_RAW_MOUSE_MOTION, GLFW_TRUE);
     glfwMakeContextCurrent(handle);
     glfwSwapInterval(0);
+    glfwGetCursorPos(handle, &win->pointer_x, &win->pointer_y);
+    win->density = 1;
     win->on_wayland = is_wayland();
     win->refresh_ms = refresh_ms();
     return win;
@@ -206,6 +232,17 @@ static void choose_swap_interval(window *win)
     win->synchronised = synchronised;
 }
 
+static void follow_pointer(window *win, const window_state *state)
+{
+    int width;
+    glfwGetWindowSize(win->handle, &width, NULL);
+    if (width > 0 && state->width > 0)
+        win->density = (double)state->width / width;
+    win->in->pointer = pointer_pixel(win);
+    win->in->pointing = win->hovered && !win->pointer_captured;
+    win->in->scale = state->scale;
+}
+
 window_state window_poll(window *win)
 {
     free((void *)win->dropped);
@@ -217,6 +254,7 @@ window_state window_poll(window *win)
     if (!glfwGetWindowAttrib(win->handle, GLFW_ICONIFIED))
         glfwGetFramebufferSize(win->handle, &state.width, &state.height);
     glfwGetWindowContentScale(win->handle, &state.scale, NULL);
+    follow_pointer(win, &state);
     choose_swap_interval(win);
     state.frame_ms = win->synchronised ? 0 : win->refresh_ms;
     return state;

@@ -5,22 +5,35 @@
 
 #define HOLD(control)                                                                              \
     {                                                                                              \
-        ACTION_HOLD, CONTROL_##control, NULL                                                       \
+        .kind = ACTION_HOLD, .value = CONTROL_##control                                            \
     }
-#define RUN(command)                                                                               \
+#define RUN(text)                                                                                  \
     {                                                                                              \
-        ACTION_COMMAND, 0, command                                                                 \
+        .kind = ACTION_COMMAND, .command = (text)                                                  \
     }
 #define EDIT(edit)                                                                                 \
     {                                                                                              \
-        ACTION_EDIT, EDIT_##edit, NULL                                                             \
+        .kind = ACTION_EDIT, .value = EDIT_##edit                                                  \
     }
-#define DO(kind)                                                                                   \
+#define DO(what)                                                                                   \
     {                                                                                              \
-        ACTION_##kind, 0, NULL                                                                     \
+        .kind = ACTION_##what                                                                      \
+    }
+#define BY(what, amount)                                                                           \
+    {                                                                                              \
+        .kind = ACTION_##what, .value = (amount)                                                   \
     }
 
 enum { PAGE = 10 };
+
+const button_binding MOUSE_BINDINGS[] = {
+    {GLFW_MOUSE_BUTTON_LEFT, ACTION_BEGIN_PAN, "left drag", "pan"},
+    {GLFW_MOUSE_BUTTON_RIGHT, ACTION_BEGIN_ORBIT, "right drag", "orbit the point"},
+    {GLFW_MOUSE_BUTTON_MIDDLE, ACTION_BEGIN_ORBIT, "middle drag", "the same"},
+    {0, ACTION_NONE, "wheel", "zoom towards the point"},
+    {0, ACTION_NONE, "click", "take it, to look around"},
+    {0},
+};
 
 const binding FLYING_BINDINGS[] = {
     {GLFW_KEY_W, 0, HOLD(FORWARD), "W S", "forward, back"},
@@ -31,7 +44,7 @@ const binding FLYING_BINDINGS[] = {
     {GLFW_KEY_C, 0, HOLD(DOWN), NULL, NULL},
     {GLFW_KEY_LEFT_SHIFT, 0, HOLD(FAST), "Shift", "faster"},
     {GLFW_KEY_RIGHT_SHIFT, 0, HOLD(FAST), NULL, NULL},
-    {GLFW_KEY_LEFT, 0, HOLD(TURN_LEFT), "arrows", "look; or click, for the mouse"},
+    {GLFW_KEY_LEFT, 0, HOLD(TURN_LEFT), "arrows", "look"},
     {GLFW_KEY_RIGHT, 0, HOLD(TURN_RIGHT), NULL, NULL},
     {GLFW_KEY_UP, 0, HOLD(LOOK_UP), NULL, NULL},
     {GLFW_KEY_DOWN, 0, HOLD(LOOK_DOWN), NULL, NULL},
@@ -39,6 +52,7 @@ const binding FLYING_BINDINGS[] = {
     {GLFW_KEY_KP_SUBTRACT, 0, RUN("scale sensitivity 0.8"), NULL, NULL},
     {GLFW_KEY_SPACE, 0, RUN("centre"), "Space", "go over the origin"},
     {GLFW_KEY_HOME, 0, RUN("frame"), "Home", "fit the ground in view"},
+    {GLFW_KEY_B, 0, RUN("cycle walk"), "B", "walk or fly"},
     {GLFW_KEY_R, 0, RUN("cycle render"), "R", "fill, wire, point"},
     {GLFW_KEY_M, 0, RUN("cycle shade"), "M", "smooth or flat shading"},
     {GLFW_KEY_L, 0, RUN("cycle lighting"), "L", "lighting"},
@@ -55,7 +69,9 @@ const binding FLYING_BINDINGS[] = {
     {GLFW_KEY_GRAVE_ACCENT, 0, DO(CONSOLE), "`", "console; also Shift+Esc"},
     {GLFW_KEY_ESCAPE, GLFW_MOD_SHIFT, DO(CONSOLE), NULL, NULL},
     {GLFW_KEY_H, 0, DO(HELP), "H", "this help"},
-    {GLFW_KEY_ESCAPE, 0, DO(ESCAPE), "Esc", "cancel, close, let go, or exit"},
+    {GLFW_KEY_PAGE_UP, 0, BY(PAGE, -1), NULL, NULL},
+    {GLFW_KEY_PAGE_DOWN, 0, BY(PAGE, 1), NULL, NULL},
+    {GLFW_KEY_ESCAPE, 0, DO(ESCAPE), "Esc", "cancel, close, or exit"},
     {0},
 };
 
@@ -72,8 +88,8 @@ const binding TYPING_BINDINGS[] = {
     {GLFW_KEY_V, GLFW_MOD_CONTROL, DO(PASTE), NULL, NULL},
     {GLFW_KEY_V, GLFW_MOD_SUPER, DO(PASTE), NULL, NULL},
     {GLFW_KEY_INSERT, GLFW_MOD_SHIFT, DO(PASTE), NULL, NULL},
-    {GLFW_KEY_PAGE_UP, 0, {ACTION_SCROLL, PAGE, NULL}, NULL, NULL},
-    {GLFW_KEY_PAGE_DOWN, 0, {ACTION_SCROLL, -PAGE, NULL}, NULL, NULL},
+    {GLFW_KEY_PAGE_UP, 0, BY(SCROLL, PAGE), NULL, NULL},
+    {GLFW_KEY_PAGE_DOWN, 0, BY(SCROLL, -PAGE), NULL, NULL},
     {GLFW_KEY_UP, 0, EDIT(OLDER), NULL, NULL},
     {GLFW_KEY_DOWN, 0, EDIT(NEWER), NULL, NULL},
     {GLFW_KEY_LEFT, GLFW_MOD_CONTROL, EDIT(WORD_LEFT), NULL, NULL},

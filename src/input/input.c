@@ -9,21 +9,12 @@
 /* A key that went down and up within one frame counts as held this long. */
 static const double TAP_SECONDS = 0.05;
 
-enum { LINES_PER_NOTCH = 3 };
+enum { LINES_PER_NOTCH = 3, CLICK_POINTS = 4 };
 
 void input_push(input *in, input_event event)
 {
     if (talus_reserve(&in->events, &in->capacity, in->count + 1, sizeof event, NULL))
         in->events[in->count++] = event;
-}
-
-void input_scroll(input *in, double notches)
-{
-    in->scrolled += notches * LINES_PER_NOTCH;
-    const int lines = (int)in->scrolled;
-    in->scrolled -= lines;
-    if (lines != 0)
-        input_push(in, (input_event){.kind = EVENT_SCROLL, .code = lines});
 }
 
 static action look_up(const binding *bindings, input_event event)
@@ -56,11 +47,11 @@ static bool follow_dead_key(input *in, input_event press, action effect)
 
 static action translate_key(input *in, bool typing, input_event event)
 {
-    const action none = {ACTION_NONE, 0, NULL};
+    const action none = {.kind = ACTION_NONE};
     const action effect =
         look_up(typing && event.kind != EVENT_RELEASE ? TYPING_BINDINGS : FLYING_BINDINGS, event);
     if (event.kind != EVENT_RELEASE && follow_dead_key(in, event, effect) && typing)
-        return (action){ACTION_TYPE, event.character, NULL};
+        return (action){.kind = ACTION_TYPE, .value = event.character};
     if (effect.kind == ACTION_HOLD) {
         in->held[effect.value] = event.kind != EVENT_RELEASE;
         in->presses[effect.value] += event.kind == EVENT_PRESS;
@@ -74,6 +65,52 @@ static action translate_key(input *in, bool typing, input_event event)
     return effect;
 }
 
+static action_kind drag_of(int button)
+{
+    for (const button_binding *row = MOUSE_BINDINGS; row->label; row++)
+        if (row->drag && row->button == button)
+            return row->drag;
+    return ACTION_NONE;
+}
+
+/* Only the first button that goes down counts, until it comes up. */
+static action translate_button(input *in, bool typing, input_event event)
+{
+    button_press *const press = &in->press;
+    bool clicked = false;
+    if (event.kind == EVENT_BUTTON_DOWN &&
+        (press->state == PRESS_NONE || press->button == event.code)) {
+        *press = (button_press){PRESS_CLICK, event.code, event.at};
+    } else if (event.kind == EVENT_BUTTON_UP && press->button == event.code) {
+        clicked = press->state == PRESS_CLICK;
+        press->state = PRESS_NONE;
+    }
+    return (action){.kind = clicked && !typing ? ACTION_CAPTURE_POINTER : ACTION_NONE};
+}
+
+static action translate_motion(input *in, input_event event)
+{
+    button_press *const press = &in->press;
+    const double moved = hypot(event.at.x - press->at.x, event.at.y - press->at.y);
+    if (press->state == PRESS_CLICK && moved > CLICK_POINTS * talus_max(in->scale, 1)) {
+        press->state = PRESS_DRAG;
+        in->head--; /* the same event is then the drag's first move */
+        return (action){.kind = drag_of(press->button), .at = press->at};
+    }
+    const bool drags = press->state == PRESS_DRAG && drag_of(press->button);
+    return (action){.kind = drags ? ACTION_DRAG : ACTION_NONE, .at = event.at};
+}
+
+static action translate_wheel(input *in, bool typing, input_event event)
+{
+    if (!typing)
+        return (action){.kind = ACTION_WHEEL, .at = event.at, .notches = event.notches};
+    in->scrolled += event.notches * LINES_PER_NOTCH;
+    const int lines = (int)in->scrolled;
+    in->scrolled -= lines;
+    return (action){.kind = lines ? ACTION_SCROLL : ACTION_NONE, .value = lines};
+}
+
 static action translate(input *in, bool typing, input_event event)
 {
     switch (event.kind) {
@@ -81,15 +118,19 @@ static action translate(input *in, bool typing, input_event event)
         const bool typed = typing && in->text == TEXT_PLAIN;
         if (in->text == TEXT_AFTER_CONSOLE_KEY)
             in->text = TEXT_PLAIN;
-        return (action){typed ? ACTION_TYPE : ACTION_NONE, event.code, NULL};
+        return (action){.kind = typed ? ACTION_TYPE : ACTION_NONE, .value = event.code};
     }
-    case EVENT_CLICK:
-        return (action){typing ? ACTION_NONE : ACTION_CAPTURE_POINTER, 0, NULL};
-    case EVENT_SCROLL:
-        return (action){typing ? ACTION_SCROLL : ACTION_NONE, event.code, NULL};
+    case EVENT_BUTTON_DOWN:
+    case EVENT_BUTTON_UP:
+        return translate_button(in, typing, event);
+    case EVENT_MOTION:
+        return translate_motion(in, event);
+    case EVENT_WHEEL:
+        return translate_wheel(in, typing, event);
     case EVENT_BLUR:
         release_all(in);
-        return (action){ACTION_RELEASE_POINTER, 0, NULL};
+        in->press.state = PRESS_NONE;
+        return (action){.kind = ACTION_RELEASE_POINTER};
     default:
         return translate_key(in, typing, event);
     }

@@ -11,16 +11,20 @@ typedef enum event_kind {
     EVENT_REPEAT,
     EVENT_RELEASE,
     EVENT_TEXT,
-    EVENT_CLICK,
-    EVENT_SCROLL,
+    EVENT_BUTTON_DOWN,
+    EVENT_BUTTON_UP,
+    EVENT_MOTION,
+    EVENT_WHEEL,
     EVENT_BLUR
 } event_kind;
 
 typedef struct input_event {
     event_kind kind;
-    int code; /* a GLFW key, a character, or the lines scrolled */
+    int code; /* a GLFW key or mouse button, or a character */
     int modifiers;
     int character; /* that a pressed key types when no dead key precedes it; 0 if none or unknown */
+    talus_vec2 at; /* the pointer, in pixels from the top left corner */
+    double notches; /* of the wheel, away from the user. A touchpad sends small fractions */
 } input_event;
 
 /* Inputs that act for as long as their key is down. */
@@ -48,6 +52,12 @@ typedef enum action_kind {
     ACTION_ESCAPE,
     ACTION_CAPTURE_POINTER,
     ACTION_RELEASE_POINTER,
+    ACTION_PAGE, /* of the help screen */
+    /* With the pointer: */
+    ACTION_BEGIN_PAN,
+    ACTION_BEGIN_ORBIT,
+    ACTION_DRAG,
+    ACTION_WHEEL,
     /* While typing: */
     ACTION_TYPE,
     ACTION_EDIT,
@@ -75,8 +85,10 @@ typedef enum line_edit {
 
 typedef struct action {
     action_kind kind;
-    int value; /* a control, a character, a line_edit, or lines to scroll back */
+    int value; /* a control, a character, a line_edit, lines to scroll back, or pages to go on */
     const char *command;
+    talus_vec2 at; /* where a drag began or has come to, or the wheel turned, in pixels */
+    double notches;
 } action;
 
 typedef struct binding {
@@ -88,6 +100,22 @@ typedef struct binding {
 
 /* Both end with a row of zeros, and the first row that matches applies. */
 extern const binding FLYING_BINDINGS[], TYPING_BINDINGS[];
+
+typedef struct button_binding {
+    int button; /* GLFW's */
+    action_kind drag;
+    const char *label, *help;
+} button_binding;
+
+/* Likewise. A row with no `drag` is only for the help screen. */
+extern const button_binding MOUSE_BINDINGS[];
+
+/* A button that is down is a click until the pointer has moved a few points. */
+typedef struct button_press {
+    enum { PRESS_NONE, PRESS_CLICK, PRESS_DRAG } state;
+    int button;
+    talus_vec2 at;
+} button_press;
 
 /* The console's key must type nothing. On a German layout and others it is a dead key: it sends no
  * text itself, and the system combines it with the next key, or drops both. */
@@ -106,12 +134,14 @@ typedef struct input {
     text_state text;
     double scrolled;         /* the part of a line that is left over */
     double mouse_x, mouse_y; /* how far it has moved while the pointer is captured */
+    button_press press;
+    /* The window keeps these three up to date: */
+    talus_vec2 pointer; /* in pixels */
+    bool pointing;      /* the pointer is in the window, and not captured */
+    double scale;       /* pixels per point */
 } input;
 
 void input_push(input *in, input_event event);
-
-/* A touchpad sends small fractions of a notch, which add up to lines. */
-void input_scroll(input *in, double notches);
 
 /* The next action, or false when the events are used up. `typing` says that the console is open. */
 bool input_next(input *in, bool typing, action *next);

@@ -1,4 +1,4 @@
-foreach(name console driver input mip_level steady_frame sprites words)
+foreach(name console driver gesture input mip_level steady_frame sprites words)
     talus_test(${name})
     target_link_libraries(test_${name} PRIVATE talus_game test_support)
 endforeach()

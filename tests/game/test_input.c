@@ -6,10 +6,10 @@
 
 static void tap(input *in, int key, int character)
 {
-    input_push(in, (input_event){EVENT_PRESS, key, 0, 0});
+    input_push(in, (input_event){.kind = EVENT_PRESS, .code = key});
     if (character)
-        input_push(in, (input_event){EVENT_TEXT, character, 0, 0});
-    input_push(in, (input_event){EVENT_RELEASE, key, 0, 0});
+        input_push(in, (input_event){.kind = EVENT_TEXT, .code = character});
+    input_push(in, (input_event){.kind = EVENT_RELEASE, .code = key});
 }
 
 static void assert_next(input *in, bool typing, action_kind kind, int value)
@@ -40,11 +40,11 @@ static void one_slow_frame_loses_no_tap_and_types_no_console_key(void **state)
     assert_true(steer.seconds[CONTROL_FORWARD] > 0 && steer.seconds[CONTROL_BACK] == 0);
     assert_near(steer.seconds[CONTROL_FORWARD], 2 * steer.seconds[CONTROL_LEFT], 0);
 
-    input_push(&in, (input_event){EVENT_PRESS, GLFW_KEY_D, 0, 0});
+    input_push(&in, (input_event){.kind = EVENT_PRESS, .code = GLFW_KEY_D});
     assert_false(input_next(&in, false, &(action){0}));
     assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0.25, 0);
     assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0.5, 0);
-    input_push(&in, (input_event){EVENT_BLUR, 0, 0, 0});
+    input_push(&in, (input_event){.kind = EVENT_BLUR});
     assert_next(&in, false, ACTION_RELEASE_POINTER, 0);
     assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0.25, 0);
     assert_near(input_take_steering(&in, 0.5).seconds[CONTROL_RIGHT], 0, 0);
@@ -59,14 +59,17 @@ static void a_dead_console_key_swallows_nothing_and_types_nothing(void **state)
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         input in = {0};
         tap(&in, GLFW_KEY_GRAVE_ACCENT, 0);
-        input_push(&in, (input_event){EVENT_PRESS, GLFW_KEY_LEFT_SHIFT, 0, 0});
-        input_push(&in, (input_event){EVENT_PRESS, GLFW_KEY_S, GLFW_MOD_SHIFT, 'S'});
+        input_push(&in, (input_event){.kind = EVENT_PRESS, .code = GLFW_KEY_LEFT_SHIFT});
+        input_push(&in, (input_event){.kind = EVENT_PRESS,
+                                      .code = GLFW_KEY_S,
+                                      .modifiers = GLFW_MOD_SHIFT,
+                                      .character = 'S'});
         for (size_t k = 0; k < 2 && texts[i][k]; k++)
-            input_push(&in, (input_event){EVENT_TEXT, texts[i][k], 0, 0});
+            input_push(&in, (input_event){.kind = EVENT_TEXT, .code = texts[i][k]});
         /* Any other dead key works as usual. */
         tap(&in, GLFW_KEY_EQUAL, 0);
-        input_push(&in, (input_event){EVENT_PRESS, GLFW_KEY_E, 0, 'e'});
-        input_push(&in, (input_event){EVENT_TEXT, 0xe9, 0, 0});
+        input_push(&in, (input_event){.kind = EVENT_PRESS, .code = GLFW_KEY_E, .character = 'e'});
+        input_push(&in, (input_event){.kind = EVENT_TEXT, .code = 0xe9});
         assert_next(&in, false, ACTION_CONSOLE, 0);
         assert_next(&in, true, ACTION_TYPE, 'S');
         assert_next(&in, true, ACTION_TYPE, 0xe9);
@@ -80,12 +83,45 @@ static void fractions_of_a_notch_add_up(void **state)
     (void)state;
     input in = {0};
     for (int i = 0; i < 4; i++)
-        input_scroll(&in, 0.125);
-    input_scroll(&in, -1.5);
+        input_push(&in, (input_event){.kind = EVENT_WHEEL, .notches = 0.125});
+    input_push(&in, (input_event){.kind = EVENT_WHEEL, .notches = -1.5});
     assert_next(&in, true, ACTION_SCROLL, 1);
     assert_next(&in, true, ACTION_SCROLL, -4);
     assert_false(input_next(&in, true, &(action){0}));
     free(in.events);
+}
+
+static void push_pointer(input *in, event_kind kind, int button, double x)
+{
+    input_push(in, (input_event){.kind = kind, .code = button, .at = {x, 50}});
+}
+
+static void a_press_is_a_click_until_it_has_moved_a_few_points(void **state)
+{
+    (void)state;
+    for (int scale = 1; scale <= 2; scale++) {
+        input in = {.scale = scale};
+        push_pointer(&in, EVENT_BUTTON_DOWN, GLFW_MOUSE_BUTTON_RIGHT, 100);
+        push_pointer(&in, EVENT_MOTION, 0, 106);
+        push_pointer(&in, EVENT_BUTTON_DOWN, GLFW_MOUSE_BUTTON_LEFT, 106);
+        push_pointer(&in, EVENT_BUTTON_UP, GLFW_MOUSE_BUTTON_LEFT, 106);
+        push_pointer(&in, EVENT_MOTION, 0, 100);
+        push_pointer(&in, EVENT_BUTTON_UP, GLFW_MOUSE_BUTTON_RIGHT, 100);
+        push_pointer(&in, EVENT_MOTION, 0, 300);
+        const action dragged[] = {{.kind = ACTION_BEGIN_ORBIT, .at.x = 100},
+                                  {.kind = ACTION_DRAG, .at.x = 106},
+                                  {.kind = ACTION_DRAG, .at.x = 100}};
+        for (int i = 0; scale == 1 && i < 3; i++) {
+            action next;
+            assert_true(input_next(&in, false, &next));
+            assert_int_equal(next.kind, dragged[i].kind);
+            assert_near(next.at.x, dragged[i].at.x, 0);
+        }
+        if (scale == 2)
+            assert_next(&in, false, ACTION_CAPTURE_POINTER, 0);
+        assert_false(input_next(&in, false, &(action){0}));
+        free(in.events);
+    }
 }
 
 static void speed_does_not_depend_on_the_frame_rate(void **state)
@@ -169,6 +205,7 @@ int main(void)
         cmocka_unit_test(one_slow_frame_loses_no_tap_and_types_no_console_key),
         cmocka_unit_test(a_dead_console_key_swallows_nothing_and_types_nothing),
         cmocka_unit_test(fractions_of_a_notch_add_up),
+        cmocka_unit_test(a_press_is_a_click_until_it_has_moved_a_few_points),
         cmocka_unit_test(speed_does_not_depend_on_the_frame_rate),
         cmocka_unit_test(flying_never_goes_under_the_ground),
         cmocka_unit_test(the_camera_stays_above_wrapped_and_tiled_ground),

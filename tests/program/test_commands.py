@@ -4,7 +4,9 @@ import os
 import pathlib
 import re
 
-from harness import LOAD, ROOT, Case
+import numpy as np
+
+from harness import LOAD, ROOT, Case, check
 
 
 class CommandLine(Case):
@@ -71,6 +73,31 @@ class Commands(Case):
                                 (f"{LOAD}; variance off; export a.stl", "error="), ("screenshot a.jpg", ".png"),
                                 ("generate 70000", "limit"), ('load "a', "quote")]:
             self.assertIn(words, self.refusal(commands))
+
+    def test_an_unknown_command_suggests_only_what_is_near(self):
+        for word, name in [("laod", "load"), ("CENTER", "centre"), ("exagerate", "exaggerate"), ("screen", "screenshot"),
+                           ("screnshoot", "screenshot"), ("wlak", "walk")]:
+            self.assertIn(f"the nearest is '{name}'", self.refusal(word))
+        for word in "x", "ls", "zoom", "fly", "banana", "import", "xyzzy", "load" + "x" * 40:
+            self.assertTrue(self.refusal(word).endswith(f"'{word}'; help lists them"), word)
+
+    def test_a_walker_stays_on_the_ground_through_every_command(self):
+        steps = [LOAD, "camera 130 -70 5000 40 -5", "exaggerate 3", "crater 130 -70 90 30", "goto 300 200", "centre", "generate 65"]
+        lines = self.replies("walk on; " + "; ".join(f"{step}; stats json" for step in steps))
+        cameras = [json.loads(line)["camera"] for line in lines if line.startswith("{")]
+        self.assertEqual([cameras[1][:2] + cameras[1][3:], cameras[4][:2]], [[130, -70, 40, -5], [300, 200]])
+        lines = self.replies("; ".join(f"{step}; height {x} {y}; walk" for step, (x, y, *_) in zip(steps, cameras)))
+        grounds = [float(lines[i - 1]) for i, line in enumerate(lines) if line == "off"]
+        for camera, ground in zip(cameras, grounds, strict=True):
+            self.assertAlmostEqual(camera[2] - ground, 1.7, 2)
+        self.assertEqual(self.replies(f"{LOAD}; walk on; frame; walk")[-1], "off")
+
+    def test_a_walker_sees_ground_below_and_sky_above_on_any_mesh(self):
+        for limits in "distance off; variance 200", "maxcount 8", "view voxel", "view voxel; voxelfilter off":
+            self.replies(f"{LOAD}; {limits}; walk on; fov 10; camera 130 -70 0 0 -90; depth a.pfm; camera 130 -70 0 0 90; depth b.pfm")
+            self.assertTrue(np.isinf(check.read_pfm("b.pfm")).all(), limits)
+            below = check.read_pfm("a.pfm")[100, 160]
+            self.assertTrue(abs(below - 1.7) < 0.02 if "distance" in limits else 0.8 < below < np.inf, (limits, below))
 
     def test_stats_describe_the_terrain_and_every_setting(self):
         empty = self.stats("reverse")

@@ -4,6 +4,8 @@ import os
 import subprocess
 import time
 
+import numpy as np
+
 from harness import LOAD, PATIENCE, Case, Running, differing, read_image, start_xvfb, wait_until
 
 
@@ -102,6 +104,37 @@ class Window(Case):
         self.assertTrue(0 < looked[3] < 90 and looked[4] < 0, looked)
         self.x("xdotool", "mousemove_relative", "40", "0")
         self.assertEqual(self.state()["camera"], looked)
+
+    def at_rest(self):
+        """The camera, once the easing is over."""
+        seen = [None]
+        wait_until(lambda: seen.append(self.state()["camera"]) or seen[-1] == seen[-2], "the camera to rest")
+        return seen[-1]
+
+    def test_the_mouse_pans_orbits_and_zooms_about_the_ground(self):
+        def ray(camera, x, y):
+            heading, pitch = np.radians(camera[3:])
+            right = np.array([np.cos(heading), -np.sin(heading), 0])
+            forward = np.array([np.sin(heading) * np.cos(pitch), np.cos(heading) * np.cos(pitch), np.sin(pitch)])
+            direction = forward + (right * (x - 200) + np.cross(right, forward) * (150 - y)) * np.tan(np.pi / 6) / 150
+            return direction / np.linalg.norm(direction)
+
+        def to(x, y):
+            return "mousemove", "--window", self.window, str(x), str(y)
+
+        start = [0, -900, 1600, 10, -50]
+        self.open(f"{LOAD}; camera {' '.join(map(str, start))}")
+        direction = " ".join(map(str, ray(start, 150, 170)))
+        point = np.array(self.replies(f"{LOAD}; ray 0 -900 1600 {direction}")[-1].split(), float)
+        cameras = []
+        for gesture in [(*to(150, 170), "mousedown", "1", *to(260, 200), "mouseup", "1"),
+                        ("mousedown", "3", *to(340, 160), "mouseup", "3"), (*to(260, 200), "click", "--repeat", "3", "--delay", "5", "4")]:
+            self.x("xdotool", *gesture)
+            cameras.append(self.at_rest())
+            offset = point - cameras[-1][:3]
+            self.assertLess(np.linalg.norm(offset / np.linalg.norm(offset) - ray(cameras[-1], 260, 200)), 1e-3, gesture)
+        panned, orbited, zoomed = (np.linalg.norm(point - camera[:3]) for camera in cameras)
+        np.testing.assert_allclose([cameras[0][2], *cameras[1][3:], orbited, zoomed], [1600, 30, -40, panned, panned / 1.25 ** 3], 1e-4)
 
     def test_help_resizing_and_a_dense_screen(self):
         self.x("xrdb", "-nocpp", "-merge", input="Xft.dpi: 192\n")

@@ -3,6 +3,7 @@
 #include "game/commands/arguments.h"
 #include "game/commands/groups.h"
 #include "game/flight.h"
+#include "game/parameters.h"
 #include "math/scalar.h"
 
 static bool run_camera(game *g, const words *line, talus_error *error)
@@ -43,7 +44,10 @@ static bool run_goto(game *g, const words *line, talus_error *error)
     talus_vec2 at;
     if (!read_position(g, line, 1, &at, error))
         return false;
-    talus_camera_look_at(&g->camera, g->scene->terrain, at.x, at.y);
+    if (game_is_walking(g))
+        g->camera.position = (talus_vec3){at.x, at.y, 0};
+    else
+        talus_camera_look_at(&g->camera, g->scene->terrain, at.x, at.y);
     g->camera_teleported = true;
     return true;
 }
@@ -51,12 +55,36 @@ static bool run_goto(game *g, const words *line, talus_error *error)
 static bool run_frame(game *g, const words *line, talus_error *error)
 {
     (void)line;
-    (void)error;
+    if (!setting_change(g, command_find(g->commands, "walk", error), "off", error))
+        return false;
     g->camera.heading = 0;
     /* Seen more from the side, the ground would be a sliver. */
     g->camera.pitch = talus_min(g->camera.pitch, -40);
     talus_camera_frame(&g->camera, g->scene->terrain);
     g->camera_teleported = true;
+    return true;
+}
+
+/* Chooses where to stand. The interpreter then puts the eye at its height. */
+static bool apply_walk(game *g, talus_error *error)
+{
+    enum { STEEPEST_KEPT_PITCH = -20 };
+    (void)error;
+    if (!game_is_walking(g))
+        return true;
+    talus_camera *const camera = &g->camera;
+    const flight_settings settings = game_flight_settings(g);
+    const double height =
+        camera->position.z - talus_voxel_world_height(g->scene->terrain, &settings.layout,
+                                                      camera->position.x, camera->position.y);
+    const talus_grab ahead =
+        talus_camera_grab(camera, g->scene->terrain, &settings.layout,
+                          (talus_vec2){camera->width / 2.0, camera->height / 2.0});
+    if (isinf(height) && ahead.on_ground)
+        camera->position = ahead.point;
+    /* A view down from the air would become one of the feet. */
+    if (height > 2 * settings.eye_height && camera->pitch < STEEPEST_KEPT_PITCH)
+        camera->pitch = 0;
     return true;
 }
 
@@ -79,13 +107,15 @@ const command CAMERA_COMMANDS[] = {
     {"camera", "X Y Z HEADING PITCH", "Place the camera, or print where it is",
      RUN(run_camera, 0, 5)},
     {"centre", "", "Move the camera over the origin", RUN(run_centre, 0, 0)},
-    {"goto", "X Y", "Look at that place from a fitting distance", .flags = NEEDS_TERRAIN,
-     RUN(run_goto, 2, 2)},
+    {"goto", "X Y", "Look at that place from a fitting distance. On foot, stand there",
+     .flags = NEEDS_TERRAIN, RUN(run_goto, 2, 2)},
     {"frame", "", "Fit all the ground that has data into the picture", .flags = NEEDS_TERRAIN,
      RUN(run_frame, 0, 0)},
     {"fov", "DEGREES", "The vertical field of view", REAL(FOV, "60", 1, 179), .apply = apply_fov},
-    {"speed", "UNITS_PER_SECOND", "The flying speed", REAL(SPEED, "auto", 1e-6, 1e9),
+    {"speed", "UNITS_PER_SECOND", "The speed of flying and walking", REAL(SPEED, "auto", 1e-6, 1e9),
      .choices = ONLY_AUTO},
+    {"walk", "", "Move on the ground, with the eye 1.7 m up", CHOICE(WALK, "off", ON_OR_OFF),
+     .apply = apply_walk},
     {"sensitivity", "K", "How far the mouse turns the camera", REAL(SENSITIVITY, "1", 0.01, 100)},
     {"reverse", "", "Swap the mouse's up and down; alone, it toggles",
      CHOICE(REVERSE, "off", ON_OR_OFF), .run = run_reverse},

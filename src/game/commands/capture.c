@@ -3,6 +3,7 @@
 #include "game/commands/groups.h"
 #include "game/parameters.h"
 #include "game/render.h"
+#include "game/walking.h"
 #include "util/file.h"
 #include "util/image_file.h"
 #include "util/memory.h"
@@ -52,14 +53,16 @@ static bool cast_depths(terrain_scene *scene, const render_settings *settings, f
 
 static bool find_depths(game *g, float *depths, talus_error *error)
 {
-    const render_settings settings = game_render_settings(g);
+    render_settings settings = game_render_settings(g);
     if (g->scene && settings.view == VIEW_VOXEL)
         return cast_depths(g->scene, &settings, depths, error);
     if (g->scene && settings.view != VIEW_ROAM)
         return talus_fail(error, TALUS_ERROR_UNSUPPORTED,
                           "this view has two depths for a pixel; choose view roam or view voxel");
-    return render_start_graphics(g, error) && render_update_mesh(g, error) &&
-           graphics_measure_depths(g->gfx, g->scene, &settings, depths, error);
+    if (!render_start_graphics(g, error) || !render_update_mesh(g, error))
+        return false;
+    walking_clear_mesh(g, &settings);
+    return graphics_measure_depths(g->gfx, g->scene, &settings, depths, error);
 }
 
 static bool run_depth(game *g, const words *line, talus_error *error)

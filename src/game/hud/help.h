@@ -4,8 +4,7 @@
 
 #include "game/state.h"
 
-enum { HELP_WIDTH = 1240, HELP_HEIGHT = 710 }; /* in points */
-
+/* It keeps `help_page` among the pages that there are. */
 void hud_help(game *g);
 
 #endif

@@ -33,9 +33,7 @@ void hud_build(game *g, bool notices)
 {
     const int width = g->camera.width, height = g->camera.height;
     /* A small viewport gets smaller text, rather than text that is cut off. */
-    const float to_fit = g->help_shown
-                             ? talus_minf((float)width / HELP_WIDTH, (float)height / HELP_HEIGHT)
-                             : talus_minf((float)width / HUD_WIDTH, (float)height / HUD_HEIGHT);
+    const float to_fit = talus_minf((float)width / HUD_WIDTH, (float)height / HUD_HEIGHT);
     canvas_begin(&g->canvas, width, height, talus_clampf(to_fit, 0.25F, g->scale));
     if (g->help_shown) {
         hud_help(g);

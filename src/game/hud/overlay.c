@@ -4,6 +4,7 @@
 #include "game/hud/players.h"
 #include "game/hud/profile.h"
 #include "game/hud/widgets.h"
+#include "game/parameters.h"
 #include "math/scalar.h"
 #include "talus/georeference.h"
 
@@ -50,8 +51,15 @@ static void frame_times(const game *g, panel *p)
         row(p, "frame", HUD_DIM, "no window, so no frame rate");
         return;
     }
-    row(p, "frame", HUD_TEXT, "%.0f a second, %.1f ms", 1000 / recent, recent);
+    row(p, "frame", HUD_TEXT, "%.0f fps, %.1f ms", 1000 / recent, recent);
+    /* Its scale stands on the row above, clear of the bars. */
+    char top[24];
+    const int length = snprintf(top, sizeof top, "top %.0f ms", longest);
     const canvas_box graph = {p->at.x, p->at.y + 3, 3 * FRAME_HISTORY, GRAPH_HEIGHT};
+    canvas_text(p->canvas,
+                (canvas_point){graph.x + graph.width - (float)(length * CANVAS_COLUMN),
+                               p->at.y - CANVAS_LINE},
+                HUD_DIM, top);
     canvas_fill(p->canvas, graph, (talus_rgba){255, 255, 255, 18});
     for (unsigned i = 0; i < count; i++) {
         const float height = GRAPH_HEIGHT * times[i] / longest;
@@ -60,9 +68,6 @@ static void frame_times(const game *g, panel *p)
                                  graph.y + GRAPH_HEIGHT - height, 2, height},
                     times[i] > 2 * recent ? HUD_WARNING : (talus_rgba){125, 205, 255, 150});
     }
-    char top[16];
-    snprintf(top, sizeof top, "%.0f ms", longest);
-    canvas_text(p->canvas, (canvas_point){graph.x + 3, graph.y}, HUD_TEXT, top);
     p->at.y += GRAPH_HEIGHT + 8;
 }
 
@@ -102,6 +107,14 @@ static void mesh(const game *g, panel *p)
         row(p, "error", HUD_TEXT, "at most %.2f pixels", g->report.worst_pixels);
 }
 
+static void degrees(const talus_terrain *terrain, panel *p, talus_vec2 at)
+{
+    double latitude, longitude;
+    if (talus_terrain_latitude_longitude(terrain, at.x, at.y, &latitude, &longitude))
+        row(p, "", HUD_TEXT, "%.5f° %c, %.5f° %c", fabs(latitude), latitude < 0 ? 'S' : 'N',
+            fabs(longitude), longitude < 0 ? 'W' : 'E');
+}
+
 static void camera(const game *g, panel *p)
 {
     const talus_vec3 eye = g->camera.position;
@@ -112,10 +125,34 @@ static void camera(const game *g, panel *p)
     if (talus_terrain_contains(g->scene->terrain, eye.x, eye.y))
         row(p, "", HUD_TEXT, "%.5g above the ground",
             eye.z - talus_terrain_height(g->scene->terrain, eye.x, eye.y));
-    double latitude, longitude;
-    if (talus_terrain_latitude_longitude(g->scene->terrain, eye.x, eye.y, &latitude, &longitude))
-        row(p, "", HUD_TEXT, "%.5f° %c, %.5f° %c", fabs(latitude), latitude < 0 ? 'S' : 'N',
-            fabs(longitude), longitude < 0 ? 'W' : 'E');
+    degrees(g->scene->terrain, p, (talus_vec2){eye.x, eye.y});
+}
+
+/* The ground under the pointer or, with no pointer in the window, at the centre of the view. It
+ * takes as many rows over the sky, so that the panel keeps its size. */
+static void pointed_at(const game *g, panel *p)
+{
+    const talus_terrain *const terrain = g->scene->terrain;
+    const talus_cast_settings layout = game_cast_settings(g);
+    const talus_vec2 centre = {g->camera.width / 2.0, g->camera.height / 2.0};
+    const talus_grab grab =
+        talus_camera_grab(&g->camera, terrain, &layout, g->in.pointing ? g->in.pointer : centre);
+    const char *const name = g->in.pointing ? "pointer" : "centre";
+    const float end = p->at.y + (talus_terrain_has_degrees(terrain) ? 3.0F : 2.0F) * CANVAS_LINE;
+    if (grab.on_ground) {
+        const talus_vec2 at = grab.source;
+        const double height = talus_terrain_elevation(terrain, at.x, at.y);
+        const talus_sea sea = talus_terrain_sea(terrain);
+        row(p, name, HUD_TEXT, "%.7g %.7g", grab.point.x, grab.point.y);
+        row(p, "", HUD_TEXT, "height %.6g%s", height,
+            talus_terrain_is_invented(terrain, at.x, at.y)      ? ", invented"
+            : sea.mode == TALUS_SEA_LEVEL && height < sea.level ? ", under water"
+                                                                : "");
+        degrees(terrain, p, at);
+    } else {
+        row(p, name, HUD_DIM, "no ground");
+    }
+    p->at.y = end;
 }
 
 static bool ranks_above(const talus_net_player *a, const talus_net_player *b)
@@ -160,6 +197,8 @@ void hud_overlay(game *g)
         row(&p, "voxels", HUD_TEXT, "%.2f ms, step %g, %s", g->report.voxel_ms,
             game_number(g, SETTING_VOXELSTEP), g->settings[SETTING_VOXELCOLUMNS].chosen->word);
     camera(g, &p);
+    if (g->scene && g->win)
+        pointed_at(g, &p);
     scores(g, &p);
     /* The background's height is known only after its rows. */
     const float bottom = p.at.y + HUD_PADDING;

@@ -51,6 +51,7 @@ add_library(talus_game STATIC
     graphics/gl/device.c graphics/gl/frame.c graphics/gl/maps.c graphics/gl/shapes.c
     graphics/gl/sky.c graphics/gl/sprites.c graphics/gl/terrain.c graphics/gl/canvas.c
     graphics/gl/voxel.c
+    game/commands/figure.c
     game/commands/track.c game/hud/marks.c
     graphics/annotations.c graphics/drawn_ground.c graphics/polylines.c graphics/gl/tracks.c
     game/gesture.c game/walking.c

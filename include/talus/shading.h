@@ -84,6 +84,10 @@ typedef struct talus_shading_constants {
 TALUS_API talus_shading_constants talus_shading_at(const talus_terrain *terrain, talus_sun sun,
                                                    talus_look look, double eye_z);
 
+/* The same for a surface, under its sun and as its talus_colouring has it. */
+TALUS_API talus_shading_constants talus_surface_shading(const talus_surface *surface,
+                                                        talus_look look, double eye_z);
+
 /* Makes the image of the sky that a surface would have under this sun. It holds the upper
  * hemisphere in stereographic projection: the unit direction d is at
  *
@@ -107,7 +111,7 @@ TALUS_API void talus_lighting_destroy(talus_lighting *lighting);
 
 /* Swaps the lighting in, copying no pixels, and destroys the handle, also when it fails.
  * Fails with TALUS_ERROR_ARGUMENT, changing nothing, if it was baked for another surface, or if
- * the terrain has changed or the surface has caught up with an edit since. */
+ * the terrain or the colouring has changed or the surface has caught up with an edit since. */
 TALUS_API bool talus_surface_set_lighting(talus_surface *surface, talus_lighting *lighting,
                                           talus_error *error);
 
@@ -119,7 +123,7 @@ typedef enum talus_cover {
 } talus_cover;
 
 /* What covers the ground at a point of the world, for placing trees and the like. It goes by the
- * albedo's hue, so it follows a draped image too. */
+ * albedo's hue, so it follows a draped image too. Under a colour ramp, all land is vegetation. */
 TALUS_API talus_cover talus_surface_cover(const talus_surface *surface, double x, double y);
 
 /* Makes the image of a spruce for billboards. Its foot is the middle of the bottom edge. Release

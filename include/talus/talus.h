@@ -3,6 +3,7 @@
 #define TALUS_TALUS_H
 
 #include "talus/camera.h"
+#include "talus/colouring.h"
 #include "talus/export.h"
 #include "talus/generate.h"
 #include "talus/georeference.h"

@@ -1,5 +1,5 @@
 // The shading model of talus/shading.h.
-// TEXTURED, JITTERED, FLAT, TINTED, DEPTH_ONLY, HOLES, FOUR_TAPS and WATER select a variant.
+// TEXTURED, JITTERED, FLAT, TINTED, DEPTH_ONLY, HOLES, FOUR_TAPS, WATER and PLAIN select a variant.
 uniform sampler2D light_map, albedo_map, detail_map, palette;
 uniform samplerBuffer tints;
 uniform int primitives_per_triangle;
@@ -68,7 +68,11 @@ void main()
     float tint = texelFetch(tints, gl_PrimitiveID / primitives_per_triangle).r;
     albedo = texture(palette, vec2(tint, 0.5)).rgb;
 #elif defined(TEXTURED)
+#ifdef PLAIN
+    vec4 detail = vec4(0.5);
+#else
     vec4 detail = texture(detail_map, cells / DETAIL_CELLS);
+#endif
     vec2 at = cells;
 #ifdef JITTERED
     at += (detail.ba - 0.5) * 1.5; // noise hides the albedo's texel grid

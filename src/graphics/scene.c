@@ -69,7 +69,7 @@ bool scene_update_surface(terrain_scene *scene, talus_sun sun, talus_compute com
             scene->terrain, &(talus_surface_desc){.sun = &sun, .compute = compute}, error);
     else
         talus_surface_sync(scene->surface);
-    return scene->surface != NULL;
+    return scene->surface && talus_surface_set_colouring(scene->surface, scene->colouring, error);
 }
 
 bool scene_update_voxels(terrain_scene *scene, const talus_voxels_desc *desc, talus_error *error)

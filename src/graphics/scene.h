@@ -4,6 +4,7 @@
 
 #include "graphics/annotations.h"
 #include "graphics/sprites.h"
+#include "talus/colouring.h"
 #include "talus/morph.h"
 #include "talus/voxel.h"
 
@@ -15,6 +16,7 @@ typedef struct terrain_scene {
     talus_morph *morph;
     talus_surface *surface;
     talus_voxels *voxels;
+    talus_colouring colouring; /* that the surface is to have */
     talus_tilemap *tilemap;
     sprite_set sprites;
     annotation_set annotations;

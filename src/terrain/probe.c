@@ -3,21 +3,12 @@
 
 #include "talus/voids.h"
 #include "terrain/geodesic.h"
+#include "terrain/jacobian.h"
 #include "terrain/terrain.h"
 #include "terrain/vertex_attributes.h"
 #include "util/error.h"
-#include "util/memory.h"
 
-/* How the world lies on the body at a point: the metres east and north in a unit of x, and of y. */
-typedef struct jacobian {
-    talus_lat_lon degrees;
-    talus_vec2 x, y;
-} jacobian;
-
-static double determinant(const jacobian *j)
-{
-    return j->x.x * j->y.y - j->x.y * j->y.x;
-}
+#include <string.h>
 
 static talus_vec2 metres_between(talus_ellipsoid ellipsoid, talus_lat_lon from, talus_lat_lon to)
 {
@@ -26,22 +17,22 @@ static talus_vec2 metres_between(talus_ellipsoid ellipsoid, talus_lat_lon from, 
                         line.length * cos(talus_radians(line.bearing))};
 }
 
-/* By central differences, so that it holds for any projection and any rotation. */
-static bool find_jacobian(const talus_terrain *terrain, double x, double y, jacobian *result,
-                          talus_error *error)
+enum { STENCIL = 5 };
+
+static const talus_jacobian IDENTITY = {{NAN, NAN}, {1, 0}, {0, 1}};
+
+/* A point, and its neighbours each way along x and along y. */
+static void place_stencil(talus_vec2 world[STENCIL], double x, double y, double step)
 {
-    if (!talus_given(terrain, error))
-        return false;
-    if (!talus_terrain_contains(terrain, x, y))
-        return talus_fail(error, TALUS_ERROR_ARGUMENT, "%g %g is outside the terrain", x, y);
-    *result = (jacobian){{NAN, NAN}, {1, 0}, {0, 1}};
-    if (!talus_terrain_has_degrees(terrain))
-        return true;
-    const double step = talus_min(terrain->cell_x, terrain->cell_y) / 8;
-    const talus_vec2 world[] = {{x, y}, {x + step, y}, {x - step, y}, {x, y + step}, {x, y - step}};
-    talus_lat_lon degrees[TALUS_COUNT(world)];
-    if (!talus_terrain_to_degrees(terrain, world, TALUS_COUNT(world), degrees, error))
-        return false;
+    const talus_vec2 points[] = {
+        {x, y}, {x + step, y}, {x - step, y}, {x, y + step}, {x, y - step}};
+    memcpy(world, points, sizeof points);
+}
+
+/* By central differences, so that it holds for any projection and any rotation. */
+static talus_jacobian from_stencil(const talus_terrain *terrain,
+                                   const talus_lat_lon degrees[STENCIL], double step)
+{
     const talus_ellipsoid ellipsoid = talus_ellipsoid_of(&terrain->georeference);
     talus_vec2 axes[2];
     for (int k = 0; k < 2; k++) {
@@ -50,12 +41,47 @@ static bool find_jacobian(const talus_terrain *terrain, double x, double y, jaco
         axes[k] =
             (talus_vec2){(ahead.x - behind.x) / (2 * step), (ahead.y - behind.y) / (2 * step)};
     }
-    const jacobian found = {degrees[0], axes[0], axes[1]};
-    result->degrees = degrees[0];
+    const talus_jacobian found = {degrees[0], axes[0], axes[1]};
     /* A grid in degrees has a whole row at a pole, where its x has no length. */
-    if (fabs(determinant(&found)) > 1e-6 * (found.y.x * found.y.x + found.y.y * found.y.y))
-        *result = found;
+    const double least = 1e-6 * (found.y.x * found.y.x + found.y.y * found.y.y);
+    return fabs(talus_jacobian_determinant(&found)) > least
+               ? found
+               : (talus_jacobian){degrees[0], IDENTITY.x, IDENTITY.y};
+}
+
+static bool find_jacobian(const talus_terrain *terrain, double x, double y, talus_jacobian *result,
+                          talus_error *error)
+{
+    if (!talus_given(terrain, error))
+        return false;
+    if (!talus_terrain_contains(terrain, x, y))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "%g %g is outside the terrain", x, y);
+    *result = IDENTITY;
+    if (!talus_terrain_has_degrees(terrain))
+        return true;
+    const double step = talus_min(terrain->cell_x, terrain->cell_y) / 8;
+    talus_vec2 world[STENCIL];
+    place_stencil(world, x, y, step);
+    talus_lat_lon degrees[STENCIL];
+    if (!talus_terrain_to_degrees(terrain, world, STENCIL, degrees, error))
+        return false;
+    *result = from_stencil(terrain, degrees, step);
     return true;
+}
+
+talus_jacobian talus_jacobian_estimate(const talus_terrain *terrain, double x, double y)
+{
+    const double step = talus_min(terrain->cell_x, terrain->cell_y) / 8;
+    const talus_vec3 extent = talus_terrain_extent(terrain);
+    const double east = extent.x / 2 - 2 * step, north = extent.y / 2 - 2 * step;
+    talus_vec2 world[STENCIL];
+    place_stencil(world, talus_clamp(x, -east, east), talus_clamp(y, -north, north), step);
+    talus_lat_lon degrees[STENCIL];
+    for (int k = 0; k < STENCIL; k++)
+        if (!talus_terrain_latitude_longitude(terrain, world[k].x, world[k].y, &degrees[k].latitude,
+                                              &degrees[k].longitude))
+            return IDENTITY;
+    return from_stencil(terrain, degrees, step);
 }
 
 /* The fall in height for a unit of x and of y. */
@@ -76,13 +102,11 @@ static talus_vec2 fall_at(const talus_terrain *terrain, double x, double y)
 bool talus_terrain_probe(const talus_terrain *terrain, double x, double y, talus_probe *probe,
                          talus_error *error)
 {
-    jacobian j;
+    talus_jacobian j;
     if (!talus_given(probe, error) || !find_jacobian(terrain, x, y, &j, error))
         return false;
-    /* A gradient transforms by the inverse of the transpose. */
-    const talus_vec2 fall = fall_at(terrain, x, y);
-    const double east = (fall.x * j.y.y - fall.y * j.x.y) / determinant(&j);
-    const double north = (fall.y * j.x.x - fall.x * j.y.x) / determinant(&j);
+    const talus_vec2 fall = talus_true_gradient(&j, fall_at(terrain, x, y));
+    const double east = fall.x, north = fall.y;
     *probe = (talus_probe){
         .degrees = j.degrees,
         .height = talus_terrain_elevation(terrain, x, y),
@@ -96,11 +120,12 @@ bool talus_terrain_probe(const talus_terrain *terrain, double x, double y, talus
 bool talus_terrain_heading(const talus_terrain *terrain, double x, double y, double bearing,
                            double *heading, talus_error *error)
 {
-    jacobian j;
+    talus_jacobian j;
     if (!talus_given(heading, error) || !find_jacobian(terrain, x, y, &j, error))
         return false;
     const double east = sin(talus_radians(bearing)), north = cos(talus_radians(bearing));
-    *heading = talus_compass_degrees((east * j.y.y - north * j.y.x) / determinant(&j),
-                                     (north * j.x.x - east * j.x.y) / determinant(&j));
+    *heading =
+        talus_compass_degrees((east * j.y.y - north * j.y.x) / talus_jacobian_determinant(&j),
+                              (north * j.x.x - east * j.x.y) / talus_jacobian_determinant(&j));
     return true;
 }

@@ -59,7 +59,9 @@ static double shaded(const scene *world, talus_vec3 eye, talus_vec3 look, double
                          i, false);
     const double fine = (double)TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS;
     for (int i = 0; i < 2; i++)
-        detail[i] = texture(&surface->detail, at.x * fine - 0.5, at.y * fine - 0.5, i, true);
+        detail[i] = surface->draped
+                        ? 0.5
+                        : texture(&surface->detail, at.x * fine - 0.5, at.y * fine - 0.5, i, true);
     if (style.no_shadows)
         map[1] = map[2] = 1;
     double ground = shading.untextured_albedo[channel];

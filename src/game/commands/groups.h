@@ -15,6 +15,7 @@ extern const command MESH_COMMANDS[];
 extern const command CAMERA_COMMANDS[];
 extern const command NET_COMMANDS[];
 extern const command SHADING_COMMANDS[];
+extern const command FIGURE_COMMANDS[];
 extern const command SPRITE_COMMANDS[];
 extern const command TRACK_COMMANDS[];
 extern const command VOXEL_COMMANDS[];

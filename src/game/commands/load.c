@@ -33,6 +33,7 @@ typedef struct scene_task {
     double exaggeration;
     talus_void_mode void_mode;
     talus_sea sea;
+    talus_colouring colouring;
     talus_sun sun;
     talus_look look;
     talus_compute compute;
@@ -67,6 +68,8 @@ static bool make_scene(background_task *task, void *data, talus_error *error)
         return false;
     }
     t->result = scene_create(terrain, error);
+    if (t->result)
+        t->result->colouring = t->colouring;
     const talus_progress progress = {task_report, task};
     return t->result && (!t->will_draw || scene_update_bintree(t->result, t->compute, error)) &&
            talus_progress_report(progress, 0.85, error) &&
@@ -108,6 +111,7 @@ static bool start_scene_task(game *g, scene_task *t, talus_error *error)
     t->exaggeration = game_number(g, SETTING_EXAGGERATE);
     t->void_mode = game_void_mode(g);
     t->sea = game_sea(g);
+    t->colouring = (talus_colouring)game_choice(g, SETTING_COLOUR);
     t->sun = settings.sun;
     t->look = settings.look;
     t->compute = game_compute(g);

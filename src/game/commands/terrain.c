@@ -45,6 +45,8 @@ static bool run_texture(game *g, const words *line, talus_error *error)
     talus_sources_remove(game_sources(g), g->texture_path);
     snprintf(g->texture_path, sizeof g->texture_path, "%s", automatic ? "" : line->at[1]);
     g->more_textures = line->count - 2;
+    if (!automatic && g->scene->colouring != TALUS_COLOUR_NATURAL)
+        game_print(g, MESSAGE_WARNING, "the picture shows only with colour natural");
     return true;
 }
 

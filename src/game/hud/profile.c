@@ -2,6 +2,7 @@
 
 #include "game/hud/widgets.h"
 #include "math/camera.h"
+#include "math/round_step.h"
 #include "math/scalar.h"
 #include "math/vector.h"
 
@@ -76,13 +77,6 @@ static int draw_in_scene(game *g, canvas_box letters[2])
     return count;
 }
 
-/* The least of 1, 2 and 5 times a power of ten that is at least `least`. */
-static double round_step(double least)
-{
-    const double power = pow(10, floor(log10(least)));
-    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
-}
-
 typedef struct chart {
     canvas_2d *canvas;
     const talus_profile *profile;
@@ -125,7 +119,7 @@ static void tick_label(const chart *c, canvas_point at, float anchor, double val
 static void draw_axes(const chart *c)
 {
     const canvas_box box = c->box;
-    const double rise = round_step((c->high - c->low) * 22 / box.height);
+    const double rise = talus_round_step((c->high - c->low) * 22 / box.height);
     for (int i = 0; (ceil(c->low / rise) + i) * rise <= c->high; i++) {
         const double height = (ceil(c->low / rise) + i) * rise;
         const float y = roundf(y_of(c, height));
@@ -133,7 +127,7 @@ static void draw_axes(const chart *c)
         tick_label(c, (canvas_point){box.x - 6, y - CANVAS_LINE / 2.0F}, 1, height, "");
     }
     const double length = c->profile->distance / c->length_unit;
-    const double run = round_step(length * 70 / box.width);
+    const double run = talus_round_step(length * 70 / box.width);
     for (int i = 0; i * run <= length; i++) {
         const float x = roundf(box.x + box.width * (float)(i * run / length));
         canvas_fill(c->canvas, (canvas_box){x, box.y, 1, box.height + 3}, GRID_LINE);

@@ -86,9 +86,10 @@ static void set_uniforms(frame *target, const device *gl, const terrain_scene *s
     if (scene)
         set_terrain(&u, gl, scene, view.eye);
     /* The sun must be the one that the surface's light map was baked for. */
-    const talus_sun sun =
-        scene && scene->surface ? talus_surface_describe(scene->surface).sun : settings->sun;
-    talus_shading_constants shading = talus_shading_at(terrain, sun, settings->look, view.eye.z);
+    talus_shading_constants shading =
+        scene && scene->surface
+            ? talus_surface_shading(scene->surface, settings->look, view.eye.z)
+            : talus_shading_at(terrain, settings->sun, settings->look, view.eye.z);
     glm_vec4(shading.to_sun, settings->look.no_shadows ? 0 : 1, u.to_sun);
     glm_vec4(shading.sun_light, 0, u.sun_light);
     glm_vec4(shading.sky_light, 0, u.sky_light);

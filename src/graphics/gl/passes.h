@@ -19,7 +19,7 @@ bool surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface
                        talus_error *error);
 void surface_maps_release(surface_maps *maps);
 
-enum { TERRAIN_VARIANTS = 256 };
+enum { TERRAIN_VARIANTS = 512 };
 
 typedef struct terrain_pass {
     GLuint programs[TERRAIN_VARIANTS];

@@ -18,7 +18,8 @@ enum variant {
     DEPTH_ONLY = 16,
     HOLES = 32,
     FOUR_TAPS = 64,
-    WATER = 128
+    WATER = 128,
+    PLAIN = 256
 };
 
 static const GLsizeiptr TRIANGLE_BYTES = 3 * sizeof(uint32_t);
@@ -124,8 +125,8 @@ void terrain_pass_set_tints(terrain_pass *pass, const uint8_t *values, palette s
 
 static void define_variant(char *text, size_t size, int variant)
 {
-    static const char *const NAMES[] = {"TEXTURED",   "JITTERED", "FLAT",      "TINTED",
-                                        "DEPTH_ONLY", "HOLES",    "FOUR_TAPS", "WATER"};
+    static const char *const NAMES[] = {"TEXTURED", "JITTERED",  "FLAT",  "TINTED", "DEPTH_ONLY",
+                                        "HOLES",    "FOUR_TAPS", "WATER", "PLAIN"};
     int length = snprintf(text, size, "#define DETAIL_CELLS %d.0\n", TALUS_DETAIL_CELLS);
     for (size_t bit = 0; bit < TALUS_COUNT(NAMES); bit++)
         if (variant >> bit & 1)
@@ -235,11 +236,10 @@ static int variant_for(const terrain_scene *scene, const render_settings *settin
         return shade | TINTED;
     if (settings->look.no_texturing)
         return shade;
+    if (talus_surface_describe(scene->surface).plain)
+        return shade | TEXTURED | PLAIN;
     /* The voxel renderer does not jitter its albedo lookups, and the split view must match it. */
-    return shade | TEXTURED |
-           (talus_surface_describe(scene->surface).draped || settings->view == VIEW_SPLIT
-                ? 0
-                : JITTERED);
+    return shade | TEXTURED | (settings->view == VIEW_SPLIT ? 0 : JITTERED);
 }
 
 bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,

@@ -77,7 +77,8 @@ static void bake_rows(const void *context, talus_chunk rows)
         }
 }
 
-bool talus_bake_drape(talus_surface *surface, const talus_drape *drape, talus_error *error)
+bool talus_bake_drape(talus_surface_map *map, const talus_surface *surface,
+                      const talus_drape *drape, talus_error *error)
 {
     const talus_terrain *const terrain = surface->terrain;
     const talus_image *const image = &drape->image;
@@ -109,12 +110,7 @@ bool talus_bake_drape(talus_surface *surface, const talus_drape *drape, talus_er
         return false;
     talus_parallel_for(surface->compute, 0, albedo.height, talus_rows_a_chunk(albedo.width),
                        bake_rows, &(drape_bake){image, albedo, reduction, border});
-    talus_image_release(&surface->albedo);
-    surface->albedo = albedo;
-    surface->scale_u = u.scale / reduction;
-    surface->scale_v = v.scale / reduction;
-    surface->offset_u = u.offset / reduction + border;
-    surface->offset_v = v.offset / reduction + border;
-    surface->draped = true;
+    *map = (talus_surface_map){albedo, u.scale / reduction, u.offset / reduction + border,
+                               v.scale / reduction, v.offset / reduction + border};
     return true;
 }

@@ -14,7 +14,8 @@ bool talus_lighting_begin(talus_lighting *lighting, const talus_surface *surface
                                  .surface = surface,
                                  .terrain_revision = surface->terrain->changes.revision,
                                  .edits_seen = surface->edits_seen,
-                                 .exaggeration = surface->terrain->exaggeration};
+                                 .exaggeration = surface->terrain->exaggeration,
+                                 .colouring = surface->ramps.scale.colouring};
     if (talus_sky_bake(&lighting->sky, sun, &surface->compute, error) &&
         talus_image_allocate(&lighting->light, surface->texels.width, surface->texels.height,
                              error))
@@ -58,7 +59,8 @@ static bool check_current(const talus_lighting *lighting, const talus_surface *s
                           "the lighting was baked for another surface");
     if (lighting->terrain_revision != surface->terrain->changes.revision ||
         lighting->edits_seen != surface->edits_seen ||
-        lighting->exaggeration != surface->terrain->exaggeration)
+        lighting->exaggeration != surface->terrain->exaggeration ||
+        lighting->colouring != surface->ramps.scale.colouring)
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "the ground has changed since the lighting was baked");
     return true;

@@ -32,6 +32,16 @@ bool talus_surface_next_change(const talus_surface *surface, uint64_t *revision,
                               samples);
 }
 
+talus_colour_scale talus_surface_colour_scale(const talus_surface *surface)
+{
+    return surface ? surface->ramps.scale : (talus_colour_scale){0};
+}
+
+talus_rgba talus_surface_colour_for(const talus_surface *surface, double value)
+{
+    return surface ? talus_ramps_colour(&surface->ramps, value) : (talus_rgba){0};
+}
+
 talus_cover talus_surface_cover(const talus_surface *surface, double x, double y)
 {
     if (!surface || !talus_terrain_contains(surface->terrain, x, y))
@@ -43,6 +53,11 @@ talus_cover talus_surface_cover(const talus_surface *surface, double x, double y
         return TALUS_COVER_NONE;
     if (talus_terrain_elevation(surface->terrain, x, y) <= talus_water_level(surface->terrain))
         return TALUS_COVER_WATER;
+    /* A ramp's hue tells nothing. */
+    if (talus_surface_has_ramp(surface))
+        return talus_terrain_elevation(surface->terrain, x, y) <= surface->ramps.scale.sea_level
+                   ? TALUS_COVER_WATER
+                   : TALUS_COVER_VEGETATION;
     const talus_image *const albedo = &surface->albedo;
     const size_t u =
         (size_t)talus_clamp(grid.x * surface->scale_u + surface->offset_u, 0, albedo->width - 1);

@@ -2,6 +2,7 @@
 #include "talus/shading.h"
 
 #include "graphics/surface/rgb.h"
+#include "graphics/surface/surface.h"
 #include "graphics/surface/water.h"
 #include "terrain/terrain.h"
 
@@ -52,4 +53,33 @@ talus_shading_constants talus_shading_at(const talus_terrain *terrain, talus_sun
     store(shading.untextured_albedo, talus_hex(0xb8b5ad));
     store(shading.water_albedo, talus_hex(TALUS_OPEN_WATER));
     return shading;
+}
+
+/* White light that is exactly 1 on open, level ground. Beside a ramp the sun has the smaller share,
+ * so that slopes that face it keep their hue, and those in shadow stay legible. */
+static void whiten(talus_shading_constants *shading, talus_colouring colouring)
+{
+    const float sun_share = colouring == TALUS_COLOUR_SHADE ? 0.7F : 0.45F;
+    const float sine = talus_maxf(shading->to_sun[2], 0);
+    const float sun = sine > 0 ? sun_share / talus_maxf(sine, 0.42F) : 0;
+    const float sky = 1 - sun * sine;
+    store(shading->sun_light, (talus_rgb){sun, sun, sun});
+    store(shading->sky_light, (talus_rgb){sky, sky, sky});
+}
+
+talus_shading_constants talus_shading_under(const talus_surface *surface, talus_sun sun,
+                                            talus_look look, double eye_z)
+{
+    look.no_fog |= talus_surface_has_ramp(surface);
+    talus_shading_constants shading = talus_shading_at(surface->terrain, sun, look, eye_z);
+    if (talus_surface_has_ramp(surface))
+        whiten(&shading, surface->ramps.scale.colouring);
+    return shading;
+}
+
+talus_shading_constants talus_surface_shading(const talus_surface *surface, talus_look look,
+                                              double eye_z)
+{
+    return surface ? talus_shading_under(surface, surface->lighting.sun, look, eye_z)
+                   : (talus_shading_constants){0};
 }

@@ -24,18 +24,39 @@ static int step_for(int samples, int max_side)
     return step;
 }
 
-/* Replaces the albedo with a blank one that has the light map's size and placement. */
+/* Takes over the map's pixels, and returns the albedo that it replaces. */
+static talus_surface_map swap_albedo(talus_surface *surface, talus_surface_map map, bool draped)
+{
+    const talus_surface_map old = talus_surface_describe(surface).albedo;
+    surface->albedo = map.image;
+    surface->scale_u = map.scale_u;
+    surface->scale_v = map.scale_v;
+    surface->offset_u = map.offset_u;
+    surface->offset_v = map.offset_v;
+    surface->draped = draped;
+    return old;
+}
+
+static void replace_albedo(talus_surface *surface, talus_surface_map map, bool draped)
+{
+    talus_surface_map old = swap_albedo(surface, map, draped);
+    talus_image_release(&old.image);
+}
+
+/* A blank albedo that has the light map's size and placement. */
+static bool allocate_albedo(talus_surface_map *map, const talus_surface *surface,
+                            talus_error *error)
+{
+    *map = talus_surface_describe(surface).light;
+    return talus_image_allocate(&map->image, surface->texels.width, surface->texels.height, error);
+}
+
 static bool reset_albedo(talus_surface *surface, talus_error *error)
 {
-    talus_image albedo;
-    if (!talus_image_allocate(&albedo, surface->texels.width, surface->texels.height, error))
+    talus_surface_map blank;
+    if (!allocate_albedo(&blank, surface, error))
         return false;
-    talus_image_release(&surface->albedo);
-    surface->albedo = albedo;
-    surface->scale_u = 1.0 / surface->step_x;
-    surface->scale_v = 1.0 / surface->step_y;
-    surface->offset_u = surface->offset_v = 0.5;
-    surface->draped = false;
+    replace_albedo(surface, blank, false);
     return true;
 }
 
@@ -46,13 +67,17 @@ static bool has_water(const talus_terrain *terrain)
             talus_terrain_heights(terrain).voids);
 }
 
+static void bake_tiles(talus_surface *surface, talus_region region)
+{
+    surface->water = has_water(surface->terrain) && !talus_surface_has_ramp(surface);
+    talus_bake_tiles(surface, &surface->lighting, !surface->draped, region);
+}
+
 /* Bakes what depends on the heights under a region of texels, and returns the texels that may have
  * changed. */
 static talus_region bake_region(talus_surface *surface, talus_region region)
 {
-    surface->water = has_water(surface->terrain);
-    talus_bake_tiles(surface, &surface->lighting, !surface->draped,
-                     talus_region_grow(region, TALUS_BAKE_RADIUS, surface->texels));
+    bake_tiles(surface, talus_region_grow(region, TALUS_BAKE_RADIUS, surface->texels));
     const talus_region with_shadows = talus_bake_shadows(surface, &surface->lighting, region);
     return talus_region_grow(with_shadows, TALUS_BAKE_RADIUS, surface->texels);
 }
@@ -80,6 +105,7 @@ talus_surface *talus_surface_create(const talus_terrain *terrain, const talus_su
         .max_side = max_side,
         .compute = wanted.compute,
         .climate = talus_climate_of(terrain),
+        .ramps.scale.sea_level = -INFINITY,
         .exaggeration = terrain->exaggeration,
         .edits_seen = terrain->changes.revision};
     const talus_sun sun = wanted.sun
@@ -103,6 +129,7 @@ void talus_surface_destroy(talus_surface *surface)
         return;
     talus_lighting_release(&surface->lighting);
     talus_image_release(&surface->albedo);
+    talus_image_release(&surface->hidden_drape.image);
     talus_image_release(&surface->export_albedo);
     talus_image_release(&surface->detail);
     free(surface);
@@ -133,7 +160,9 @@ void talus_surface_sync(talus_surface *surface)
         return;
     const talus_climate climate = talus_climate_of(terrain);
     const talus_region whole = talus_terrain_whole(terrain);
-    if (new_exaggeration || !talus_climate_equal(&climate, &surface->climate)) {
+    const bool new_scale =
+        talus_ramps_fit(&surface->ramps, surface->ramps.scale.colouring, terrain, &climate);
+    if (new_exaggeration || new_scale || !talus_climate_equal(&climate, &surface->climate)) {
         surface->climate = climate;
         surface->exaggeration = terrain->exaggeration;
         surface->edits_seen = terrain->changes.revision;
@@ -148,12 +177,48 @@ bool talus_surface_drape(talus_surface *surface, const talus_drape *drape, talus
 {
     if (!talus_given(surface, error))
         return false;
+    talus_surface_map map = {0};
+    if (drape && !talus_bake_drape(&map, surface, drape, error))
+        return false;
+    if (talus_surface_has_ramp(surface)) {
+        talus_image_release(&surface->hidden_drape.image);
+        surface->hidden_drape = map;
+        return true;
+    }
     if (!drape && !surface->draped)
         return true;
-    if (!(drape ? talus_bake_drape(surface, drape, error) : reset_albedo(surface, error)))
-        return false;
-    if (!drape)
+    if (drape)
+        replace_albedo(surface, map, true);
+    else if (reset_albedo(surface, error))
         talus_bake_tiles(surface, NULL, true, surface->texels);
+    else
+        return false;
+    talus_changes_add(&surface->changes, talus_terrain_whole(surface->terrain));
+    return true;
+}
+
+bool talus_surface_set_colouring(talus_surface *surface, talus_colouring colouring,
+                                 talus_error *error)
+{
+    if (!talus_given(surface, error))
+        return false;
+    if ((unsigned)colouring > TALUS_COLOUR_SHADE)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "colours are natural, height, slope or shade");
+    if (colouring == surface->ramps.scale.colouring)
+        return true;
+    if (surface->draped) {
+        talus_surface_map blank;
+        if (!allocate_albedo(&blank, surface, error))
+            return false;
+        surface->hidden_drape = swap_albedo(surface, blank, false);
+    } else if (colouring == TALUS_COLOUR_NATURAL && surface->hidden_drape.image.pixels) {
+        replace_albedo(surface, surface->hidden_drape, true);
+        surface->hidden_drape = (talus_surface_map){0};
+    }
+    talus_ramps_fit(&surface->ramps, colouring, surface->terrain, &surface->climate);
+    /* The light map's fourth channel goes with the colouring, and the shadows do not. */
+    bake_tiles(surface, surface->texels);
     talus_changes_add(&surface->changes, talus_terrain_whole(surface->terrain));
     return true;
 }

@@ -2,7 +2,7 @@
 #ifndef TALUS_GRAPHICS_SURFACE_SURFACE_H
 #define TALUS_GRAPHICS_SURFACE_SURFACE_H
 
-#include "graphics/surface/climate.h"
+#include "graphics/surface/ramps.h"
 #include "talus/shading.h"
 #include "util/changes.h"
 
@@ -17,6 +17,7 @@ struct talus_lighting {
     const talus_surface *surface;
     uint64_t terrain_revision, edits_seen;
     double exaggeration;
+    talus_colouring colouring;
 };
 
 struct talus_surface {
@@ -29,6 +30,8 @@ struct talus_surface {
     talus_image albedo;
     double scale_u, offset_u, scale_v, offset_v;
     bool draped;
+    talus_surface_map hidden_drape; /* the draped image, while a ramp shows in its place */
+    talus_ramps ramps;
     /* The albedo with grey over large voids, for an export that covers them. In a picture that grey
      * would bleed over the rims of holes. It has pixels only if the terrain had voids. */
     talus_image export_albedo;
@@ -44,10 +47,19 @@ struct talus_surface {
     uint64_t edits_seen; /* the terrain's revision at the last sync */
 };
 
+static inline bool talus_surface_has_ramp(const talus_surface *surface)
+{
+    return surface->ramps.scale.colouring != TALUS_COLOUR_NATURAL;
+}
+
 /* Whether the albedo is to be shown as it is, with no invented detail. */
 static inline bool talus_surface_is_plain(const talus_surface *surface)
 {
-    return surface->draped;
+    return surface->draped || talus_surface_has_ramp(surface);
 }
+
+/* talus_surface_shading under any sun. */
+talus_shading_constants talus_shading_under(const talus_surface *surface, talus_sun sun,
+                                            talus_look look, double eye_z);
 
 #endif

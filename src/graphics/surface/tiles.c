@@ -295,6 +295,14 @@ static TALUS_INLINE void write_albedo(const tile_bake *bake, const talus_rgba *c
         add_grey_over_voids(bake->export_albedo + first, count, bake, i, j);
 }
 
+static talus_jacobian jacobian_of_tile(const tile_bake *bake, int i, int j)
+{
+    const talus_vec3 centre = talus_grid_to_world(
+        bake->surface->terrain, (talus_vec3){column_under(bake, i + TALUS_TILE / 2),
+                                             row_under(bake, j + TALUS_TILE / 2), 0});
+    return talus_jacobian_estimate(bake->surface->terrain, centre.x, centre.y);
+}
+
 /* The tile whose first texel is (i, j). */
 static TALUS_INLINE void bake_tile(const tile_bake *bake, int i, int j)
 {
@@ -316,6 +324,8 @@ static TALUS_INLINE void bake_tile(const tile_bake *bake, int i, int j)
     talus_noise_tile(&shades, (talus_noise){.seed = 2, .coarsest = 7, .gain = 1.15F}, i, j,
                      compute);
     const int count = talus_mini(TALUS_TILE, bake->columns - i);
+    const bool ramp = talus_surface_has_ramp(bake->surface);
+    const talus_jacobian jacobian = ramp ? jacobian_of_tile(bake, i, j) : (talus_jacobian){0};
     for (int y = 0; y < talus_mini(TALUS_TILE, bake->rows - j); y++) {
         const float *const row = heights + (ptrdiff_t)(y + MARGIN) * PITCH + MARGIN;
         talus_cover_inputs inputs;
@@ -326,8 +336,14 @@ static TALUS_INLINE void bake_tile(const tile_bake *bake, int i, int j)
             inputs.white_noise[x] = talus_white_noise(3, (uint32_t)(i + x), (uint32_t)(j + y));
         }
         talus_rgba cover[TALUS_TILE];
-        talus_cover_row(cover, &inputs, &bake->surface->climate, compute);
-        add_own_colours(cover, count, bake, i, j + y);
+        if (ramp) {
+            talus_ramps_row(cover, &bake->surface->ramps, bake->surface->terrain, &jacobian,
+                            (talus_region){column_under(bake, i), row_under(bake, j + y), count, 1},
+                            bake->surface->step_x);
+        } else {
+            talus_cover_row(cover, &inputs, &bake->surface->climate, compute);
+            add_own_colours(cover, count, bake, i, j + y);
+        }
         if (bake->surface->water)
             talus_water_row(cover, &water, y, &inputs, &bake->surface->climate);
         const size_t first = (size_t)(j + y) * (size_t)bake->columns + (size_t)i;

@@ -200,7 +200,7 @@ void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talu
     const talus_surface *const surface = voxels->surface;
     const talus_terrain *const terrain = surface->terrain;
     const talus_shading_constants shading =
-        talus_shading_at(terrain, surface->lighting.sun, voxels->look, camera->position.z);
+        talus_surface_shading(surface, voxels->look, camera->position.z);
     const talus_view view = talus_view_of(camera);
     const double spacing_log2 =
         (voxels->colour_spacing_log2.x + voxels->colour_spacing_log2.y) / 2.0;

@@ -111,8 +111,7 @@ static light_model light_model_for(const talus_lit_colours_source *source)
     const talus_surface *const surface = source->surface;
     const talus_lighting *const lighting = source->lighting;
     const talus_look look = source->look;
-    const talus_shading_constants shading =
-        talus_shading_at(surface->terrain, lighting->sun, look, 0);
+    const talus_shading_constants shading = talus_shading_under(surface, lighting->sun, look, 0);
     const double spacing_x = ldexp(1, source->spacing_log2.x);
     const double spacing_y = ldexp(1, source->spacing_log2.y);
     light_model model = {

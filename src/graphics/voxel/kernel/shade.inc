@@ -117,7 +117,8 @@ KERNEL bool shade_filtered(span_output *out, const talus_frame *frame, const spa
     for (int i = 0; i < count; i++)
         colour[i] = trilinear_colour(frame, at[i], clamp_lod(lod[i]));
     const int detail_bias = (int)(frame->detail_level_bias * 256);
-    for (int i = 0; i < count && !frame->voxels->look.no_texturing; i++)
+    const bool plain = talus_surface_is_plain(frame->voxels->surface);
+    for (int i = 0; i < count && !frame->voxels->look.no_texturing && (mode.water || !plain); i++)
         colour[i] = mode.water ? shade_with_water(frame, colour[i], at[i], lod[i],
                                                   clamp_lod(lod[i] + detail_bias),
                                                   view_directions(in, with_ground[i]))

@@ -61,7 +61,7 @@ KERNEL channels shade_with_water(const talus_frame *frame, channels colour, map_
     colour = sharpen_shore(frame, colour, at, clamp_lod(lod), from_bits((words)exponent << 15));
 
     const ints water = water_weight(colour);
-    if (any(detail_lod < (TALUS_MIP_LEVELS - 1) * 256)) {
+    if (!talus_surface_is_plain(frame->voxels->surface) && any(detail_lod < (TALUS_MIP_LEVELS - 1) * 256)) {
         const ints rock = max_ints(2 * (ints)(colour.green_alpha >> 16) - 255, splat_int(0));
         const ints smoothness = water * (int)(256 * TALUS_WATER_SMOOTHNESS) >> 8;
         colour = scale_colour(colour,

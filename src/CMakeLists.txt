@@ -5,12 +5,18 @@ find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 # math/, util/ and platform/: all that the library and the program have in common. Each has a copy.
 add_library(talus_base OBJECT
     math/camera.c
-    platform/parallel.c platform/posix.c
+    platform/parallel.c platform/threads.c
     util/changes.c util/error.c util/file.c util/job.c util/memory.c
-    util/number_map.c util/output.c util/image_file.c util/statistics.c util/wide_text.c)
+    util/number_map.c util/output.c util/image_file.c util/statistics.c)
 target_include_directories(talus_base PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(talus_base SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 target_link_libraries(talus_base PUBLIC ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
+if(WIN32)
+    target_sources(talus_base PRIVATE platform/windows.c platform/windows_files.c platform/windows_libraries.c)
+    target_link_libraries(talus_base PUBLIC winmm ws2_32)
+else()
+    target_sources(talus_base PRIVATE platform/posix.c)
+endif()
 if(OpenMP_C_FOUND)
     set_source_files_properties(platform/parallel.c PROPERTIES COMPILE_FLAGS "${OpenMP_C_FLAGS}")
     target_link_libraries(talus_base PUBLIC ${OpenMP_C_LIBRARIES})

@@ -24,7 +24,9 @@ static enum exit_status play(options *given)
 int main(int count, char **arguments)
 {
     talus_process_prepare();
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    arguments = talus_process_arguments(arguments);
+    for (count = 0; arguments[count];)
+        count++;
 
     options given;
     talus_error error;

@@ -1,6 +1,7 @@
 #include "game/completion.h"
 
 #include "util/file.h"
+#include "util/memory.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -94,7 +95,9 @@ static bool find_last(const char *text, const char **command_start, const char *
 
 static void replace_word(console *con, const char *typed, const char *folder, const completion *c)
 {
-    for (size_t characters = mbstowcs(NULL, typed, 0); characters > 0; characters--)
+    wchar_t wide[CONSOLE_LINE];
+    for (size_t characters = talus_widen(wide, TALUS_COUNT(wide), typed); characters > 0;
+         characters--)
         console_edit(con, EDIT_BACKSPACE);
     const bool quoted = strpbrk(folder, " ;#\"") || strpbrk(c->common, " ;#\"");
     char word[4 * MAX_COMMAND_BYTES + 4], *end = word;
@@ -132,15 +135,14 @@ void console_complete(console *con, const command *table)
     if (index == 0 || (row && (row->flags & TAKES_COMMAND) && index == 1))
         for (const command *other = table; other->name; other++)
             offer_word(&c, other->name);
-    else if (row && index == 1 && !strchr(c.prefix, '/') &&
+    else if (row && index == 1 && !strpbrk(c.prefix, TALUS_PATH_SEPARATORS) &&
              (*c.prefix || !(row->flags & TAKES_FILE)))
         offer_keywords(&c, row->usage);
     if (row && row->keys && index > row->least)
         offer_keys(&c, row->keys);
     if (row && (row->flags & TAKES_FILE) && (index <= row->least || c.count == 0)) {
-        const char *const slash = strrchr(c.prefix, '/');
-        snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash + 1 - c.prefix) : 0, c.prefix);
-        c.prefix = slash ? slash + 1 : c.prefix;
+        snprintf(folder, sizeof folder, "%.*s", talus_path_folder_length(c.prefix), c.prefix);
+        c.prefix = talus_path_name(c.prefix);
         talus_folder_list(*folder ? folder : "./", offer_entry, &c);
     }
     if (c.count > 1)

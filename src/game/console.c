@@ -129,7 +129,7 @@ bool console_line_text(const console *con, int end, char *text, size_t size)
 {
     wchar_t start[CONSOLE_LINE] = {0};
     wmemcpy(start, con->line, (size_t)end);
-    return wcstombs(text, start, size) < size;
+    return talus_narrow(text, size, start);
 }
 
 void console_new_line(console *con)

@@ -21,12 +21,13 @@ void json_add_string(json *line, const char *text)
 {
     /* A path can hold bytes that are no text, and JSON cannot. */
     wchar_t wide[MAX_COMMAND_BYTES];
+    char valid[3 * MAX_COMMAND_BYTES];
     talus_widen(wide, TALUS_COUNT(wide), text);
     json_add(line, "\"");
-    for (const wchar_t *at = wide; *at; at++)
-        if (*at < L' ' || *at == L'"' || *at == L'\\')
+    for (const char *at = talus_narrow(valid, sizeof valid, wide) ? valid : ""; *at; at++)
+        if ((unsigned char)*at < ' ' || *at == '"' || *at == '\\')
             json_add(line, "\\u%04x", (unsigned)*at);
         else
-            json_add(line, "%lc", (wint_t)*at);
+            json_add(line, "%c", *at);
     json_add(line, "\"");
 }

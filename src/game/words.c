@@ -1,6 +1,7 @@
 #include "game/words.h"
 
 #include "util/error.h"
+#include "util/file.h"
 #include "util/memory.h"
 
 #include <ctype.h>
@@ -33,11 +34,11 @@ static bool read_word(writer *out, const char **text, talus_error *error)
     const char *at = *text;
     bool quoted = *at == '"';
     at += quoted;
-    const char *const home = talus_home_folder();
-    if (home && at[0] == '~' && at[1] == '/' && !put(out, home, strlen(home), error))
+    const char *const home =
+        at[0] == '~' && talus_is_path_separator(at[1]) ? talus_home_folder() : NULL;
+    if (home && !put(out, home, strlen(home), error))
         return false;
-    for (at += home && at[0] == '~' && at[1] == '/'; !strchr(quoted ? LINE_ENDS : " \t\r\n;#", *at);
-         at++) {
+    for (at += home != NULL; !strchr(quoted ? LINE_ENDS : " \t\r\n;#", *at); at++) {
         if (*at == '"' && !(quoted && at[1] == '"'))
             quoted = !quoted;
         else if (!put(out, at += *at == '"', 1, error))

@@ -21,6 +21,7 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <wchar.h>
 
 static const int ENDING_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 enum { ENDING_SIGNAL_COUNT = sizeof ENDING_SIGNALS / sizeof *ENDING_SIGNALS };
@@ -42,6 +43,7 @@ static void end_on_main_thread(int number)
 void talus_process_prepare(void)
 {
     setlocale(LC_CTYPE, "C.UTF-8");
+    setvbuf(stdout, NULL, _IOLBF, 0);
     signal(SIGXFSZ, SIG_IGN);
     for (int i = 0; i < ENDING_SIGNAL_COUNT; i++) {
         struct sigaction action;
@@ -55,6 +57,11 @@ void talus_process_prepare(void)
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
+char **talus_process_arguments(char **arguments)
+{
+    return arguments;
 }
 
 bool talus_uninterrupted(bool (*work)(void *user), void *user)
@@ -91,6 +98,24 @@ void talus_plain_print(char *text, size_t size, const char *format, ...)
         freelocale(plain);
 }
 
+size_t talus_widen(wchar_t *wide, size_t capacity, const char *text)
+{
+    size_t count = 0;
+    for (; *text && count + 1 < capacity; count++) {
+        const size_t used = mbrtowc(&wide[count], text, MB_LEN_MAX, &(mbstate_t){0});
+        if (used > MB_LEN_MAX)
+            wide[count] = L'?';
+        text += used > MB_LEN_MAX ? 1 : used;
+    }
+    wide[count] = 0;
+    return count;
+}
+
+bool talus_narrow(char *text, size_t size, const wchar_t *wide)
+{
+    return wcstombs(text, wide, size) < size;
+}
+
 double talus_now_ms(void)
 {
     struct timespec now;
@@ -114,6 +139,11 @@ double talus_memory_limit(void)
     if (getrlimit(RLIMIT_AS, &limit) == 0 && (double)limit.rlim_cur < physical)
         return (double)limit.rlim_cur;
     return physical;
+}
+
+void *talus_aligned_block(size_t alignment, size_t bytes)
+{
+    return aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
 }
 
 void talus_prefer_huge_pages(void *block, size_t bytes)
@@ -313,68 +343,6 @@ int64_t talus_stream_position(FILE *stream)
 bool talus_ipv4_parse(const char *text, uint32_t *address)
 {
     return inet_pton(AF_INET, text, address) == 1;
-}
-
-struct talus_thread {
-    pthread_t handle;
-    void (*work)(void *user);
-    void *user;
-};
-
-static void *run_thread(void *argument)
-{
-    const talus_thread *const thread = argument;
-    thread->work(thread->user);
-    return NULL;
-}
-
-talus_thread *talus_thread_start(void (*work)(void *user), void *user)
-{
-    talus_thread *const thread = malloc(sizeof *thread);
-    if (!thread)
-        return NULL;
-    *thread = (talus_thread){.work = work, .user = user};
-    const int failure = pthread_create(&thread->handle, NULL, run_thread, thread);
-    if (failure) {
-        free(thread);
-        errno = failure;
-        return NULL;
-    }
-    return thread;
-}
-
-void talus_thread_join(talus_thread *thread)
-{
-    pthread_join(thread->handle, NULL);
-    free(thread);
-}
-
-struct talus_mutex {
-    pthread_mutex_t handle;
-};
-
-talus_mutex *talus_mutex_create(void)
-{
-    talus_mutex *const mutex = malloc(sizeof *mutex);
-    if (mutex)
-        *mutex = (talus_mutex){PTHREAD_MUTEX_INITIALIZER};
-    return mutex;
-}
-
-void talus_mutex_destroy(talus_mutex *mutex)
-{
-    pthread_mutex_destroy(&mutex->handle);
-    free(mutex);
-}
-
-void talus_mutex_lock(talus_mutex *mutex)
-{
-    pthread_mutex_lock(&mutex->handle);
-}
-
-void talus_mutex_unlock(talus_mutex *mutex)
-{
-    pthread_mutex_unlock(&mutex->handle);
 }
 
 void *talus_library_open(const char *name, const char **cause)

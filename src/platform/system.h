@@ -1,5 +1,5 @@
-/* All that Talus asks of the operating system beyond ISO C. Each system has one source file that
- * defines these. Unless it says otherwise, a function that fails leaves the cause in errno. */
+/* All that Talus asks of the operating system beyond ISO C. Each system has source files that
+ * define these. Unless it says otherwise, a function that fails leaves the cause in errno. */
 #ifndef TALUS_PLATFORM_SYSTEM_H
 #define TALUS_PLATFORM_SYSTEM_H
 
@@ -8,7 +8,18 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define TALUS_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#ifdef _WIN32
+#define TALUS_PRINTF_STYLE __MINGW_PRINTF_FORMAT
+#define TALUS_PATH_SEPARATORS "/\\"
+#define TALUS_HAS_DRIVES true
+#else
+#define TALUS_PRINTF_STYLE printf
+#define TALUS_PATH_SEPARATORS "/"
+#define TALUS_HAS_DRIVES false
+#endif
+
+#define TALUS_PRINTF(format_at)                                                                    \
+    __attribute__((format(TALUS_PRINTF_STYLE, format_at, (format_at) + 1)))
 
 /* The process */
 
@@ -16,6 +27,9 @@
  * limit is a failed write and not a fatal signal, and as many files may be open as the system
  * allows. A signal that ends the process does so on the main thread. */
 void talus_process_prepare(void);
+
+/* main()'s arguments in UTF-8, with a NULL after the last. They last as long as the process. */
+char **talus_process_arguments(char **arguments);
 
 /* Returns what `work` does. Meanwhile this thread holds back Ctrl+C and the like, which protects
  * the work if it is the only thread, or the main thread of a prepared process. */
@@ -27,6 +41,13 @@ bool talus_stderr_is_terminal(void);
 
 /* snprintf with a decimal point, whatever locale the program that uses the library has set. */
 void talus_plain_print(char *text, size_t size, const char *format, ...) TALUS_PRINTF(3);
+
+/* Decodes as much of `text` as fits before a closing zero, and gives the count of wide characters.
+ * A byte that is no character becomes a question mark. */
+size_t talus_widen(wchar_t *wide, size_t capacity, const char *text);
+
+/* The other way. Fails if it does not all fit. */
+bool talus_narrow(char *text, size_t size, const wchar_t *wide);
 
 /* The clock */
 
@@ -41,6 +62,9 @@ enum { TALUS_CACHE_LINE = 64, TALUS_HUGE_PAGE = 2 << 20 };
 
 /* The most bytes that this process can have. */
 double talus_memory_limit(void);
+
+/* A block for realloc() and free(). The alignment is for speed, and a system may give less. */
+void *talus_aligned_block(size_t alignment, size_t bytes);
 
 /* Asks for huge pages under as much of the block as they can cover. It may have no effect. */
 void talus_prefer_huge_pages(void *block, size_t bytes);
@@ -105,7 +129,11 @@ FILE *talus_stream_open_memory(void *bytes, size_t size);
 /* getc, without the lock that it takes for each byte. */
 static inline int talus_stream_byte(FILE *stream)
 {
+#ifdef _WIN32
+    return _getc_nolock(stream);
+#else
     return getc_unlocked(stream);
+#endif
 }
 
 /* The network */
@@ -134,8 +162,9 @@ void talus_mutex_unlock(talus_mutex *mutex);
 
 typedef void (*talus_function)(void);
 
-/* The library stays loaded for good, and opening it again is cheap. On failure, `*cause` is the
- * system's message, which is good until this thread's next call. */
+/* The library stays loaded for good, and opening it again is cheap. On Windows, `name` has no
+ * ending, and any version is taken from where OSGeo4W, QGIS and conda put theirs. On failure,
+ * `*cause` is the system's message, which is good until this thread's next call. */
 void *talus_library_open(const char *name, const char **cause);
 
 /* NULL if the library has none of that name. Cast it to its true type. */

@@ -3,6 +3,7 @@
 #include "util/error.h"
 #include "util/memory.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,6 +82,25 @@ bool talus_path_ends_with(const char *path, const char *ending)
 {
     const size_t length = strlen(path), ending_length = strlen(ending);
     return length >= ending_length && strcasecmp(path + length - ending_length, ending) == 0;
+}
+
+int talus_path_drive_length(const char *path)
+{
+    return TALUS_HAS_DRIVES && isalpha((unsigned char)path[0]) && path[1] == ':' ? 2 : 0;
+}
+
+bool talus_path_is_absolute(const char *path)
+{
+    return talus_is_path_separator(path[talus_path_drive_length(path)]);
+}
+
+int talus_path_folder_length(const char *path)
+{
+    const int drive = talus_path_drive_length(path);
+    int length = (int)strlen(path);
+    while (length > drive && !talus_is_path_separator(path[length - 1]))
+        length--;
+    return length;
 }
 
 bool talus_path_exists(const char *path)

@@ -6,6 +6,7 @@
 #include "talus/base.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* Opens a regular file for reading. Folders, pipes and devices are refused. */
 FILE *talus_file_open(const char *path, size_t *size, talus_error *error);
@@ -15,6 +16,25 @@ char *talus_file_read(const char *path, size_t max_size, size_t *size, talus_err
 
 /* Whether the path ends so, in any letter case. */
 bool talus_path_ends_with(const char *path, const char *ending);
+
+static inline bool talus_is_path_separator(char character)
+{
+    return character && strchr(TALUS_PATH_SEPARATORS, character);
+}
+
+/* 2 for a path that begins with a drive, such as C:, on a system that has drives; else 0. */
+int talus_path_drive_length(const char *path);
+
+/* Whether it starts at the root, and not at the working folder. */
+bool talus_path_is_absolute(const char *path);
+
+/* Of the part before the file's name, with the last separator. */
+int talus_path_folder_length(const char *path);
+
+static inline const char *talus_path_name(const char *path)
+{
+    return path + talus_path_folder_length(path);
+}
 
 bool talus_path_exists(const char *path);
 

@@ -29,8 +29,7 @@ static void *resize(void *block, size_t bytes, bool huge_pages)
 {
     const size_t alignment =
         huge_pages && bytes >= TALUS_HUGE_PAGE ? TALUS_HUGE_PAGE : TALUS_CACHE_LINE;
-    return block ? realloc(block, bytes)
-                 : aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+    return block ? realloc(block, bytes) : talus_aligned_block(alignment, bytes);
 }
 
 static bool reserve(void *array, size_t *capacity, size_t count, size_t size, bool huge_pages,

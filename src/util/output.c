@@ -14,10 +14,9 @@ typedef struct temporary_name {
 /* In the target's folder, as renaming needs, and used by no other writer. */
 static temporary_name name_beside(const talus_output *output, const char *ending)
 {
-    const char *const slash = strrchr(output->target, '/');
     temporary_name name;
     snprintf(name.path, sizeof name.path, "%.*s.talus-%ld-%p.%s",
-             slash ? (int)(slash + 1 - output->target) : 0, output->target, talus_process_id(),
+             talus_path_folder_length(output->target), output->target, talus_process_id(),
              (const void *)output, ending);
     return name;
 }

@@ -88,10 +88,9 @@ static bool adopt_scene(game *g, void *data, talus_error *error)
                "%s: %dx%d samples, cells of %.6g by %.6g, heights from %.7g to %.7g", t->name,
                info.width, info.height, info.cell_x, info.cell_y, info.min, info.max);
     size_t length = strlen(t->name);
-    while (length > 1 && t->name[length - 1] == '/')
+    while (length > 1 && talus_is_path_separator(t->name[length - 1]))
         t->name[--length] = '\0';
-    const char *const slash = strrchr(t->name, '/');
-    game_set_scene(g, t->result, slash ? slash + 1 : t->name);
+    game_set_scene(g, t->result, talus_path_name(t->name));
     t->result = NULL;
     return true;
 }
@@ -145,7 +144,8 @@ static bool read_load_word(load_request *load, const char *word, const char **pa
 {
     talus_load_desc *const desc = &load->desc;
     const bool is_path = talus_path_exists(word);
-    if (key_find(LOAD_KEYS, word) || (strchr(word, '=') && !is_path && !strchr(word, '/')))
+    if (key_find(LOAD_KEYS, word) ||
+        (strchr(word, '=') && !is_path && !strpbrk(word, TALUS_PATH_SEPARATORS)))
         return key_read(LOAD_KEYS, word, load, error);
     if (!desc->width && read_size(word, &desc->width, &desc->height, NULL))
         return true;

@@ -70,7 +70,7 @@ static void add_if_there(leftovers *found, const char *path)
 {
     if (!talus_path_exists(path))
         return;
-    const char *const slash = strrchr(path, '/'), *const name = slash ? slash + 1 : path;
+    const char *const name = talus_path_name(path);
     const size_t length = strlen(found->names), room = sizeof found->names - length;
     if (found->count++ == found->named && strlen(name) + sizeof ", " <= room)
         snprintf(found->names + length, room, "%s%s", found->named++ ? ", " : "", name);

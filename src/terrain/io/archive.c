@@ -105,9 +105,9 @@ static bool unpack_gzip(const talus_loader *loader, talus_unpacked *unpacked)
     if (inflateInit2(&job.zlib, GZIP_WINDOW) != Z_OK)
         return talus_fail(loader->error, TALUS_ERROR_MEMORY, "out of memory");
     job.input = talus_allocate(CHUNK, 1, loader->error);
-    const char *const path = loader->desc->path, *const slash = strrchr(path, '/');
+    const char *const path = loader->desc->path;
     char name[NAME_SIZE];
-    snprintf(name, sizeof name, "%s", slash ? slash + 1 : path);
+    snprintf(name, sizeof name, "%s", talus_path_name(path));
     if (talus_path_ends_with(name, ".gz"))
         name[strlen(name) - strlen(".gz")] = '\0';
     bool read = job.input && inflate_until(&job, unpacked, HEAD_SIZE);

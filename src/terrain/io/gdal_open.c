@@ -90,7 +90,9 @@ static size_t archive_name(const char *path, char name[NAME_SIZE])
 /* Spelt so, no name is taken for a URL, a /vsi path or a driver's prefix. */
 static void local_name(const char *path, char name[NAME_SIZE])
 {
-    const char *const prefix = path[0] != '/' ? "./" : strncmp(path, "/vsi", 4) == 0 ? "/." : "";
+    const char *const prefix = !talus_path_is_absolute(path)   ? "./"
+                               : strncmp(path, "/vsi", 4) == 0 ? "/."
+                                                               : "";
     snprintf(name, NAME_SIZE, "%s%s", prefix, path);
 }
 

@@ -47,12 +47,6 @@ static bool is_listed(const char *list, const char *word)
     return false;
 }
 
-static int folder_length(const char *name)
-{
-    const char *const slash = strrchr(name, '/');
-    return slash ? (int)(slash + 1 - name) : 0;
-}
-
 static bool exists(const talus_gdal *gdal, const char *name)
 {
     return talus_gdal_file_size(gdal, name) >= 0;
@@ -68,7 +62,8 @@ static bool is_local(const char *name)
             name += strlen(ARCHIVES[i]);
             return strncmp(name, "vsi", 3) != 0 && is_local(name);
         }
-    return strncmp(name, "/vsi", 4) != 0 && name[strcspn(name, ":/")] != ':' &&
+    const char *const rest = name + talus_path_drive_length(name);
+    return strncmp(name, "/vsi", 4) != 0 && rest[strcspn(rest, ":/")] != ':' &&
            !strstr(name, "://") && !strchr(name, '<');
 }
 
@@ -113,13 +108,16 @@ static bool may_follow(talus_gdal *gdal, const char *name, bool needed, int dept
 static bool check_vrt_source(talus_gdal *gdal, const CPLXMLNode *node, const char *vrt, int depth)
 {
     const char *const source = gdal->api.CPLGetXMLValue(node, "", "");
-    if (!is_local(source))
+    /* Such as \\host\share\tile.tif. */
+    const bool on_server = TALUS_HAS_DRIVES && strspn(source, TALUS_PATH_SEPARATORS) > 1;
+    if (!is_local(source) || on_server)
         return refuse_remote(gdal, source);
     const bool relative =
         strtol(gdal->api.CPLGetXMLValue(node, "relativeToVRT", "0"), NULL, 10) != 0 &&
-        source[0] != '/';
+        !talus_path_is_absolute(source);
     char name[NAME_SIZE];
-    snprintf(name, sizeof name, "%.*s%s", relative ? folder_length(vrt) : 0, vrt, source);
+    snprintf(name, sizeof name, "%.*s%s", relative ? talus_path_folder_length(vrt) : 0, vrt,
+             source);
     gdal->cancelled |= !talus_loader_report(gdal->loader, 0);
     return gdal->cancelled ? talus_gdal_refuse(gdal, "cancelled")
                            : may_follow(gdal, name, true, depth);
@@ -166,7 +164,8 @@ static bool check_vrt(talus_gdal *gdal, const char *name, int depth)
 /* Whether a file's name, as a header gives it, could lead out of the header's folder. */
 static bool leaves_folder(const char *name)
 {
-    return name[0] == '/' || name[0] == '\\' || strstr(name, "../") || strstr(name, "..\\");
+    return name[0] == '/' || name[0] == '\\' || talus_path_drive_length(name) ||
+           strstr(name, "../") || strstr(name, "..\\");
 }
 
 static bool refuse_outside(talus_gdal *gdal, const char *name)
@@ -185,7 +184,7 @@ static bool check_header_value(talus_gdal *gdal, const char *at, const char *hea
     at += skipped;
     const char *const ends = at[-1] == '"' || at[-1] == '>' ? "\"<\r\n" : " \t\"',)<\r\n";
     char name[NAME_SIZE];
-    const int folder = folder_length(header);
+    const int folder = talus_path_folder_length(header);
     snprintf(name, sizeof name, "%.*s%.*s", folder, header, (int)strcspn(at, ends), at);
     if (leaves_folder(name + folder))
         return refuse_outside(gdal, name + folder);
@@ -228,7 +227,7 @@ static bool check_header(talus_gdal *gdal, const char *name, int depth)
 static bool check_sidecars(talus_gdal *gdal, const char *name, char **siblings, int depth)
 {
     static const char *const ENDINGS[] = {".ovr", ".msk", ".OVR", ".MSK"};
-    const int folder = folder_length(name);
+    const int folder = talus_path_folder_length(name);
     for (size_t i = 0; i < TALUS_COUNT(ENDINGS); i++) {
         char sidecar[NAME_SIZE];
         snprintf(sidecar, sizeof sidecar, "%s%s", name, ENDINGS[i]);
@@ -250,7 +249,7 @@ static bool check_opened(talus_gdal *gdal, GDALDatasetH dataset, const char *nam
 {
     static const char BESIDE[] = ":::BASE:::";
     const talus_gdal_api *const api = &gdal->api;
-    const int folder = folder_length(name);
+    const int folder = talus_path_folder_length(name);
     const char *const overviews = api->GDALGetMetadataItem(dataset, "OVERVIEW_FILE", "OVERVIEWS");
     if (overviews) {
         const bool beside = strncasecmp(overviews, BESIDE, strlen(BESIDE)) == 0;
@@ -299,7 +298,7 @@ GDALDatasetH talus_gdal_open_name(talus_gdal *gdal, const char *name)
 {
     /* With the folder's listing, GDAL finds dem.tfw beside DEM.TIF. That is too slow for tiles. */
     char folder[NAME_SIZE];
-    snprintf(folder, sizeof folder, "%.*s", folder_length(name), name);
+    snprintf(folder, sizeof folder, "%.*s", talus_path_folder_length(name), name);
     const bool listed = !gdal->loader->is_tile && is_local(name) && !strstr(name, "/vsigzip/");
     char **const siblings = listed ? gdal->api.VSIReadDir(folder) : NULL;
     GDALDatasetH dataset = open_checked(gdal, name, siblings, 0);

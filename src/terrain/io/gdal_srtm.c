@@ -1,6 +1,7 @@
 /* An SRTM tile's position is only in its name. GDAL wants it at the very start, with the ending
  * .hgt and no space, which "N42E001 (1).hgt" and "Copy of n42_e001.hgt" do not keep to. */
 #include "terrain/io/gdal.h"
+#include "util/file.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -72,7 +73,7 @@ static bool is_srtm(const talus_gdal *gdal, GDALDatasetH dataset)
 
 bool talus_gdal_open_srtm(talus_gdal *gdal, const char *name, GDALDatasetH *dataset)
 {
-    const char *const base = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
+    const char *const base = talus_path_name(name);
     if (!talus_is_srtm_name(base))
         return false;
     char proper[PROPER_SIZE];

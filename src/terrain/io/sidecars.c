@@ -9,7 +9,7 @@ void talus_sidecar_path(const char *path, talus_sidecar kind, char *sidecar, siz
 {
     const size_t length = strlen(path) - (talus_path_ends_with(path, ".gz") ? strlen(".gz") : 0);
     size_t stem = length;
-    while (stem > 0 && path[stem - 1] != '.' && path[stem - 1] != '/')
+    while (stem > 0 && path[stem - 1] != '.' && !talus_is_path_separator(path[stem - 1]))
         stem--;
     stem = stem > 0 && path[stem - 1] == '.' ? stem - 1 : length;
     if (kind == TALUS_SIDECAR_PRJ)

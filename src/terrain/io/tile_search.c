@@ -59,9 +59,8 @@ static bool is_companion(const char *path, const char *name)
 
 static file_kind kind_of(const talus_loader *loader, const char *path)
 {
-    const char *const slash = strrchr(path, '/');
     char name[PATH_SIZE];
-    snprintf(name, sizeof name, "%s", slash ? slash + 1 : path);
+    snprintf(name, sizeof name, "%s", talus_path_name(path));
     if (talus_path_ends_with(name, ".gz"))
         name[strlen(name) - strlen(".gz")] = '\0';
     if (is_companion(path, name))
@@ -127,7 +126,7 @@ static void visit_entry(void *user, const char *name)
     search *const job = user;
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s%s%s", job->container,
-             talus_path_ends_with(job->container, "/") ? "" : "/", name);
+             *talus_path_name(job->container) == 0 ? "" : "/", name);
     if (job->failed || name[0] == '.')
         return;
     if (!talus_path_ends_with(name, "/")) {

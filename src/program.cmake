@@ -50,7 +50,7 @@ add_library(talus_game STATIC
     graphics/scene.c graphics/shapes.c graphics/sprites.c
     graphics/gl/device.c graphics/gl/frame.c graphics/gl/maps.c graphics/gl/shapes.c
     graphics/gl/sky.c graphics/gl/sprites.c graphics/gl/terrain.c graphics/gl/canvas.c
-    graphics/gl/voxel.c
+    graphics/gl/voxel.c graphics/gl/device_array.c graphics/gl/terrain_geometry.c graphics/error_bound.c
     game/commands/figure.c
     game/commands/track.c game/hud/marks.c
     graphics/annotations.c graphics/drawn_ground.c graphics/polylines.c graphics/gl/tracks.c

@@ -5,7 +5,7 @@ layout(std140) uniform Frame {
     vec4 right, up;   // xyz: unit vectors; w: tan of half the field of view along each
     vec4 forward;     // xyz: the unit view axis; w: the distance of the near plane
     vec4 eye_cell;    // xy: the anchor, a sample near the eye; zw: the eye from there, in cells
-    vec4 eye_height;  // x + y: the eye's height, split over two floats; z: the terrain's width
+    vec4 eye_height;  // x + y: the eye's height, split over two floats
     vec4 to_world;    // xyz: world units per column, per row and per unit of height
     vec4 light_uv, albedo_uv; // texture coordinates = cells from the anchor * xy + zw
     vec4 to_sun;      // xyz: a unit vector; w: 1 with shadows, else 0
@@ -14,6 +14,13 @@ layout(std140) uniform Frame {
     vec4 untextured;  // rgb: the albedo without texturing; w: 1 with lighting, else 0
     vec4 screen;      // xy: size in pixels; z: clip z at infinity; w: pixels per point
 };
+
+// A list is a texture that stands for a long array: see gl/device_array.h.
+uniform int list_bits;
+ivec2 list_texel(int index)
+{
+    return ivec2(index & ((1 << list_bits) - 1), index >> list_bits);
+}
 
 // A position relative to the eye, from cells relative to the anchor and a height.
 vec3 from_eye(vec2 cells, float height)

@@ -1,23 +1,24 @@
 // The shading model of talus/shading.h.
 // TEXTURED, JITTERED, FLAT, TINTED, DEPTH_ONLY, HOLES, FOUR_TAPS, WATER and PLAIN select a variant.
 uniform sampler2D light_map, albedo_map, detail_map, palette;
-uniform samplerBuffer tints;
-uniform int primitives_per_triangle;
 uniform float brightness; // below 1 for lines and points, which must stand out from the fog
-uniform usamplerBuffer holes; // a talus_hole_view
+uniform usampler2D holes;     // a talus_hole_view, as a list
 uniform ivec3 hole_grid;      // xy: the last cell; z: the view's stride
 uniform float least_alpha;    // 1 for lines and points, which are drawn in full along a rim
 uniform vec2 water_look;      // TALUS_WATER_SMOOTHNESS and TALUS_WATER_SHEEN
 uniform vec4 water_albedo;    // w: 1 if the albedo map lacks the water, else 0
 in vec2 cells;
 in vec3 position;
+#ifdef TINTED
+flat in float tint;
+#endif
 out vec4 colour;
 
 // 1 on the ground, and 0 in a hole.
 float ground_at(vec2 at)
 {
     ivec2 cell = clamp(ivec2(floor(at)) + ivec2(eye_cell.xy), ivec2(0), hole_grid.xy);
-    return float(~texelFetch(holes, cell.y * hole_grid.z + (cell.x >> 5)).r >> (cell.x & 31) & 1u);
+    return float(~texelFetch(holes, list_texel(cell.y * hole_grid.z + (cell.x >> 5)), 0).r >> (cell.x & 31) & 1u);
 }
 
 // The share of the pixel that is not in a hole.
@@ -65,7 +66,6 @@ void main()
     vec3 albedo = untextured.rgb;
     float water = 0;
 #if defined(TINTED)
-    float tint = texelFetch(tints, gl_PrimitiveID / primitives_per_triangle).r;
     albedo = texture(palette, vec2(tint, 0.5)).rgb;
 #elif defined(TEXTURED)
 #ifdef PLAIN

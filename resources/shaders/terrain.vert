@@ -1,13 +1,36 @@
-// An index is a sample's number, so a vertex needs nothing but its height.
-layout(location = 0) in float height;
+// A vertex is a talus_morph_vertex: its column, row and two heights, and then its slide's start.
+#ifdef FETCHED
+uniform usampler2D vertices, triangles; // lists, with two texels for a vertex
+#else
+layout(location = 0) in uvec4 vertex;
+layout(location = 1) in uint start_ms;
+#endif
+uniform uint clock_ms;
+uniform float slide_ms;
+#ifdef TINTED
+uniform sampler2D tints; // a list
+flat out float tint;
+#endif
 uniform vec2 sea; // x: its level; y: how far land and water overlap, so that no crack shows
 out vec2 cells;
 out vec3 position;
 
 void main()
 {
-    int width = int(eye_height.z);
-    cells = vec2(gl_VertexID % width, gl_VertexID / width) - eye_cell.xy;
+#ifdef FETCHED
+    int triangle = gl_VertexID / 3;
+    int index = int(texelFetch(triangles, list_texel(triangle), 0)[gl_VertexID - 3 * triangle]);
+    uvec4 vertex = texelFetch(vertices, list_texel(2 * index), 0);
+    uint start_ms = texelFetch(vertices, list_texel(2 * index + 1), 0).x;
+#endif
+#ifdef TINTED
+    tint = texelFetch(tints, list_texel(triangle), 0).r;
+#endif
+    // As talus_morph_height_at.
+    vec2 slide = uintBitsToFloat(vertex.zw);
+    float t = float(clock_ms - start_ms) / slide_ms;
+    float height = t < 1.0 ? slide.x + (slide.y - slide.x) * t * t * (3.0 - 2.0 * t) : slide.y;
+    cells = vec2(ivec2(vertex.xy)) - eye_cell.xy;
 #ifdef WATER
     // Instance 0 is the mesh above the sea. Instance 1 is the rest, flattened onto it.
     float above = height - sea.x;

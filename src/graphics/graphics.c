@@ -1,6 +1,7 @@
 #include "graphics/graphics.h"
 
 #include "graphics/difference.h"
+#include "graphics/error_bound.h"
 #include "graphics/gl/passes.h"
 #include "platform/system.h"
 #include "util/error.h"
@@ -9,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The morph is a second copy of the mesh. Above this size, it is kept only for tints. */
+/* The morph is a second copy of the mesh. Above this size, a FIFO mesh has one only for tints. */
 enum { MAX_MORPHED_TRIANGLES = 2000000 };
 
 struct graphics {
@@ -30,8 +31,9 @@ struct graphics {
     uint8_t *tints;
     size_t colour_capacity, depth_capacity, tint_capacity;
 
-    uint64_t measured_revision;
-    talus_tint measured_tint;
+    uint64_t tinted_revision;
+    talus_tint tint;
+    error_bound bound;
     double worst_pixels;
 };
 
@@ -54,7 +56,8 @@ void graphics_forget_scene(graphics *gfx)
     surface_maps_release(&gfx->maps);
     terrain_pass_release(&gfx->terrain);
     sprite_pass_release(&gfx->sprites);
-    gfx->measured_revision = 0;
+    gfx->tint = TALUS_TINT_OFF;
+    gfx->bound = (error_bound){0};
 }
 
 /* Also after any failure, when nothing says which uploads arrived: the next frame starts afresh. */
@@ -97,77 +100,51 @@ const char *graphics_renderer_name(const graphics *gfx)
     return gfx->gl.name;
 }
 
-/* Finds the morph's largest error on screen and uploads its tints, unless both are up to date. */
-static bool measure_morph(graphics *gfx, const talus_morph *morph, talus_tint tint,
-                          talus_error *error)
+/* Uploads the morph's tints, unless they are up to date. That also finds the bound on its error. */
+static bool upload_tints(graphics *gfx, const talus_morph *morph, talus_tint tint,
+                         talus_error *error)
 {
     const talus_mesh_info info = talus_morph_describe(morph);
     /* The change tint fades with time, so it is never up to date. */
-    if (info.revision == gfx->measured_revision && tint == gfx->measured_tint &&
-        tint != TALUS_TINT_CHANGE)
+    if (info.revision == gfx->tinted_revision && tint == gfx->tint && tint != TALUS_TINT_CHANGE)
         return true;
-    if (tint != TALUS_TINT_OFF && info.drawn > (size_t)gfx->gl.max_buffer_texels)
-        return talus_fail(error, TALUS_ERROR_LIMIT,
-                          "the driver tints at most %d triangles; lower maxcount",
-                          gfx->gl.max_buffer_texels);
     if (!talus_reserve(&gfx->tints, &gfx->tint_capacity, info.drawn + 1, 1, error))
         return false;
     gfx->worst_pixels = talus_morph_measure(morph, tint, gfx->tints);
-    gfx->measured_revision = info.revision;
-    gfx->measured_tint = tint;
-    if (tint != TALUS_TINT_OFF)
-        terrain_pass_set_tints(&gfx->terrain, gfx->tints, tint_palette(tint));
-    return true;
+    gfx->tinted_revision = info.revision;
+    gfx->tint = tint;
+    return terrain_geometry_set_tints(&gfx->terrain.geometry, &gfx->gl, gfx->tints,
+                                      tint_palette(tint), error);
 }
 
-/* A software driver loses more time over scattered triangles than uploading them all again takes,
- * so for it this and upload_morph reorder them. */
-static void upload_mesh(graphics *gfx, terrain_scene *scene)
-{
-    talus_morph_reset(scene->morph);
-    terrain_pass_move_vertices(&gfx->terrain, talus_morph_heights(scene->morph));
-    if (gfx->gl.software)
-        talus_mesh_reorder(scene->mesh);
-    const talus_mesh_info info = talus_mesh_describe(scene->mesh);
-    terrain_pass_sync_indices(&gfx->terrain, scene->mesh, &info);
-}
-
-static bool upload_morph(graphics *gfx, talus_morph *morph, double seconds, bool slide,
-                         talus_error *error)
-{
-    const bool updated = talus_morph_update(morph, seconds, slide, error);
-    /* A failed update resets the morph, which moves vertices too. */
-    terrain_pass_move_vertices(&gfx->terrain, talus_morph_heights(morph));
-    if (!updated)
-        return false;
-    if (gfx->gl.software)
-        talus_morph_reorder(morph);
-    const talus_mesh_info info = talus_morph_describe(morph);
-    terrain_pass_sync_indices(&gfx->terrain, morph, &info);
-    return true;
-}
-
-/* Geomorphing, tints and the measured error all need the morph. Otherwise the mesh itself is drawn.
- */
+/* The morph is drawn also when nothing slides, as it knows what has changed. */
 static bool upload_triangles(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                              talus_error *error)
 {
-    if (!terrain_pass_sync_heights(&gfx->terrain, scene->terrain, error))
-        return false;
-    const bool affordable = talus_mesh_describe(scene->mesh).triangles <= MAX_MORPHED_TRIANGLES;
-    const bool measured =
-        (settings->measure_error && affordable) || settings->tint != TALUS_TINT_OFF;
-    const bool slide = settings->morph && affordable;
-    if (!measured) {
+    terrain_geometry *const geometry = &gfx->terrain.geometry;
+    const bool tinted = settings->tint != TALUS_TINT_OFF;
+    const bool affordable = talus_mesh_describe(scene->mesh).triangles <= MAX_MORPHED_TRIANGLES ||
+                            talus_mesh_limits(scene->mesh).queue == TALUS_QUEUE_PRIORITY;
+    const bool swept = settings->measure_error && affordable && !tinted;
+    if (!swept)
+        gfx->bound = (error_bound){0};
+    if (!tinted) {
+        gfx->tint = TALUS_TINT_OFF;
         gfx->worst_pixels = NAN;
-        gfx->measured_revision = 0;
     }
-    if (!slide && !measured) {
-        upload_mesh(gfx, scene);
-        return true;
+    if (!terrain_geometry_sync_holes(geometry, &gfx->gl, scene->terrain, error))
+        return false;
+    if (!affordable && !tinted) {
+        talus_morph_reset(scene->morph);
+        return terrain_geometry_sync_mesh(geometry, &gfx->gl, scene->mesh, scene->terrain, error);
     }
-    return upload_morph(gfx, scene->morph, settings->seconds, slide, error) &&
-           (!measured || measure_morph(gfx, scene->morph, settings->tint, error));
+    if (!talus_morph_update(scene->morph, settings->seconds, settings->morph && affordable,
+                            error) ||
+        !terrain_geometry_sync_morph(geometry, &gfx->gl, scene->morph, tinted, error))
+        return false;
+    if (swept)
+        gfx->worst_pixels = error_bound_update(&gfx->bound, scene->morph, settings);
+    return !tinted || upload_tints(gfx, scene->morph, settings->tint, error);
 }
 
 static bool draw_triangles(graphics *gfx, terrain_scene *scene, const render_settings *settings,

@@ -44,7 +44,7 @@ bool scene_update_bintree(terrain_scene *scene, talus_compute compute, talus_err
     if (scene->tree && !scene->mesh)
         scene->mesh = talus_mesh_create(scene->tree, error);
     if (scene->mesh && !scene->morph)
-        scene->morph = talus_morph_create(scene->mesh, error);
+        scene->morph = talus_morph_create_indexed(scene->mesh, error);
     return scene->morph != NULL;
 }
 

@@ -4,7 +4,9 @@
 #include "game/game.h"
 #include "game/interpreter.h"
 #include "game/offscreen.h"
+#include "game/parameters.h"
 #include "game/render.h"
+#include "talus/camera.h"
 #include "util/memory.h"
 
 #include <glad/gl.h>
@@ -17,6 +19,9 @@ static struct {
     int limit;
     int allocations_left; /* before one fails */
     GLenum error;
+    bool is_card; /* it does not say that it is a software driver */
+    size_t bytes_sent, calls_that_send;
+    size_t writes_in_place; /* to storage that an earlier frame may still be drawn from */
 } driver;
 
 #define REAL(type, name) ((type)offscreen_loader(#name))
@@ -55,8 +60,36 @@ static void texture_image(GLenum target, GLint level, GLint kind, GLsizei width,
 
 static void buffer_data(GLenum target, GLsizeiptr size, const void *data, GLenum usage)
 {
+    driver.bytes_sent += data ? (size_t)size : 0;
+    driver.calls_that_send++;
     if (allocates())
         REAL(PFNGLBUFFERDATAPROC, glBufferData)(target, size, data, usage);
+}
+
+static void buffer_part(GLenum target, GLintptr offset, GLsizeiptr size, const void *data)
+{
+    driver.bytes_sent += (size_t)size;
+    driver.writes_in_place++;
+    REAL(PFNGLBUFFERSUBDATAPROC, glBufferSubData)(target, offset, size, data);
+}
+
+static void texture_part(GLenum target, GLint level, GLint x, GLint y, GLsizei width,
+                         GLsizei height, GLenum format, GLenum type, const void *pixels)
+{
+    driver.writes_in_place++;
+    REAL(PFNGLTEXSUBIMAGE2DPROC, glTexSubImage2D)
+    (target, level, x, y, width, height, format, type, pixels);
+}
+
+static void refuse_to_map(void)
+{
+    fail_msg("a buffer was mapped");
+}
+
+static const GLubyte *get_string(GLenum name)
+{
+    return name == GL_RENDERER && driver.is_card ? (const GLubyte *)"A card"
+                                                 : REAL(PFNGLGETSTRINGPROC, glGetString)(name);
 }
 
 /* It fails as Mesa does, with no error but an incomplete framebuffer. */
@@ -77,6 +110,11 @@ static gl_function load(const char *name)
                     {"glGetError", (gl_function)get_error},
                     {"glTexImage2D", (gl_function)texture_image},
                     {"glBufferData", (gl_function)buffer_data},
+                    {"glBufferSubData", (gl_function)buffer_part},
+                    {"glTexSubImage2D", (gl_function)texture_part},
+                    {"glMapBuffer", refuse_to_map},
+                    {"glMapBufferRange", refuse_to_map},
+                    {"glGetString", (gl_function)get_string},
                     {"glRenderbufferStorageMultisample", (gl_function)renderbuffer_storage}};
     for (size_t i = 0; i < TALUS_COUNT(REPLACED); i++)
         if (strcmp(name, REPLACED[i].name) == 0)
@@ -142,16 +180,21 @@ static void maps_past_the_limit_are_reduced_in_place_and_follow_edits(void **sta
 static void other_limits_are_named(void **state)
 {
     (void)state;
-    game *const g = start("generate 65; tint level");
-    const GLenum limits[] = {GL_MAX_TEXTURE_SIZE, GL_MAX_RENDERBUFFER_SIZE, GL_MAX_VIEWPORT_DIMS,
-                             GL_MAX_TEXTURE_BUFFER_SIZE};
+    game *const g = start("generate 513; maxtrisize 1; maxcount 1000; cull off");
+    talus_error error;
+    const GLenum limits[] = {GL_MAX_TEXTURE_SIZE, GL_MAX_RENDERBUFFER_SIZE, GL_MAX_VIEWPORT_DIMS};
     for (size_t i = 0; i < TALUS_COUNT(limits); i++) {
         restart_graphics(g, limits[i], 77);
-        talus_error error;
         assert_false(render_frame(g, false, &error));
         require(error.code == TALUS_ERROR_LIMIT && strstr(error.message, "at most 77"), "%s",
                 error.message);
     }
+    interpreter_run_now(g, "maxcount off");
+    interpreter_run_now(g, "tint level");
+    restart_graphics(g, GL_MAX_TEXTURE_SIZE, 700);
+    assert_false(render_frame(g, false, &error));
+    require(error.code == TALUS_ERROR_LIMIT && strstr(error.message, "at most 700"), "%s",
+            error.message);
     assert_true(render_hud_alone(g));
     game_destroy(g);
 }
@@ -179,10 +222,91 @@ static void any_failed_allocation_is_an_error_and_is_made_good(void **state)
     game_destroy(g);
 }
 
+static void draw_sliding(game *g, double seconds, talus_rgba pixels[PIXELS])
+{
+    render_settings settings = game_render_settings(g);
+    settings.morph = settings.continuous = true;
+    settings.seconds = seconds;
+    talus_error error;
+    require(render_frame_with(g, &settings, false, &error), "%s", error.message);
+    graphics_read_colours(g->gfx, pixels);
+}
+
+static void fly_and_count(const char *queue, bool is_card)
+{
+    game *const g =
+        start("generate 257x200; variance off; distance off; pixelerror 0.1; antialias off");
+    interpreter_run_now(g, queue);
+    driver.is_card = is_card;
+    restart_graphics(g, 0, 0);
+    talus_rgba patched[PIXELS], afresh[PIXELS];
+    int patches = 0;
+    for (int frame = 0; frame < 12; frame++) {
+        talus_camera_lap(&g->camera, g->scene->terrain, frame);
+        driver.bytes_sent = driver.calls_that_send = driver.writes_in_place = 0;
+        draw_sliding(g, 0.05, patched);
+        const talus_mesh_info mesh = talus_morph_describe(g->scene->morph);
+        const size_t changes =
+            mesh.changed_count + talus_morph_describe_vertices(g->scene->morph).changed_count;
+        assert_true(mesh.changed || frame == 0 || !is_card);
+        if (!mesh.changed)
+            continue;
+        patches++;
+        assert_in_range(changes, 50, mesh.drawn / 4);
+        /* The frame's uniforms are sent too. A software driver gets short gaps between changes. */
+        assert_in_range(driver.bytes_sent, 12 * changes, 1000 + (is_card ? 40 : 128) * changes);
+        assert_true(!is_card || (driver.writes_in_place == 0 && driver.calls_that_send <= 4));
+    }
+    assert_true(patches >= 8);
+    restart_graphics(g, 0, 0);
+    draw_sliding(g, 0, afresh);
+    assert_memory_equal(patched, afresh, sizeof afresh);
+
+    /* The vertices go on sliding with nothing sent, and end as the mesh. */
+    driver.bytes_sent = 0;
+    draw_sliding(g, 0.02, patched);
+    assert_memory_not_equal(patched, afresh, sizeof afresh);
+    assert_in_range(driver.bytes_sent, 0, 1000);
+    for (int frame = 0; frame < 2; frame++)
+        draw_sliding(g, 0.3, patched);
+    draw(g, afresh);
+    assert_memory_equal(patched, afresh, sizeof afresh);
+    driver.is_card = false;
+    game_destroy(g);
+}
+
+static void a_frame_sends_only_what_changed(void **state)
+{
+    (void)state;
+    fly_and_count("queue fifo", true);
+    fly_and_count("queue priority", true);
+    fly_and_count("queue priority", false);
+}
+
+static void the_overlays_bound_catches_up_in_half_a_second(void **state)
+{
+    (void)state;
+    game *const g = start("generate 129; variance off; distance off; pixelerror 1; overlay on");
+    talus_rgba pixels[PIXELS];
+    draw_sliding(g, 0.1, pixels);
+    assert_near(g->report.worst_pixels, 0.95, 0.05);
+    interpreter_run_now(g, "pixelerror 0.2");
+    draw_sliding(g, 0.1, pixels);
+    assert_true(g->report.worst_pixels > 0.5);
+    for (int frame = 0; frame < 5; frame++)
+        draw_sliding(g, 0.1, pixels);
+    assert_near(g->report.worst_pixels, talus_morph_measure(g->scene->morph, TALUS_TINT_OFF, NULL),
+                0);
+    assert_true(g->report.worst_pixels <= 0.2);
+    game_destroy(g);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(maps_past_the_limit_are_reduced_in_place_and_follow_edits),
+        cmocka_unit_test(a_frame_sends_only_what_changed),
+        cmocka_unit_test(the_overlays_bound_catches_up_in_half_a_second),
         cmocka_unit_test(other_limits_are_named),
         cmocka_unit_test(any_failed_allocation_is_an_error_and_is_made_good),
     };

@@ -76,15 +76,20 @@ static void it_has_no_cracks_on_the_way_and_ends_as_the_mesh(void **state)
     }
 }
 
-static scene overhead_scene(void)
+static scene overhead_scene_of(int width, int height)
 {
-    return load_scene(&(stored_scene){.width = 65,
-                                      .height = 65,
+    return load_scene(&(stored_scene){.width = width,
+                                      .height = height,
                                       .cell_x = 20,
                                       .cell_y = 15,
                                       .relief = 1,
                                       .camera = {.position = {0, 0, 9000}, .pitch = -90},
                                       .limits = {.variance = 1e4}});
+}
+
+static scene overhead_scene(void)
+{
+    return overhead_scene_of(65, 65);
 }
 
 static void the_ground_never_jumps(void **state)
@@ -112,6 +117,136 @@ static void the_ground_never_jumps(void **state)
     free(before);
     talus_morph_destroy(morph);
     talus_terrain_destroy(vertices);
+    release_scene(&s);
+}
+
+/* What a renderer holds of an indexed morph, if it copies only what is said to have changed. */
+typedef struct vertex_buffer {
+    talus_morph_vertex items[1 << 16];
+    uint64_t revision;
+} vertex_buffer;
+
+static void patch_vertices(vertex_buffer *buffer, talus_morph_vertices vertices)
+{
+    assert_true(vertices.count <= sizeof buffer->items / sizeof *buffer->items);
+    assert_in_range(vertices.revision - buffer->revision, 0, 1);
+    if (vertices.revision != buffer->revision && !vertices.changed)
+        memcpy(buffer->items, vertices.items, vertices.count * sizeof *vertices.items);
+    for (size_t i = 0; vertices.revision != buffer->revision && i < vertices.changed_count; i++)
+        buffer->items[vertices.changed[i]] = vertices.items[vertices.changed[i]];
+    buffer->revision = vertices.revision;
+}
+
+/* There is one height for each sample in the other kind of morph, so nothing can crack. */
+static void an_indexed_morph_has_the_same_triangles_and_heights(void **state)
+{
+    (void)state;
+    static vertex_buffer buffer;
+    talus_random random = {4};
+    for (int trial = 0; trial < 60; trial++) {
+        scene s = random_scene(&random, 60);
+        talus_terrain *const heights = copy_of(s.terrain);
+        talus_morph *const plain = talus_morph_create(s.mesh, NULL);
+        talus_morph *const indexed = talus_morph_create_indexed(s.mesh, NULL);
+        s.limits.queue = trial % 2 ? TALUS_QUEUE_PRIORITY : TALUS_QUEUE_FIFO;
+        buffer.revision = 0;
+        for (int frame = 0; frame < 20; frame++) {
+            random_move(&random, &s);
+            if (frame == 12) {
+                const talus_region sample = {s.terrain->width - 1, s.terrain->height / 2, 1, 1};
+                const float height = s.terrain->max + 1;
+                assert_true(talus_terrain_edit(s.terrain, sample, &height, NULL));
+                assert_true(talus_terrain_edit(heights, sample, &height, NULL));
+                talus_bintree_sync(s.tree);
+            }
+            step(plain, &s, TALUS_MORPH_SECONDS / 5, frame != 7);
+            step(indexed, &s, TALUS_MORPH_SECONDS / 5, frame != 7);
+            move_vertices(heights, plain);
+            const talus_morph_vertices vertices = talus_morph_describe_vertices(indexed);
+            patch_vertices(&buffer, vertices);
+            const talus_mesh_info expected = talus_morph_describe(plain);
+            const talus_mesh_info actual = talus_morph_describe(indexed);
+            assert_int_equal(actual.drawn, expected.drawn);
+            for (size_t i = 0; i < 3 * actual.drawn; i++) {
+                const talus_morph_vertex *const vertex = &buffer.items[actual.corners[i]];
+                assert_int_equal(vertex->row * heights->width + vertex->column,
+                                 expected.corners[i]);
+                assert_near(talus_morph_height_at(vertex, vertices.clock_ms),
+                            talus_terrain_heights(heights).samples[expected.corners[i]], 1e-3);
+            }
+        }
+        assert_int_equal(talus_morph_heights(indexed).count, 0);
+        talus_morph_destroy(indexed);
+        talus_morph_destroy(plain);
+        talus_terrain_destroy(heights);
+        release_scene(&s);
+    }
+}
+
+/* The largest change from one frame to the next, as a share of the range of heights, while the
+ * variance changes faster than vertices slide. */
+static double largest_step(int width, int height, bool edges_only)
+{
+    enum { STEPS = 100 };
+    scene s = overhead_scene_of(width, height);
+    talus_terrain *const vertices = copy_of(s.terrain);
+    talus_morph *const morph = talus_morph_create(s.mesh, NULL);
+    talus_random random = {2};
+    const double range = s.terrain->max - s.terrain->min;
+    double *before = NULL, largest = 0;
+    for (int frame = 0; frame < 8 * STEPS; frame++) {
+        if (frame % 25 == 1)
+            s.limits.variance = range * exp2(-talus_random_int(&random, 0, 6));
+        step(morph, &s, TALUS_MORPH_SECONDS / STEPS, true);
+        move_vertices(vertices, morph);
+        const triangle_set whole = set_of_morph(morph, true);
+        double *const now = heights_under(vertices, whole);
+        for (int i = 0; before && i < width * height; i++)
+            if (!edges_only || i % width == width - 1 || i / width == height - 1)
+                largest = fmax(largest, fabs(now[i] - before[i]));
+        free(whole.corners);
+        free(before);
+        before = now;
+    }
+    free(before);
+    talus_morph_destroy(morph);
+    talus_terrain_destroy(vertices);
+    release_scene(&s);
+    return largest / range;
+}
+
+/* A smoothstep over 100 frames moves 1.5% of the way in one, at most. */
+static void nor_when_slides_are_reversed_nor_along_clamped_edges(void **state)
+{
+    (void)state;
+    const double steps[] = {largest_step(33, 33, false), largest_step(27, 22, true),
+                            largest_step(18, 25, true)};
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++)
+        require(steps[i] > 0 && steps[i] <= 0.015, "case %zu moves by %g", i, steps[i]);
+}
+
+static void a_sliding_vertex_is_not_written_again(void **state)
+{
+    (void)state;
+    scene s = overhead_scene();
+    talus_morph *const morph = talus_morph_create_indexed(s.mesh, NULL);
+    step(morph, &s, 0, true);
+    s.limits.variance = 1;
+    step(morph, &s, 0.01, true);
+    assert_int_equal(talus_morph_describe_vertices(morph).changed_count,
+                     talus_morph_describe(morph).splits);
+    const double before = talus_morph_elevation(morph, 100, 100);
+    s.camera.position.z += 1;
+    step(morph, &s, 0.1, true);
+    assert_int_equal(talus_morph_describe_vertices(morph).changed_count, 0);
+    assert_true(talus_morph_elevation(morph, 100, 100) != before);
+
+    double worst = 0;
+    for (int part = 0; part < 7; part++)
+        worst = fmax(worst, talus_morph_measure_part(morph, part, 7));
+    assert_true(worst > 0 && worst == talus_morph_measure(morph, TALUS_TINT_OFF, NULL));
+    assert_true(talus_morph_measure_part(morph, 7, 7) == 0);
+    talus_morph_destroy(morph);
     release_scene(&s);
 }
 
@@ -215,6 +350,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_has_no_cracks_on_the_way_and_ends_as_the_mesh),
         cmocka_unit_test(the_ground_never_jumps),
+        cmocka_unit_test(nor_when_slides_are_reversed_nor_along_clamped_edges),
+        cmocka_unit_test(an_indexed_morph_has_the_same_triangles_and_heights),
+        cmocka_unit_test(a_sliding_vertex_is_not_written_again),
         cmocka_unit_test(a_step_of_no_time_does_not_stop_the_sliding),
         cmocka_unit_test(elevations_lie_on_the_drawn_triangles),
         cmocka_unit_test(tints_tell_level_error_and_change),

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_LIST_BITS = 12 };
+
 static const char *const SAMPLER_NAMES[UNIT_COUNT] = {
     [UNIT_LIGHT] = "light_map",   [UNIT_ALBEDO] = "albedo_map",
     [UNIT_DETAIL] = "detail_map", [UNIT_SKY] = "sky_map",
@@ -16,6 +18,7 @@ static const char *const SAMPLER_NAMES[UNIT_COUNT] = {
     [UNIT_HOLES] = "holes",       [UNIT_COLOURS] = "colours",
     [UNIT_DEPTHS] = "depths",     [UNIT_SPRITE] = "sprite_image",
     [UNIT_FONT] = "font",         [UNIT_GROUND_DEPTHS] = "ground_depths",
+    [UNIT_VERTICES] = "vertices", [UNIT_TRIANGLES] = "triangles",
 };
 
 bool device_open(device *gl, GLADloadfunc loader, talus_error *error)
@@ -29,7 +32,7 @@ bool device_open(device *gl, GLADloadfunc loader, talus_error *error)
     gl->software = strstr(gl->name, "llvmpipe") || strstr(gl->name, "softpipe");
     gl->clip_control = GLAD_GL_ARB_clip_control;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_side);
-    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &gl->max_buffer_texels);
+    gl->list_bits = talus_mini(ilogb(gl->max_side), MAX_LIST_BITS);
     GLint renderbuffer, viewport[2];
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer);
     glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);

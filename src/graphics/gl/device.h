@@ -13,6 +13,8 @@ typedef enum texture_unit {
     UNIT_DETAIL,
     UNIT_SKY,
     UNIT_PALETTE,
+    UNIT_VERTICES,
+    UNIT_TRIANGLES,
     UNIT_TINTS,
     UNIT_HOLES,
     UNIT_COLOURS,
@@ -29,7 +31,7 @@ typedef struct device {
     bool clip_control; /* clip z from 0 to 1, without which reversed Z gains no precision */
     int max_side;      /* of a texture */
     int max_target_side;
-    int max_buffer_texels;
+    int list_bits;        /* see device_upload_list */
     GLuint no_attributes; /* an empty vertex array */
 } device;
 

@@ -62,7 +62,7 @@ static void set_terrain(frame_uniforms *u, const device *gl, const terrain_scene
     const double y =
         floor(talus_clamp(eye.y, 0, terrain.height) / TALUS_DETAIL_CELLS) * TALUS_DETAIL_CELLS;
     set(u->eye_cell, x, y, eye.x - x, eye.y - y);
-    set(u->eye_height, eye.z, eye.z - (float)eye.z, terrain.width, 0);
+    set(u->eye_height, eye.z, eye.z - (float)eye.z, 0, 0);
     set(u->to_world, terrain.cell_x, -terrain.cell_y, terrain.exaggeration, 0);
     if (!scene->surface)
         return;

@@ -7,6 +7,7 @@
 
 #include "graphics/canvas.h"
 #include "graphics/gl/frame.h"
+#include "graphics/gl/terrain_geometry.h"
 #include "graphics/polylines.h"
 
 /* The surface's maps, as textures. */
@@ -22,26 +23,11 @@ void surface_maps_release(surface_maps *maps);
 enum { TERRAIN_VARIANTS = 512 };
 
 typedef struct terrain_pass {
-    GLuint programs[TERRAIN_VARIANTS];
-    GLuint array, heights, indices, tints, tint_texture, palette_texture;
-    GLuint holes, hole_texture;
-    bool filled;
-    uint64_t terrain_revision;
-    const void *source; /* the mesh or morph whose indices are in the buffer */
-    uint64_t revision;
-    size_t drawn, capacity;
+    GLuint programs[2][TERRAIN_VARIANTS]; /* by the geometry's `fetched` */
+    terrain_geometry geometry;
 } terrain_pass;
 
-bool terrain_pass_sync_heights(terrain_pass *pass, const talus_terrain *terrain,
-                               talus_error *error);
-void terrain_pass_move_vertices(terrain_pass *pass, talus_height_changes changes);
-
-/* `source` identifies the mesh or morph. If it is the same as last time, only changes are uploaded.
- */
-void terrain_pass_sync_indices(terrain_pass *pass, const void *source, const talus_mesh_info *mesh);
-void terrain_pass_set_tints(terrain_pass *pass, const uint8_t *values, palette scale);
-
-/*  */
+/* The geometry must be up to date. */
 bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
                        const render_settings *settings, bool depth_only, talus_error *error);
 void terrain_pass_release(terrain_pass *pass);

@@ -4,6 +4,7 @@
 
 extern const char RESOURCE_frame_glsl[], RESOURCE_screen_vert[];
 extern const char RESOURCE_terrain_vert[], RESOURCE_terrain_frag[];
+extern const char RESOURCE_scatter_vert[], RESOURCE_scatter_frag[];
 extern const char RESOURCE_sprite_vert[], RESOURCE_sprite_frag[];
 extern const char RESOURCE_track_vert[], RESOURCE_track_frag[];
 extern const char RESOURCE_shape_vert[], RESOURCE_shape_frag[];

@@ -3,6 +3,8 @@
 #include "graphics/gl/resources.h"
 #include "util/memory.h"
 
+#include <stdlib.h>
+
 typedef struct instance {
     float column, row, height, size;
 } instance;
@@ -33,17 +35,20 @@ static bool upload_sprites(sprite_pass *pass, const device *gl, const terrain_sc
         if (!upload_premultiplied(gl, &set->batches[k].image, error))
             return false;
     }
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(set->count * sizeof(instance)), NULL,
-                 GL_STATIC_DRAW);
-    instance *next = glMapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY);
-    for (int k = 0; next && k < set->batch_count; k++)
+    instance *const instances = talus_allocate(set->count, sizeof *instances, error);
+    if (!instances)
+        return false;
+    instance *next = instances;
+    for (int k = 0; k < set->batch_count; k++)
         for (size_t i = 0; i < set->batches[k].count; i++) {
             const sprite at = set->batches[k].items[i];
             const talus_vec3 base = talus_terrain_to_grid(
                 terrain, (talus_vec3){at.x, at.y, talus_terrain_height(terrain, at.x, at.y)});
             *next++ = (instance){(float)base.x, (float)base.y, (float)base.z, (float)at.size};
         }
-    glUnmapBuffer(GL_ARRAY_BUFFER);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(set->count * sizeof *instances), instances,
+                 GL_STATIC_DRAW);
+    free(instances);
     glEnableVertexAttribArray(0);
     glVertexAttribDivisor(0, 1);
     pass->revision = set->revision;

@@ -1,5 +1,4 @@
-/* The heights lie in one vertex buffer, a float a sample, and an index is a sample's number. So a
- * frame uploads only indices, and no limit on the size of textures applies. */
+/* The terrain: the variants of its shaders, and the state that each render mode draws with. */
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
 #include "talus/voids.h"
@@ -7,7 +6,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 /* In the order of the names in define_variant. */
 enum variant {
@@ -22,112 +20,12 @@ enum variant {
     PLAIN = 256
 };
 
-static const GLsizeiptr TRIANGLE_BYTES = 3 * sizeof(uint32_t);
-
-/* A buffer texture, as the limit on its size is far above that on an image's sides. */
-static void upload_holes(terrain_pass *pass, const talus_terrain *terrain)
-{
-    const talus_hole_view view = talus_terrain_holes(terrain, TALUS_HOLES_DRAWN);
-    if (!view.words)
-        return;
-    if (!pass->holes)
-        glGenBuffers(1, &pass->holes);
-    const size_t words = view.stride * (size_t)(talus_terrain_describe(terrain).height - 1);
-    glBindBuffer(GL_TEXTURE_BUFFER, pass->holes);
-    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(words * sizeof *view.words), view.words,
-                 GL_STATIC_DRAW);
-    device_bind_texture(&pass->hole_texture, UNIT_HOLES, GL_TEXTURE_BUFFER);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_R32UI, pass->holes);
-}
-
-bool terrain_pass_sync_heights(terrain_pass *pass, const talus_terrain *terrain, talus_error *error)
-{
-    const talus_height_view view = talus_terrain_heights(terrain);
-    device_bind_vertices(&pass->array, &pass->heights);
-    if (!pass->filled || pass->terrain_revision != talus_terrain_revision(terrain))
-        upload_holes(pass, terrain);
-    if (!pass->filled) {
-        glBufferData(GL_ARRAY_BUFFER,
-                     (GLsizeiptr)(view.stride * (size_t)view.region.height * sizeof(float)),
-                     view.samples, GL_DYNAMIC_DRAW);
-        glEnableVertexAttribArray(0);
-        glVertexAttribPointer(0, 1, GL_FLOAT, GL_FALSE, 0, NULL);
-        pass->terrain_revision = talus_terrain_revision(terrain);
-        pass->filled = device_check("taking the heights", error);
-    }
-    for (talus_region edit; talus_terrain_next_edit(terrain, &pass->terrain_revision, &edit);)
-        for (int row = edit.row; row < edit.row + edit.height; row++) {
-            const size_t first = talus_height_index(&view, edit.column, row);
-            glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)(first * sizeof(float)),
-                            edit.width * (GLsizeiptr)sizeof(float), view.samples + first);
-        }
-    return pass->filled;
-}
-
-void terrain_pass_move_vertices(terrain_pass *pass, talus_height_changes changes)
-{
-    if (changes.count == 0)
-        return;
-    device_bind_vertices(&pass->array, &pass->heights);
-    float *const heights = glMapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY);
-    for (size_t i = 0; heights && i < changes.count; i++)
-        heights[changes.items[i].sample] = changes.items[i].height;
-    glUnmapBuffer(GL_ARRAY_BUFFER);
-}
-
-void terrain_pass_sync_indices(terrain_pass *pass, const void *source, const talus_mesh_info *mesh)
-{
-    if (source == pass->source && mesh->revision == pass->revision)
-        return;
-    if (!pass->indices)
-        glGenBuffers(1, &pass->indices);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, pass->indices);
-    const bool follows = source == pass->source && mesh->revision == pass->revision + 1;
-    if (!follows || !mesh->changed || mesh->drawn > pass->capacity) {
-        if (mesh->drawn > pass->capacity)
-            pass->capacity = mesh->drawn + mesh->drawn / 2;
-        /* Orphaning the buffer avoids waiting for the previous frame to finish with it. */
-        glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)pass->capacity * TRIANGLE_BYTES, NULL,
-                     GL_DYNAMIC_DRAW);
-        glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, 0, (GLsizeiptr)mesh->drawn * TRIANGLE_BYTES,
-                        mesh->corners);
-    } else if (mesh->changed_count) {
-        uint32_t *const indices = glMapBuffer(GL_ELEMENT_ARRAY_BUFFER, GL_WRITE_ONLY);
-        for (size_t i = 0; indices && i < mesh->changed_count; i++) {
-            const size_t first = 3 * (size_t)mesh->changed[i];
-            memcpy(indices + first, mesh->corners + first, 3 * sizeof *indices);
-        }
-        glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);
-    }
-    pass->source = source;
-    pass->revision = mesh->revision;
-    pass->drawn = mesh->drawn;
-}
-
-void terrain_pass_set_tints(terrain_pass *pass, const uint8_t *values, palette scale)
-{
-    if (!pass->tints)
-        glGenBuffers(1, &pass->tints);
-    glBindBuffer(GL_TEXTURE_BUFFER, pass->tints);
-    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)pass->drawn, values, GL_STREAM_DRAW);
-    device_bind_texture(&pass->tint_texture, UNIT_TINTS, GL_TEXTURE_BUFFER);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_R8, pass->tints);
-
-    talus_rgba colours[UINT8_MAX + 1];
-    for (int i = 0; i <= UINT8_MAX; i++)
-        colours[i] = palette_colour(scale, (double)i / UINT8_MAX);
-    device_bind_texture(&pass->palette_texture, UNIT_PALETTE, GL_TEXTURE_2D);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, UINT8_MAX + 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 colours);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-}
-
-static void define_variant(char *text, size_t size, int variant)
+static void define_variant(char *text, size_t size, int variant, bool fetched)
 {
     static const char *const NAMES[] = {"TEXTURED", "JITTERED",  "FLAT",  "TINTED", "DEPTH_ONLY",
                                         "HOLES",    "FOUR_TAPS", "WATER", "PLAIN"};
-    int length = snprintf(text, size, "#define DETAIL_CELLS %d.0\n", TALUS_DETAIL_CELLS);
+    int length = snprintf(text, size, "#define DETAIL_CELLS %d.0\n%s", TALUS_DETAIL_CELLS,
+                          fetched ? "#define FETCHED\n" : "");
     for (size_t bit = 0; bit < TALUS_COUNT(NAMES); bit++)
         if (variant >> bit & 1)
             length += snprintf(text + length, size - (size_t)length, "#define %s\n", NAMES[bit]);
@@ -198,8 +96,8 @@ static bool draw(terrain_pass *pass, const terrain_scene *scene, int variant, GL
 {
     variant |= holes_and_water(scene, variant, mode);
     char defines[256];
-    define_variant(defines, sizeof defines, variant);
-    GLuint *const program = &pass->programs[variant];
+    define_variant(defines, sizeof defines, variant, pass->geometry.fetched);
+    GLuint *const program = &pass->programs[pass->geometry.fetched][variant];
     if (!device_use_program(program, RESOURCE_terrain_vert, RESOURCE_terrain_frag, defines, error))
         return false;
     if (variant & HOLES)
@@ -208,14 +106,12 @@ static bool draw(terrain_pass *pass, const terrain_scene *scene, int variant, GL
         set_water_uniforms(*program, scene);
     glUniform1f(glGetUniformLocation(*program, "brightness"),
                 mode == GL_FILL || variant & TINTED ? 1 : 0.55F);
-    /* GL_POINTS, because the polygon mode alone would also draw the vertices that clipping adds. */
-    glUniform1i(glGetUniformLocation(*program, "primitives_per_triangle"),
-                mode == GL_POINT ? 3 : 1);
     glPolygonMode(GL_FRONT_AND_BACK, mode);
     const bool flooded = is_flooded(scene->terrain);
     set_capabilities(variant & FOUR_TAPS, flooded);
-    glDrawElementsInstanced(mode == GL_POINT ? GL_POINTS : GL_TRIANGLES, (GLsizei)(3 * pass->drawn),
-                            GL_UNSIGNED_INT, NULL, flooded ? 2 : 1);
+    /* GL_POINTS, because the polygon mode alone would also draw the vertices that clipping adds. */
+    terrain_geometry_draw(&pass->geometry, *program, mode == GL_POINT ? GL_POINTS : GL_TRIANGLES,
+                          flooded ? 2 : 1);
     set_capabilities(false, false);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     return true;
@@ -245,9 +141,8 @@ static int variant_for(const terrain_scene *scene, const render_settings *settin
 bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
                        const render_settings *settings, bool depth_only, talus_error *error)
 {
-    if (pass->drawn == 0)
+    if (pass->geometry.drawn == 0)
         return true;
-    glBindVertexArray(pass->array);
     if (can_cull_back_faces(scene->terrain, settings->camera.position))
         glEnable(GL_CULL_FACE);
     bool drawn = true;
@@ -271,10 +166,8 @@ bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
 
 void terrain_pass_release(terrain_pass *pass)
 {
-    for (int i = 0; i < TERRAIN_VARIANTS; i++)
-        glDeleteProgram(pass->programs[i]);
-    glDeleteVertexArrays(1, &pass->array);
-    glDeleteBuffers(4, (GLuint[]){pass->heights, pass->indices, pass->tints, pass->holes});
-    glDeleteTextures(3, (GLuint[]){pass->tint_texture, pass->palette_texture, pass->hole_texture});
+    for (int i = 0; i < 2 * TERRAIN_VARIANTS; i++)
+        glDeleteProgram(pass->programs[i % 2][i / 2]);
+    terrain_geometry_release(&pass->geometry);
     *pass = (terrain_pass){0};
 }

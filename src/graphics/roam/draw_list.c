@@ -1,5 +1,7 @@
 #include "graphics/roam/draw_list.h"
 
+#include "graphics/roam/vertex_id.h"
+
 #include <stdlib.h>
 
 enum {
@@ -10,9 +12,8 @@ enum {
 static bool reserve_slots(talus_draw_list *list, size_t count, talus_error *error)
 {
     talus_id_list *const owners = &list->owners;
-    size_t same_capacity = owners->capacity;
-    return talus_reserve_small_pages(&list->drawn, &same_capacity, count, sizeof *list->drawn,
-                                     error) &&
+    return talus_reserve_small_pages(&list->drawn, &list->drawn_capacity, count,
+                                     sizeof *list->drawn, error) &&
            talus_reserve_small_pages(&owners->ids, &owners->capacity, count, sizeof *owners->ids,
                                      error);
 }
@@ -27,6 +28,7 @@ bool talus_draw_list_open(talus_draw_list *list, size_t capacity, talus_error *e
 void talus_draw_list_release(talus_draw_list *list)
 {
     free(list->drawn);
+    free(list->spare);
     free(list->owners.ids);
     free(list->touched.ids);
     free(list->changed.ids);
@@ -34,27 +36,28 @@ void talus_draw_list_release(talus_draw_list *list)
 }
 
 /* A half's corners. False if clamping leaves it no area. */
-static TALUS_INLINE bool triangle_of(const talus_blocks *blocks, talus_half_id id,
+static TALUS_INLINE bool triangle_of(const talus_blocks *blocks, talus_half_id id, bool indexed,
                                      talus_triangle *triangle)
 {
     const talus_shape *const shape = &blocks->tree->shape;
     const talus_block *const block = talus_block_of(blocks, id / 2);
-    const talus_child_geometry *const children = &blocks->levels[block->level].children;
     const uint32_t index = talus_index_of(id / 2);
-    const uint32_t column = index % TALUS_BLOCK_SIDE, row = index / TALUS_BLOCK_SIDE;
-    /* Which child of its parent the diamond is. That goes by the direction of its hypotenuse, which
-     * on even levels alternates from each diamond to the next. */
-    const uint32_t k = id % 2 * 2 + (block->level % 2 ? block->lattice : (column ^ row) % 2);
-    if (!block->interior) {
+    if (indexed || !block->interior) {
         const talus_point centre = talus_block_centre(block, index);
-        const talus_point *const to = children->corners[k];
-        return talus_triangle_clamp(shape, talus_point_add(centre, to[0]),
-                                    talus_point_add(centre, to[1]), talus_point_add(centre, to[2]),
-                                    triangle);
+        const talus_point *const to = talus_half_corners(blocks, id);
+        const talus_point at[] = {talus_point_add(centre, to[0]), talus_point_add(centre, to[1]),
+                                  talus_point_add(centre, to[2])};
+        if (!block->interior && !talus_triangle_clamp(shape, at[0], at[1], at[2], triangle))
+            return false;
+        for (int i = 0; indexed && i < 3; i++)
+            triangle->corners[i] = talus_vertex_at(blocks, at[i]);
+        return true;
     }
+    const uint32_t column = index % TALUS_BLOCK_SIDE, row = index / TALUS_BLOCK_SIDE;
     const uint32_t centre =
         block->first_sample + ((row * (uint32_t)(shape->last.x + 1) + column) << block->shift);
-    const uint32_t *const steps = children->steps[k].corners;
+    const uint32_t *const steps =
+        blocks->levels[block->level].children.steps[talus_child_number(block, id)].corners;
     *triangle = (talus_triangle){{centre + steps[0], centre + steps[1], centre + steps[2]}};
     return true;
 }
@@ -118,7 +121,7 @@ static size_t add_new(talus_draw_list *list, const talus_blocks *blocks)
         prefetch_touched(list, blocks, i);
         const talus_half_id id = list->touched.ids[i];
         talus_triangle triangle;
-        if (!triangle_of(blocks, id, &triangle)) {
+        if (!triangle_of(blocks, id, list->indexed, &triangle)) {
             *talus_slot_of(blocks, id) = TALUS_NO_SLOT;
             continue;
         }
@@ -168,25 +171,29 @@ bool talus_draw_list_patch(talus_draw_list *list, const talus_blocks *blocks, ta
     return true;
 }
 
+/* Copies a block's triangles from `spare` to the end of the list. */
 static void append_block(talus_draw_list *list, const talus_blocks *blocks, talus_block_id id)
 {
-    const talus_block *const block = &blocks->all[id];
-    talus_mask mask = talus_block_drawn(block);
-    while (mask) {
+    for (talus_mask mask = talus_block_drawn(&blocks->all[id]); mask;) {
         const talus_diamond_id diamond = talus_take_diamond(id, &mask);
         for (talus_half_id half = 2 * diamond; half < 2 * diamond + 2; half++) {
-            talus_triangle triangle;
-            if (block->parent_split[half % 2] & talus_bit_of(diamond) &&
-                triangle_of(blocks, half, &triangle))
-                fill_slot(list, blocks, (uint32_t)list->owners.count++, half, triangle);
+            const uint32_t slot = *talus_slot_of(blocks, half);
+            if (slot != TALUS_NO_SLOT)
+                fill_slot(list, blocks, (uint32_t)list->owners.count++, half, list->spare[slot]);
         }
     }
 }
 
 bool talus_draw_list_reorder(talus_draw_list *list, const talus_blocks *blocks)
 {
-    if (list->writes_since_reorder <= list->owners.count / REORDER_SHARE)
+    if (list->writes_since_reorder <= list->owners.count / REORDER_SHARE ||
+        !talus_reserve_small_pages(&list->spare, &list->spare_capacity, list->drawn_capacity,
+                                   sizeof *list->spare, NULL))
         return false;
+    talus_triangle *const scattered = list->drawn;
+    list->drawn = list->spare;
+    list->spare = scattered;
+    list->spare_capacity = list->drawn_capacity;
     list->writes_since_reorder = list->owners.count = 0;
     list->all_changed = true;
     for (int level = 0; level <= blocks->tree->shape.levels; level++)
@@ -202,7 +209,7 @@ size_t talus_block_culled(const talus_blocks *blocks, talus_block_id id, talus_t
     for (uint32_t half = 0; half < 2; half++)
         for (talus_mask mask = block->parent_split[half] & ~block->split & ~block->visible; mask;) {
             talus_triangle triangle;
-            if (triangle_of(blocks, 2 * talus_take_diamond(id, &mask) + half, &triangle))
+            if (triangle_of(blocks, 2 * talus_take_diamond(id, &mask) + half, false, &triangle))
                 culled[count++] = triangle;
         }
     return count;

@@ -18,12 +18,15 @@
 #include "util/id_list.h"
 
 typedef struct talus_draw_list {
+    bool indexed; /* a corner is a talus_vertex_id, and not a sample's number */
     talus_triangle *drawn;
     talus_id_list owners;        /* the half in each slot of `drawn`; its count is the list's */
     talus_id_list touched;       /* halves that may have come or gone since the last patch */
     talus_id_list changed;       /* the slots that the last patch wrote */
     bool all_changed;            /* any slot may differ, whatever `changed` says */
     size_t writes_since_reorder; /* slots patched since the list was last in order */
+    talus_triangle *spare;       /* changes places with `drawn` at each reorder */
+    size_t drawn_capacity, spare_capacity;
 } talus_draw_list;
 
 /* Makes room for so many triangles, in a list that is all zeros. */
@@ -33,7 +36,7 @@ void talus_draw_list_release(talus_draw_list *list);
 bool talus_draw_list_patch(talus_draw_list *list, const talus_blocks *blocks, talus_error *error);
 
 /* Patching scatters neighbours through the list. If over a quarter of it has been patched, this
- * rewrites it block by block and returns true. It goes after a patch. */
+ * rewrites it block by block, memory permitting, and returns true. It goes after a patch. */
 bool talus_draw_list_reorder(talus_draw_list *list, const talus_blocks *blocks);
 
 /* Writes the mesh's triangles that are not drawn. */
@@ -41,6 +44,23 @@ void talus_draw_list_culled(const talus_blocks *blocks, talus_triangle *culled);
 
 /* The same for one block. Returns how many it wrote: at most two for each diamond. */
 size_t talus_block_culled(const talus_blocks *blocks, talus_block_id id, talus_triangle *culled);
+
+/* Which child of its parent a half's diamond is. That goes by the direction of its hypotenuse,
+ * which on even levels alternates from each diamond to the next. */
+static TALUS_INLINE uint32_t talus_child_number(const talus_block *block, talus_half_id id)
+{
+    const uint32_t index = talus_index_of(id / 2);
+    return id % 2 * 2 +
+           (block->level % 2 ? block->lattice : (index ^ index / TALUS_BLOCK_SIDE) % 2);
+}
+
+/* From the centre of a half's diamond to its three corners, the apex last. */
+static TALUS_INLINE const talus_point *talus_half_corners(const talus_blocks *blocks,
+                                                          talus_half_id id)
+{
+    const talus_block *const block = talus_block_of(blocks, id / 2);
+    return blocks->levels[block->level].children.corners[talus_child_number(block, id)];
+}
 
 /* Notes a half as touched if its diamond's bit is set in `mask`, with no branch. There must be
  * room. */

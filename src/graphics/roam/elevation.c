@@ -85,7 +85,7 @@ static void locate(const splits *mesh, talus_vec2 at, talus_point corners[3])
 
 static double vertex_height(const splits *mesh, talus_point at)
 {
-    return mesh->morph ? talus_morph_vertex_height(mesh->morph, at)
+    return mesh->morph ? talus_vertices_height(&mesh->morph->vertices, mesh->blocks, at)
                        : talus_height_at(&mesh->tree->heights, at.x, at.y);
 }
 
@@ -180,9 +180,10 @@ double talus_morph_elevation(const talus_morph *morph, double x, double y)
 {
     if (!morph)
         return 0;
-    const talus_bintree *const tree = morph->target->tree;
+    const talus_bintree *const tree = morph->target.mesh->tree;
     if (morph->mesh.count == 0)
         return talus_terrain_elevation(tree->terrain, x, y);
-    return elevation_at(&(splits){tree, &morph->mesh.blocks, NULL, morph->at_rest ? NULL : morph},
-                        x, y);
+    /* After an edit, the vertices' own heights are out of date until the next update. */
+    const bool current = morph->mesh.tree_revision == talus_terrain_revision(tree->terrain);
+    return elevation_at(&(splits){tree, &morph->mesh.blocks, NULL, current ? morph : NULL}, x, y);
 }

@@ -1,12 +1,14 @@
 /* Geomorphing (the vertex morphing of Duchaineau and others, "ROAMing Terrain", 1997). The morph
- * is a persistent mesh of its own that follows a target mesh. Each of its split diamonds has a
- * weight w, which rises to 1 while the target has that diamond split, and otherwise falls to 0:
+ * is a persistent mesh of its own that follows a target mesh.
  *
- *     height of its centre = mix(height of the hypotenuse there, true height, smoothstep(w))
+ * A diamond that the target has split is split at once, and its vertex slides in from the
+ * hypotenuse. One that the target has merged is leaving: its vertex slides out, to where the
+ * hypotenuse will come to rest, and it is merged on arrival. If an end of that hypotenuse starts
+ * another slide meanwhile, the vertex starts again too.
  *
- * Invariant: a diamond is split and merged only at w = 0, where that does not change the surface;
- * it is split after its parents, and merged after its children. Where nobody could see the jump, or
- * when told not to slide, w goes to its end at once. */
+ * Invariant: a diamond is split and merged only while its vertex is on the hypotenuse, where that
+ * does not change the surface; it is split after its parents, and merged after its children. Where
+ * nobody could see the jump, or when told not to slide, it is split or merged at once. */
 #include "graphics/roam/morph.h"
 
 #include "graphics/roam/frustum_cull.h"
@@ -17,75 +19,87 @@
 typedef struct update {
     talus_morph *morph;
     const talus_split_criterion *criterion;
-    float weight_change; /* how far a weight moves in this update; 1 when nothing slides */
-    double changed_at;   /* now, unless there was no mesh before and nothing counts as a change */
-    bool budget_spent;   /* a split has had to wait for room */
+    talus_mask slides; /* all ones, or none if every change is made at once */
+    float changed_at;  /* now, unless there was no mesh before and nothing counts as a change */
+    bool budget_spent; /* a split has had to wait for room */
     talus_error *error;
 } update;
 
-static void note_target_split(void *user, talus_point centre)
+static talus_morph_block *state_of(const talus_morph *morph, talus_diamond_id id)
 {
-    talus_morph *const morph = user;
-    const talus_blocks *const blocks = &morph->mesh.blocks;
-    const int level = talus_diamond_level(&blocks->tree->shape, centre);
-    const uint32_t entry = talus_directory_entry(blocks, level, centre);
-    morph->target_entries.ids[morph->target_entries.count] = entry;
-    morph->target_entries.count += !morph->target_masks[entry];
-    morph->target_masks[entry] |= talus_bit_of(talus_index_at(&blocks->levels[level], centre));
+    return &morph->states[id / TALUS_BLOCK_DIAMONDS];
 }
 
-/* Copies the target's split diamonds, whichever queue made them, into masks. */
-static bool copy_target_splits(talus_morph *morph, const talus_mesh *mesh, talus_error *error)
+/* Updates `visible` for a level's blocks from position `first` on. */
+static bool cull(const update *u, const talus_split_criterion *criterion, int level, size_t first)
 {
-    const talus_blocks *const blocks = &morph->mesh.blocks;
-    if (!morph->target_masks)
-        morph->target_masks = talus_allocate(blocks->levels[mesh->tree->shape.levels].first,
-                                             sizeof *morph->target_masks, error);
-    if (!morph->target_masks)
-        return false;
-    while (morph->target_entries.count)
-        morph->target_masks[morph->target_entries.ids[--morph->target_entries.count]] = 0;
-    if (!talus_id_list_reserve(&morph->target_entries, talus_mesh_split_count(mesh), error))
-        return false;
-    talus_mesh_visit_splits(mesh, note_target_split, morph);
-    return true;
-}
-
-/* Clears the state of a level's new blocks, which are those from position `first` on. */
-static bool clear_new_blocks(const update *u, int level, size_t first)
-{
-    talus_morph *const morph = u->morph;
-    const talus_blocks *const blocks = &morph->mesh.blocks;
-    const talus_block_level *const on_level = &blocks->levels[level];
-    if (first < on_level->count &&
-        !talus_reserve(&morph->states, &morph->state_capacity, blocks->capacity,
-                       sizeof *morph->states, u->error))
-        return false;
-    for (size_t i = first; i < on_level->count; i++) {
-        talus_morph_block *const state = &morph->states[talus_level_block(on_level, i)];
-        state->target_split = state->sliding = state->instant = state->merged = 0;
-    }
-    return true;
-}
-
-/* Updates `target_split` and `visible` for a level's blocks from position `first` on. */
-static bool refresh_blocks(const update *u, int level, size_t first)
-{
-    talus_morph *const morph = u->morph;
-    const talus_blocks *const blocks = &morph->mesh.blocks;
-    const talus_block_level *const on_level = &blocks->levels[level];
-    for (size_t i = first; i < on_level->count; i++) {
-        const talus_block_id id = talus_level_block(on_level, i);
-        morph->states[id].target_split =
-            morph->target_masks[talus_directory_entry(blocks, level, blocks->all[id].origin)];
-    }
-    while (first < on_level->count) {
-        const talus_block_range range = talus_block_range_from(blocks, level, first);
+    talus_persistent_mesh *const mesh = &u->morph->mesh;
+    while (first < mesh->blocks.levels[level].count) {
+        const talus_block_range range = talus_block_range_from(&mesh->blocks, level, first);
         first = range.end;
-        if (!talus_frustum_cull(&morph->mesh, u->criterion, range, u->error))
+        if (!talus_frustum_cull(mesh, criterion, range, u->error))
             return false;
     }
     return true;
+}
+
+/* Gives a level's new blocks, which are those from position `first` on, their state. */
+static bool adopt_blocks(const update *u, int level, size_t first)
+{
+    talus_morph *const morph = u->morph;
+    const talus_blocks *const blocks = &morph->mesh.blocks;
+    const talus_block_level *const on_level = &blocks->levels[level];
+    const bool cells = level == blocks->tree->shape.levels;
+    if (!talus_reserve(&morph->states, &morph->state_capacity, blocks->capacity,
+                       sizeof *morph->states, u->error) ||
+        !talus_reserve_small_pages(&morph->changed_at, &morph->changed_at_capacity,
+                                   blocks->capacity * TALUS_BLOCK_DIAMONDS,
+                                   sizeof *morph->changed_at, u->error) ||
+        !talus_vertices_cover(&morph->vertices, blocks, u->error) ||
+        (!cells && u->slides && !cull(u, &morph->last_criterion, level, first)))
+        return false;
+    for (size_t i = first; i < on_level->count; i++) {
+        const talus_block_id id = talus_level_block(on_level, i);
+        const talus_block *const block = &blocks->all[id];
+        morph->states[id] = (talus_morph_block){
+            .target_split = cells ? 0 : talus_morph_target_splits(&morph->target, blocks, block),
+            .was_visible = block->visible};
+    }
+    return cells || cull(u, u->criterion, level, first);
+}
+
+/* In the order of memory, and with little between them, so that the cache misses overlap. */
+static void refresh_blocks(talus_morph *morph)
+{
+    const talus_blocks *const blocks = &morph->mesh.blocks;
+    for (talus_block_id id = 1; id < blocks->count; id++) {
+        const talus_block *const block = &blocks->all[id];
+        if (block->level == blocks->tree->shape.levels)
+            continue;
+        morph->states[id].target_split = talus_morph_target_splits(&morph->target, blocks, block);
+        morph->states[id].was_visible = block->visible;
+    }
+}
+
+static void note_arrivals(talus_morph *morph)
+{
+    const talus_vertices *const vertices = &morph->vertices;
+    size_t first = morph->first_departure;
+    for (; first < morph->departure_count; first++) {
+        const talus_departure slide = morph->departures[first];
+        if (vertices->clock_ms - slide.start_ms < TALUS_SLIDE_MS)
+            break;
+        const talus_mask still_on_it = vertices->items[slide.id].start_ms == slide.start_ms;
+        talus_morph_block *const state = state_of(morph, slide.id);
+        state->arrived |= state->leaving & still_on_it << talus_index_of(slide.id);
+    }
+    if (first > morph->departure_count / 2) {
+        morph->departure_count -= first;
+        memmove(morph->departures, morph->departures + first,
+                morph->departure_count * sizeof *morph->departures);
+        first = 0;
+    }
+    morph->first_departure = first;
 }
 
 static bool has_split_child(const talus_persistent_mesh *mesh, talus_diamond_id id)
@@ -97,151 +111,205 @@ static bool has_split_child(const talus_persistent_mesh *mesh, talus_diamond_id 
     return split != 0;
 }
 
-/* Moves a block's weights, and merges the diamonds that have reached 0. */
-static bool advance_block(const update *u, talus_block_id block_id)
+/* Merges the diamonds that the target has merged, if they have arrived or are out of view. The
+ * children of one that is out of view are so too, and have gone before it. */
+static bool merge_block(const update *u, talus_block_id block_id)
 {
-    talus_persistent_mesh *const mesh = &u->morph->mesh;
-    talus_morph_block *const state = &u->morph->states[block_id];
-    const talus_mask visible = mesh->blocks.all[block_id].visible;
-    talus_mask mask = state->sliding | (mesh->blocks.all[block_id].split & ~state->target_split);
+    talus_morph *const morph = u->morph;
+    talus_morph_block *const state = &morph->states[block_id];
+    const talus_block *const block = &morph->mesh.blocks.all[block_id];
+    const talus_mask seen = block->visible & u->slides;
+    talus_mask mask = block->split & ~state->target_split & (state->arrived | ~seen);
     while (mask) {
         const talus_diamond_id id = talus_take_diamond(block_id, &mask);
-        const talus_mask bit = talus_bit_of(id);
-        float *const weight = &state->weight[talus_index_of(id)];
-        const bool target_split = state->target_split & bit;
-        const float change = (visible & bit ? u->weight_change : 1) * (target_split ? 1.0F : -1);
-        *weight = talus_clampf((state->sliding & bit ? *weight : 1) + change, 0, 1);
-        const bool merges = *weight == 0 && !target_split && !has_split_child(mesh, id);
-        const bool finished = merges || (target_split && *weight == 1);
-        state->sliding = finished ? state->sliding & ~bit : state->sliding | bit;
-        if (!merges)
+        if (seen & talus_bit_of(id) && has_split_child(&morph->mesh, id))
             continue;
-        state->merged |= bit;
-        state->changed_at[talus_index_of(id)] = u->changed_at;
-        if (!talus_split_or_merge(mesh, id, u->error))
+        if (!talus_split_or_merge(&morph->mesh, id, u->error))
             return false;
+        state->merged |= talus_bit_of(id);
+        state->leaving &= ~talus_bit_of(id);
+        state->arrived &= ~talus_bit_of(id);
+        state->displaced &= ~talus_bit_of(id);
+        morph->changed_at[id] = u->changed_at;
     }
     return true;
 }
 
 /* Fine levels first, so that a parent can merge in the same update as its children. */
-static bool advance_and_merge(const update *u)
+static bool cull_and_merge(const update *u)
 {
     const talus_blocks *const blocks = &u->morph->mesh.blocks;
     for (int level = blocks->tree->shape.levels - 1; level >= 0; level--) {
-        const talus_block_level *const on_level = &blocks->levels[level];
-        /* `visible` is still the last update's: what comes into view now has no need to slide. */
-        for (size_t i = 0; i < on_level->count; i++)
-            u->morph->states[talus_level_block(on_level, i)].instant =
-                ~blocks->all[talus_level_block(on_level, i)].visible;
-        if (!refresh_blocks(u, level, 0))
+        if (!cull(u, u->criterion, level, 0))
             return false;
-        for (size_t i = 0; i < on_level->count; i++)
-            if (!advance_block(u, talus_level_block(on_level, i)))
+        for (size_t i = 0; i < blocks->levels[level].count; i++)
+            if (!merge_block(u, talus_level_block(&blocks->levels[level], i)))
                 return false;
     }
     return true;
 }
 
-/* Splits a diamond at weight 0, or at 1 if it is to be instant. */
-static bool begin_split(const update *u, talus_diamond_id id)
+static bool plan_slides(const update *u, talus_slide slide, talus_block_id block_id,
+                        talus_mask mask)
 {
-    talus_morph *const morph = u->morph;
-    const int child_level = talus_block_of(&morph->mesh.blocks, id)->level + 1;
-    const size_t first_new = morph->mesh.blocks.levels[child_level].count;
-    if (!talus_split_or_merge(&morph->mesh, id, u->error) ||
-        !talus_persistent_propagate(&morph->mesh, u->error) ||
-        !clear_new_blocks(u, child_level, first_new))
+    talus_id_list *const list = &u->morph->starting[slide];
+    if (mask && !talus_id_list_reserve(list, TALUS_BLOCK_DIAMONDS, u->error))
         return false;
-    talus_morph_block *const state = &morph->states[id / TALUS_BLOCK_DIAMONDS];
-    const bool instant = state->instant & talus_bit_of(id) || u->weight_change == 1;
-    state->sliding |= instant ? 0 : talus_bit_of(id);
-    state->weight[talus_index_of(id)] = 0;
-    talus_diamond_id children[TALUS_CHILDREN];
-    for (int k = talus_persistent_children(&morph->mesh, id, children); k-- > 0;) {
-        talus_morph_block *const of_child = &morph->states[children[k] / TALUS_BLOCK_DIAMONDS];
-        of_child->instant |= instant ? talus_bit_of(children[k]) : 0;
-        of_child->merged &= ~talus_bit_of(children[k]);
-        of_child->changed_at[talus_index_of(children[k])] = u->changed_at;
-    }
+    while (mask)
+        talus_id_list_push(list, talus_take_diamond(block_id, &mask));
     return true;
 }
 
+/* Makes the target's splits while the budget lasts, and lists the slides that are to start. */
 static bool split_block(update *u, talus_block_id block_id)
 {
-    const talus_persistent_mesh *const mesh = &u->morph->mesh;
-    talus_mask mask = u->morph->states[block_id].target_split & ~mesh->blocks.all[block_id].split;
-    while (mask && !u->budget_spent) {
+    talus_morph *const morph = u->morph;
+    talus_morph_block *const state = &morph->states[block_id];
+    const talus_block *const block = &morph->mesh.blocks.all[block_id];
+    const talus_mask before = block->split, unwanted = before & ~state->target_split;
+    morph->settled &= !unwanted;
+    if (!((state->target_split & ~before) | (unwanted ^ state->leaving) | state->disturbed))
+        return true;
+    for (talus_mask mask = state->target_split & ~before; mask && !u->budget_spent;) {
         const talus_diamond_id id = talus_take_diamond(block_id, &mask);
-        u->budget_spent = !talus_split_fits_budget(mesh, u->criterion, id);
-        if (!u->budget_spent && !begin_split(u, id))
+        u->budget_spent = !talus_split_fits_budget(&morph->mesh, u->criterion, id);
+        if (u->budget_spent)
+            break;
+        if (!talus_split_or_merge(&morph->mesh, id, u->error))
             return false;
+        morph->changed_at[id] = u->changed_at;
+    }
+    const talus_mask added = block->split & ~before, returning = state->leaving & ~unwanted;
+    const talus_mask sliding_in = added & state->was_visible & u->slides;
+    const bool planned = plan_slides(u, TALUS_SLIDE_NONE, block_id,
+                                     (added & ~sliding_in) | (returning & ~u->slides)) &&
+                         plan_slides(u, TALUS_SLIDE_IN, block_id, sliding_in) &&
+                         plan_slides(u, TALUS_SLIDE_BACK_IN, block_id, returning & u->slides) &&
+                         plan_slides(u, TALUS_SLIDE_OUT, block_id, unwanted & ~state->leaving) &&
+                         plan_slides(u, TALUS_SLIDE_FOLLOW, block_id, unwanted & state->disturbed);
+    state->leaving = unwanted;
+    state->arrived &= unwanted;
+    state->disturbed = 0;
+    state->displaced |= sliding_in | unwanted;
+    return planned;
+}
+
+/* A vertex is an end of the hypotenuses of some of its descendants. */
+static void disturb_children(talus_morph *morph, const talus_id_list *parents)
+{
+    for (size_t i = 0; i < parents->count; i++) {
+        talus_diamond_id children[TALUS_CHILDREN];
+        for (int k = talus_persistent_children(&morph->mesh, parents->ids[i], children); k-- > 0;) {
+            talus_morph_block *const state = state_of(morph, children[k]);
+            state->disturbed |= state->leaving & talus_bit_of(children[k]);
+        }
+    }
+}
+
+/* Queues the slides out that are in the vertices' `changed` from `first` on. */
+static bool note_departures(talus_morph *morph, size_t first, talus_error *error)
+{
+    const talus_id_list *const started = &morph->vertices.changed;
+    if (!talus_reserve_small_pages(&morph->departures, &morph->departure_capacity,
+                                   morph->departure_count + started->count - first,
+                                   sizeof *morph->departures, error))
+        return false;
+    for (size_t i = first; i < started->count; i++) {
+        const talus_diamond_id id = started->ids[i];
+        morph->departures[morph->departure_count++] =
+            (talus_departure){id, morph->vertices.clock_ms};
+        state_of(morph, id)->arrived &= ~talus_bit_of(id);
     }
     return true;
 }
 
-/* Makes the target's splits while the budget lasts. Coarse levels go first, so parents do. */
-static bool split_to_target(update *u)
+static bool start_slides(const update *u, int level)
 {
-    const talus_blocks *const blocks = &u->morph->mesh.blocks;
-    /* advance_and_merge refreshed the old blocks, so only those added here need it. */
-    size_t first_new = 1;
-    for (int level = 0; level < blocks->tree->shape.levels; level++) {
-        if (!refresh_blocks(u, level, first_new))
+    talus_morph *const morph = u->morph;
+    const talus_blocks *const blocks = &morph->mesh.blocks;
+    for (talus_slide slide = 0; slide < TALUS_COUNT(morph->starting); slide++) {
+        talus_id_list *const diamonds = &morph->starting[slide];
+        const size_t first = morph->vertices.changed.count;
+        if (!talus_vertices_start(&morph->vertices, blocks, slide, diamonds, u->error) ||
+            (slide >= TALUS_SLIDE_OUT && !note_departures(morph, first, u->error)))
             return false;
-        first_new = blocks->levels[level + 1].count;
+        if (slide >= TALUS_SLIDE_BACK_IN && level + 1 < blocks->tree->shape.levels)
+            disturb_children(morph, diamonds);
+        diamonds->count = 0;
+    }
+    return true;
+}
+
+/* Coarse levels first, so that parents go before their children. */
+static bool split_and_slide(update *u)
+{
+    talus_morph *const morph = u->morph;
+    const talus_blocks *const blocks = &morph->mesh.blocks;
+    morph->settled = true;
+    for (int level = 0; level < blocks->tree->shape.levels; level++) {
         for (size_t i = 0; i < blocks->levels[level].count; i++)
             if (!split_block(u, talus_level_block(&blocks->levels[level], i)))
                 return false;
+        const size_t first_new = blocks->levels[level + 1].count;
+        if (!talus_persistent_propagate(&morph->mesh, u->error) ||
+            !adopt_blocks(u, level + 1, first_new) || !start_slides(u, level))
+            return false;
     }
+    morph->settled &= !u->budget_spent;
     return true;
 }
 
-static void slide_vertex(talus_morph *morph, int level, talus_point centre, float weight)
+static bool follow_target(talus_morph *morph, bool slides, talus_error *error)
 {
-    const talus_bintree *const tree = morph->mesh.blocks.tree;
-    const talus_shape *const shape = &tree->shape;
-    /* A centre beyond the edge is clamped onto a sample that belongs to another diamond. */
-    if (!talus_is_interior(shape, centre, 0))
-        return;
-    const talus_point to_end = talus_hypotenuse_end(shape, level, centre);
-    const talus_point a = talus_point_clamp(shape, talus_point_sub(centre, to_end));
-    const talus_point b = talus_point_clamp(shape, talus_point_add(centre, to_end));
-    /* How far along the hypotenuse the centre is: 1/2, unless an end is clamped. */
-    const float before = (float)(abs(centre.x - a.x) + abs(centre.y - a.y));
-    const float share = before / (float)talus_maxi(abs(b.x - a.x) + abs(b.y - a.y), 1);
-    const float start =
-        talus_mixf(talus_morph_vertex_height(morph, a), talus_morph_vertex_height(morph, b), share);
-    const uint32_t sample = talus_point_number(shape, centre);
-    *talus_number_map_find(&morph->change_of_sample, sample) =
-        (talus_number_entry){sample, (uint32_t)morph->change_count};
-    const float eased = weight * weight * (3 - 2 * weight);
-    morph->changes[morph->change_count++] = (talus_height_change){
-        sample, talus_mixf(start, talus_height_at(&tree->heights, centre.x, centre.y), eased)};
+    const talus_mesh *const target = morph->target.mesh;
+    const talus_blocks *const blocks = &morph->mesh.blocks;
+    const bool edited = morph->mesh.tree_revision != target->tree_revision;
+    const bool fresh = morph->fresh = morph->mesh.count == 0;
+    update u = {.morph = morph,
+                .criterion = &target->criterion,
+                .slides = slides ? UINT64_MAX : 0,
+                .changed_at = fresh ? -INFINITY : (float)morph->now,
+                .error = error};
+    morph->revision++;
+    morph->vertex_revision++;
+    morph->vertices.changed.count = 0;
+    morph->mesh.list.indexed = morph->indexed;
+    if (!talus_persistent_begin(&morph->mesh, u.criterion, error) ||
+        !talus_morph_target_read(&morph->target, blocks, error) ||
+        (fresh && !adopt_blocks(&u, 0, 0)) ||
+        ((fresh || edited) && !talus_vertices_reload(&morph->vertices, blocks, error)))
+        return false;
+    refresh_blocks(morph);
+    note_arrivals(morph);
+    if (!cull_and_merge(&u) || !split_and_slide(&u))
+        return false;
+    morph->last_criterion = *u.criterion;
+    return talus_persistent_end(&morph->mesh, error);
 }
 
-/* Coarse levels first: the ends of a hypotenuse may be sliding themselves. */
-static bool slide_vertices(talus_morph *morph, talus_error *error)
+/* Lists the heights of the vertices that slide, and forgets those that have come to rest. */
+static bool list_heights(talus_morph *morph, talus_error *error)
 {
     const talus_blocks *const blocks = &morph->mesh.blocks;
-    size_t count = 0;
-    for (talus_block_id id = 1; id < blocks->count; id++)
-        count += (size_t)__builtin_popcountll(morph->states[id].sliding);
-    morph->at_rest = count == 0;
-    if (!talus_number_map_begin(&morph->change_of_sample, count, error) ||
-        !talus_reserve(&morph->changes, &morph->change_capacity, morph->change_count + count,
-                       sizeof *morph->changes, error))
-        return false;
-    for (int level = 0; level < blocks->tree->shape.levels; level++)
-        for (size_t i = 0; i < blocks->levels[level].count; i++) {
-            const talus_block_id block_id = talus_level_block(&blocks->levels[level], i);
-            const talus_morph_block *const state = &morph->states[block_id];
-            for (talus_mask mask = state->sliding; mask;) {
-                const talus_diamond_id id = talus_take_diamond(block_id, &mask);
-                slide_vertex(morph, level, talus_centre_of(blocks, id),
-                             state->weight[talus_index_of(id)]);
-            }
+    const uint32_t now = morph->vertices.clock_ms;
+    for (talus_block_id block_id = 1; block_id < blocks->count; block_id++) {
+        talus_morph_block *const state = &morph->states[block_id];
+        if (state->displaced && !talus_reserve(&morph->changes, &morph->change_capacity,
+                                               morph->change_count + TALUS_BLOCK_DIAMONDS,
+                                               sizeof *morph->changes, error))
+            return false;
+        for (talus_mask mask = state->displaced; mask;) {
+            const talus_diamond_id id = talus_take_diamond(block_id, &mask);
+            const talus_morph_vertex *const vertex = &morph->vertices.items[id];
+            const talus_point at = {vertex->column, vertex->row};
+            if (now - vertex->start_ms >= TALUS_SLIDE_MS && !(state->leaving & talus_bit_of(id)))
+                state->displaced &= ~talus_bit_of(id);
+            else if (talus_vertex_at(blocks, at) == id)
+                morph->changes[morph->change_count++] =
+                    (talus_height_change){talus_point_number(&blocks->tree->shape, at),
+                                          talus_morph_height_at(vertex, now)};
         }
+    }
     return true;
 }
 
@@ -249,7 +317,7 @@ static bool slide_vertices(talus_morph *morph, talus_error *error)
  * second entry. */
 static void restore_heights(talus_morph *morph)
 {
-    const float *const heights = morph->target->tree->heights.samples;
+    const float *const heights = morph->target.mesh->tree->heights.samples;
     const size_t count = morph->change_count - morph->restored_count;
     for (size_t i = 0; i < count; i++) {
         const uint32_t sample = morph->changes[morph->restored_count + i].sample;
@@ -258,46 +326,28 @@ static void restore_heights(talus_morph *morph)
     morph->change_count = morph->restored_count = count;
 }
 
-static bool follow_target(talus_morph *morph, double seconds, bool slide, talus_error *error)
-{
-    const talus_mesh *const target = morph->target;
-    const bool fresh = morph->mesh.count == 0;
-    const bool edited = morph->mesh.tree_revision != target->tree_revision;
-    const bool over_budget = morph->mesh.count > target->criterion.max_count;
-    update u = {
-        .morph = morph, .criterion = &target->criterion, .weight_change = 1, .error = error};
-    u.changed_at = fresh ? -INFINITY : morph->now;
-    if (slide && !edited && !over_budget)
-        u.weight_change = (float)talus_min(seconds / TALUS_MORPH_SECONDS, 1);
-    if (!talus_persistent_begin(&morph->mesh, &target->criterion, error) ||
-        (fresh && !clear_new_blocks(&u, 0, 0)) ||
-        (morph->target_revision != target->revision && !copy_target_splits(morph, target, error)))
-        return false;
-    if (fresh)
-        morph->states[talus_level_block(morph->mesh.blocks.levels, 0)].changed_at[0] = -INFINITY;
-    morph->target_revision = target->revision;
-    morph->revision++;
-    return advance_and_merge(&u) && split_to_target(&u) &&
-           talus_persistent_end(&morph->mesh, error) && slide_vertices(morph, error);
-}
-
-/* Keeps only the height changes, which the caller has yet to apply. */
+/* Keeps only the changes that restore heights, which the caller has yet to apply. */
 static void release_triangles(talus_morph *morph)
 {
-    const talus_morph kept = {
+    const bool had_triangles = morph->mesh.count > 0;
+    talus_morph_target_release(&morph->target);
+    talus_persistent_release(&morph->mesh);
+    talus_vertices_release(&morph->vertices);
+    free(morph->states);
+    free(morph->changed_at);
+    free(morph->departures);
+    for (size_t i = 0; i < TALUS_COUNT(morph->starting); i++)
+        free(morph->starting[i].ids);
+    *morph = (talus_morph){
         .target = morph->target,
-        .revision = morph->revision + (morph->mesh.count > 0),
+        .indexed = morph->indexed,
+        .revision = morph->revision + had_triangles,
+        .vertex_revision = morph->vertex_revision + had_triangles,
         .changes = morph->changes,
-        .change_count = morph->change_count,
+        .change_count = morph->restored_count,
         .restored_count = morph->restored_count,
         .change_capacity = morph->change_capacity,
     };
-    talus_persistent_release(&morph->mesh);
-    free(morph->states);
-    free(morph->target_masks);
-    free(morph->target_entries.ids);
-    free(morph->change_of_sample.entries);
-    *morph = kept;
 }
 
 talus_morph *talus_morph_create(const talus_mesh *mesh, talus_error *error)
@@ -305,7 +355,15 @@ talus_morph *talus_morph_create(const talus_mesh *mesh, talus_error *error)
     talus_morph *const morph =
         talus_given(mesh, error) ? talus_allocate(1, sizeof *morph, error) : NULL;
     if (morph)
-        morph->target = mesh;
+        morph->target.mesh = mesh;
+    return morph;
+}
+
+talus_morph *talus_morph_create_indexed(const talus_mesh *mesh, talus_error *error)
+{
+    talus_morph *const morph = talus_morph_create(mesh, error);
+    if (morph)
+        morph->indexed = true;
     return morph;
 }
 
@@ -333,14 +391,22 @@ bool talus_morph_update(talus_morph *morph, double seconds, bool slide, talus_er
     if (!(seconds >= 0 && isfinite(seconds)))
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "the time step is %g seconds, and must be 0 or more", seconds);
-    if (!morph->target->built) {
+    const talus_mesh *const target = morph->target.mesh;
+    if (!target->built) {
         talus_morph_reset(morph);
         return true;
     }
+    const bool slides = slide && seconds < TALUS_MORPH_SECONDS && morph->mesh.count > 0 &&
+                        morph->mesh.count <= target->criterion.max_count &&
+                        morph->mesh.tree_revision == target->tree_revision;
     morph->now += seconds;
+    /* A jump of the clock ends every slide, and no vertex has to be written. */
+    morph->clock_ms += slides ? 1000 * seconds : TALUS_SLIDE_MS;
+    morph->vertices.clock_ms = (uint32_t)llround(morph->clock_ms);
     restore_heights(morph);
-    const bool up_to_date = morph->at_rest && morph->target_revision == morph->target->revision;
-    if (up_to_date || follow_target(morph, seconds, slide, error))
+    const bool up_to_date = morph->settled && morph->target.revision == target->revision;
+    if ((up_to_date || follow_target(morph, slides, error)) &&
+        (morph->indexed || list_heights(morph, error)))
         return true;
     release_triangles(morph);
     return false;
@@ -359,6 +425,19 @@ talus_mesh_info talus_morph_describe(const talus_morph *morph)
     talus_mesh_info info = talus_persistent_describe(&morph->mesh);
     info.revision = morph->revision;
     return info;
+}
+
+talus_morph_vertices talus_morph_describe_vertices(const talus_morph *morph)
+{
+    if (!morph || !morph->indexed)
+        return (talus_morph_vertices){0};
+    const talus_vertices *const vertices = &morph->vertices;
+    return (talus_morph_vertices){.items = vertices->items,
+                                  .count = vertices->count,
+                                  .revision = morph->vertex_revision,
+                                  .changed = morph->fresh ? NULL : vertices->changed.ids,
+                                  .changed_count = morph->fresh ? 0 : vertices->changed.count,
+                                  .clock_ms = vertices->clock_ms};
 }
 
 void talus_morph_reorder(talus_morph *morph)

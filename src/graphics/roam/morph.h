@@ -2,49 +2,52 @@
 #ifndef TALUS_GRAPHICS_ROAM_MORPH_H
 #define TALUS_GRAPHICS_ROAM_MORPH_H
 
-#include "graphics/roam/mesh.h"
-#include "talus/morph.h"
+#include "graphics/roam/morph_target.h"
+#include "graphics/roam/morph_vertices.h"
 
-/* What a morph adds to each block of its mesh. */
+/* What a morph adds to each block of its mesh. One cache line. */
 typedef struct talus_morph_block {
     talus_mask target_split; /* split in the target */
-    talus_mask sliding;      /* split, with a weight that is still moving; other splits have 1 */
-    talus_mask instant; /* it, or the ancestor just split, was out of view, so it need not slide */
-    float weight[TALUS_BLOCK_DIAMONDS];
-    /* For TALUS_TINT_CHANGE: when its triangles appeared, and whether by its own merge, and not by
-     * a parent's split. */
-    double changed_at[TALUS_BLOCK_DIAMONDS];
-    talus_mask merged;
+    talus_mask was_visible;  /* for the camera of the update before */
+    talus_mask leaving;      /* split, with a vertex that slides out or has done so */
+    talus_mask arrived;      /* leaving, and has done so */
+    talus_mask disturbed;    /* leaving, and an ancestor has started a slide in this update */
+    talus_mask displaced;    /* split, with a vertex that may not be at the terrain's height */
+    talus_mask merged;       /* at some time since the block was added */
+    talus_mask unused;
 } talus_morph_block;
 
+/* A slide out, which may have been replaced by another since. */
+typedef struct talus_departure {
+    talus_diamond_id id;
+    uint32_t start_ms;
+} talus_departure;
+
 struct talus_morph {
-    const talus_mesh *target;
-    uint64_t target_revision;
-    talus_mask *target_masks;     /* its split diamonds, for each entry of the blocks' directory */
-    talus_id_list target_entries; /* those whose masks are not empty */
+    talus_morph_target target;
+    bool indexed;
+    uint64_t revision, vertex_revision; /* as in talus_mesh_info and talus_morph_vertices */
 
     talus_persistent_mesh mesh;
-    uint64_t revision;         /* as in talus_mesh_info */
+    talus_vertices vertices;
     talus_morph_block *states; /* by block id */
-    size_t state_capacity;
+    float *changed_at; /* by diamond id: `now` at its last split or merge, for TALUS_TINT_CHANGE */
+    size_t state_capacity, changed_at_capacity;
+    talus_split_criterion last_criterion;
+    bool settled; /* its splits were the target's when it last looked */
+    bool fresh;   /* its last update began with no triangles */
     double now;
-    bool at_rest; /* no vertex is sliding */
+    double clock_ms; /* that of the vertices, before rounding */
 
-    /* First the true heights of the `restored_count` vertices that slid in the update before, and
-     * then the heights of those that slide now. */
+    /* All slides take equally long, so they end in this order. */
+    talus_departure *departures;
+    size_t first_departure, departure_count, departure_capacity;
+    talus_id_list starting[TALUS_SLIDE_FOLLOW + 1]; /* on one level, for each talus_slide */
+
+    /* Unless it is indexed: first the true heights of the `restored_count` vertices that slid in
+     * the update before, and then the heights of those that slide now. */
     talus_height_change *changes;
     size_t change_count, restored_count, change_capacity;
-    talus_number_map change_of_sample; /* where each sliding vertex is in `changes` */
 };
-
-/* A vertex's height, which may be sliding. The morph must have triangles. */
-static inline float talus_morph_vertex_height(const talus_morph *morph, talus_point at)
-{
-    const talus_bintree *const tree = morph->mesh.blocks.tree;
-    const uint32_t sample = talus_point_number(&tree->shape, at);
-    const talus_number_entry *const entry = talus_number_map_find(&morph->change_of_sample, sample);
-    return entry->key == sample ? morph->changes[entry->value].height
-                                : talus_height_at(&tree->heights, at.x, at.y);
-}
 
 #endif

@@ -1,0 +1,7 @@
+flat in uvec4 words;
+out uvec4 texel;
+
+void main()
+{
+    texel = words;
+}

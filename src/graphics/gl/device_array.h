@@ -1,0 +1,46 @@
+/* A copy in the driver of an array in which a few scattered items change each frame. Only those are
+ * sent, nothing is mapped, and nothing waits for an earlier frame.
+ *
+ * A graphics card may still be reading last frame's copy, and is slow over thousands of small
+ * writes. So its copy is a texture, the changed items go over in one new buffer, and one draw call
+ * scatters them, as points, to their texels. A software driver has finished with its vertices when
+ * a draw call returns, so its copy is a buffer that is written in place. */
+#ifndef TALUS_GRAPHICS_GL_DEVICE_ARRAY_H
+#define TALUS_GRAPHICS_GL_DEVICE_ARRAY_H
+
+#include "graphics/gl/device.h"
+
+typedef struct array_contents {
+    const void *items;
+    size_t item_bytes, count; /* an item is whole 32-bit words */
+    uint64_t revision;
+    const uint32_t *changed; /* the items that differ from the revision before; NULL if all may */
+    size_t changed_count;
+} array_contents;
+
+/* All zeros is empty. It is used either as a buffer or as a texture. */
+typedef struct device_array {
+    GLuint buffer; /* with a texture, it holds the changes */
+    GLuint texture, framebuffer, scatter_program, scatter_array;
+    size_t capacity;
+    uint64_t revision;
+    uint32_t *scratch;
+    size_t scratch_capacity;
+} device_array;
+
+/* Brings the buffer up to date, and binds it to `target`. */
+bool device_array_sync_buffer(device_array *array, GLenum target, const array_contents *contents,
+                              talus_error *error);
+
+/* Brings the texture up to date: a list of uvec4, with each item padded to whole texels. It may
+ * change the framebuffer, the viewport, the program and the vertex array. */
+bool device_array_sync_texture(device_array *array, const device *gl, texture_unit unit,
+                               const array_contents *contents, talus_error *error);
+void device_array_release(device_array *array);
+
+/* Gives the active unit's texture a list of GL_R8 or GL_R32UI texels. A list lies in rows of
+ * 1 << list_bits texels, and shaders find a texel with list_texel. */
+bool device_upload_list(const device *gl, GLenum format, const void *texels, size_t count,
+                        talus_error *error);
+
+#endif

@@ -208,6 +208,7 @@ static bool draw_scene(graphics *gfx, terrain_scene *scene, const render_setting
     if (scene && view != VIEW_VOXEL && !upload_triangles(gfx, scene, settings, error))
         return false;
     report->cpu_ms = talus_now_ms() - begun;
+    terrain_geometry_apply(&gfx->terrain.geometry, &gfx->gl);
     if (!frame_begin(&gfx->target, &gfx->gl, scene, settings, is_antialiased(gfx, settings),
                      error) ||
         (view != VIEW_VOXEL && !draw_triangles(gfx, scene, settings, view == VIEW_DIFF, error)))
@@ -263,7 +264,9 @@ bool graphics_measure_depths(graphics *gfx, terrain_scene *scene, const render_s
                              float *depths, talus_error *error)
 {
     const render_settings bare = {.camera = settings->camera, .scale = 1};
-    const bool drawn = (!scene || upload_triangles(gfx, scene, &bare, error)) &&
+    const bool uploaded = !scene || upload_triangles(gfx, scene, &bare, error);
+    terrain_geometry_apply(&gfx->terrain.geometry, &gfx->gl);
+    const bool drawn = uploaded &&
                        frame_begin(&gfx->target, &gfx->gl, scene, &bare, false, error) &&
                        draw_triangles(gfx, scene, &bare, true, error);
     if (drawn)

@@ -154,6 +154,7 @@ static bool fill_texture(device_array *array, const device *gl, const array_cont
     if (!reserve_scratch(array, per_row * texels * TEXEL_WORDS, error) ||
         !allocate_list(gl, GL_RGBA32UI, rows, error))
         return false;
+    array->rows = rows;
     array->capacity = rows * per_row;
     memset(array->scratch, 0, per_row * texels * TEXEL_BYTES);
     for (size_t first = 0; first < contents->count; first += per_row) {
@@ -166,8 +167,7 @@ static bool fill_texture(device_array *array, const device *gl, const array_cont
 }
 
 /* The buffer gets the changed texels, and after them each one's place in the list. */
-static bool scatter(device_array *array, const device *gl, const array_contents *contents,
-                    talus_error *error)
+static bool stage(device_array *array, const array_contents *contents, talus_error *error)
 {
     const size_t texels = texels_per_item(contents), points = contents->changed_count * texels;
     if (!reserve_scratch(array, points * (TEXEL_WORDS + 1), error) ||
@@ -187,18 +187,27 @@ static bool scatter(device_array *array, const device *gl, const array_contents 
     glEnableVertexAttribArray(1);
     glVertexAttribIPointer(0, TEXEL_WORDS, GL_UNSIGNED_INT, 0, NULL);
     glVertexAttribIPointer(1, 1, GL_INT, 0, device_offset(points * TEXEL_BYTES));
+    array->staged = points;
+    return true;
+}
 
+void device_array_scatter(device_array *array, const device *gl)
+{
+    if (array->staged == 0)
+        return;
+    glUseProgram(array->scatter_program);
+    glBindVertexArray(array->scatter_array);
     if (!array->framebuffer)
         glGenFramebuffers(1, &array->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, array->framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, array->texture, 0);
     const GLsizei width = 1 << gl->list_bits;
-    const GLsizei rows = (GLsizei)(array->capacity * texels >> gl->list_bits);
+    const GLsizei rows = (GLsizei)array->rows;
     glViewport(0, 0, width, rows);
     glUniform2i(glGetUniformLocation(array->scatter_program, "size"), width, rows);
     glPointSize(1);
-    glDrawArrays(GL_POINTS, 0, (GLsizei)points);
-    return true;
+    glDrawArrays(GL_POINTS, 0, (GLsizei)array->staged);
+    array->staged = 0;
 }
 
 bool device_array_sync_texture(device_array *array, const device *gl, texture_unit unit,
@@ -209,7 +218,7 @@ bool device_array_sync_texture(device_array *array, const device *gl, texture_un
         return true;
     const bool patched = can_patch(array, contents);
     array->revision = contents->revision;
-    return patched ? contents->changed_count == 0 || scatter(array, gl, contents, error)
+    return patched ? contents->changed_count == 0 || stage(array, contents, error)
                    : fill_texture(array, gl, contents, error);
 }
 

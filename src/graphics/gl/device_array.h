@@ -22,7 +22,9 @@ typedef struct array_contents {
 typedef struct device_array {
     GLuint buffer; /* with a texture, it holds the changes */
     GLuint texture, framebuffer, scatter_program, scatter_array;
-    size_t capacity;
+    size_t capacity; /* in items */
+    size_t rows;     /* of the texture */
+    size_t staged;   /* texels in the buffer that have yet to be scattered */
     uint64_t revision;
     uint32_t *scratch;
     size_t scratch_capacity;
@@ -32,10 +34,13 @@ typedef struct device_array {
 bool device_array_sync_buffer(device_array *array, GLenum target, const array_contents *contents,
                               talus_error *error);
 
-/* Brings the texture up to date: a list of uvec4, with each item padded to whole texels. It may
- * change the framebuffer, the viewport, the program and the vertex array. */
+/* Sends what the texture lacks. It is a list of uvec4, with each item padded to whole texels, and
+ * is up to date after device_array_scatter. */
 bool device_array_sync_texture(device_array *array, const device *gl, texture_unit unit,
                                const array_contents *contents, talus_error *error);
+
+/* It may change the framebuffer, the viewport, the program and the vertex array. */
+void device_array_scatter(device_array *array, const device *gl);
 void device_array_release(device_array *array);
 
 /* Gives the active unit's texture a list of GL_R8 or GL_R32UI texels. A list lies in rows of

@@ -124,6 +124,12 @@ bool terrain_geometry_set_tints(terrain_geometry *geometry, const device *gl, co
     return device_upload_list(gl, GL_R8, values, geometry->drawn, error);
 }
 
+void terrain_geometry_apply(terrain_geometry *geometry, const device *gl)
+{
+    device_array_scatter(&geometry->vertices, gl);
+    device_array_scatter(&geometry->triangles, gl);
+}
+
 void terrain_geometry_draw(const terrain_geometry *geometry, GLuint program, GLenum primitive,
                            int instances)
 {

@@ -21,7 +21,7 @@ typedef struct terrain_geometry {
     uint64_t hole_revision; /* the terrain's */
 } terrain_geometry;
 
-/* Sends what has changed in an indexed morph. It goes before frame_begin. */
+/* Sends what has changed in an indexed morph. */
 bool terrain_geometry_sync_morph(terrain_geometry *geometry, const device *gl, talus_morph *morph,
                                  bool tinted, talus_error *error);
 
@@ -34,6 +34,9 @@ bool terrain_geometry_sync_holes(terrain_geometry *geometry, const device *gl,
 /* A value for each triangle. */
 bool terrain_geometry_set_tints(terrain_geometry *geometry, const device *gl, const uint8_t *values,
                                 palette scale, talus_error *error);
+
+/* Has the driver apply the changes that were sent. It goes before frame_begin. */
+void terrain_geometry_apply(terrain_geometry *geometry, const device *gl);
 
 /* The program in use must have FETCHED defined if `fetched` is set. */
 void terrain_geometry_draw(const terrain_geometry *geometry, GLuint program, GLenum primitive,

@@ -16,6 +16,8 @@
 
 #include <stdlib.h>
 
+enum { LOOKAHEAD = 8 }; /* items between prefetching memory and using it */
+
 typedef struct update {
     talus_morph *morph;
     const talus_split_criterion *criterion;
@@ -52,9 +54,10 @@ static bool adopt_blocks(const update *u, int level, size_t first)
     const bool cells = level == blocks->tree->shape.levels;
     if (!talus_reserve(&morph->states, &morph->state_capacity, blocks->capacity,
                        sizeof *morph->states, u->error) ||
-        !talus_reserve_small_pages(&morph->changed_at, &morph->changed_at_capacity,
-                                   blocks->capacity * TALUS_BLOCK_DIAMONDS,
-                                   sizeof *morph->changed_at, u->error) ||
+        !talus_reserve(&morph->changed_at, &morph->changed_at_capacity,
+                       blocks->capacity * TALUS_BLOCK_DIAMONDS, sizeof *morph->changed_at,
+                       u->error) ||
+        !talus_id_list_reserve(&morph->busy[level], on_level->count - first, u->error) ||
         !talus_vertices_cover(&morph->vertices, blocks, u->error) ||
         (!cells && u->slides && !cull(u, &morph->last_criterion, level, first)))
         return false;
@@ -62,23 +65,58 @@ static bool adopt_blocks(const update *u, int level, size_t first)
         const talus_block_id id = talus_level_block(on_level, i);
         const talus_block *const block = &blocks->all[id];
         morph->states[id] = (talus_morph_block){
-            .target_split = cells ? 0 : talus_morph_target_splits(&morph->target, blocks, block),
+            .target_split = *talus_morph_target_splits(&morph->target, blocks, block),
             .was_visible = block->visible};
+        talus_id_list_push(&morph->busy[level], id);
     }
     return cells || cull(u, u->criterion, level, first);
 }
 
-/* In the order of memory, and with little between them, so that the cache misses overlap. */
-static void refresh_blocks(talus_morph *morph)
+/* Reads the target's splits for the blocks from id `first` on, as many as a group has, and lists
+ * the busy ones. Two loops, so that the cache misses overlap. */
+static void compare_blocks(talus_morph *morph, size_t first)
 {
     const talus_blocks *const blocks = &morph->mesh.blocks;
-    for (talus_block_id id = 1; id < blocks->count; id++) {
-        const talus_block *const block = &blocks->all[id];
-        if (block->level == blocks->tree->shape.levels)
-            continue;
-        morph->states[id].target_split = talus_morph_target_splits(&morph->target, blocks, block);
-        morph->states[id].was_visible = block->visible;
+    const size_t left = blocks->count - first;
+    const size_t count = left < TALUS_GROUP_BLOCKS ? left : TALUS_GROUP_BLOCKS;
+    const talus_mask *splits[TALUS_GROUP_BLOCKS];
+    for (size_t i = 0; i < count; i++) {
+        splits[i] = talus_morph_target_splits(&morph->target, blocks, &blocks->all[first + i]);
+        __builtin_prefetch(splits[i]);
+        __builtin_prefetch(&morph->states[first + i]);
     }
+    for (size_t i = 0; i < count; i++) {
+        const talus_block *const block = &blocks->all[first + i];
+        talus_morph_block *const state = &morph->states[first + i];
+        state->target_split = block->is_free ? 0 : *splits[i];
+        state->was_visible = block->visible;
+        talus_id_list *const busy = &morph->busy[block->level];
+        busy->ids[busy->count] = (talus_block_id)(first + i);
+        busy->count += ((state->target_split ^ block->split) | state->leaving) != 0;
+    }
+}
+
+static bool find_busy_blocks(talus_morph *morph, talus_error *error)
+{
+    const talus_blocks *const blocks = &morph->mesh.blocks;
+    for (int level = 0; level <= blocks->tree->shape.levels; level++) {
+        morph->busy[level].count = 0;
+        if (!talus_id_list_reserve(&morph->busy[level], blocks->levels[level].count + 1, error))
+            return false;
+    }
+    for (size_t first = 1; first < blocks->count; first += TALUS_GROUP_BLOCKS)
+        compare_blocks(morph, first);
+    return true;
+}
+
+/* The block at a position in a list of busy ones. It prefetches a later one. */
+static talus_block_id busy_block(const talus_morph *morph, const talus_id_list *busy, size_t at)
+{
+    if (at + LOOKAHEAD < busy->count) {
+        __builtin_prefetch(&morph->states[busy->ids[at + LOOKAHEAD]]);
+        __builtin_prefetch(&morph->mesh.blocks.all[busy->ids[at + LOOKAHEAD]]);
+    }
+    return busy->ids[at];
 }
 
 static void note_arrivals(talus_morph *morph)
@@ -87,6 +125,8 @@ static void note_arrivals(talus_morph *morph)
     size_t first = morph->first_departure;
     for (; first < morph->departure_count; first++) {
         const talus_departure slide = morph->departures[first];
+        if (first + LOOKAHEAD < morph->departure_count)
+            __builtin_prefetch(&vertices->items[morph->departures[first + LOOKAHEAD].id].start_ms);
         if (vertices->clock_ms - slide.start_ms < TALUS_SLIDE_MS)
             break;
         const talus_mask still_on_it = vertices->items[slide.id].start_ms == slide.start_ms;
@@ -142,8 +182,9 @@ static bool cull_and_merge(const update *u)
     for (int level = blocks->tree->shape.levels - 1; level >= 0; level--) {
         if (!cull(u, u->criterion, level, 0))
             return false;
-        for (size_t i = 0; i < blocks->levels[level].count; i++)
-            if (!merge_block(u, talus_level_block(&blocks->levels[level], i)))
+        const talus_id_list *const busy = &u->morph->busy[level];
+        for (size_t i = 0; i < busy->count; i++)
+            if (!merge_block(u, busy_block(u->morph, busy, i)))
                 return false;
     }
     return true;
@@ -247,8 +288,8 @@ static bool split_and_slide(update *u)
     const talus_blocks *const blocks = &morph->mesh.blocks;
     morph->settled = true;
     for (int level = 0; level < blocks->tree->shape.levels; level++) {
-        for (size_t i = 0; i < blocks->levels[level].count; i++)
-            if (!split_block(u, talus_level_block(&blocks->levels[level], i)))
+        for (size_t i = 0; i < morph->busy[level].count; i++)
+            if (!split_block(u, busy_block(morph, &morph->busy[level], i)))
                 return false;
         const size_t first_new = blocks->levels[level + 1].count;
         if (!talus_persistent_propagate(&morph->mesh, u->error) ||
@@ -277,9 +318,9 @@ static bool follow_target(talus_morph *morph, bool slides, talus_error *error)
     if (!talus_persistent_begin(&morph->mesh, u.criterion, error) ||
         !talus_morph_target_read(&morph->target, blocks, error) ||
         (fresh && !adopt_blocks(&u, 0, 0)) ||
-        ((fresh || edited) && !talus_vertices_reload(&morph->vertices, blocks, error)))
+        ((fresh || edited) && !talus_vertices_reload(&morph->vertices, blocks, error)) ||
+        !find_busy_blocks(morph, error))
         return false;
-    refresh_blocks(morph);
     note_arrivals(morph);
     if (!cull_and_merge(&u) || !split_and_slide(&u))
         return false;
@@ -338,6 +379,8 @@ static void release_triangles(talus_morph *morph)
     free(morph->departures);
     for (size_t i = 0; i < TALUS_COUNT(morph->starting); i++)
         free(morph->starting[i].ids);
+    for (size_t i = 0; i < TALUS_COUNT(morph->busy); i++)
+        free(morph->busy[i].ids);
     *morph = (talus_morph){
         .target = morph->target,
         .indexed = morph->indexed,

@@ -14,7 +14,7 @@ typedef struct talus_morph_block {
     talus_mask disturbed;    /* leaving, and an ancestor has started a slide in this update */
     talus_mask displaced;    /* split, with a vertex that may not be at the terrain's height */
     talus_mask merged;       /* at some time since the block was added */
-    talus_mask unused;
+    talus_mask padding;
 } talus_morph_block;
 
 /* A slide out, which may have been replaced by another since. */
@@ -33,6 +33,8 @@ struct talus_morph {
     talus_morph_block *states; /* by block id */
     float *changed_at; /* by diamond id: `now` at its last split or merge, for TALUS_TINT_CHANGE */
     size_t state_capacity, changed_at_capacity;
+    /* For each level, the blocks that differ from the target or have a leaving diamond. */
+    talus_id_list busy[TALUS_MAX_LEVELS + 1];
     talus_split_criterion last_criterion;
     bool settled; /* its splits were the target's when it last looked */
     bool fresh;   /* its last update began with no triangles */

@@ -17,17 +17,20 @@ bool talus_morph_target_read(talus_morph_target *target, const talus_blocks *blo
                              talus_error *error);
 void talus_morph_target_release(talus_morph_target *target);
 
-/* Which diamonds of one of the morph's blocks are split in the mesh. The block is not of cells. */
-static inline talus_mask talus_morph_target_splits(const talus_morph_target *target,
-                                                   const talus_blocks *blocks,
-                                                   const talus_block *block)
+/* Where the mesh keeps its split diamonds for one of the morph's blocks. */
+static inline const talus_mask *talus_morph_target_splits(const talus_morph_target *target,
+                                                          const talus_blocks *blocks,
+                                                          const talus_block *block)
 {
+    static const talus_mask NONE = 0;
+    if (block->level == blocks->tree->shape.levels)
+        return &NONE;
     const uint32_t entry = talus_directory_entry(blocks, block->level, block->origin);
     if (!target->mesh->by_priority)
-        return target->masks[entry];
+        return &target->masks[entry];
     const talus_blocks *const theirs = &target->mesh->priority.mesh.blocks;
     const talus_block_id id = theirs->directory[entry];
-    return id ? theirs->all[id].split : 0;
+    return id ? &theirs->all[id].split : &NONE;
 }
 
 #endif

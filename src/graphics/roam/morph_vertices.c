@@ -17,9 +17,8 @@ bool talus_vertices_cover(talus_vertices *vertices, const talus_blocks *blocks, 
     const size_t count = blocks->count * TALUS_BLOCK_DIAMONDS;
     if (count == vertices->count)
         return true;
-    if (!talus_reserve_small_pages(&vertices->items, &vertices->capacity,
-                                   blocks->capacity * TALUS_BLOCK_DIAMONDS, sizeof *vertices->items,
-                                   error))
+    if (!talus_reserve(&vertices->items, &vertices->capacity,
+                       blocks->capacity * TALUS_BLOCK_DIAMONDS, sizeof *vertices->items, error))
         return false;
     memset(vertices->items + vertices->count, 0,
            (count - vertices->count) * sizeof *vertices->items);

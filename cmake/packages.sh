@@ -12,7 +12,7 @@ BUILD_PACKAGES=(
 TEST_PACKAGES=(
     libcmocka-dev python3-numpy python3-pil python3-gdal gdal-bin
     xvfb xdotool xclip x11-xkb-utils x11-xserver-utils cpp
-    admesh assimp-utils
+    admesh assimp-utils ffmpeg
     g++ git pkg-config dpkg-dev file libgl-dev
 )
 

@@ -3,8 +3,10 @@
 #define TALUS_TALUS_H
 
 #include "talus/camera.h"
+#include "talus/camera_path.h"
 #include "talus/colouring.h"
 #include "talus/export.h"
+#include "talus/film.h"
 #include "talus/generate.h"
 #include "talus/georeference.h"
 #include "talus/heights.h"

@@ -37,6 +37,8 @@ static void escape(game *g)
 {
     if (g->task && !g->task->cancelled)
         g->task->cancelled = true;
+    else if (g->playing.path)
+        playback_interrupt(g);
     else if (g->typed.frames_to_wait > 0)
         stop_waiting(g);
     else if (g->con.open || g->help_shown)
@@ -52,6 +54,8 @@ static void begin_drag(game *g, action what)
     const bool covered =
         g->help_shown || window_has_pointer(g->win) ||
         (g->con.open && what.at.y < hud_console_height(&g->canvas) * g->canvas.scale);
+    if (!covered)
+        playback_interrupt(g);
     const flight_settings settings = game_flight_settings(g);
     gesture_begin(&g->mouse, &g->camera, game_terrain(g), &settings,
                   covered                         ? DRAG_NONE
@@ -66,6 +70,7 @@ static void turn_wheel(game *g, action what)
         g->help_page -= what.notches;
         return;
     }
+    playback_interrupt(g);
     const flight_settings settings = game_flight_settings(g);
     const talus_vec2 centre = {g->camera.width / 2.0, g->camera.height / 2.0};
     /* A drag goes on about its own point. */
@@ -138,15 +143,25 @@ static void act(game *g, action what)
 static void fly(game *g, double seconds)
 {
     const steering steer = input_take_steering(&g->in, talus_min(seconds, LONGEST_FLIGHT_SECONDS));
+    if (task_draws(g->task))
+        return;
     const flight_settings settings = game_flight_settings(g);
     gesture_advance(&g->mouse, &g->camera, game_terrain(g), &settings, seconds);
     flight_steer(&g->camera, game_terrain(g), &steer, settings);
     g->mouse.camera = g->camera;
 }
 
+static bool changes_picture(action_kind kind)
+{
+    return kind == ACTION_COMMAND || kind == ACTION_BEGIN_PAN || kind == ACTION_BEGIN_ORBIT ||
+           kind == ACTION_DRAG || kind == ACTION_WHEEL;
+}
+
 void actions_perform(game *g, double seconds)
 {
     for (action what; !g->done && input_next(&g->in, g->con.open, &what);) {
+        if (task_draws(g->task) && changes_picture(what.kind))
+            continue;
         /* Key presses that came before a command move the camera before it runs. */
         if (what.kind == ACTION_COMMAND || what.kind == ACTION_CONSOLE) {
             fly(g, seconds);

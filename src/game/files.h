@@ -4,7 +4,8 @@
 
 #include "game/script.h"
 
-/* Appends one `load` of all the height files, and then a `track` for each of the others. */
+/* Appends one `load` of all the height files, an `exec` for each .talus script, and then a
+ * `track` for each of the others. */
 bool files_open(script *queue, const char *const *paths, int count, talus_error *error);
 
 #endif

@@ -74,6 +74,9 @@ void game_destroy(game *g)
     window_close(g->win);
     scene_destroy(g->scene);
     talus_profile_release(&g->profile);
+    playback_stop(&g->playing);
+    free(g->path.keys);
+    history_clear(&g->history);
     script_clear(&g->start);
     script_clear(&g->typed);
     console_release(&g->con);
@@ -102,6 +105,14 @@ static void draw(game *g)
     g->drawing_fails = !drawn;
 }
 
+/* While the task wants no frame, the window shows its last one again. */
+static void draw_for_task(game *g, bool visible)
+{
+    g->task->has_drawn |= g->task->kind->draw(g, g->task->data);
+    if (visible && g->task->has_drawn)
+        render_present(g);
+}
+
 static void window_frame(game *g)
 {
     const window_state state = window_poll(g->win);
@@ -120,8 +131,11 @@ static void window_frame(game *g)
         game_print(g, MESSAGE_ERROR, "%s", error.message);
     interpreter_run(g);
     actions_perform(g, elapsed / 1000);
+    playback_advance(g, elapsed / 1000);
     game_poll_net(g);
-    if (visible && !g->done)
+    if (task_draws(g->task) && !g->done)
+        draw_for_task(g, visible);
+    else if (visible && !g->done)
         draw(g);
     /* A lower frame rate leaves most of the processor to a background task. */
     const double shortest = !visible  ? HIDDEN_FRAME_MS
@@ -139,6 +153,7 @@ static void headless_frame(game *g)
     g->done |= script_is_empty(&g->start);
     if (g->done)
         return;
+    playback_advance(g, frame_ms / 1000);
     game_poll_net(g);
     if (!game_is_online(g))
         g->start.frames_to_wait = 0;

@@ -32,7 +32,7 @@ static bool is_busy(game *g)
         if (net->state == TALUS_NET_OFFLINE && net->failure[0])
             fail(g, NULL);
     }
-    return g->task || net->pending;
+    return g->task || g->playing.path || net->pending;
 }
 
 static bool can_run(game *g, const script *queue)

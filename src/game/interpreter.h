@@ -4,7 +4,8 @@
 
 #include "game/state.h"
 
-/* Runs commands until the scripts are empty or must wait: for frames, a task or the network. */
+/* Runs commands until the scripts are empty or must wait: for frames, a task, `play` or the
+ * network. */
 void interpreter_run(game *g);
 
 /* Starts the first command if it loads or generates a terrain, which needs no window yet. */

@@ -13,6 +13,7 @@ const char USAGE[] =
     "Fly over terrain. With no FILE, -c or --script, a generated landscape opens.\n"
     "\n"
     "  FILE           a height file, loaded first; several, or a folder, are joined\n"
+    "                 or a view that `save` wrote, or a GPX, KML or GeoJSON track\n"
     "  -c COMMANDS    console commands, separated by ;\n"
     "  --script FILE  a file of console commands; this and -c run in the order given\n"
     "  --headless     open no window: run the commands, stop at the first that fails\n"

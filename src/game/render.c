@@ -103,6 +103,30 @@ bool render_frame(game *g, bool notices, talus_error *error)
     return render_frame_with(g, &settings, notices, error);
 }
 
+void render_forget_mesh(game *g)
+{
+    if (g->gfx)
+        graphics_forget_scene(g->gfx);
+    if (g->scene)
+        scene_forget_mesh(g->scene);
+}
+
+bool render_film_frame(game *g, double seconds, talus_image *image, talus_error *error)
+{
+    render_settings settings = game_render_settings(g);
+    settings.continuous = true;
+    settings.morph = game_is_on(g, SETTING_MORPH);
+    settings.seconds = seconds;
+    if (!render_frame_with(g, &settings, false, error))
+        return false;
+    if (image)
+        graphics_read_colours(g->gfx, image->pixels);
+    if (!g->win)
+        return true;
+    hud_build_over_film(g);
+    return graphics_compose(g->gfx, &g->canvas, &g->report, error);
+}
+
 bool render_hud_alone(game *g)
 {
     const render_settings settings = game_render_settings(g);

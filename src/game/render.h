@@ -19,6 +19,13 @@ bool render_frame(game *g, bool notices, talus_error *error);
 /* The same, with settings other than the game's own. */
 bool render_frame_with(game *g, const render_settings *settings, bool notices, talus_error *error);
 
+/* Starts the mesh and its morph afresh, so that the frames to come do not depend on earlier ones. */
+void render_forget_mesh(game *g);
+
+/* A frame of a film, `seconds` after the last. The image, which may be NULL, gets it without the
+ * console, help or progress. Those are then drawn over it for the window. */
+bool render_film_frame(game *g, double seconds, talus_image *image, talus_error *error);
+
 /* For a window whose scene cannot be drawn, so that the error shows and the console works. */
 bool render_hud_alone(game *g);
 

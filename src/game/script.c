@@ -1,5 +1,6 @@
 #include "game/script.h"
 
+#include "game/saved_words.h"
 #include "util/error.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -7,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SCRIPT_BYTES = 16 << 20, MAX_DEPTH = 32 };
+enum { MAX_DEPTH = 32 };
 
 typedef struct script_source {
     struct script_source *next;
@@ -16,6 +17,8 @@ typedef struct script_source {
     const char *at;
     int depth; /* how deeply it is nested in script files; 0 for text that is no file */
     char *path, *real_path; /* of a file */
+    script_folders folders;  /* of a file that has had its `version` line */
+    const char **last_words; /* of such a file */
     int line, next_line;
     bool finished;
 } source;
@@ -28,6 +31,9 @@ static void drop_first(script *queue)
     free(first->text);
     free(first->path);
     free(first->real_path);
+    free(first->folders.present);
+    free(first->folders.original);
+    free((void *)first->last_words);
     free(first);
 }
 
@@ -119,6 +125,38 @@ bool script_include(script *queue, const char *path, talus_error *error)
     return true;
 }
 
+bool script_begin_saved(script *queue, const char *original_folder, talus_error *error)
+{
+    source *const file = queue->sources;
+    if (!file || !file->path || file->folders.present)
+        return true;
+    file->folders = (script_folders){saved_folder_of(file->path),
+                                     original_folder ? strdup(original_folder) : NULL};
+    return file->folders.present || talus_file_fail(file->path, error);
+}
+
+bool script_is_saved(const script *queue)
+{
+    return queue->sources && queue->sources->folders.present;
+}
+
+static void take_list(words *command, const char *const *list)
+{
+    command->at = list;
+    while (list && list[command->count])
+        command->count++;
+}
+
+static bool read_command(source *from, words *command, talus_error *error)
+{
+    if (!from->folders.present)
+        return words_read(command, &from->at, error);
+    free((void *)from->last_words);
+    const bool read = saved_words_read(&from->last_words, &from->at, &from->folders, error);
+    take_list(command, from->last_words);
+    return read;
+}
+
 /* A source is dropped one call after its last command, so that script_abort can name its line.
  */
 bool script_next(script *queue, words *command, talus_error *error)
@@ -130,14 +168,12 @@ bool script_next(script *queue, words *command, talus_error *error)
         return true;
     }
     if (from->list) {
-        command->at = from->list;
-        while (from->list[command->count])
-            command->count++;
+        take_list(command, from->list);
         from->finished = true;
         return true;
     }
     from->line = from->next_line;
-    if (!words_read(command, &from->at, error))
+    if (!read_command(from, command, error))
         return false;
     from->next_line += from->at > from->text && (from->at[-1] == '\n' || from->at[-1] == '\r');
     from->finished = !*from->at;

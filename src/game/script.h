@@ -4,6 +4,8 @@
 
 #include "game/words.h"
 
+enum { MAX_SCRIPT_BYTES = 16 << 20 };
+
 /* All zeros is an empty script. */
 typedef struct script {
     struct script_source *sources;
@@ -23,6 +25,11 @@ void script_join(script *queue, script *rest);
 
 /* Puts a file's commands before the rest. Refuses a file that is being run already. */
 bool script_include(script *queue, const char *path, talus_error *error);
+
+/* Reads the rest of the running file, if a file is running, as saved_words.h says. The folder may
+ * be NULL. */
+bool script_begin_saved(script *queue, const char *original_folder, talus_error *error);
+bool script_is_saved(const script *queue);
 
 static inline bool script_is_empty(const script *queue)
 {

@@ -56,6 +56,8 @@ void game_set_scene(game *g, terrain_scene *scene, const char *name)
         graphics_forget_scene(g->gfx);
     scene_destroy(g->scene);
     talus_profile_release(&g->profile);
+    history_clear(&g->history);
+    g->path.count = 0;
     g->scene = scene;
     g->drawn_revision = 0;
     g->texture_path[0] = g->tilemap_path[0] = 0;

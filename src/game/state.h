@@ -5,6 +5,8 @@
 
 #include "game/console.h"
 #include "game/gesture.h"
+#include "game/history.h"
+#include "game/playback.h"
 #include "game/script.h"
 #include "game/settings.h"
 #include "graphics/graphics.h"
@@ -41,6 +43,9 @@ typedef struct game {
     uint64_t profile_revision; /* of the terrain, when it was measured */
     talus_camera camera, frozen_camera, first_view;
     bool frozen;
+    key_frames path;
+    playback playing;
+    history history;
     gesture mouse;
     bool camera_teleported; /* since the network was last polled */
     float scale;            /* pixels per point */
@@ -99,6 +104,12 @@ static inline bool game_is_on(const game *g, setting_id id)
 static inline bool game_is_walking(const game *g)
 {
     return g->scene && game_is_on(g, SETTING_WALK);
+}
+
+/* Whether the running command comes from the console, and so gets a fuller answer. */
+static inline bool game_is_typed(const game *g)
+{
+    return g->running == &g->typed && !script_is_saved(g->running);
 }
 
 static inline bool game_is_online(const game *g)

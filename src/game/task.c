@@ -56,12 +56,17 @@ bool task_start(game *g, const task_kind *kind, const void *data, const char *la
     task->on_terminal = talus_stderr_is_terminal();
     task->started_ms = talus_now_ms();
     g->task = task;
-    if (!g->windowed) {
+    if (!g->windowed && !kind->draw) {
         work(task);
         return task_end(g, error);
     }
     task->thread = talus_job_start(work, task, &task->error);
-    return task->thread || task_end(g, error);
+    if (task->thread && g->windowed)
+        return true;
+    while (task->thread && !task_is_done(task))
+        if (!kind->draw(g, task->data))
+            talus_sleep_ms(1);
+    return task_end(g, error);
 }
 
 bool task_is_done(const background_task *task)

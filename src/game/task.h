@@ -20,6 +20,9 @@ typedef struct task_kind {
     bool (*finish)(game *g, void *data, talus_error *error);
     /* Frees the results that `finish` has not taken over. Called however the task ends. */
     void (*release)(void *data);
+    /* Optional, for work that needs frames. Called on the game's thread in place of drawing the
+     * game's own, it says whether it has drawn one. Such work has a thread when headless too. */
+    bool (*draw)(game *g, void *data);
 } task_kind;
 
 struct background_task {
@@ -30,7 +33,7 @@ struct background_task {
     atomic_bool cancelled;
 
     struct talus_job *thread;
-    bool succeeded;
+    bool succeeded, has_drawn;
     talus_error error;
     struct {
         bool warning;
@@ -45,6 +48,12 @@ struct background_task {
 /* Makes a task with a copy of `data` the game's. Headless, it has ended when this returns. */
 bool task_start(game *g, const task_kind *kind, const void *data, const char *label,
                 talus_error *error);
+
+/* Accepts NULL. */
+static inline bool task_draws(const background_task *task)
+{
+    return task && task->kind->draw;
+}
 
 /* Whether task_end would return without waiting. */
 bool task_is_done(const background_task *task);

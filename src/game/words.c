@@ -29,7 +29,7 @@ static bool put(writer *out, const char *bytes, size_t count, talus_error *error
     return true;
 }
 
-static bool read_word(writer *out, const char **text, talus_error *error)
+static bool read_word(writer *out, const char **text, bool escapes, talus_error *error)
 {
     const char *at = *text;
     bool quoted = *at == '"';
@@ -39,9 +39,13 @@ static bool read_word(writer *out, const char **text, talus_error *error)
     if (home && !put(out, home, strlen(home), error))
         return false;
     for (at += home != NULL; !strchr(quoted ? LINE_ENDS : " \t\r\n;#", *at); at++) {
-        if (*at == '"' && !(quoted && at[1] == '"'))
+        const bool escaped = escapes && !quoted && *at == '\\' && (at[1] == 'n' || at[1] == 'r');
+        if (*at == '"' && !(quoted && at[1] == '"')) {
             quoted = !quoted;
-        else if (!put(out, at += *at == '"', 1, error))
+            continue;
+        }
+        at += escaped || *at == '"';
+        if (!put(out, escaped ? &LINE_ENDS[*at == 'n'] : at, 1, error))
             return false;
     }
     *text = at;
@@ -74,17 +78,31 @@ const char **words_copy(const char *first, const char *const *more, int count, t
     return copy;
 }
 
+bool words_pass_end(const char **text)
+{
+    const char *at = *text += strspn(*text, BLANKS);
+    if (!strchr("\r\n;#", *at))
+        return false;
+    if (*at == '#')
+        at += strcspn(at, LINE_ENDS);
+    *text = at + (at[0] == '\r' && at[1] == '\n' ? 2 : *at != 0);
+    return true;
+}
+
+bool word_read_escaped(char word[MAX_COMMAND_BYTES], const char **text, talus_error *error)
+{
+    word[0] = 0;
+    return read_word(&(writer){word, word + MAX_COMMAND_BYTES}, text, true, error);
+}
+
 bool words_read(words *command, const char **text, talus_error *error)
 {
     writer out = {command->text, command->text + sizeof command->text};
     const char *at = *text;
-    for (command->count = 0; at += strspn(at, BLANKS), !strchr("\r\n;#", *at);) {
-        if (!begin_word(command, &out, error) || !read_word(&out, &at, error))
+    for (command->count = 0; !words_pass_end(&at);)
+        if (!begin_word(command, &out, error) || !read_word(&out, &at, false, error))
             return false;
-    }
-    if (*at == '#')
-        at += strcspn(at, LINE_ENDS);
-    *text = at + (at[0] == '\r' && at[1] == '\n' ? 2 : *at != 0);
+    *text = at;
     return true;
 }
 

@@ -23,6 +23,12 @@ const char **words_copy(const char *first, const char *const *more, int count, t
  * for the home folder. */
 bool words_read(words *command, const char **text, talus_error *error);
 
+/* The two steps of reading a command. The first passes blanks and, if the command ends there, its
+ * end too, and says whether it did. The second reads a word, in which \n and \r outside quotes are
+ * line ends. */
+bool words_pass_end(const char **text);
+bool word_read_escaped(char word[MAX_COMMAND_BYTES], const char **text, talus_error *error);
+
 /* Adds a copy of a word. Fails past the limits above. */
 bool words_append(words *command, const char *word, talus_error *error);
 

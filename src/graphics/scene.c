@@ -26,8 +26,7 @@ void scene_destroy(terrain_scene *scene)
     talus_tilemap_destroy(scene->tilemap);
     talus_voxels_destroy(scene->voxels);
     talus_surface_destroy(scene->surface);
-    talus_morph_destroy(scene->morph);
-    talus_mesh_destroy(scene->mesh);
+    scene_forget_mesh(scene);
     talus_bintree_destroy(scene->tree);
     talus_terrain_destroy(scene->terrain);
     free(scene);
@@ -59,6 +58,14 @@ bool scene_update_mesh(terrain_scene *scene, const talus_camera *camera, const t
     if (talus_mesh_describe(scene->mesh).revision != revision)
         scene->mesh_ms = talus_now_ms() - start;
     return updated;
+}
+
+void scene_forget_mesh(terrain_scene *scene)
+{
+    talus_morph_destroy(scene->morph);
+    talus_mesh_destroy(scene->mesh);
+    scene->morph = NULL;
+    scene->mesh = NULL;
 }
 
 bool scene_update_surface(terrain_scene *scene, talus_sun sun, talus_compute compute,

@@ -34,6 +34,9 @@ bool scene_update_bintree(terrain_scene *scene, talus_compute compute, talus_err
 bool scene_update_mesh(terrain_scene *scene, const talus_camera *camera, const talus_limits *limits,
                        talus_error *error);
 
+/* The next update makes a new mesh, which owes nothing to earlier cameras. */
+void scene_forget_mesh(terrain_scene *scene);
+
 /* Bakes the surface, or brings it up to date. */
 bool scene_update_surface(terrain_scene *scene, talus_sun sun, talus_compute compute,
                           talus_error *error);

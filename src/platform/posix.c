@@ -223,6 +223,11 @@ void talus_folder_list(const char *folder, void (*visit)(void *user, const char 
     free(entries);
 }
 
+bool talus_folder_create(const char *path)
+{
+    return mkdir(path, ACCESSPERMS) == 0;
+}
+
 void talus_path_match(const char *pattern, void (*visit)(void *user, const char *path), void *user)
 {
     glob_t matches = {0};
@@ -281,7 +286,7 @@ FILE *talus_stream_open_unnamed(const char *spare)
 #endif
     /* FAT and network file systems have no O_TMPFILE. */
     const bool opened = file.descriptor >= 0 || talus_uninterrupted(create_and_unlink, &file);
-    FILE *const stream = opened ? fdopen(file.descriptor, "wb") : NULL;
+    FILE *const stream = opened ? fdopen(file.descriptor, "w+b") : NULL;
     if (!stream && file.descriptor >= 0)
         close(file.descriptor);
     return stream;

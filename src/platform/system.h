@@ -100,6 +100,9 @@ bool talus_path_is_writable(const char *path);
 /* Calls `visit` with each name in the folder, in order. A folder's name has a slash after it. */
 void talus_folder_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
 
+/* Its parent must exist. talus_path_remove removes a folder that is empty. */
+bool talus_folder_create(const char *path);
+
 /* Calls `visit` with each path that a shell's pattern of *, ? and [...] matches, in order. */
 void talus_path_match(const char *pattern, void (*visit)(void *user, const char *path), void *user);
 
@@ -111,8 +114,8 @@ FILE *talus_stream_open(const char *path, const char *mode);
 bool talus_path_remove(const char *path);
 bool talus_path_rename(const char *from, const char *to);
 
-/* A new file with no name, which vanishes when it is closed or the process ends. `spare` is an
- * unused path in the folder where it is to lie. */
+/* A new file with no name, to write and read, which vanishes when it is closed or the process ends.
+ * `spare` is an unused path in the folder where it is to lie. */
 FILE *talus_stream_open_unnamed(const char *spare);
 
 /* Closes such a file, once flushed, and keeps it under an unused path. It takes the mode and, where

@@ -4,6 +4,7 @@ target_sources(talus_core PRIVATE
     ray.c scatter.c sea.c sources.c strays.c sun.c terrain.c track.c vertex_attributes.c voids.c
     ../math/framing.c)
 
+add_subdirectory(film)
 add_subdirectory(generate)
 add_subdirectory(io)
 add_subdirectory(export) # after io, which looks for the libraries that both use

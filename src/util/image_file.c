@@ -24,6 +24,14 @@ static bool pack_pixels(const void *source, int row, uint8_t *bytes, talus_error
     return talus_progress_report(from->desc->progress, (double)row / from->image->height, error);
 }
 
+bool talus_image_has_alpha(const talus_image *image)
+{
+    for (size_t i = 0; i < (size_t)image->width * (size_t)image->height; i++)
+        if (image->pixels[i].a < UINT8_MAX)
+            return true;
+    return false;
+}
+
 bool talus_png_put(FILE *stream, const talus_image *image, talus_png_desc desc, talus_error *error)
 {
     const talus_png_rows rows = {.width = image->width,

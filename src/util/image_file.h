@@ -12,6 +12,9 @@ typedef struct talus_png_desc {
     talus_progress progress;
 } talus_png_desc;
 
+/* Whether any pixel is less than opaque. */
+bool talus_image_has_alpha(const talus_image *image);
+
 /* A failed write shows in the stream's error flag. */
 bool talus_png_put(FILE *stream, const talus_image *image, talus_png_desc desc, talus_error *error);
 

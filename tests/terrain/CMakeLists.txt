@@ -5,6 +5,7 @@ talus_test(thread_limit)
 talus_test(holes)
 talus_test(navigation)
 talus_test(places)
+talus_test(camera_path)
 talus_benchmark(places)
 
 # GDAL's development package brings PROJ's.

@@ -114,7 +114,7 @@ const command CAMERA_COMMANDS[] = {
     {"fov", "DEGREES", "The vertical field of view", REAL(FOV, "60", 1, 179), .apply = apply_fov},
     {"speed", "UNITS_PER_SECOND", "The speed of flying and walking", REAL(SPEED, "auto", 1e-6, 1e9),
      .choices = ONLY_AUTO},
-    {"walk", "", "Move on the ground, with the eye 1.7 m up", CHOICE(WALK, "off", ON_OR_OFF),
+    {"walk", "", "Move on the ground, with the eye 1.7 m up", .flags = HOLDS_CAMERA, CHOICE(WALK, "off", ON_OR_OFF),
      .apply = apply_walk},
     {"sensitivity", "K", "How far the mouse turns the camera", REAL(SENSITIVITY, "1", 0.01, 100)},
     {"reverse", "", "Swap the mouse's up and down; alone, it toggles",

@@ -110,7 +110,7 @@ bool setting_change(game *g, const command *row, const char *word, talus_error *
     const setting before = g->settings[row->setting];
     value.set_by_user = true;
     g->settings[row->setting] = value;
-    const bool answers = (row->flags & AFFECTS_MESH) && g->scene && g->running == &g->typed;
+    const bool answers = (row->flags & AFFECTS_MESH) && g->scene && game_is_typed(g);
     if ((row->apply && !row->apply(g, error)) || (answers && !answer_with_count(g, row, error))) {
         g->settings[row->setting] = before;
         return false;

@@ -30,7 +30,7 @@ static const choice COLOURINGS[] = {{"natural", TALUS_COLOUR_NATURAL},
 
 const command FIGURE_COMMANDS[] = {
     {"colour", "", "Land cover, an even ramp of height or slope, or plain shading",
-     CHOICE(COLOUR, "natural", COLOURINGS), .apply = apply_colour},
+     .flags = AFFECTS_GROUND, CHOICE(COLOUR, "natural", COLOURINGS), .apply = apply_colour},
     {"color", "", "The same as colour", RUN(run_color, 0, 1), .choices = COLOURINGS},
     {0},
 };

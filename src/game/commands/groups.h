@@ -13,6 +13,7 @@ extern const command VOID_COMMANDS[];
 extern const command MEASURE_COMMANDS[];
 extern const command MESH_COMMANDS[];
 extern const command CAMERA_COMMANDS[];
+extern const command PATH_COMMANDS[];
 extern const command NET_COMMANDS[];
 extern const command SHADING_COMMANDS[];
 extern const command FIGURE_COMMANDS[];
@@ -20,8 +21,10 @@ extern const command SPRITE_COMMANDS[];
 extern const command TRACK_COMMANDS[];
 extern const command VOXEL_COMMANDS[];
 extern const command CAPTURE_COMMANDS[];
+extern const command RECORD_COMMANDS[];
 extern const command EXPORT_COMMANDS[];
 extern const command STATS_COMMANDS[];
 extern const command SCRIPT_COMMANDS[];
+extern const command SAVE_COMMANDS[];
 
 #endif

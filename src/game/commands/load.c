@@ -39,6 +39,7 @@ typedef struct scene_task {
     talus_compute compute;
     bool will_draw, packs_voxels; /* prepare for that now, so that the first frame need not */
 
+    history_step step;
     terrain_scene *result;
 } scene_task;
 
@@ -91,13 +92,16 @@ static bool adopt_scene(game *g, void *data, talus_error *error)
     while (length > 1 && talus_is_path_separator(t->name[length - 1]))
         t->name[--length] = '\0';
     game_set_scene(g, t->result, talus_path_name(t->name));
+    history_add(g, t->step);
+    t->step = (history_step){0};
     t->result = NULL;
     return true;
 }
 
 static void release_scene(void *data)
 {
-    const scene_task *const t = data;
+    scene_task *const t = data;
+    history_step_release(&t->step);
     scene_destroy(t->result);
     free((void *)t->paths);
 }
@@ -105,7 +109,7 @@ static void release_scene(void *data)
 /* Completes `t`, which says what to load or generate, from the game's settings and starts it. */
 static bool start_scene_task(game *g, scene_task *t, talus_error *error)
 {
-    static const task_kind KIND = {sizeof *t, make_scene, adopt_scene, release_scene};
+    static const task_kind KIND = {sizeof *t, make_scene, adopt_scene, release_scene, NULL};
     const render_settings settings = game_render_settings(g);
     t->exaggeration = game_number(g, SETTING_EXAGGERATE);
     t->void_mode = game_void_mode(g);
@@ -165,13 +169,21 @@ static bool read_load_word(load_request *load, const char *word, const char **pa
 static bool run_load(game *g, const words *line, talus_error *error)
 {
     scene_task t = {.load.options.size = sizeof t.load.options};
-    const char **const more = talus_allocate((size_t)line->count, sizeof *more, error);
-    bool read = more != NULL;
+    if (talus_path_ends_with(line->at[1], ".talus"))
+        return talus_fail(error, TALUS_ERROR_FORMAT, "%.400s: is a script; run it with `exec`", line->at[1]);
+    const char **const paths = talus_allocate((size_t)line->count, sizeof *paths, error);
+    if (!paths)
+        return false;
+    paths[0] = line->at[1];
+    const char **const more = paths + 1;
+    bool read = true;
     for (int i = 2; read && i < line->count; i++)
         read = read_load_word(&t.load, line->at[i], more, error);
     const int count = (int)t.load.options.more_path_count;
     t.paths = read ? words_copy(line->at[1], more, count, error) : NULL;
-    free((void *)more);
+    if (t.paths)
+        t.step = history_step_make(STEP_TERRAIN, line, paths, (size_t)count + 1);
+    free((void *)paths);
     if (count > 0)
         snprintf(t.name, sizeof t.name, "%.4000s and %d more", line->at[1], count);
     else
@@ -200,7 +212,7 @@ static bool run_generate(game *g, const words *line, talus_error *error)
     }
     desc.seed = (uint32_t)seed;
     desc.style = (talus_style)style;
-    scene_task t = {.generate = desc};
+    scene_task t = {.generate = desc, .step = history_step_make(STEP_TERRAIN, line, NULL, 0)};
     snprintf(t.name, sizeof t.name, "%s, seed %.0f", choice_by_value(STYLES, style)->word, seed);
     return start_scene_task(g, &t, error);
 }

@@ -37,7 +37,7 @@ const command MESH_COMMANDS[] = {
     {"queue", "", "Build breadth first, or keep the mesh and go by error on screen",
      .flags = AFFECTS_MESH, CHOICE(QUEUE, "fifo", QUEUES)},
     {"freeze", "", "Keep the mesh and its frustum while the camera flies on",
-     CHOICE(FREEZE, "off", ON_OR_OFF), .apply = apply_freeze},
+     .flags = HOLDS_CAMERA, CHOICE(FREEZE, "off", ON_OR_OFF), .apply = apply_freeze},
     {"morph", "", "In the window, slide vertices in and out", CHOICE(MORPH, "on", ON_OR_OFF)},
     {"tint", "", "Colour triangles by depth, error on screen or change",
      CHOICE(TINT, "off", TINTS)},

@@ -92,7 +92,7 @@ static bool run_sun(game *g, const words *line, talus_error *error)
         return true;
     }
     static const task_kind KIND = {sizeof(sun_task), bake_lighting, adopt_lighting,
-                                   release_lighting};
+                                   release_lighting, NULL};
     talus_surface_sync(g->scene->surface);
     const render_settings settings = game_render_settings(g);
     const sun_task t = {.surface = g->scene->surface,

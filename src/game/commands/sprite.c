@@ -19,19 +19,22 @@ static bool add_sprite(game *g, const words *line, talus_error *error)
     if (sized && !word_to_number(last, (number_range){1e-6, 1e9, false}, &size, error))
         return false;
     const char *const path = line->count - sized == 5 ? line->at[4] : NULL;
-    return sprites_add(&g->scene->sprites, g->scene->terrain, (sprite){at.x, at.y, size}, path,
-                       error);
+    if (!sprites_add(&g->scene->sprites, g->scene->terrain, (sprite){at.x, at.y, size}, path, error))
+        return false;
+    history_add(g, history_step_make(STEP_SPRITE, line, &path, path != NULL));
+    return true;
 }
 
-static bool scatter_sprites(game *g, const char *word, talus_error *error)
+static bool scatter_sprites(game *g, const words *line, talus_error *error)
 {
     sprite_set *const set = &g->scene->sprites;
     const size_t before = set->count;
     double count;
-    if (!word_to_number(word, (number_range){0, MAX_SPRITES, true}, &count, error) ||
+    if (!word_to_number(line->at[2], (number_range){0, MAX_SPRITES, true}, &count, error) ||
         !scene_update_surface(g->scene, g->sun, game_compute(g), error) ||
         !sprites_scatter(set, g->scene->surface, (size_t)count, error))
         return false;
+    history_add(g, history_step_make(STEP_SCATTER, line, NULL, 0));
     game_print(g, MESSAGE_REPLY, "planted %zu trees%s", set->count - before,
                set->count - before < (size_t)count ? "; there is too little gentle ground for more"
                                                    : "");
@@ -50,10 +53,11 @@ static bool run_sprite(game *g, const words *line, talus_error *error)
     if (verb == CLEAR) {
         if (g->scene)
             sprites_clear(&g->scene->sprites);
+        history_forget_sprites(&g->history);
         return true;
     }
     return check_terrain(g, error) &&
-           (verb == ADD ? add_sprite(g, line, error) : scatter_sprites(g, line->at[2], error));
+           (verb == ADD ? add_sprite(g, line, error) : scatter_sprites(g, line, error));
 }
 
 const command SPRITE_COMMANDS[] = {

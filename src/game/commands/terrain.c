@@ -3,6 +3,7 @@
 #include "game/commands/groups.h"
 #include "game/flight.h"
 #include "game/parameters.h"
+#include "game/saved_words.h"
 #include "game/task.h"
 #include "math/scalar.h"
 #include "math/vector.h"
@@ -45,6 +46,7 @@ static bool run_texture(game *g, const words *line, talus_error *error)
     talus_sources_remove(game_sources(g), g->texture_path);
     snprintf(g->texture_path, sizeof g->texture_path, "%s", automatic ? "" : line->at[1]);
     g->more_textures = line->count - 2;
+    history_add(g, history_step_make(STEP_TEXTURE, line, desc.paths, automatic ? 0 : desc.path_count));
     if (!automatic && g->scene->colouring != TALUS_COLOUR_NATURAL)
         game_print(g, MESSAGE_WARNING, "the picture shows only with colour natural");
     return true;
@@ -87,7 +89,12 @@ static bool dig(game *g, double x, double y, double radius, double depth, talus_
     if (g->task)
         return talus_fail(error, TALUS_ERROR_UNSUPPORTED, "not while this goes on: %s",
                           g->task->label);
-    return talus_terrain_crater(g->scene->terrain, x, y, radius, depth, error);
+    if (!talus_terrain_crater(g->scene->terrain, x, y, radius, depth, error))
+        return false;
+    const number_text numbers[] = {saved_number(x), saved_number(y), saved_number(radius), saved_number(depth)};
+    const char *const edit[] = {"crater", numbers[0].text, numbers[1].text, numbers[2].text, numbers[3].text};
+    history_add(g, history_step_make(STEP_EDIT, &(words){.count = 5, .at = edit}, NULL, 0));
+    return true;
 }
 
 static bool run_crater(game *g, const words *line, talus_error *error)
@@ -159,8 +166,8 @@ static bool run_ray(game *g, const words *line, talus_error *error)
 
 const command TERRAIN_COMMANDS[] = {
     {"texture", "FILE...|auto", "Drape a picture or tiles of one, or colour by height and slope",
-     .flags = TAKES_FILE, RUN(run_texture, 1, MAX_WORDS), .show = show_texture},
-    {"exaggerate", "K", "Scale the world's z",
+     .flags = TAKES_FILE, RUN(run_texture, 1, TALUS_MAX_JOINED), .show = show_texture},
+    {"exaggerate", "K", "Scale the world's z", .flags = AFFECTS_GROUND,
      REAL(EXAGGERATE, "1", TALUS_MIN_EXAGGERATION, TALUS_MAX_EXAGGERATION),
      .apply = apply_exaggerate},
     {"crater", "X Y RADIUS DEPTH", "Dig a bowl, or with a negative depth raise a hill",

@@ -49,9 +49,9 @@ static const choice VOID_MODES[] = {{"auto", TALUS_VOIDS_AUTO},
 
 const command VOID_COMMANDS[] = {
     {"voids", "", "Ground with no data; auto draws large areas and those on the edge as holes",
-     CHOICE(VOIDS, "auto", VOID_MODES), .apply = apply},
+     .flags = AFFECTS_GROUND, CHOICE(VOIDS, "auto", VOID_MODES), .apply = apply},
     {"sea", "LEVEL", "The water's height; auto colours a sea floor below 0",
-     REAL(SEA, "auto", -TALUS_MAX_HEIGHT, TALUS_MAX_HEIGHT), .choices = AUTO_OR_OFF,
+     .flags = AFFECTS_GROUND, REAL(SEA, "auto", -TALUS_MAX_HEIGHT, TALUS_MAX_HEIGHT), .choices = AUTO_OR_OFF,
      .apply = apply},
     {0},
 };

@@ -29,16 +29,30 @@ static void progress_bar(game *g)
                 HUD_ACCENT);
 }
 
-void hud_build(game *g, bool notices)
+static void begin(game *g)
 {
     const int width = g->camera.width, height = g->camera.height;
     /* A small viewport gets smaller text, rather than text that is cut off. */
     const float to_fit = talus_minf((float)width / HUD_WIDTH, (float)height / HUD_HEIGHT);
     canvas_begin(&g->canvas, width, height, talus_clampf(to_fit, 0.25F, g->scale));
+}
+
+static void messages(game *g, bool notices)
+{
     if (g->help_shown) {
         hud_help(g);
         return;
     }
+    if (g->con.open)
+        hud_console(g);
+    else if (notices)
+        hud_notices(g);
+    if (g->task)
+        progress_bar(g);
+}
+
+static void picture(game *g)
+{
     const bool overlay = game_is_on(g, SETTING_OVERLAY);
     canvas_box letters[2] = {0};
     const int letter_count = overlay ? hud_profile_line(g, letters) : 0;
@@ -47,10 +61,20 @@ void hud_build(game *g, bool notices)
     hud_legends(g);
     if (overlay)
         hud_overlay(g);
-    if (g->con.open)
-        hud_console(g);
-    else if (notices)
-        hud_notices(g);
-    if (g->task)
-        progress_bar(g);
+}
+
+void hud_build(game *g, bool notices)
+{
+    const bool filming = task_draws(g->task);
+    begin(g);
+    if (filming || !g->help_shown)
+        picture(g);
+    if (!filming)
+        messages(g, notices);
+}
+
+void hud_build_over_film(game *g)
+{
+    begin(g);
+    messages(g, true);
 }

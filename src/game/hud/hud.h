@@ -7,4 +7,7 @@
 /* Fills the game's canvas for this frame. `notices` adds the console's recent messages. */
 void hud_build(game *g, bool notices);
 
+/* While a film is recorded, hud_build leaves out all that speaks to the user. This is that rest. */
+void hud_build_over_film(game *g);
+
 #endif

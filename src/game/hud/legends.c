@@ -2,6 +2,7 @@
 
 #include "game/hud/widgets.h"
 #include "game/parameters.h"
+#include "game/task.h"
 #include "graphics/difference.h"
 
 #include <math.h>
@@ -79,7 +80,7 @@ void hud_legends(game *g)
                   g->report.voxel_ms);
     }
     if (shown.view != VIEW_VOXEL && (game_is_on(g, SETTING_VOXELWRAP) || g->scene->tilemap) &&
-        g->win)
+        g->win && !task_draws(g->task))
         hud_label(canvas, (canvas_point){canvas->width / 2, HUD_MARGIN + 28}, 0.5F, HUD_WARNING,
                   "voxelwrap and tilemap show only in the voxel view");
 }

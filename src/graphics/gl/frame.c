@@ -159,8 +159,10 @@ static void blit(const render_target *from, GLuint to)
 
 void frame_resolve(const frame *target)
 {
-    if (target->antialiased)
-        blit(&target->multisampled, target->single_sampled.framebuffer);
+    if (!target->antialiased)
+        return;
+    blit(&target->multisampled, target->single_sampled.framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target->multisampled.framebuffer);
 }
 
 void frame_present(const frame *target)

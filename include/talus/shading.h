@@ -130,4 +130,10 @@ TALUS_API talus_cover talus_surface_cover(const talus_surface *surface, double x
  * `tree` afterwards. Fails with TALUS_ERROR_ARGUMENT or TALUS_ERROR_MEMORY. */
 TALUS_API bool talus_tree_bake(talus_image *tree, talus_error *error);
 
+typedef enum talus_tree_species { TALUS_TREE_SPRUCE, TALUS_TREE_BEECH } talus_tree_species;
+
+/* The same for any species. The images differ in width. */
+TALUS_API bool talus_tree_bake_species(talus_image *tree, talus_tree_species species,
+                                       talus_error *error);
+
 #endif

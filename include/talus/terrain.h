@@ -58,6 +58,10 @@ TALUS_API void talus_terrain_destroy(talus_terrain *terrain);
 
 TALUS_API talus_terrain_info talus_terrain_describe(const talus_terrain *terrain);
 
+/* Whether a world unit is taken to be a metre. False if nothing gave the size of its cells: its
+ * description left them 0, and it came from no file that has one. */
+TALUS_API bool talus_terrain_has_units(const talus_terrain *terrain);
+
 /* All its samples, so that an index is a sample's number. The view follows edits, and is good for
  * as long as the terrain lives. */
 TALUS_API talus_height_view talus_terrain_heights(const talus_terrain *terrain);

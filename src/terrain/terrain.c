@@ -120,6 +120,7 @@ talus_terrain *talus_terrain_create_with(const talus_terrain_desc *desc, talus_c
     if (!terrain)
         return NULL;
     memcpy(terrain->heights, desc->heights, talus_sample_count(terrain) * sizeof(float));
+    terrain->unitless = desc->cell_x == 0;
     terrain->cell_x = desc->cell_x != 0 ? desc->cell_x : 1;
     terrain->cell_y = desc->cell_y != 0 ? desc->cell_y : terrain->cell_x;
     if (!talus_terrain_finish(terrain, compute, error)) {
@@ -165,6 +166,11 @@ talus_terrain_info talus_terrain_describe(const talus_terrain *terrain)
         .voids = terrain->void_count,
         .heights = terrain->heights,
     };
+}
+
+bool talus_terrain_has_units(const talus_terrain *terrain)
+{
+    return terrain && !terrain->unitless;
 }
 
 talus_height_view talus_terrain_heights(const talus_terrain *terrain)

@@ -25,6 +25,7 @@ typedef struct talus_saved_fill {
 struct talus_terrain {
     int width, height;
     double cell_x, cell_y;
+    bool unitless; /* the cells are a default or a guess */
     double exaggeration;
     float *heights; /* north row first, all finite */
     float min, max;

@@ -74,6 +74,7 @@ bool sprite_pass_draw(sprite_pass *pass, const device *gl, const terrain_scene *
         device_bind_texture(&pass->textures[k], UNIT_SPRITE, GL_TEXTURE_2D);
         glUniform1f(glGetUniformLocation(pass->program, "aspect"),
                     (float)image->width / (float)image->height);
+        glUniform1f(glGetUniformLocation(pass->program, "tree"), set->batches[k].tree ? 1 : 0);
         glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, device_offset(first * sizeof(instance)));
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)set->batches[k].count);
     }

@@ -152,6 +152,7 @@ static void pick_cells(const talus_loader *loader)
     const double ideal = relief > 0 ? relief / (TYPICAL_RELIEF * side) : 1;
     terrain->cell_x = terrain->cell_y =
         talus_clamp(two_digits(ideal), TALUS_MIN_CELL, TALUS_MAX_CELL);
+    terrain->unitless = true;
     talus_loader_note(loader, "the file gives no cell size: picked cell=%g to suit the relief",
                       terrain->cell_x);
 }

@@ -6,6 +6,7 @@
 #include "talus/camera_path.h"
 #include "talus/colouring.h"
 #include "talus/export.h"
+#include "talus/figure.h"
 #include "talus/film.h"
 #include "talus/generate.h"
 #include "talus/georeference.h"

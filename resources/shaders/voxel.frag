@@ -6,6 +6,7 @@ void main()
 {
     ivec2 pixel = ivec2(gl_FragCoord.x, screen.y - gl_FragCoord.y);
     colour = texelFetch(colours, pixel, 0);
+    colour.rgb *= colour.a;
 #ifdef WRITE_DEPTH
     gl_FragDepth = forward.w / texelFetch(depths, pixel, 0).r;
 #endif

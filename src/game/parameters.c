@@ -93,12 +93,21 @@ flight_settings game_flight_settings(const game *g)
     };
 }
 
+float game_scale(const game *g)
+{
+    enum { FULL_HD_WIDTH = 1920, FULL_HD_HEIGHT = 1080 };
+    const int width = g->camera.width, height = g->camera.height;
+    return talus_maxf(g->scale, talus_minf((float)talus_maxi(width, height) / FULL_HD_WIDTH,
+                                           (float)talus_mini(width, height) / FULL_HD_HEIGHT));
+}
+
 render_settings game_render_settings(const game *g)
 {
-
+    const background_mode background = (background_mode)game_choice(g, SETTING_BACKGROUND);
+    const talus_cast_settings cast = game_cast_settings(g);
     return (render_settings){
         .camera = g->camera,
-        .scale = g->scale,
+        .scale = game_scale(g),
         .view = (view_mode)game_choice(g, SETTING_VIEW),
         .wipe = game_number(g, SETTING_WIPE),
         .render = (render_mode)game_choice(g, SETTING_RENDER),
@@ -107,15 +116,20 @@ render_settings game_render_settings(const game *g)
         .look = {.no_lighting = !game_is_on(g, SETTING_LIGHTING),
                  .no_texturing = !game_is_on(g, SETTING_TEXTURING),
                  .no_shadows = !game_is_on(g, SETTING_SHADOWS),
-                 .no_fog = !game_is_on(g, SETTING_FOG),
-                 .no_sky = !game_is_on(g, SETTING_SKYBOX)},
+                 .no_fog = !game_is_on(g, SETTING_FOG) || background != BACKGROUND_SKY,
+                 .no_sky = !game_is_on(g, SETTING_SKYBOX) || background != BACKGROUND_SKY},
+        .background = background,
+        /* A wrapped or tiled world has another outline than the terrain. */
+        .sides = game_is_on(g, SETTING_SIDES) && !cast.wrap && !cast.tilemap,
+        .contours = !setting_is(&g->settings[SETTING_CONTOURS], CHOICE_OFF),
+        .contour_interval = game_number(g, SETTING_CONTOURS),
         .sun = g->sun,
         .tint = (talus_tint)game_choice(g, SETTING_TINT),
         .measure_error = game_is_on(g, SETTING_OVERLAY),
         .continuous = g->win != NULL,
         .morph = g->win && game_is_on(g, SETTING_MORPH),
         .seconds = g->undrawn_seconds,
-        .cast = game_cast_settings(g),
+        .cast = cast,
         .shapes = &g->shapes,
     };
 }

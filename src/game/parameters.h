@@ -14,4 +14,7 @@ talus_cast_settings game_cast_settings(const game *g);
 flight_settings game_flight_settings(const game *g);
 render_settings game_render_settings(const game *g);
 
+/* Pixels per point: the display's, or more in a picture that is larger than 1920x1080. */
+float game_scale(const game *g);
+
 #endif

@@ -48,7 +48,7 @@ typedef struct game {
     history history;
     gesture mouse;
     bool camera_teleported; /* since the network was last polled */
-    float scale;            /* pixels per point */
+    float scale;            /* the display's pixels per point; see game_scale */
 
     double frame_started_ms, next_frame_ms;
     double undrawn_seconds;           /* since the last rendered frame */

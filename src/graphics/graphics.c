@@ -3,12 +3,14 @@
 #include "graphics/difference.h"
 #include "graphics/error_bound.h"
 #include "graphics/gl/passes.h"
+#include "math/scalar.h"
 #include "platform/system.h"
 #include "util/error.h"
 #include "util/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The morph is a second copy of the mesh. Above this size, a FIFO mesh has one only for tints. */
 enum { MAX_MORPHED_TRIANGLES = 2000000 };
@@ -20,6 +22,8 @@ struct graphics {
     terrain_pass terrain;
     sky_pass sky;
     voxel_pass voxel;
+    depth_pass depth;
+    side_pass sides;
     track_pass tracks;
     sprite_pass sprites;
     shape_pass shapes;
@@ -55,6 +59,7 @@ void graphics_forget_scene(graphics *gfx)
 {
     surface_maps_release(&gfx->maps);
     terrain_pass_release(&gfx->terrain);
+    side_pass_release(&gfx->sides);
     sprite_pass_release(&gfx->sprites);
     gfx->tint = TALUS_TINT_OFF;
     gfx->bound = (error_bound){0};
@@ -67,6 +72,7 @@ static void release_passes(graphics *gfx)
     canvas_pass_release(&gfx->canvas);
     shape_pass_release(&gfx->shapes);
     track_pass_release(&gfx->tracks);
+    depth_pass_release(&gfx->depth);
     voxel_pass_release(&gfx->voxel);
     sky_pass_release(&gfx->sky);
     frame_release(&gfx->target);
@@ -156,19 +162,84 @@ static bool draw_triangles(graphics *gfx, terrain_scene *scene, const render_set
            sky_pass_draw(&gfx->sky, &gfx->gl, scene ? scene->surface : NULL, settings->sun, error);
 }
 
+static bool reserve_picture(graphics *gfx, size_t pixels, talus_error *error)
+{
+    return talus_reserve(&gfx->colours, &gfx->colour_capacity, pixels, sizeof *gfx->colours,
+                         error) &&
+           talus_reserve(&gfx->depths, &gfx->depth_capacity, 2 * pixels, sizeof *gfx->depths,
+                         error);
+}
+
+/* Onto `gfx->colours`, by `gfx->depths`. */
+static bool draw_contours(graphics *gfx, const terrain_scene *scene,
+                          const render_settings *settings, frame_report *report, talus_error *error)
+{
+    const talus_contour_desc desc = {.size = sizeof desc,
+                                     .interval = settings->contour_interval,
+                                     .width = talus_min(settings->scale, TALUS_MAX_CONTOUR_WIDTH),
+                                     .cast = &settings->cast,
+                                     .compute = settings->cast.compute};
+    const double start = talus_now_ms();
+    const bool drawn = talus_contours_draw(scene->terrain, &settings->camera, &desc, gfx->colours,
+                                           gfx->depths, error);
+    report->cpu_ms += talus_now_ms() - start;
+    return drawn;
+}
+
+static bool overlay_contours(graphics *gfx, const terrain_scene *scene,
+                             const render_settings *settings, frame_report *report,
+                             talus_error *error)
+{
+    const int width = settings->camera.width, height = settings->camera.height;
+    const size_t pixels = (size_t)width * (size_t)height;
+    if (!reserve_picture(gfx, pixels, error))
+        return false;
+    memset(gfx->colours, 0, pixels * sizeof *gfx->colours);
+    return depth_pass_read(&gfx->depth, &gfx->gl, &gfx->target, gfx->depths, error) &&
+           draw_contours(gfx, scene, settings, report, error) &&
+           voxel_pass_overlay(&gfx->voxel, &gfx->gl, &(talus_image){width, height, gfx->colours},
+                              error);
+}
+
+/* Adds to the ray caster's picture what the view and the settings ask for. */
+static bool finish_voxels(graphics *gfx, const terrain_scene *scene,
+                          const render_settings *settings, frame_report *report, talus_error *error)
+{
+    talus_image picture = {settings->camera.width, settings->camera.height, gfx->colours};
+    if (settings->view == VIEW_DIFF) {
+        const size_t pixels = (size_t)picture.width * (size_t)picture.height;
+        if (!depth_pass_read(&gfx->depth, &gfx->gl, &gfx->target, gfx->depths + pixels, error))
+            return false;
+        report->agreement =
+            difference_paint(gfx->colours, gfx->depths, gfx->depths + pixels, pixels);
+        return true;
+    }
+    if (settings->contours && !draw_contours(gfx, scene, settings, report, error))
+        return false;
+    const talus_rgba background = {255, 255, 255,
+                                   settings->background == BACKGROUND_WHITE ? 255 : 0};
+    if (settings->background != BACKGROUND_SKY)
+        talus_background_fill(&picture, gfx->depths, background, &settings->cast.compute);
+    return true;
+}
+
+static bool is_figure(const render_settings *settings)
+{
+    return settings->sides || settings->background != BACKGROUND_SKY;
+}
+
 static bool draw_voxels(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                         frame_report *report, talus_error *error)
 {
     const int width = settings->camera.width, height = settings->camera.height;
     const size_t pixels = (size_t)width * (size_t)height;
-    const bool diff = settings->view == VIEW_DIFF;
-    const bool needs_depths = diff || settings->view == VIEW_SPLIT || scene->sprites.count ||
+    const bool needs_depths = settings->view != VIEW_VOXEL || settings->contours ||
+                              is_figure(settings) || scene->sprites.count ||
                               scene->annotations.track_count || settings->shapes->lines.count ||
                               settings->shapes->triangles.count;
     if (!scene_update_voxels(scene, &(talus_voxels_desc){settings->look, settings->cast.compute},
                              error) ||
-        !talus_reserve(&gfx->colours, &gfx->colour_capacity, pixels, sizeof *gfx->colours, error) ||
-        !talus_reserve(&gfx->depths, &gfx->depth_capacity, 2 * pixels, sizeof *gfx->depths, error))
+        !reserve_picture(gfx, pixels, error))
         return false;
     float *const depths = needs_depths ? gfx->depths : NULL;
     const double start = talus_now_ms();
@@ -177,19 +248,16 @@ static bool draw_voxels(graphics *gfx, terrain_scene *scene, const render_settin
         return false;
     report->voxel_ms = talus_now_ms() - start;
     report->cpu_ms += report->voxel_ms;
-    if (diff) {
-        frame_read_depths(&gfx->target, gfx->depths + pixels);
-        report->agreement = difference_paint(gfx->colours, depths, gfx->depths + pixels, pixels);
-    }
-    return voxel_pass_draw(&gfx->voxel, &gfx->gl, &(talus_image){width, height, gfx->colours},
+    return finish_voxels(gfx, scene, settings, report, error) &&
+           voxel_pass_draw(&gfx->voxel, &gfx->gl, &(talus_image){width, height, gfx->colours},
                            depths, first_voxel_column(settings), error);
 }
 
 static bool is_antialiased(const graphics *gfx, const render_settings *settings)
 {
-    if (settings->view == VIEW_DIFF || settings->view == VIEW_VOXEL)
+    if (settings->view == VIEW_DIFF || (settings->view == VIEW_VOXEL && !settings->sides))
         return false;
-    return settings->antialias == ANTIALIAS_AUTO ? !gfx->gl.software
+    return settings->antialias == ANTIALIAS_AUTO ? !gfx->gl.software || is_figure(settings)
                                                  : settings->antialias == ANTIALIAS_ON;
 }
 
@@ -218,9 +286,13 @@ static bool draw_scene(graphics *gfx, terrain_scene *scene, const render_setting
         frame_wait();
         report->roam_ms = scene->mesh_ms + talus_now_ms() - start;
     }
-    return (view == VIEW_ROAM || draw_voxels(gfx, scene, settings, report, error)) &&
-           (!scene ||
-            track_pass_draw(&gfx->tracks, &gfx->target, scene, settings, &report->cpu_ms, error)) &&
+    const bool mesh_contours =
+        scene && settings->contours && (view == VIEW_ROAM || view == VIEW_SPLIT);
+    return (!mesh_contours || overlay_contours(gfx, scene, settings, report, error)) &&
+           (view == VIEW_ROAM || draw_voxels(gfx, scene, settings, report, error)) &&
+           (!scene || !settings->sides || side_pass_draw(&gfx->sides, scene, settings, error)) &&
+           (!scene || track_pass_draw(&gfx->tracks, &gfx->depth, &gfx->target, scene, settings,
+                                      &report->cpu_ms, error)) &&
            (!scene || view == VIEW_DIFF ||
             sprite_pass_draw(&gfx->sprites, &gfx->gl, scene, error)) &&
            shape_pass_draw(&gfx->shapes, settings->shapes, error);
@@ -252,6 +324,8 @@ void graphics_wait(void)
 
 void graphics_present(graphics *gfx)
 {
+    if (gfx->target.transparent)
+        sky_pass_draw_chequers(&gfx->sky, &gfx->gl, &gfx->target);
     frame_present(&gfx->target);
 }
 
@@ -268,8 +342,7 @@ bool graphics_measure_depths(graphics *gfx, terrain_scene *scene, const render_s
     terrain_geometry_apply(&gfx->terrain.geometry, &gfx->gl);
     const bool drawn = uploaded &&
                        frame_begin(&gfx->target, &gfx->gl, scene, &bare, false, error) &&
-                       draw_triangles(gfx, scene, &bare, true, error);
-    if (drawn)
-        frame_read_depths(&gfx->target, depths);
+                       draw_triangles(gfx, scene, &bare, true, error) &&
+                       depth_pass_read(&gfx->depth, &gfx->gl, &gfx->target, depths, error);
     return release_unless(drawn && device_check("measuring depths", error), gfx);
 }

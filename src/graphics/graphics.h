@@ -46,7 +46,7 @@ void graphics_wait(void);
 /* Copies the completed image to the window's back buffer. */
 void graphics_present(graphics *gfx);
 
-/* The completed image, top row first. */
+/* The completed image, top row first and with straight alpha. */
 void graphics_read_colours(graphics *gfx, talus_rgba *colours);
 
 /* Draws only the mesh, without geomorphing, and reads back its distances along the view axis, top

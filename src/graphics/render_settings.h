@@ -11,6 +11,11 @@ typedef enum view_mode { VIEW_ROAM, VIEW_VOXEL, VIEW_SPLIT, VIEW_DIFF } view_mod
 typedef enum render_mode { RENDER_FILL, RENDER_WIRE, RENDER_POINT } render_mode;
 typedef enum shade_mode { SHADE_SMOOTH, SHADE_FLAT } shade_mode;
 typedef enum antialias_mode { ANTIALIAS_AUTO, ANTIALIAS_ON, ANTIALIAS_OFF } antialias_mode;
+typedef enum background_mode {
+    BACKGROUND_SKY,
+    BACKGROUND_WHITE,
+    BACKGROUND_TRANSPARENT
+} background_mode;
 
 typedef struct render_settings {
     talus_camera camera;
@@ -21,6 +26,9 @@ typedef struct render_settings {
     shade_mode shade;
     antialias_mode antialias;
     talus_look look;
+    background_mode background; /* any but the sky needs `look` to have no fog and no sky */
+    bool sides, contours;
+    double contour_interval; /* 0: automatic */
     talus_sun sun;
     talus_tint tint;
     bool measure_error; /* fill in frame_report.worst_pixels */

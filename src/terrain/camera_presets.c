@@ -3,6 +3,8 @@
 #include "math/framing.h"
 #include "math/scalar.h"
 #include "math/vector.h"
+#include "talus/figure.h"
+#include "terrain/sides.h"
 #include "terrain/terrain.h"
 
 void talus_camera_lap(talus_camera *camera, const talus_terrain *terrain, double frame)
@@ -31,9 +33,13 @@ static int find_data(const talus_height_view *heights, int row, int column, int 
 }
 
 /* Adds the corners of the box round a region's samples, and half a cell more. */
-static void add_region(talus_framing *framing, const talus_terrain *terrain, talus_region region)
+static void add_region(talus_framing *framing, const talus_terrain *terrain, talus_region region,
+                       bool sides)
 {
-    const talus_range range = talus_terrain_bounds(terrain, region);
+    talus_range range = talus_terrain_bounds(terrain, region);
+    range.high = talus_maxf(range.high, talus_water_level(terrain));
+    if (sides)
+        range.low = (float)(talus_floor_z(terrain) / terrain->exaggeration);
     for (int corner = 0; corner < 8; corner++) {
         const talus_vec3 grid = {region.column - 0.5 + (corner & 1 ? region.width : 0),
                                  region.row - 0.5 + (corner & 2 ? region.height : 0),
@@ -42,7 +48,7 @@ static void add_region(talus_framing *framing, const talus_terrain *terrain, tal
     }
 }
 
-void talus_camera_frame(talus_camera *camera, const talus_terrain *terrain)
+static void frame(talus_camera *camera, const talus_terrain *terrain, bool sides)
 {
     enum { BOXES = 96 }; /* along the longer side */
     if (!camera || !terrain || !talus_camera_check(camera, NULL))
@@ -59,9 +65,19 @@ void talus_camera_frame(talus_camera *camera, const talus_terrain *terrain)
         }
         for (; west <= east; west += side)
             add_region(&framing, terrain,
-                       (talus_region){west, north, talus_mini(side, east + 1 - west), rows});
+                       (talus_region){west, north, talus_mini(side, east + 1 - west), rows}, sides);
     }
     camera->position = talus_framing_eye(&framing);
+}
+
+void talus_camera_frame(talus_camera *camera, const talus_terrain *terrain)
+{
+    frame(camera, terrain, false);
+}
+
+void talus_camera_frame_sides(talus_camera *camera, const talus_terrain *terrain)
+{
+    frame(camera, terrain, true);
 }
 
 void talus_camera_look_at(talus_camera *camera, const talus_terrain *terrain, double x, double y)

@@ -17,6 +17,7 @@ MAY_INCLUDE = {
     "util": {"platform"},
     "math": {"util", "platform"},
     "terrain": BASE,
+    "graphics/figure": BASE | {"terrain"},
     "graphics/roam": BASE | {"terrain"},
     "graphics/surface": BASE | {"terrain"},
     "graphics/voxel": BASE | {"terrain", "graphics/surface"},

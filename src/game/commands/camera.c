@@ -5,6 +5,7 @@
 #include "game/flight.h"
 #include "game/parameters.h"
 #include "math/scalar.h"
+#include "talus/figure.h"
 
 static bool run_camera(game *g, const words *line, talus_error *error)
 {
@@ -60,7 +61,8 @@ static bool run_frame(game *g, const words *line, talus_error *error)
     g->camera.heading = 0;
     /* Seen more from the side, the ground would be a sliver. */
     g->camera.pitch = talus_min(g->camera.pitch, -40);
-    talus_camera_frame(&g->camera, g->scene->terrain);
+    (game_is_on(g, SETTING_SIDES) ? talus_camera_frame_sides
+                                  : talus_camera_frame)(&g->camera, g->scene->terrain);
     g->camera_teleported = true;
     return true;
 }

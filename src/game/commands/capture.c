@@ -26,7 +26,9 @@ static bool run_screenshot(game *g, const words *line, talus_error *error)
         !talus_image_allocate(&image, g->camera.width, g->camera.height, error))
         return false;
     graphics_read_colours(g->gfx, image.pixels);
-    const bool saved = talus_png_write(path, &image, (talus_png_desc){0}, game_sources(g), error);
+    const talus_png_desc png = {.alpha =
+                                    game_choice(g, SETTING_BACKGROUND) == BACKGROUND_TRANSPARENT};
+    const bool saved = talus_png_write(path, &image, png, game_sources(g), error);
     talus_image_release(&image);
     if (saved)
         game_print(g, MESSAGE_REPLY, "saved %s", path);

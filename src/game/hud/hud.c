@@ -8,6 +8,7 @@
 #include "game/hud/players.h"
 #include "game/hud/profile.h"
 #include "game/hud/widgets.h"
+#include "game/parameters.h"
 #include "game/task.h"
 #include "math/scalar.h"
 
@@ -34,7 +35,7 @@ static void begin(game *g)
     const int width = g->camera.width, height = g->camera.height;
     /* A small viewport gets smaller text, rather than text that is cut off. */
     const float to_fit = talus_minf((float)width / HUD_WIDTH, (float)height / HUD_HEIGHT);
-    canvas_begin(&g->canvas, width, height, talus_clampf(to_fit, 0.25F, g->scale));
+    canvas_begin(&g->canvas, width, height, talus_clampf(to_fit, 0.25F, game_scale(g)));
 }
 
 static void messages(game *g, bool notices)

@@ -1,5 +1,6 @@
 #include "game/hud/legends.h"
 
+#include "game/hud/map_legend.h"
 #include "game/hud/widgets.h"
 #include "game/parameters.h"
 #include "game/task.h"
@@ -66,6 +67,8 @@ void hud_legends(game *g)
         return;
     const render_settings shown = game_render_settings(g);
     canvas_2d *const canvas = &g->canvas;
+    if (game_is_on(g, SETTING_LEGEND) && shown.view != VIEW_DIFF)
+        hud_map_legend(g);
     if (shown.view == VIEW_DIFF)
         difference_legend(g);
     else if (shown.view != VIEW_VOXEL && shown.tint != TALUS_TINT_OFF)

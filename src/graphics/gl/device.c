@@ -33,7 +33,9 @@ bool device_open(device *gl, GLADloadfunc loader, talus_error *error)
     gl->clip_control = GLAD_GL_ARB_clip_control;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_side);
     gl->list_bits = talus_mini(ilogb(gl->max_side), MAX_LIST_BITS);
-    GLint renderbuffer, viewport[2];
+    GLint flags, renderbuffer, viewport[2];
+    glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
+    gl->wide_lines = !(flags & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT);
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer);
     glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
     /* The voxel renderer's image arrives as a texture. */
@@ -45,9 +47,14 @@ bool device_open(device *gl, GLADloadfunc loader, talus_error *error)
     /* Reversed Z: depth runs from 1 at the near plane to 0 at infinity. */
     glClearDepth(0);
     glDepthFunc(GL_GEQUAL);
-    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    device_blend_over();
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     return true;
+}
+
+void device_blend_over(void)
+{
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
 void device_close(device *gl)

@@ -29,7 +29,8 @@ typedef struct device {
     const char *name;
     bool software;     /* a CPU rasteriser, on which multisampling and anisotropy are slow */
     bool clip_control; /* clip z from 0 to 1, without which reversed Z gains no precision */
-    int max_side;      /* of a texture */
+    bool wide_lines;
+    int max_side; /* of a texture */
     int max_target_side;
     int list_bits;        /* see device_upload_list */
     GLuint no_attributes; /* an empty vertex array */
@@ -37,6 +38,9 @@ typedef struct device {
 
 bool device_open(device *gl, GLADloadfunc loader, talus_error *error);
 void device_close(device *gl);
+
+/* The usual blend function: shaders give straight alpha, and the frame holds it premultiplied. */
+void device_blend_over(void);
 
 /* Reports any error that OpenGL has had since the last call. */
 bool device_check(const char *doing, talus_error *error);

@@ -101,7 +101,11 @@ static void set_uniforms(frame *target, const device *gl, const terrain_scene *s
         glGenBuffers(1, &target->uniforms);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, target->uniforms);
     glBufferData(GL_UNIFORM_BUFFER, sizeof u, &u, GL_STREAM_DRAW);
-    glClearColor(u.fog[0], u.fog[1], u.fog[2], 1);
+    const float plain = settings->background == BACKGROUND_WHITE ? 1 : 0;
+    if (settings->background == BACKGROUND_SKY)
+        glClearColor(u.fog[0], u.fog[1], u.fog[2], 1);
+    else
+        glClearColor(plain, plain, plain, plain);
 }
 
 static bool bind_target(render_target *target, int width, int height, int samples,
@@ -142,6 +146,8 @@ bool frame_begin(frame *target, const device *gl, const terrain_scene *scene,
         (antialiased && !bind_target(&target->multisampled, width, height, SAMPLES, error)))
         return false;
     target->antialiased = antialiased;
+    target->transparent = settings->background == BACKGROUND_TRANSPARENT;
+    glLineWidth(gl->wide_lines ? settings->scale : 1);
     set_uniforms(target, gl, scene, settings);
     glViewport(0, 0, width, height);
     glEnable(GL_DEPTH_TEST);
@@ -170,32 +176,33 @@ void frame_present(const frame *target)
     blit(&target->single_sampled, 0);
 }
 
-/* Reads pixels of four bytes, and flips them so that the top row comes first. */
-static void read_rows(const render_target *from, GLenum format, GLenum type, void *pixels)
+/* A clear pixel becomes white, for whatever ignores alpha. */
+static talus_rgba straighten_alpha(talus_rgba pixel)
 {
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
-    glReadPixels(0, 0, from->width, from->height, format, type, pixels);
-    const size_t row_bytes = 4 * (size_t)from->width;
-    char spare[4 * TALUS_MAX_IMAGE_SIDE];
-    char *top = pixels, *bottom = top + row_bytes * (size_t)(from->height - 1);
-    for (; top < bottom; top += row_bytes, bottom -= row_bytes) {
-        memcpy(spare, top, row_bytes);
-        memcpy(top, bottom, row_bytes);
-        memcpy(bottom, spare, row_bytes);
-    }
+    const int alpha = pixel.a;
+    if (alpha == 0)
+        return (talus_rgba){255, 255, 255, 0};
+    return (talus_rgba){(uint8_t)talus_mini((255 * pixel.r + alpha / 2) / alpha, 255),
+                        (uint8_t)talus_mini((255 * pixel.g + alpha / 2) / alpha, 255),
+                        (uint8_t)talus_mini((255 * pixel.b + alpha / 2) / alpha, 255), pixel.a};
 }
 
 void frame_read_colours(const frame *target, talus_rgba *colours)
 {
-    read_rows(&target->single_sampled, GL_RGBA, GL_UNSIGNED_BYTE, colours);
-}
-
-void frame_read_depths(const frame *target, float *depths)
-{
-    read_rows(&target->single_sampled, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
-    for (size_t i = 0;
-         i < (size_t)target->single_sampled.width * (size_t)target->single_sampled.height; i++)
-        depths[i] = depths[i] > 0 ? target->near / depths[i] : INFINITY;
+    const render_target *const from = &target->single_sampled;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
+    glReadPixels(0, 0, from->width, from->height, GL_RGBA, GL_UNSIGNED_BYTE, colours);
+    const size_t width = (size_t)from->width, count = width * (size_t)from->height;
+    talus_rgba spare[TALUS_MAX_IMAGE_SIDE];
+    for (talus_rgba *top = colours, *bottom = colours + count - width; top < bottom;
+         top += width, bottom -= width) {
+        memcpy(spare, top, width * sizeof *spare);
+        memcpy(top, bottom, width * sizeof *spare);
+        memcpy(bottom, spare, width * sizeof *spare);
+    }
+    for (size_t i = 0; target->transparent && i < count; i++)
+        if (colours[i].a < 255)
+            colours[i] = straighten_alpha(colours[i]);
 }
 
 void frame_wait(void)

@@ -13,10 +13,16 @@ typedef struct render_target {
 
 typedef struct frame {
     render_target single_sampled, multisampled;
-    bool antialiased;
+    bool antialiased, transparent;
     GLuint uniforms;
     float near; /* the depth buffer holds near / depth */
 } frame;
+
+/* The one that the passes draw into. */
+static inline const render_target *frame_target(const frame *target)
+{
+    return target->antialiased ? &target->multisampled : &target->single_sampled;
+}
 
 /* Binds and clears the target, and sets the uniforms. */
 bool frame_begin(frame *target, const device *gl, const terrain_scene *scene,
@@ -27,7 +33,6 @@ void frame_resolve(const frame *target);
 
 void frame_present(const frame *target);
 void frame_read_colours(const frame *target, talus_rgba *colours);
-void frame_read_depths(const frame *target, float *depths);
 void frame_wait(void);
 void frame_release(frame *target);
 

@@ -9,6 +9,7 @@
 #include "graphics/gl/frame.h"
 #include "graphics/gl/terrain_geometry.h"
 #include "graphics/polylines.h"
+#include "talus/figure.h"
 
 /* The surface's maps, as textures. */
 typedef struct surface_maps {
@@ -33,13 +34,16 @@ bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
 void terrain_pass_release(terrain_pass *pass);
 
 typedef struct sky_pass {
-    GLuint program, texture;
+    GLuint program, chequers_program, texture;
     talus_sun sun;
 } sky_pass;
 
 /* Fills the pixels that the terrain left empty. With no surface it bakes a sky of its own. */
 bool sky_pass_draw(sky_pass *pass, const device *gl, const talus_surface *surface, talus_sun sun,
                    talus_error *error);
+
+/* Makes a finished, transparent picture opaque, for a window. */
+void sky_pass_draw_chequers(sky_pass *pass, const device *gl, const frame *target);
 void sky_pass_release(sky_pass *pass);
 
 typedef struct voxel_pass {
@@ -50,17 +54,48 @@ typedef struct voxel_pass {
 /* Copies the voxel renderer's image, from `first_column` on. `depths` may be NULL. */
 bool voxel_pass_draw(voxel_pass *pass, const device *gl, const talus_image *colours,
                      const float *depths, int first_column, talus_error *error);
+
+/* Blends an image over what has been drawn, and leaves the depths and alpha as they are. */
+bool voxel_pass_overlay(voxel_pass *pass, const device *gl, const talus_image *colours,
+                        talus_error *error);
 void voxel_pass_release(voxel_pass *pass);
 
+typedef struct depth_pass {
+    GLuint program, texture, bytes, framebuffers[2];
+    int width, height;
+    bool has_bytes; /* of that size */
+} depth_pass;
+
+/* Copies the depth buffer to `ground_depths`, for a shadow sampler if `compared`. */
+void depth_pass_copy(depth_pass *pass, const frame *target, bool compared);
+
+/* Distances along the view axis, top row first, with INFINITY where nothing is drawn. */
+bool depth_pass_read(depth_pass *pass, const device *gl, const frame *target, float *depths,
+                     talus_error *error);
+void depth_pass_release(depth_pass *pass);
+
+typedef struct side_pass {
+    GLuint program, array, buffer;
+    talus_sides sides;
+    uint64_t revision; /* of the terrain, when the sides were found */
+    double exaggeration;
+    struct side_instance *instances;
+    size_t capacity;
+} side_pass;
+
+bool side_pass_draw(side_pass *pass, terrain_scene *scene, const render_settings *settings,
+                    talus_error *error);
+void side_pass_release(side_pass *pass);
+
 typedef struct track_pass {
-    GLuint program, array, buffer, framebuffer, depths;
-    int width, height;         /* of `depths` */
+    GLuint program, array, buffer;
     polyline_set polylines[2]; /* for each renderer in the view */
 } track_pass;
 
 /* Goes straight after the ground, and writes no depth. */
-bool track_pass_draw(track_pass *pass, const frame *target, terrain_scene *scene,
-                     const render_settings *settings, double *cpu_ms, talus_error *error);
+bool track_pass_draw(track_pass *pass, depth_pass *depths, const frame *target,
+                     terrain_scene *scene, const render_settings *settings, double *cpu_ms,
+                     talus_error *error);
 void track_pass_release(track_pass *pass);
 
 typedef struct sprite_pass {

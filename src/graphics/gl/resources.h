@@ -10,6 +10,8 @@ extern const char RESOURCE_track_vert[], RESOURCE_track_frag[];
 extern const char RESOURCE_shape_vert[], RESOURCE_shape_frag[];
 extern const char RESOURCE_canvas_vert[], RESOURCE_canvas_frag[];
 extern const char RESOURCE_sky_frag[], RESOURCE_voxel_frag[];
+extern const char RESOURCE_side_vert[], RESOURCE_side_frag[];
+extern const char RESOURCE_depths_frag[], RESOURCE_chequers_frag[];
 extern const char RESOURCE_DejaVuSansMono_ttf[];
 
 #endif

@@ -29,8 +29,24 @@ bool sky_pass_draw(sky_pass *pass, const device *gl, const talus_surface *surfac
     return true;
 }
 
+void sky_pass_draw_chequers(sky_pass *pass, const device *gl, const frame *target)
+{
+    if (!device_use_program(&pass->chequers_program, RESOURCE_screen_vert, RESOURCE_chequers_frag,
+                            "", NULL))
+        return;
+    glBindFramebuffer(GL_FRAMEBUFFER, target->single_sampled.framebuffer);
+    glDisable(GL_DEPTH_TEST);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE_MINUS_DST_ALPHA, GL_ONE);
+    glBindVertexArray(gl->no_attributes);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    device_blend_over();
+    glDisable(GL_BLEND);
+}
+
 void sky_pass_release(sky_pass *pass)
 {
+    glDeleteProgram(pass->chequers_program);
     glDeleteProgram(pass->program);
     glDeleteTextures(1, &pass->texture);
 }

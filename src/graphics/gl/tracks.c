@@ -13,34 +13,6 @@ enum { ATTRIBUTE_VERTICES = 3 }; /* a segment's two ends, and the vertex after t
 
 static const float CORE_WIDTH = 3, CASING_WIDTH = 5.5F; /* in points */
 
-static void copy_depths(track_pass *pass, const frame *target)
-{
-    const render_target *const from =
-        target->antialiased ? &target->multisampled : &target->single_sampled;
-    if (!pass->framebuffer)
-        glGenFramebuffers(1, &pass->framebuffer);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, pass->framebuffer);
-    device_bind_texture(&pass->depths, UNIT_GROUND_DEPTHS, GL_TEXTURE_2D);
-    if (pass->width != from->width || pass->height != from->height) {
-        pass->width = from->width;
-        pass->height = from->height;
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, pass->width, pass->height, 0,
-                     GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
-        glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
-                               pass->depths, 0);
-        glDrawBuffers(1, &(GLenum){GL_NONE});
-    }
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
-    glBlitFramebuffer(0, 0, pass->width, pass->height, 0, 0, pass->width, pass->height,
-                      GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_FRAMEBUFFER, from->framebuffer);
-}
-
 static void draw_polylines(track_pass *pass, const polyline_set *set, float scale)
 {
     const GLsizei stride = sizeof *set->vertices;
@@ -65,8 +37,9 @@ static void draw_polylines(track_pass *pass, const polyline_set *set, float scal
     }
 }
 
-bool track_pass_draw(track_pass *pass, const frame *target, terrain_scene *scene,
-                     const render_settings *settings, double *cpu_ms, talus_error *error)
+bool track_pass_draw(track_pass *pass, depth_pass *depths, const frame *target,
+                     terrain_scene *scene, const render_settings *settings, double *cpu_ms,
+                     talus_error *error)
 {
     if (scene->annotations.track_count == 0)
         return true;
@@ -81,7 +54,7 @@ bool track_pass_draw(track_pass *pass, const frame *target, terrain_scene *scene
         if (pass->polylines[i].count == 0)
             continue;
         if (!copied)
-            copy_depths(pass, target);
+            depth_pass_copy(depths, target, true);
         copied = true;
         if (!device_use_program(&pass->program, RESOURCE_track_vert, RESOURCE_track_frag, "",
                                 error))
@@ -91,7 +64,7 @@ bool track_pass_draw(track_pass *pass, const frame *target, terrain_scene *scene
         glDisable(GL_DEPTH_TEST);
         glEnable(GL_BLEND);
         glEnable(GL_SCISSOR_TEST);
-        glScissor(grounds[i].left, 0, grounds[i].right - grounds[i].left, pass->height);
+        glScissor(grounds[i].left, 0, grounds[i].right - grounds[i].left, settings->camera.height);
         draw_polylines(pass, &pass->polylines[i], settings->scale);
         glDisable(GL_SCISSOR_TEST);
         glDisable(GL_BLEND);
@@ -105,8 +78,6 @@ void track_pass_release(track_pass *pass)
     glDeleteProgram(pass->program);
     glDeleteVertexArrays(1, &pass->array);
     glDeleteBuffers(1, &pass->buffer);
-    glDeleteFramebuffers(1, &pass->framebuffer);
-    glDeleteTextures(1, &pass->depths);
     free(pass->polylines[0].vertices);
     free(pass->polylines[1].vertices);
 }

@@ -1,4 +1,4 @@
-/* Copies the voxel renderer's colours and depths into the frame. */
+/* Copies the voxel renderer's colours and depths into the frame, and the mesh's contours. */
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
 
@@ -38,6 +38,19 @@ bool voxel_pass_draw(voxel_pass *pass, const device *gl, const talus_image *colo
     glDepthFunc(GL_GEQUAL);
     glDisable(GL_SCISSOR_TEST);
     return true;
+}
+
+bool voxel_pass_overlay(voxel_pass *pass, const device *gl, const talus_image *colours,
+                        talus_error *error)
+{
+    glDepthMask(GL_FALSE);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_DST_ALPHA, GL_ONE_MINUS_SRC_ALPHA); /* Porter and Duff's "atop" */
+    const bool drawn = voxel_pass_draw(pass, gl, colours, NULL, 0, error);
+    device_blend_over();
+    glDisable(GL_BLEND);
+    glDepthMask(GL_TRUE);
+    return drawn;
 }
 
 void voxel_pass_release(voxel_pass *pass)

@@ -1,0 +1,119 @@
+/* The sides and floor of a block diagram. A wall's top is put on the ground as this frame drew it.
+ *
+ * The two still differ by a fraction of a pixel. So walls that face the eye are lifted to overlap
+ * the ground, and the others are sunk, so as not to show over it. */
+#include "graphics/gl/passes.h"
+#include "graphics/gl/resources.h"
+#include "math/scalar.h"
+#include "util/memory.h"
+
+#include <stdlib.h>
+
+/* The attributes of side.vert. */
+typedef struct side_instance {
+    float ends[4], heights[4], normal[2];
+} side_instance;
+
+static const float FRONT_LIFT = 0.4F, BACK_LIFT = -1.5F; /* in pixels */
+
+static bool follow_terrain(side_pass *pass, const talus_terrain *terrain, talus_error *error)
+{
+    const double exaggeration = talus_terrain_describe(terrain).exaggeration;
+    if (pass->exaggeration == exaggeration && pass->revision == talus_terrain_revision(terrain))
+        return true;
+    pass->exaggeration = exaggeration;
+    pass->revision = talus_terrain_revision(terrain);
+    talus_sides_release(&pass->sides);
+    return talus_sides_find(&pass->sides, terrain, error) &&
+           talus_reserve(&pass->instances, &pass->capacity,
+                         pass->sides.side_count + pass->sides.floor_count + 1,
+                         sizeof *pass->instances, error);
+}
+
+static void draw_instances(const side_pass *pass, size_t count, GLenum culled, float lift)
+{
+    glUniform1f(glGetUniformLocation(pass->program, "lift"), lift);
+    glCullFace(culled);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
+}
+
+static void upload(side_pass *pass, size_t count, bool is_floor)
+{
+    const GLsizei stride = sizeof *pass->instances;
+    device_bind_vertices(&pass->array, &pass->buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)count * stride, pass->instances, GL_STREAM_DRAW);
+    for (GLuint k = 0; k < 3; k++) {
+        glEnableVertexAttribArray(k);
+        glVertexAttribDivisor(k, 1);
+        glVertexAttribPointer(k, k < 2 ? 4 : 2, GL_FLOAT, GL_FALSE, stride,
+                              device_offset(sizeof(float) * 4 * k));
+    }
+    glUniform1i(glGetUniformLocation(pass->program, "is_floor"), is_floor);
+}
+
+static void draw_walls(side_pass *pass, const drawn_ground *ground, talus_vec3 eye)
+{
+    for (size_t i = 0; i < pass->sides.side_count; i++) {
+        const talus_side *const side = &pass->sides.sides[i];
+        const talus_vec3 from = side->from, to = side->to;
+        pass->instances[i] = (side_instance){
+            {(float)(from.x - eye.x), (float)(from.y - eye.y), (float)(to.x - eye.x),
+             (float)(to.y - eye.y)},
+            {(float)(drawn_ground_height(ground, (talus_vec2){from.x, from.y}) - eye.z),
+             (float)(drawn_ground_height(ground, (talus_vec2){to.x, to.y}) - eye.z),
+             (float)(from.z - eye.z), (float)(to.z - eye.z)},
+            {(float)side->normal.x, (float)side->normal.y}};
+    }
+    upload(pass, pass->sides.side_count, false);
+    glEnable(GL_CULL_FACE);
+    draw_instances(pass, pass->sides.side_count, GL_BACK, FRONT_LIFT);
+    draw_instances(pass, pass->sides.side_count, GL_FRONT, BACK_LIFT);
+    glDisable(GL_CULL_FACE);
+}
+
+static void draw_floor(side_pass *pass, talus_vec3 eye)
+{
+    for (size_t i = 0; i < pass->sides.floor_count; i++) {
+        const talus_floor_piece piece = pass->sides.floor[i];
+        pass->instances[i] =
+            (side_instance){.ends = {(float)(piece.west - eye.x), (float)(piece.south - eye.y),
+                                     (float)(piece.east - eye.x), (float)(piece.north - eye.y)}};
+    }
+    upload(pass, pass->sides.floor_count, true);
+    draw_instances(pass, pass->sides.floor_count, GL_BACK, 0);
+}
+
+bool side_pass_draw(side_pass *pass, terrain_scene *scene, const render_settings *settings,
+                    talus_error *error)
+{
+    if (!follow_terrain(pass, scene->terrain, error) ||
+        !device_use_program(&pass->program, RESOURCE_side_vert, RESOURCE_side_frag, "", error))
+        return false;
+    const talus_vec3 eye = settings->camera.position;
+    drawn_ground grounds[2];
+    const int count = drawn_grounds(scene, settings, grounds);
+    glEnable(GL_SCISSOR_TEST);
+    for (const drawn_ground *ground = grounds; ground < grounds + count; ground++) {
+        const double water =
+            talus_max(ground->sea_level * ground->exaggeration, pass->sides.floor_z);
+        glUniform1f(glGetUniformLocation(pass->program, "floor_z"),
+                    (float)(pass->sides.floor_z - eye.z));
+        glUniform1f(glGetUniformLocation(pass->program, "top_z"), (float)(ground->high - eye.z));
+        glUniform1f(glGetUniformLocation(pass->program, "water_z"), (float)(water - eye.z));
+        glScissor(ground->left, 0, ground->right - ground->left, settings->camera.height);
+        draw_walls(pass, ground, eye);
+        draw_floor(pass, eye);
+    }
+    glDisable(GL_SCISSOR_TEST);
+    return true;
+}
+
+void side_pass_release(side_pass *pass)
+{
+    glDeleteProgram(pass->program);
+    glDeleteVertexArrays(1, &pass->array);
+    glDeleteBuffers(1, &pass->buffer);
+    talus_sides_release(&pass->sides);
+    free(pass->instances);
+    *pass = (side_pass){0};
+}

@@ -3,6 +3,7 @@
 #include "game/commands/arguments.h"
 #include "game/commands/groups.h"
 #include "game/flight.h"
+#include "game/hud/map_legend.h"
 #include "game/parameters.h"
 #include "math/scalar.h"
 #include "talus/figure.h"
@@ -55,14 +56,25 @@ static bool run_goto(game *g, const words *line, talus_error *error)
 
 static bool run_frame(game *g, const words *line, talus_error *error)
 {
-    (void)line;
+    talus_camera fitted = g->camera;
+    fitted.heading = 0;
+    /* Seen more from the side, the ground would be a sliver. */
+    fitted.pitch = talus_min(fitted.pitch, -40);
+    if (line->count == 2)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "too few arguments");
+    if (line->count == 3 &&
+        !(read_coordinates(line, 1, 1, &fitted.heading, error) &&
+          word_to_number(line->at[2], (number_range){-90, 90, false}, &fitted.pitch, error)))
+        return false;
     if (!setting_change(g, command_find(g->commands, "walk", error), "off", error))
         return false;
-    g->camera.heading = 0;
-    /* Seen more from the side, the ground would be a sliver. */
-    g->camera.pitch = talus_min(g->camera.pitch, -40);
+    /* The legend's room is left on both sides, so that the ground stays in the centre. */
+    if (game_is_on(g, SETTING_LEGEND))
+        fitted.width -= talus_mini((int)(2 * MAP_LEGEND_ROOM * game_scale(g)), fitted.width / 2);
     (game_is_on(g, SETTING_SIDES) ? talus_camera_frame_sides
-                                  : talus_camera_frame)(&g->camera, g->scene->terrain);
+                                  : talus_camera_frame)(&fitted, g->scene->terrain);
+    fitted.width = g->camera.width;
+    g->camera = fitted;
     g->camera_teleported = true;
     return true;
 }
@@ -111,8 +123,8 @@ const command CAMERA_COMMANDS[] = {
     {"centre", "", "Move the camera over the origin", RUN(run_centre, 0, 0)},
     {"goto", "X Y", "Look at that place from a fitting distance. On foot, stand there",
      .flags = NEEDS_TERRAIN, RUN(run_goto, 2, 2)},
-    {"frame", "", "Fit all the ground that has data into the picture", .flags = NEEDS_TERRAIN,
-     RUN(run_frame, 0, 0)},
+    {"frame", "[HEADING PITCH]", "Fit all the ground that has data into the picture",
+     .flags = NEEDS_TERRAIN, RUN(run_frame, 0, 2)},
     {"fov", "DEGREES", "The vertical field of view", REAL(FOV, "60", 1, 179), .apply = apply_fov},
     {"speed", "UNITS_PER_SECOND", "The speed of flying and walking", REAL(SPEED, "auto", 1e-6, 1e9),
      .choices = ONLY_AUTO},

@@ -12,10 +12,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { INNER_WIDTH = 128, INSET = 10, RAMP_WIDTH = 18, TALLEST_RAMP = 220, GAP = 10 };
+enum { INSET = 10, INNER_WIDTH = MAP_LEGEND_ROOM - HUD_MARGIN - 2 * INSET };
+enum { RAMP_WIDTH = 18, TALLEST_RAMP = 220, GAP = 10 };
 enum { ARROW_RADIUS = 15, ROOM_FOR_THE_REST = 290 };
 
-static const talus_rgba PAPER = {255, 255, 255, 232}, INK = {28, 28, 32, 255},
+static const talus_rgba PAPER = {255, 255, 255, 244}, INK = {28, 28, 32, 255},
                         PALE_INK = {92, 92, 100, 255}, WHITE = {255, 255, 255, 255};
 
 /* Its parts are laid out from the top down. */
@@ -129,10 +130,10 @@ static void scale_bar(column *c, const talus_scale_bar *bar, bool centred)
           : *c->unit ? c->unit
                      : " units");
     const float scale = c->canvas->scale;
-    const canvas_box box = {c->pen.x, c->pen.y + 1, (float)bar->pixels / scale, 6};
+    const canvas_box box = {c->pen.x, c->pen.y + 1, (float)round(bar->pixels) / scale, 6};
+    const float half = (float)round(bar->pixels / 2) / scale;
     fill(c, box, INK);
-    fill(c, (canvas_box){box.x + box.width / 2, box.y + 1, box.width / 2 - 1, box.height - 2},
-         WHITE);
+    fill(c, (canvas_box){box.x + half, box.y + 1, box.width - half - 1, box.height - 2}, WHITE);
     c->pen.y += GAP;
     print(c, next_line(c), PALE_INK, "%s", centred ? "at the centre" : "at the cross");
     if (!centred)

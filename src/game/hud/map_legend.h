@@ -4,6 +4,8 @@
 
 #include "game/state.h"
 
+enum { MAP_LEGEND_ROOM = 152 }; /* the points that it takes from the right of the picture */
+
 /* There must be a terrain. */
 void hud_map_legend(game *g);
 

@@ -9,11 +9,11 @@ const vec3 EARTH = vec3(0.66, 0.60, 0.53), SHALLOW = vec3(0.50, 0.72, 0.82), DEE
 
 void main()
 {
-    float pixel = max(fwidth(position.z), 1e-20), thickness = top_z - floor_z;
+    float pixel = dot(position, forward.xyz) * 2.0 * up.w / screen.y, thickness = top_z - floor_z;
     // Darker towards the floor, and along the top, which sets the wall off from the ground.
-    float below_top = (min(tops.x, tops.y < water_z ? tops.y : tops.x) - position.z) / (pixel * screen.w);
+    float below_top = ((tops.y < water_z ? tops.y : tops.x) - position.z) / (pixel * screen.w);
     vec3 albedo = EARTH * mix(0.72, 1.0, sqrt(clamp((position.z - floor_z) / thickness, 0.0, 1.0)));
-    albedo *= mix(0.7, 1.0, smoothstep(0.5, 3.0, below_top));
+    albedo *= mix(0.7, 1.0, smoothstep(0.5, 4.0, below_top));
     float above_bed = (position.z - tops.y) / max(fwidth(position.z - tops.y), 1e-20);
     if (tops.y < water_z && outward.z == 0.0)
         albedo = mix(albedo, mix(SHALLOW, DEEP, sqrt(clamp((water_z - position.z) / thickness, 0.0, 1.0))),

@@ -1,4 +1,5 @@
 talus_test(colours fixtures.c)
+talus_test(figures fixtures.c)
 talus_test(light fixtures.c)
 talus_test(shading_api fixtures.c)
 talus_test(sky_and_textures fixtures.c)

@@ -20,7 +20,7 @@ typedef struct control_point {
 } control_point;
 
 static const control_point LAND[CONTROL_POINTS] = {
-    {0.50, 0.085, 168}, {0.61, 0.15, 135}, {0.76, 0.17, 92}, {0.79, 0.12, 42}, {0.95, 0.015, 70}};
+    {0.53, 0.07, 168}, {0.64, 0.12, 135}, {0.77, 0.14, 92}, {0.79, 0.11, 48}, {0.95, 0.015, 70}};
 static const control_point SEA[CONTROL_POINTS] = {
     {0.36, 0.10, 278}, {0.48, 0.15, 262}, {0.61, 0.14, 245}, {0.74, 0.11, 225}, {0.87, 0.055, 210}};
 static const control_point SLOPE[CONTROL_POINTS] = {

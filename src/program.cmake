@@ -56,7 +56,7 @@ add_library(talus_game STATIC
     game/commands/path.c game/commands/record.c game/commands/save.c
     game/commands/track.c game/hud/marks.c
     graphics/annotations.c graphics/drawn_ground.c graphics/polylines.c graphics/gl/tracks.c
-    game/gesture.c game/walking.c
+    game/gesture.c game/eye.c
     input/bindings.c input/input.c)
 target_compile_definitions(talus_game PUBLIC GLFW_INCLUDE_NONE)
 target_include_directories(talus_game SYSTEM PUBLIC ${CGLM_INCLUDE_DIR} PRIVATE ${STB_INCLUDE_DIR} ${EGL_INCLUDE_DIR})

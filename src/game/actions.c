@@ -49,19 +49,25 @@ static void escape(game *g)
         g->done = true;
 }
 
-static void begin_drag(game *g, action what)
+static void grab_at(game *g, drag_kind drag, talus_vec2 pixel)
+{
+    const flight_settings settings = game_flight_settings(g);
+    gesture_finish_drag(&g->mouse, &g->camera, game_terrain(g), &settings);
+    talus_grab grab = game_grab(g, pixel);
+    /* A point in the sky is no use as a pivot. */
+    if (drag == DRAG_ORBIT && !grab.on_ground)
+        grab = game_grab(g, game_view_centre(g));
+    gesture_begin(&g->mouse, &g->camera, drag, grab, pixel);
+}
+
+static void begin_drag(game *g, drag_kind drag, talus_vec2 pixel)
 {
     const bool covered =
         g->help_shown || window_has_pointer(g->win) ||
-        (g->con.open && what.at.y < hud_console_height(&g->canvas) * g->canvas.scale);
+        (g->con.open && pixel.y < hud_console_height(&g->canvas) * g->canvas.scale);
     if (!covered)
         playback_interrupt(g);
-    const flight_settings settings = game_flight_settings(g);
-    gesture_begin(&g->mouse, &g->camera, game_terrain(g), &settings,
-                  covered                         ? DRAG_NONE
-                  : what.kind == ACTION_BEGIN_PAN ? DRAG_PAN
-                                                  : DRAG_ORBIT,
-                  what.at);
+    grab_at(g, covered ? DRAG_NONE : drag, pixel);
 }
 
 static void turn_wheel(game *g, action what)
@@ -71,12 +77,9 @@ static void turn_wheel(game *g, action what)
         return;
     }
     playback_interrupt(g);
-    const flight_settings settings = game_flight_settings(g);
-    const talus_vec2 centre = {g->camera.width / 2.0, g->camera.height / 2.0};
     /* A drag goes on about its own point. */
     if (g->in.press.state != PRESS_DRAG || g->mouse.drag == DRAG_NONE)
-        gesture_begin(&g->mouse, &g->camera, game_terrain(g), &settings, DRAG_NONE,
-                      window_has_pointer(g->win) ? centre : what.at);
+        grab_at(g, DRAG_NONE, window_has_pointer(g->win) ? game_view_centre(g) : what.at);
     g->mouse.notches += what.notches;
 }
 
@@ -101,7 +104,7 @@ static void act(game *g, action what)
         break;
     case ACTION_BEGIN_PAN:
     case ACTION_BEGIN_ORBIT:
-        begin_drag(g, what);
+        begin_drag(g, what.kind == ACTION_BEGIN_PAN ? DRAG_PAN : DRAG_ORBIT, what.at);
         break;
     case ACTION_DRAG:
         gesture_drag(&g->mouse, what.at, g->scale);

@@ -67,17 +67,23 @@ static void zoom_by_share(gesture *mouse, talus_camera *camera, const talus_terr
                           pow(ZOOM_PER_NOTCH, notches));
 }
 
-void gesture_begin(gesture *mouse, talus_camera *camera, const talus_terrain *terrain,
-                   const flight_settings *settings, drag_kind drag, talus_vec2 pixel)
+void gesture_finish_drag(gesture *mouse, talus_camera *camera, const talus_terrain *terrain,
+                         const flight_settings *settings)
 {
     end_if_overridden(mouse, camera);
     drag_by_share(mouse, camera, terrain, settings, 1);
-    talus_grab grab = talus_camera_grab(camera, terrain, &settings->layout, pixel);
-    /* A point in the sky is no use as a pivot. */
-    if (drag == DRAG_ORBIT && !grab.on_ground)
-        grab = talus_camera_grab(camera, terrain, &settings->layout,
-                                 (talus_vec2){camera->width / 2.0, camera->height / 2.0});
+    mouse->camera = *camera;
+}
+
+void gesture_begin(gesture *mouse, const talus_camera *camera, drag_kind drag, talus_grab grab,
+                   talus_vec2 pixel)
+{
     *mouse = (gesture){drag, grab, pixel, pixel, 1, mouse->notches, *camera};
+}
+
+bool gesture_placed(const gesture *mouse, const talus_camera *camera)
+{
+    return mouse->grab.drop > 0 && talus_camera_equal(camera, &mouse->camera);
 }
 
 void gesture_drag(gesture *mouse, talus_vec2 pixel, double scale)

@@ -19,9 +19,16 @@ typedef struct gesture {
     talus_camera camera;
 } gesture;
 
-/* Completes the last drag, and grabs what is at a pixel. `terrain` may be NULL. */
-void gesture_begin(gesture *mouse, talus_camera *camera, const talus_terrain *terrain,
-                   const flight_settings *settings, drag_kind drag, talus_vec2 pixel);
+/* Carries out the rest of the drag at once. `terrain` may be NULL, here and below. */
+void gesture_finish_drag(gesture *mouse, talus_camera *camera, const talus_terrain *terrain,
+                         const flight_settings *settings);
+
+/* `pixel` is the pointer's. What is left of the wheel's turns goes on about the new point. */
+void gesture_begin(gesture *mouse, const talus_camera *camera, drag_kind drag, talus_grab grab,
+                   talus_vec2 pixel);
+
+/* Whether there has been a gesture, and no command has moved the camera since. */
+bool gesture_placed(const gesture *mouse, const talus_camera *camera);
 
 void gesture_drag(gesture *mouse, talus_vec2 pixel, double scale);
 

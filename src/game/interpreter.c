@@ -1,8 +1,8 @@
 #include "game/interpreter.h"
 
 #include "game/commands/command.h"
+#include "game/eye.h"
 #include "game/task.h"
-#include "game/walking.h"
 
 /* The running script's command has failed. `error` is NULL if that has been printed already. */
 static void fail(game *g, talus_error *error)
@@ -24,7 +24,7 @@ static bool is_busy(game *g)
     if (g->task && task_is_done(g->task)) {
         if (!task_end(g, &error))
             fail(g, &error);
-        walking_settle(g);
+        eye_settle(g);
     }
     const talus_net_status *const net = talus_net_status_of(g->net);
     if (g->connecting && !net->pending) {
@@ -47,7 +47,7 @@ static void run_next(game *g, script *queue)
     g->running = queue;
     if (!script_next(queue, &line, &error) || !command_run(g, &line, &error))
         fail(g, &error);
-    walking_settle(g);
+    eye_settle(g);
 }
 
 static void run_script(game *g, script *queue)
@@ -90,6 +90,6 @@ void interpreter_run_now(game *g, const char *text)
     talus_error error;
     if (!words_read(&line, &text, &error) || !command_run(g, &line, &error))
         fail(g, &error);
-    walking_settle(g);
+    eye_settle(g);
     g->running = waiting;
 }

@@ -133,3 +133,10 @@ render_settings game_render_settings(const game *g)
         .shapes = &g->shapes,
     };
 }
+
+talus_grab game_grab(const game *g, talus_vec2 pixel)
+{
+    const render_settings settings = game_render_settings(g);
+    const bool voxels = settings.view != VIEW_ROAM && pixel.x >= first_voxel_column(&settings);
+    return talus_camera_grab(&g->camera, game_terrain(g), voxels ? &settings.cast : NULL, pixel);
+}

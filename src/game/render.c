@@ -1,11 +1,11 @@
 #include "game/render.h"
 
+#include "game/eye.h"
 #include "game/flight.h"
 #include "game/hud/hud.h"
 #include "game/hud/players.h"
 #include "game/offscreen.h"
 #include "game/parameters.h"
-#include "game/walking.h"
 #include "game/window.h"
 #include "platform/system.h"
 #include "util/job.h"
@@ -84,7 +84,7 @@ bool render_frame_with(game *g, const render_settings *settings, bool notices, t
     if (settings->view != VIEW_VOXEL && !render_update_mesh(g, error))
         return false;
     render_settings shown = *settings;
-    walking_clear_mesh(g, &shown);
+    eye_clear_mesh(g, &shown);
     gather_shapes(g);
     const double before_drawing_ms = talus_now_ms() - start;
     if (!graphics_draw(g->gfx, g->scene, &shown, &g->report, error))

@@ -1,5 +1,6 @@
 #include "game/state.h"
 
+#include "game/eye.h"
 #include "game/json.h"
 #include "game/window.h"
 #include "platform/system.h"
@@ -45,6 +46,7 @@ void game_go_to_first_view(game *g)
 {
     talus_camera_first_view(&g->camera, g->scene->terrain);
     g->first_view = g->camera;
+    eye_land(g);
 }
 
 void game_set_scene(game *g, terrain_scene *scene, const char *name)

@@ -101,6 +101,11 @@ static inline bool game_is_on(const game *g, setting_id id)
     return setting_is(&g->settings[id], CHOICE_ON);
 }
 
+static inline talus_vec2 game_view_centre(const game *g)
+{
+    return (talus_vec2){g->camera.width / 2.0, g->camera.height / 2.0};
+}
+
 static inline bool game_is_walking(const game *g)
 {
     return g->scene && game_is_on(g, SETTING_WALK);

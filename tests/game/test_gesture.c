@@ -4,13 +4,14 @@
 #include "math/vector.h"
 
 static const talus_camera START = {{0, -300, 200}, 20, -35, 60, 400, 300};
+static const talus_vec2 PRESSED = {100, 200};
 
 static talus_camera after(drag_kind drag, double notches, double seconds, int frames)
 {
     const flight_settings settings = {.sensitivity = 1};
     talus_camera camera = START;
     gesture mouse = {0};
-    gesture_begin(&mouse, &camera, NULL, &settings, drag, (talus_vec2){100, 200});
+    gesture_begin(&mouse, &camera, drag, talus_camera_grab(&camera, NULL, NULL, PRESSED), PRESSED);
     gesture_drag(&mouse, (talus_vec2){300, 160}, 1);
     mouse.notches = notches;
     for (int i = 0; i < frames; i++)
@@ -41,7 +42,8 @@ static void moving_the_camera_otherwise_ends_a_gesture(void **state)
     const flight_settings settings = {.sensitivity = 1};
     talus_camera camera = START;
     gesture mouse = {0};
-    gesture_begin(&mouse, &camera, NULL, &settings, DRAG_PAN, (talus_vec2){100, 200});
+    gesture_begin(&mouse, &camera, DRAG_PAN, talus_camera_grab(&camera, NULL, NULL, PRESSED),
+                  PRESSED);
     mouse.notches = 5;
     gesture_advance(&mouse, &camera, NULL, &settings, 0.01);
     camera = START;

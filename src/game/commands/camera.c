@@ -2,6 +2,7 @@
 #include "talus/camera.h"
 #include "game/commands/arguments.h"
 #include "game/commands/groups.h"
+#include "game/eye.h"
 #include "game/flight.h"
 #include "game/hud/map_legend.h"
 #include "game/parameters.h"
@@ -79,26 +80,10 @@ static bool run_frame(game *g, const words *line, talus_error *error)
     return true;
 }
 
-/* Chooses where to stand. The interpreter then puts the eye at its height. */
 static bool apply_walk(game *g, talus_error *error)
 {
-    enum { STEEPEST_KEPT_PITCH = -20 };
     (void)error;
-    if (!game_is_walking(g))
-        return true;
-    talus_camera *const camera = &g->camera;
-    const flight_settings settings = game_flight_settings(g);
-    const double height =
-        camera->position.z - talus_voxel_world_height(g->scene->terrain, &settings.layout,
-                                                      camera->position.x, camera->position.y);
-    const talus_grab ahead =
-        talus_camera_grab(camera, g->scene->terrain, &settings.layout,
-                          (talus_vec2){camera->width / 2.0, camera->height / 2.0});
-    if (isinf(height) && ahead.on_ground)
-        camera->position = ahead.point;
-    /* A view down from the air would become one of the feet. */
-    if (height > 2 * settings.eye_height && camera->pitch < STEEPEST_KEPT_PITCH)
-        camera->pitch = 0;
+    eye_land(g);
     return true;
 }
 

@@ -1,9 +1,9 @@
 /* Commands that save the rendered colours or depths. */
 #include "game/commands/arguments.h"
 #include "game/commands/groups.h"
+#include "game/eye.h"
 #include "game/parameters.h"
 #include "game/render.h"
-#include "game/walking.h"
 #include "util/file.h"
 #include "util/image_file.h"
 #include "util/memory.h"
@@ -63,7 +63,7 @@ static bool find_depths(game *g, float *depths, talus_error *error)
                           "this view has two depths for a pixel; choose view roam or view voxel");
     if (!render_start_graphics(g, error) || !render_update_mesh(g, error))
         return false;
-    walking_clear_mesh(g, &settings);
+    eye_clear_mesh(g, &settings);
     return graphics_measure_depths(g->gfx, g->scene, &settings, depths, error);
 }
 

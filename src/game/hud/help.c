@@ -42,14 +42,17 @@ static void put(const flow *f, int indent, talus_rgba colour, const char *text, 
                 colour, part);
 }
 
-/* How much of a text goes on a line: all of it, or up to a space or a `|`. */
+/* How much of a text goes on a line: all of it, or up to a `|`, or else a space. */
 static int line_length(const char *text, int room)
 {
     const int length = (int)strlen(text);
     if (length <= room)
         return length;
     for (int end = room; end > 0; end--)
-        if (text[end] == ' ' || text[end - 1] == '|')
+        if (text[end - 1] == '|')
+            return end;
+    for (int end = room; end > 0; end--)
+        if (text[end] == ' ')
             return end;
     return room;
 }

@@ -16,7 +16,7 @@ void eye_settle(game *g)
 
 void eye_land(game *g)
 {
-    enum { STEEPEST_KEPT_PITCH = -20 };
+    enum { STEEPEST_KEPT_PITCH = -15 };
     if (!game_is_walking(g))
         return;
     talus_camera *const camera = &g->camera;

@@ -13,7 +13,17 @@
 #include <time.h>
 
 enum { POINTS = 100000, RUNS = 9 };
-enum job { FIRST_VIEW, FRAME, PROFILE, TO_DEGREES, FROM_DEGREES, PROBE, JOBS };
+enum job { FIRST_VIEW, FRAME, PROFILE, TO_DEGREES, FROM_DEGREES, PROBE, GRABS, JOBS };
+
+/* At every tenth pixel each way of a low view, where rays are long: 9,216 in all. */
+static void grab_all(const talus_terrain *terrain)
+{
+    talus_camera camera = {.width = 1280, .height = 720};
+    talus_camera_lap(&camera, terrain, 0);
+    for (int y = 0; y < camera.height; y += 10)
+        for (int x = 0; x < camera.width; x += 10)
+            talus_camera_grab(&camera, terrain, NULL, (talus_vec2){x, y});
+}
 
 static void run(enum job job, const talus_terrain *terrain, talus_vec2 *world,
                 talus_lat_lon *degrees)
@@ -27,6 +37,8 @@ static void run(enum job job, const talus_terrain *terrain, talus_vec2 *world,
         talus_camera_first_view(&camera, terrain);
     else if (job == FRAME)
         talus_camera_frame(&camera, terrain);
+    else if (job == GRABS)
+        grab_all(terrain);
     else if (job == PROFILE)
         talus_profile_measure(terrain, &diagonal, &profile, NULL);
     else if (job == TO_DEGREES)
@@ -40,8 +52,8 @@ static void run(enum job job, const talus_terrain *terrain, talus_vec2 *world,
 
 int main(int count, char **words)
 {
-    static const char *const NAMES[JOBS] = {"first_view", "frame",        "profile",
-                                            "to_degrees", "from_degrees", "probe"};
+    static const char *const NAMES[JOBS] = {"first_view",   "frame", "profile", "to_degrees",
+                                            "from_degrees", "probe", "grabs"};
     require(count == 2 || count == 3, "usage: bench_places FILE [SIDE]");
     talus_error error;
     talus_terrain *terrain = talus_terrain_load(&(talus_load_desc){.path = words[1]}, &error);

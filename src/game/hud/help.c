@@ -161,6 +161,6 @@ void hud_help(game *g)
         return;
     char footer[80];
     snprintf(footer, sizeof footer, "Page %d of %d: wheel, Page Up, Page Down", f.page + 1, pages);
-    canvas_text(canvas, (canvas_point){f.corner.x, f.corner.y + (float)(f.rows * ROW + ROW / 2)},
+    canvas_text(canvas, (canvas_point){f.corner.x, f.corner.y + ((float)f.rows + 0.5F) * ROW},
                 HUD_DIM, footer);
 }

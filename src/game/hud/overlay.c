@@ -123,9 +123,10 @@ static void camera(const game *g, panel *p)
     row(p, "", HUD_TEXT, "heading %.1f, pitch %.1f", g->camera.heading, g->camera.pitch);
     if (!g->scene)
         return;
-    if (talus_terrain_contains(g->scene->terrain, eye.x, eye.y))
-        row(p, "", HUD_TEXT, "%.5g above the ground",
-            eye.z - talus_terrain_height(g->scene->terrain, eye.x, eye.y));
+    const talus_cast_settings layout = game_cast_settings(g);
+    const double ground = talus_voxel_world_height(g->scene->terrain, &layout, eye.x, eye.y);
+    if (isfinite(ground))
+        row(p, "", HUD_TEXT, "%.5g above the ground", eye.z - ground);
     degrees(g->scene->terrain, p, (talus_vec2){eye.x, eye.y});
 }
 

@@ -7,7 +7,6 @@
 #include "math/round_step.h"
 #include "math/scalar.h"
 #include "talus/figure.h"
-#include "talus/georeference.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -194,7 +193,7 @@ void hud_map_legend(game *g)
         talus_scale_bar_fit(terrain, &g->camera, INNER_WIDTH * canvas->scale);
     const canvas_point start = {floorf(canvas->width) - HUD_MARGIN - INSET - INNER_WIDTH,
                                 HUD_MARGIN + INSET};
-    column c = {canvas, start, talus_terrain_has_degrees(terrain) ? " m" : ""};
+    column c = {canvas, start, talus_terrain_has_units(terrain) ? " m" : ""};
     /* Once to find the panel's height, and again over the panel. */
     const size_t before = canvas->count;
     lay_out(&c, g, &bar);

@@ -96,16 +96,34 @@ double depth_agreement(rendering a, rendering b, double tolerance)
     return 1 - (double)(judged - close) / talus_maxi(judged, 100);
 }
 
-static double height_over_ground(const talus_terrain *terrain, talus_vec3 grid)
+static double height_over_cell(const talus_terrain *terrain, int i, int j, talus_vec3 grid)
 {
-    const int i = talus_clampi((int)grid.x, 0, terrain->width - 2);
-    const int j = talus_clampi((int)grid.y, 0, terrain->height - 2);
     const double u = grid.x - i, v = grid.y - j;
     const talus_height_view heights = talus_terrain_heights(terrain);
     const float *const north = talus_heights_from(&heights, i, j);
     const float *const south = talus_heights_from(&heights, i, j + 1);
     return grid.z - (north[0] * (1 - u) + north[1] * u) * (1 - v) -
            (south[0] * (1 - u) + south[1] * u) * v;
+}
+
+/* The share of the way from `from` to `to`, which are over one cell, at which that line first meets
+ * the ground. It is more than 1 if it does not. Its height over the ground is a quadratic. */
+static double first_crossing(const talus_terrain *terrain, talus_vec3 from, talus_vec3 to)
+{
+    const talus_vec3 middle = {(from.x + to.x) / 2, (from.y + to.y) / 2, (from.z + to.z) / 2};
+    const int i = talus_clampi((int)middle.x, 0, terrain->width - 2);
+    const int j = talus_clampi((int)middle.y, 0, terrain->height - 2);
+    const double c = height_over_cell(terrain, i, j, from), end = height_over_cell(terrain, i, j, to);
+    const double a = 2 * (c + end) - 4 * height_over_cell(terrain, i, j, middle), b = end - c - a;
+    const double q = -(b + copysign(sqrt(b * b - 4 * a * c), b)) / 2;
+    return talus_min(q / a >= 0 ? q / a : INFINITY, c / q >= 0 ? c / q : INFINITY);
+}
+
+/* The first depth after `depth` at which a coordinate is a whole number. */
+static double next_grid_line(double from, double along, double depth)
+{
+    const double at = from + along * depth;
+    return fabs(((along > 0 ? floor(at + 1e-9) + 1 : ceil(at - 1e-9) - 1) - from) / along);
 }
 
 static void clip(double *enter, double *leave, double from, double along, double low, double high)
@@ -123,17 +141,14 @@ static double exact_depth(const talus_terrain *terrain, talus_vec3 eye, talus_ve
     clip(&depth, &leave, from.x, along.x, 0, terrain->width - 1);
     clip(&depth, &leave, from.y, along.y, 0, terrain->height - 1);
     clip(&depth, &leave, from.z, along.z, terrain->min - 1, terrain->max + 1);
-    if (!(depth < leave))
-        return INFINITY;
-    double gap = height_over_ground(terrain, talus_vec3_along(from, along, depth));
-    const double cell = 1 / hypot(along.x, along.y);
     while (depth < leave) {
-        const double next = talus_min(depth + talus_min(cell / 4, (depth + cell) / 32), leave);
-        const double next_gap = height_over_ground(terrain, talus_vec3_along(from, along, next));
-        if (next_gap * gap <= 0)
-            return depth + (next - depth) * gap / (gap - next_gap);
+        const double next = talus_min(talus_min(next_grid_line(from.x, along.x, depth),
+                                                next_grid_line(from.y, along.y, depth)), leave);
+        const double share = first_crossing(terrain, talus_vec3_along(from, along, depth),
+                                            talus_vec3_along(from, along, next));
+        if (share <= 1)
+            return depth + (next - depth) * share;
         depth = next;
-        gap = next_gap;
     }
     return INFINITY;
 }

@@ -47,7 +47,7 @@ bool same_renderings(rendering a, rendering b);
  * A sliver of ground counts as 100 pixels. Releases both. */
 double depth_agreement(rendering a, rendering b, double tolerance);
 
-/* Depths by small steps over the bilinear ground. NaN for the pixels that are left out. */
+/* Depths of the bilinear ground, solved cell by cell. NaN for the pixels that are left out. */
 rendering exact_depths(const talus_terrain *terrain, talus_camera camera);
 
 #endif

@@ -61,6 +61,7 @@ static void draw_textbook(const talus_voxels *voxels, const talus_camera *camera
     const talus_terrain *const terrain = voxels->surface->terrain;
     const talus_height_view heights = talus_terrain_heights(terrain);
     const uint32_t *const colours = voxels->colours.texels;
+    const int stride = talus_mip_stride(voxels->colours.width, 0);
     const talus_view view = talus_view_of(camera);
     const talus_vec3 eye = talus_world_to_grid(terrain, view.eye);
     const double focal = HEIGHT / (2 * view.tan_y);
@@ -83,7 +84,7 @@ static void draw_textbook(const talus_voxels *voxels, const talus_camera *camera
             const int top =
                 talus_maxi((int)((z - talus_height_at(&heights, i, j)) * scale + horizon), 0);
             for (; y_buffer[column] > top; y_buffer[column]--)
-                image[(y_buffer[column] - 1) * WIDTH + column] = colours[j * terrain->width + i];
+                image[(y_buffer[column] - 1) * WIDTH + column] = colours[j * stride + i];
         }
     }
 }

@@ -113,7 +113,8 @@ static double first_crossing(const talus_terrain *terrain, talus_vec3 from, talu
     const talus_vec3 middle = {(from.x + to.x) / 2, (from.y + to.y) / 2, (from.z + to.z) / 2};
     const int i = talus_clampi((int)middle.x, 0, terrain->width - 2);
     const int j = talus_clampi((int)middle.y, 0, terrain->height - 2);
-    const double c = height_over_cell(terrain, i, j, from), end = height_over_cell(terrain, i, j, to);
+    const double c = height_over_cell(terrain, i, j, from),
+                 end = height_over_cell(terrain, i, j, to);
     const double a = 2 * (c + end) - 4 * height_over_cell(terrain, i, j, middle), b = end - c - a;
     const double q = -(b + copysign(sqrt(b * b - 4 * a * c), b)) / 2;
     return talus_min(q / a >= 0 ? q / a : INFINITY, c / q >= 0 ? c / q : INFINITY);
@@ -143,7 +144,8 @@ static double exact_depth(const talus_terrain *terrain, talus_vec3 eye, talus_ve
     clip(&depth, &leave, from.z, along.z, terrain->min - 1, terrain->max + 1);
     while (depth < leave) {
         const double next = talus_min(talus_min(next_grid_line(from.x, along.x, depth),
-                                                next_grid_line(from.y, along.y, depth)), leave);
+                                                next_grid_line(from.y, along.y, depth)),
+                                      leave);
         const double share = first_crossing(terrain, talus_vec3_along(from, along, depth),
                                             talus_vec3_along(from, along, next));
         if (share <= 1)

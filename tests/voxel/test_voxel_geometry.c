@@ -29,16 +29,23 @@ static float rough_hills(int column, int row)
                    24 * sin(column * 0.19 + row * 0.23) + (column * 7 + row * 13) % 5 * 0.5);
 }
 
-static void depths_match_a_ray_cast_at_every_pitch(void **state)
+/* Steeper, and each sample is up to 12 m off, so that every edge of a cell is a crease. */
+static float crags(int column, int row)
 {
-    (void)state;
+    talus_random random = {(uint64_t)(row * 1000 + column)};
+    return 1.5F * rough_hills(column, row) + (float)talus_random_real(&random, 0, 12);
+}
+
+static void check_depths_at_every_pitch(float (*shape)(int column, int row))
+{
     static const struct {
         double x, y, altitude, heading, fov, exaggeration;
     } VIEWS[] = {{-310, -220, 6, 40, 60, 0.5},
                  {420, 130, 25, 255, 95, 0.9},
                  {33, 470, 90, 170, 35, 1.3},
-                 {-880, 60, 400, 100, 70, 1.7}};
-    scene world = scene_of(shaped_terrain(161, 120, rough_hills), 0);
+                 {-880, 60, 400, 100, 70, 1.7},
+                 {-600, -400, 5, 50, 60, 1.5}};
+    scene world = scene_of(shaped_terrain(161, 120, shape), 0);
     for (size_t v = 0; v < TALUS_COUNT(VIEWS); v++) {
         assert_true(talus_terrain_exaggerate(world.terrain, VIEWS[v].exaggeration, NULL));
         talus_surface_sync(world.surface);
@@ -50,12 +57,17 @@ static void depths_match_a_ray_cast_at_every_pitch(void **state)
             const talus_camera camera = {{x, y, z}, VIEWS[v].heading, PITCHES[i], fov, 320, 200};
             const double agreement = depth_agreement(draw(&world, camera, DEFAULTS),
                                                      exact_depths(world.terrain, camera), 0.02);
-            /* Looking up, the ground is a thin strip, so more of it is on a silhouette. */
-            const double least = PITCHES[i] > 20 ? 0.95 : 0.97;
-            require(agreement >= least, "%.3f at pitch %g in view %zu", agreement, camera.pitch, v);
+            require(agreement >= 0.98, "%.3f at pitch %g in view %zu", agreement, camera.pitch, v);
         }
     }
     scene_release(&world);
+}
+
+static void depths_match_a_ray_cast_at_every_pitch(void **state)
+{
+    (void)state;
+    check_depths_at_every_pitch(rough_hills);
+    check_depths_at_every_pitch(crags);
 }
 
 static void from_beside_the_map_both_sides_of_the_ground_show(void **state)

@@ -185,7 +185,7 @@ static void assert_same_levels(const talus_mipmap *a, const talus_mipmap *b)
     enum { LAST = TALUS_MIP_LEVELS - 1 };
     assert_int_equal(a->starts[LAST], b->starts[LAST]);
     const int count =
-        a->starts[LAST] + talus_mip_side(a->width, LAST) * talus_mip_side(a->height, LAST);
+        a->starts[LAST] + talus_mip_stride(a->width, LAST) * talus_mip_side(a->height, LAST);
     assert_true(memcmp(a->texels, b->texels, (size_t)count * sizeof(uint32_t)) == 0);
 }
 

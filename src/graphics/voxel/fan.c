@@ -7,6 +7,9 @@
  * radians, which puts the point very far below the image. */
 static const double LEAST_PITCH = 1e-9;
 
+static const double WIDEST_UPWARD_SPACING = 1.0 / 600; /* at a depth of 1 */
+static const double MOST_RAYS_A_PIXEL = 4;
+
 /* In the image's columns and rows. */
 typedef struct vanishing_point {
     double column, row;
@@ -83,10 +86,23 @@ static bool lay_rays(talus_fan *fan, vanishing_point point, double spacing)
     return true;
 }
 
+/* A pixel on a silhouette takes the depth of the nearest ray, which may be on its other side. Under
+ * a camera that looks up, that matters most: the ground is a strip that is much of it silhouettes,
+ * and it lies where the rays are furthest apart. So there, large pixels get several rays each. */
+static double choose_spacing(const talus_frame *frame, vanishing_point point)
+{
+    if (frame->settings.columns == TALUS_COLUMNS_HALF)
+        return 2;
+    if (point.is_nadir || frame->settings.no_filter ||
+        frame->settings.columns == TALUS_COLUMNS_INTERLEAVED)
+        return 1;
+    return 1 / talus_min(ceil(frame->pixel_size / WIDEST_UPWARD_SPACING), MOST_RAYS_A_PIXEL);
+}
+
 int talus_fans_plan(talus_fan fans[TALUS_MAX_FANS], const talus_frame *frame)
 {
     const vanishing_point point = find_vanishing_point(&frame->view);
-    const double spacing = frame->settings.columns == TALUS_COLUMNS_HALF ? 2 : 1;
+    const double spacing = choose_spacing(frame, point);
     int count = 0;
     for (int side = 0; side < TALUS_MAX_FANS; side++) {
         const bool sideways = side < 2, ascending = side % 2 == 0;

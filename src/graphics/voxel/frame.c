@@ -164,6 +164,13 @@ static int level_for(double texels)
     return ilogb(talus_clamp(texels, 1, 1 << (TALUS_MIP_LEVELS - 1)));
 }
 
+/* Whether a segment has room for a step to each edge of a cell that it may cross. */
+static bool can_follow_grid(const talus_terrain *terrain, double length)
+{
+    const double crossings = hypot(length / terrain->cell_x, length / terrain->cell_y) + 2;
+    return crossings + TALUS_SEGMENT_STEPS < TALUS_MAX_SEGMENT_STEPS;
+}
+
 static void plan_segments(talus_frame *frame, talus_ray_segment *segments)
 {
     const talus_terrain *const terrain = frame->voxels->surface->terrain;
@@ -184,6 +191,7 @@ static void plan_segments(talus_frame *frame, talus_ray_segment *segments)
         segments[count++] =
             (talus_ray_segment){.start = (float)start,
                                 .end = (float)(start + length),
+                                .follows_grid = can_follow_grid(terrain, length),
                                 .height_level = level_for(length / TALUS_SEGMENT_STEPS / cell_size),
                                 .colour_level = level_for(distance * frame->pixel_size * 2 *
                                                           frame->colour_texels_per_unit)};
@@ -212,8 +220,8 @@ void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talu
         .pixel_size = (float)(2 * view.tan_y / view.height),
         .colour_texels_per_unit =
             (float)(exp2(-spacing_log2) / sqrt(terrain->cell_x * terrain->cell_y)),
-        .detail_level_bias =
-            (float)(spacing_log2 + log2(1.0 * TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS)),
+        .detail_lod_bias =
+            (int)(256 * (spacing_log2 + log2(1.0 * TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS))),
         .fog_density = shading.fog_density,
         .fog_colour = 0xff000000,
         .sky = voxels->look.no_sky ? NULL : &surface->lighting.sky,

@@ -18,6 +18,7 @@
 enum {
     TALUS_SUBCELL_BITS = 14, /* a cell is 2^14 subcells wide */
     TALUS_SEGMENT_STEPS = 16,
+    TALUS_MAX_SEGMENT_STEPS = 48, /* of one that follows the grid */
     TALUS_MAX_RAY_SEGMENTS = 2048
 };
 
@@ -35,9 +36,12 @@ typedef struct talus_map_axis {
     double world_low, world_high; /* the world's edges, in world coordinates minus the eye's */
 } talus_map_axis;
 
-/* TALUS_SEGMENT_STEPS equal steps along a ray, which read one mip level. */
+/* Steps along a ray that read one mip level. There are TALUS_SEGMENT_STEPS equal ones, unless the
+ * segment follows the grid. Then they may be twice as long, but one ends on each edge of a cell,
+ * where the filtered ground has its creases. So no step cuts off a crest. */
 typedef struct talus_ray_segment {
     float start, end; /* distances */
+    bool follows_grid;
     int height_level;
     int colour_level; /* unfiltered only: the filter chooses a level for each pixel */
 } talus_ray_segment;
@@ -63,7 +67,7 @@ typedef struct talus_frame {
 
     float pixel_size;             /* the width that a pixel covers at a depth of 1 */
     float colour_texels_per_unit; /* on level 0 */
-    float detail_level_bias;      /* the detail texture's mip level minus the colours' */
+    int detail_lod_bias;          /* the detail texture's mip level minus the colours', in 256ths */
     float fog_density;
     uint32_t fog_colour;
     const talus_image *sky; /* NULL: the fog's colour all round */

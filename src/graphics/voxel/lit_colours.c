@@ -139,8 +139,8 @@ static void fill_rows(const void *context, talus_chunk rows)
     const fill_job *const job = context;
     const int end = job->texels.column + job->texels.width;
     for (int row = rows.begin; row < rows.end; row++) {
-        uint32_t *const colours =
-            (uint32_t *)job->colours->texels + (size_t)row * (size_t)job->colours->width;
+        uint32_t *const colours = (uint32_t *)job->colours->texels +
+                                  (size_t)row * (size_t)talus_mip_stride(job->colours->width, 0);
         for (int column = job->texels.column; column < end; column += BATCH)
             light_batch(&job->model, column, row, talus_mini(BATCH, end - column),
                         colours + column);

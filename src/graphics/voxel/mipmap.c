@@ -21,7 +21,7 @@ typedef struct fine_level {
 typedef struct downsampling {
     fine_level fine;
     char *coarse;
-    int coarse_width;
+    int coarse_stride;
     talus_region region; /* of the coarse level */
 } downsampling;
 
@@ -32,7 +32,7 @@ bool talus_mipmap_allocate(talus_mipmap *mipmap, int width, int height, int firs
     int32_t count = 0;
     for (int level = first_level; level < TALUS_MIP_LEVELS; level++) {
         made.starts[level] = count;
-        count += talus_mip_side(width, level) * talus_mip_side(height, level);
+        count += talus_mip_stride(width, level) * talus_mip_side(height, level);
     }
     made.texels = talus_allocate((size_t)count, TEXEL_BYTES, error);
     if (made.texels)
@@ -73,7 +73,7 @@ static TALUS_INLINE void downsample_rows(downsampling job, talus_chunk rows, tex
             const int fine_row = talus_clampi(2 * j + i - 1, 0, job.fine.height - 1);
             row[i] = job.fine.texels + (size_t)fine_row * job.fine.stride * TEXEL_BYTES;
         }
-        char *const coarse = job.coarse + (size_t)j * (size_t)job.coarse_width * TEXEL_BYTES;
+        char *const coarse = job.coarse + (size_t)j * (size_t)job.coarse_stride * TEXEL_BYTES;
         for (int i = job.region.column; i < end; i++) {
             const int column[3] = {talus_maxi(2 * i - 1, 0), talus_mini(2 * i, last),
                                    talus_mini(2 * i + 1, last)};
@@ -99,14 +99,15 @@ static void update_levels(talus_mipmap *mipmap, fine_level fine, talus_loop_body
         char *const coarse = (char *)mipmap->texels + (size_t)mipmap->starts[level] * TEXEL_BYTES;
         const talus_region whole = {0, 0, talus_mip_side(mipmap->width, level),
                                     talus_mip_side(mipmap->height, level)};
+        const int stride = talus_mip_stride(mipmap->width, level);
         /* The coarse texels whose filter may read the region. */
         region = (talus_region){region.column / 2, region.row / 2, region.width / 2 + 2,
                                 region.height / 2 + 2};
         region = talus_region_grow(region, 0, whole);
         talus_parallel_for(compute, region.row, region.row + region.height,
                            talus_rows_a_chunk(region.width), downsample,
-                           &(downsampling){fine, coarse, whole.width, region});
-        fine = (fine_level){coarse, whole.width, whole.height, (size_t)whole.width};
+                           &(downsampling){fine, coarse, stride, region});
+        fine = (fine_level){coarse, whole.width, whole.height, (size_t)stride};
     }
 }
 
@@ -120,6 +121,7 @@ void talus_mipmap_update_heights(talus_mipmap *mipmap, const talus_height_view *
 
 void talus_mipmap_update_colours(talus_mipmap *mipmap, talus_region region, talus_compute compute)
 {
-    const fine_level fine = {mipmap->texels, mipmap->width, mipmap->height, (size_t)mipmap->width};
+    const fine_level fine = {mipmap->texels, mipmap->width, mipmap->height,
+                             (size_t)talus_mip_stride(mipmap->width, 0)};
     update_levels(mipmap, fine, downsample_colours, region, compute);
 }

@@ -15,13 +15,21 @@ enum { TALUS_MIP_LEVELS = 8 };
 typedef struct talus_mipmap {
     int width, height;                /* of level 0 */
     int32_t starts[TALUS_MIP_LEVELS]; /* of each level in `texels` */
-    void *texels;                     /* 32 bits each, north row first, with no padding */
+    void *texels;                     /* 32 bits each, north row first */
 } talus_mipmap;
 
 /* The texels along a side of a level, given those of level 0. */
 static inline int talus_mip_side(int side, int level)
 {
     return ((side - 2) >> level) + 2;
+}
+
+/* From one row of a level to the next, in texels. Without the padding, the rows of a terrain with
+ * 2^n + 1 samples a side would compete for the same few sets of the cache. */
+static inline int talus_mip_stride(int width, int level)
+{
+    const int side = talus_mip_side(width, level);
+    return side + (side >> 6);
 }
 
 /* Makes room for the levels from `first_level` up. On failure it leaves the mipmap as it was. */

@@ -13,12 +13,17 @@ typedef struct channels {
 
 KERNEL channels unpack(words colour)
 {
-    return (channels){colour & ALTERNATE_BYTES, colour >> 8 & ALTERNATE_BYTES};
+    return (channels){colour & ALTERNATE_BYTES, odd_bytes(colour)};
+}
+
+KERNEL words pack(channels colour)
+{
+    return colour.red_blue | colour.green_alpha << 8;
 }
 
 KERNEL words pack_opaque(channels colour)
 {
-    return colour.red_blue | colour.green_alpha << 8 | OPAQUE_ALPHA;
+    return pack(colour) | OPAQUE_ALPHA;
 }
 
 KERNEL channels mix_colours(channels from, channels to, ints weight)
@@ -27,15 +32,27 @@ KERNEL channels mix_colours(channels from, channels to, ints weight)
                       mix_bytes(from.green_alpha, to.green_alpha, weight)};
 }
 
-/* Filters the image that begins at texels[start]. x and y are in 256ths of a texel. */
-KERNEL channels bilinear(const void *texels, ints start, ints width, ints x, ints y)
+/* The four texels that a bilinear filter reads, and its weights. */
+typedef struct bilinear_taps {
+    ints north_west, south_west; /* indices; the eastern texels follow them */
+    ints east_weight, south_weight;
+} bilinear_taps;
+
+/* For the image that begins at index `start`. x and y are in 256ths of a texel. */
+KERNEL bilinear_taps taps_at(ints start, ints width, ints x, ints y)
 {
     const ints index = start + (y >> 8) * width + (x >> 8);
+    return (bilinear_taps){index, index + width, x & 255, y & 255};
+}
+
+KERNEL channels bilinear(const void *texels, bilinear_taps taps)
+{
     words north[2], south[2];
-    gather_pairs(texels, index, north);
-    gather_pairs(texels, index + width, south);
-    return mix_colours(mix_colours(unpack(north[0]), unpack(north[1]), x & 255),
-                       mix_colours(unpack(south[0]), unpack(south[1]), x & 255), y & 255);
+    gather_pairs(texels, taps.north_west, north);
+    gather_pairs(texels, taps.south_west, south);
+    return mix_colours(mix_colours(unpack(north[0]), unpack(north[1]), taps.east_weight),
+                       mix_colours(unpack(south[0]), unpack(south[1]), taps.east_weight),
+                       taps.south_weight);
 }
 
 /* 255.4 * (1 - exp(-x)) + 0.5 for x = density * the straight-line distance, ready to truncate. */

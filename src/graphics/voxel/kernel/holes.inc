@@ -137,11 +137,12 @@ KERNEL ints march_with_holes(const talus_sector_job *job, int first_ray, segment
          may_see_outside(&frame, &ray, segment->start, band);
          segment++) {
         segment_samples samples;
-        ints tops[TALUS_SEGMENT_STEPS];
-        sample_heights(&samples, &frame, &ray, segment, mode);
-        project_steps(&samples, tops, &ray, ground);
-        ground = ground_before(&samples, TALUS_SEGMENT_STEPS);
-        for (int i = 0; i < TALUS_SEGMENT_STEPS; i++) {
+        ints tops[TALUS_MAX_SEGMENT_STEPS];
+        const segment_ends ends = clip_segment(&frame, &ray, segment, mode);
+        sample_heights(&samples, &frame, segment, &ends, mode);
+        project_steps(&samples, tops, &ray, ground, mode);
+        ground = ground_before(&samples, samples.count);
+        for (int i = 0; i < samples.count; i++) {
             const ints low = min_ints(top, tops[i]), high = max_ints(top, tops[i]);
             const ints first = select_ints(low >= band.low, max_ints(low, band.high), low);
             const ints end = select_ints(high <= band.high, min_ints(high, band.low), high);
@@ -150,8 +151,8 @@ KERNEL ints march_with_holes(const talus_sector_job *job, int first_ray, segment
                 continue;
             step_ends step = {.from = ground_before(&samples, i),
                               .to = ground_before(&samples, i + 1),
-                              .start = distance_after(&samples, i - 1),
-                              .length = samples.length};
+                              .start = samples.distance[i],
+                              .length = samples.distance[i + 1] - samples.distance[i]};
             if (mode.remapped)
                 step.left_out = is_cliff_to_hole(&frame, &ray, &step, mode);
             if (!mode.filter)

@@ -20,9 +20,10 @@ typedef struct variant {
 /* clang-format off */
 #include "graphics/voxel/kernel/map.inc"
 #include "graphics/voxel/kernel/colour.inc"
-#include "graphics/voxel/kernel/texture.inc"       /* map, colour */
-#include "graphics/voxel/kernel/sky.inc"           /* map, colour */
-#include "graphics/voxel/kernel/water.inc"         /* texture, sky */
+#include "graphics/voxel/kernel/span.inc"
+#include "graphics/voxel/kernel/texture.inc"       /* map, colour, span */
+#include "graphics/voxel/kernel/sky.inc"           /* map, colour, span */
+#include "graphics/voxel/kernel/water.inc"         /* texture */
 #include "graphics/voxel/kernel/projection.inc"    /* map */
 #include "graphics/voxel/kernel/march.inc"         /* map, colour, projection */
 #include "graphics/voxel/kernel/holes.inc"         /* march */

@@ -38,10 +38,10 @@ KERNEL void store(void *to, words value) { _mm256_storeu_si256(to, (__m256i)valu
 
 KERNEL int32_t max_across_lanes(ints value)
 {
-    int32_t most = value[0];
-    for (int lane = 1; lane < LANES; lane++)
-        most = talus_maxi(most, value[lane]);
-    return most;
+    __m128i most = _mm_max_epi32(_mm256_castsi256_si128((__m256i)value),
+                                 _mm256_extracti128_si256((__m256i)value, 1));
+    most = _mm_max_epi32(most, _mm_shuffle_epi32(most, 0x4e));
+    return _mm_cvtsi128_si32(_mm_max_epi32(most, _mm_shuffle_epi32(most, 0xb1)));
 }
 
 KERNEL floats select_floats(masks mask, floats yes, floats no)
@@ -60,47 +60,82 @@ KERNEL ints select_ints(masks mask, ints yes, ints no)
 }
 
 /* In each 16-bit half, mulhrs(a, b) = round(a * b / 2^15), so b is 128 * weight. */
+KERNEL __m256i weight_in_halves(ints weight)
+{
+    ints factor = splat_int(0x00800080);
+    __asm__("" : "+x"(factor)); /* or the compiler would take three instructions to multiply */
+    return (__m256i)(weight * factor);
+}
+
 KERNEL words mix_bytes(words from, words to, ints weight)
 {
     const __m256i change = _mm256_sub_epi16((__m256i)to, (__m256i)from);
     return (words)_mm256_add_epi16((__m256i)from,
-                                   _mm256_mulhrs_epi16(change, (__m256i)(weight * 0x00800080)));
+                                   _mm256_mulhrs_epi16(change, weight_in_halves(weight)));
 }
 
-/* Hands the lanes to scalar code two at a time, which is quicker than singly or through memory. */
-KERNEL void extract_lanes(uint32_t each[LANES], ints value)
+KERNEL words scale_bytes(words bytes, words factor)
 {
-    for (int lane = 0; lane < LANES; lane += 2) {
-        uint64_t pair = (uint64_t)((__m256i)value)[lane / 2];
-        __asm__("" : "+r"(pair)); /* or the compiler would take them singly after all */
-        each[lane] = (uint32_t)pair;
-        each[lane + 1] = (uint32_t)(pair >> 32);
-    }
+    const __m256i scaled =
+        _mm256_mulhrs_epi16((__m256i)(bytes + bytes), weight_in_halves((ints)factor));
+    return (words)_mm256_min_epi16(scaled, _mm256_set1_epi16(255));
 }
 
-KERNEL __m256 broadcast(const void *from, uint32_t at)
+KERNEL words odd_bytes(words value)
 {
-    return _mm256_broadcast_ss((const float *)from + at);
+    return (words)_mm256_srli_epi16((__m256i)value, 8);
 }
 
-/* Plain loads beat the gather instruction, which is microcoded on most processors. */
+KERNEL ints weigh_bytes(words bytes, ints in_pair, ints of_pair)
+{
+    return (ints)_mm256_madd_epi16(
+        _mm256_maddubs_epi16((__m256i)bytes, (__m256i)(in_pair * 0x00ff00ff + 0x00400040)),
+        (__m256i)(of_pair * 0xffff + 256));
+}
+
+KERNEL words average_bytes(words a, words b)
+{
+    return (words)_mm256_avg_epu8((__m256i)a, (__m256i)b);
+}
+
+KERNEL words next_lanes(words value, words following)
+{
+    const __m256i middle = _mm256_permute2x128_si256((__m256i)value, (__m256i)following, 0x21);
+    return (words)_mm256_alignr_epi8(middle, (__m256i)value, 4);
+}
+
+KERNEL void interleave(words both[2], words even, words odd)
+{
+    const __m256i low = _mm256_unpacklo_epi32((__m256i)even, (__m256i)odd);
+    const __m256i high = _mm256_unpackhi_epi32((__m256i)even, (__m256i)odd);
+    both[0] = (words)_mm256_permute2x128_si256(low, high, 0x20);
+    both[1] = (words)_mm256_permute2x128_si256(low, high, 0x31);
+}
+
+KERNEL __m128i four_words(const int32_t *from, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+{
+    int32_t each[4];
+    memcpy(each, from + a, sizeof *each);
+    memcpy(each + 1, from + b, sizeof *each);
+    memcpy(each + 2, from + c, sizeof *each);
+    memcpy(each + 3, from + d, sizeof *each);
+    const __m128i two = _mm_insert_epi32(_mm_cvtsi32_si128(each[0]), each[1], 1);
+    return _mm_insert_epi32(_mm_insert_epi32(two, each[2], 2), each[3], 3);
+}
+
+/* Plain loads beat the gather instruction, which is microcoded on most processors. They are
+ * quickest if an earlier loop has left the indices in memory. */
 KERNEL words gather(const void *from, ints indices)
 {
-    uint32_t at[LANES];
-    extract_lanes(at, indices);
-    const __m256 a = _mm256_blend_ps(broadcast(from, at[0]), broadcast(from, at[1]), 0x02);
-    const __m256 b = _mm256_blend_ps(broadcast(from, at[2]), broadcast(from, at[3]), 0x08);
-    const __m256 c = _mm256_blend_ps(broadcast(from, at[4]), broadcast(from, at[5]), 0x20);
-    const __m256 d = _mm256_blend_ps(broadcast(from, at[6]), broadcast(from, at[7]), 0x80);
-    return (words)_mm256_blend_ps(_mm256_blend_ps(a, b, 0x0c), _mm256_blend_ps(c, d, 0xc0), 0xf0);
+    const words at = (words)indices;
+    return (words)_mm256_setr_m128i(four_words(from, at[0], at[1], at[2], at[3]),
+                                    four_words(from, at[4], at[5], at[6], at[7]));
 }
 
 KERNEL void scatter(uint32_t *to, ints indices, words value)
 {
-    uint32_t at[LANES];
-    extract_lanes(at, indices);
     for (int lane = 0; lane < LANES; lane++)
-        to[at[lane]] = value[lane];
+        to[(uint32_t)indices[lane]] = value[lane];
 }
 
 KERNEL words shuffle(words value, ints at)
@@ -124,25 +159,16 @@ KERNEL ints look_up(const int32_t table[8], ints at)
     return (ints)shuffle(load(table), at);
 }
 
-KERNEL __m256 broadcast_pair(const void *from, uint32_t at)
+KERNEL __m128 two_pairs(const uint32_t *from, int32_t first, int32_t second)
 {
-    double pair;
-    memcpy(&pair, (const uint32_t *)from + at, sizeof pair);
-    return _mm256_castpd_ps(_mm256_set1_pd(pair));
+    const __m128 low = (__m128)_mm_loadl_epi64((const void *)(from + (uint32_t)first));
+    return _mm_loadh_pi(low, (const void *)(from + (uint32_t)second));
 }
 
-KERNEL __m256 four_pairs(const void *from, const uint32_t *at)
+KERNEL void gather_pairs(const void *from, ints at, words pair[2])
 {
-    return _mm256_blend_ps(
-        _mm256_blend_ps(broadcast_pair(from, at[0]), broadcast_pair(from, at[1]), 0x0c),
-        _mm256_blend_ps(broadcast_pair(from, at[4]), broadcast_pair(from, at[5]), 0xc0), 0xf0);
-}
-
-KERNEL void gather_pairs(const void *from, ints indices, words pair[2])
-{
-    uint32_t at[LANES];
-    extract_lanes(at, indices);
-    const __m256 a = four_pairs(from, at), b = four_pairs(from, at + 2);
+    const __m256 a = _mm256_setr_m128(two_pairs(from, at[0], at[1]), two_pairs(from, at[4], at[5]));
+    const __m256 b = _mm256_setr_m128(two_pairs(from, at[2], at[3]), two_pairs(from, at[6], at[7]));
     pair[0] = (words)_mm256_shuffle_ps(a, b, 0x88);
     pair[1] = (words)_mm256_shuffle_ps(a, b, 0xdd);
 }

@@ -54,6 +54,48 @@ KERNEL words mix_bytes(words from, words to, ints weight)
     return ((from << 8) + (to - from) * (words)weight + 0x00800080U) >> 8 & 0x00ff00ffU;
 }
 
+/* min(byte * factor / 128, 255) for bytes 0 and 2, likewise. `factor` is up to 255. */
+KERNEL words scale_bytes(words bytes, words factor)
+{
+    const words scaled = (bytes * factor + 0x00400040U) >> 7, overflow = scaled & 0x01000100U;
+    return (scaled | (overflow - (overflow >> 8))) & 0x00ff00ffU;
+}
+
+/* Bytes 1 and 3, moved to 0 and 2. */
+KERNEL words odd_bytes(words value)
+{
+    return value >> 8 & 0x00ff00ffU;
+}
+
+/* 2^14 times the bilinear blend of a word's two pairs of bytes. The second byte of each pair weighs
+ * `in_pair` 64ths, up to 63, and the second pair `of_pair` 256ths. */
+KERNEL ints weigh_bytes(words bytes, ints in_pair, ints of_pair)
+{
+    const words pairs =
+        (bytes & 0x00ff00ffU) * (words)(64 - in_pair) + odd_bytes(bytes) * (words)in_pair;
+    return (ints)(pairs & 0xffffU) * (256 - of_pair) + (ints)(pairs >> 16) * of_pair;
+}
+
+/* The mean of each of the four bytes, rounded up. */
+KERNEL words average_bytes(words a, words b)
+{
+    return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7fU);
+}
+
+/* Each lane gets the next one's value, and the last gets the first of `following`. */
+KERNEL words next_lanes(words value, words following)
+{
+    (void)value;
+    return following;
+}
+
+/* Two vectors whose lanes come from `even` and `odd` in turn. */
+KERNEL void interleave(words both[2], words even, words odd)
+{
+    both[0] = even;
+    both[1] = odd;
+}
+
 /* The words at `at` and `at + 1`. */
 KERNEL void gather_pairs(const void *from, ints at, words pair[2])
 {

@@ -80,11 +80,27 @@ KERNEL map_points world_to_terrain(const talus_frame *frame, map_points at, bool
     return remapped && frame->settings.tilemap ? follow_tilemap(frame, at) : at;
 }
 
+/* Moves both ends of a line from the world to the terrain, if one shift does that for all of it in
+ * every lane. If not, it returns false and changes nothing. */
+KERNEL bool move_line_to_terrain(const talus_frame *frame, map_points *from, map_points *to)
+{
+    if (frame->settings.tilemap)
+        return false;
+    const map_points new_from = world_to_terrain(frame, *from, true);
+    const map_points new_to = world_to_terrain(frame, *to, true);
+    if (any((new_to.x - new_from.x != to->x - from->x) |
+            (new_to.y - new_from.y != to->y - from->y)))
+        return false;
+    *from = new_from;
+    *to = new_to;
+    return true;
+}
+
 /* The shifts are those of level 0. */
 KERNEL mip_level level_of(const talus_mipmap *mipmap, int level, int shift_x, int shift_y)
 {
     return (mip_level){(const uint32_t *)mipmap->texels + mipmap->starts[level],
-                       talus_mip_side(mipmap->width, level), shift_x + level, shift_y + level};
+                       talus_mip_stride(mipmap->width, level), shift_x + level, shift_y + level};
 }
 
 KERNEL mip_level height_level(const talus_frame *frame, int level)
@@ -120,8 +136,8 @@ KERNEL floats sample_rise(const mip_level *heights, map_points at, ints index, f
     gather_pairs((const float *)heights->texels + heights->stride, index, south);
     const float texels_per_subcell = 1 / (float)(1 << shift);
     const floats east = to_floats(at.x & fraction_mask) * texels_per_subcell;
-    return mix_floats(
-        mix_floats(from_bits(north[0]) - eye_height, from_bits(north[1]) - eye_height, east),
-        mix_floats(from_bits(south[0]) - eye_height, from_bits(south[1]) - eye_height, east),
-        to_floats(at.y & fraction_mask) * texels_per_subcell);
+    const floats north_west = from_bits(north[0]), south_west = from_bits(south[0]);
+    return mix_floats(north_west - eye_height + (from_bits(north[1]) - north_west) * east,
+                      south_west - eye_height + (from_bits(south[1]) - south_west) * east,
+                      to_floats(at.y & fraction_mask) * texels_per_subcell);
 }

@@ -38,15 +38,16 @@ typedef struct march_state {
 
 /* What one segment's stages hand to each other. */
 typedef struct segment_samples {
-    /* From sample_heights: */
-    floats start, length; /* step i ends at the distance start + (i + 1) * length */
-    ints x[TALUS_SEGMENT_STEPS], y[TALUS_SEGMENT_STEPS]; /* that point on the terrain */
-    floats rise[TALUS_SEGMENT_STEPS];
+    /* From sample_heights. Step i goes from distance[i] to distance[i + 1]. */
+    int count;
+    floats distance[TALUS_MAX_SEGMENT_STEPS + 1];
+    ints x[TALUS_MAX_SEGMENT_STEPS], y[TALUS_MAX_SEGMENT_STEPS]; /* its end on the terrain */
+    floats rise[TALUS_MAX_SEGMENT_STEPS];
     /* From advance_y_buffer. Step i goes from element i of these to element i + 1. They are two
      * arrays so that the compiler can vectorise the plain kernel's loops over the steps. */
-    floats ground_y[TALUS_SEGMENT_STEPS + 1], ground_depth[TALUS_SEGMENT_STEPS + 1];
-    ints y_buffer[TALUS_SEGMENT_STEPS]; /* before each step: where its run starts */
-    int visible[TALUS_SEGMENT_STEPS];   /* the steps whose ground is seen in some lane */
+    floats ground_y[TALUS_MAX_SEGMENT_STEPS + 1], ground_depth[TALUS_MAX_SEGMENT_STEPS + 1];
+    ints y_buffer[TALUS_MAX_SEGMENT_STEPS]; /* before each step: where its run starts */
+    int visible[TALUS_MAX_SEGMENT_STEPS];   /* the steps whose ground is seen in some lane */
     int visible_count;
 } segment_samples;
 
@@ -57,52 +58,129 @@ KERNEL projected ground_before(const segment_samples *samples, int step)
 
 KERNEL floats distance_after(const segment_samples *samples, int step)
 {
-    return samples->start + (float)(step + 1) * samples->length;
+    return samples->distance[step + 1];
 }
 
-/* Each lane clips the segment to its own ray and divides what is left evenly, so that it stops
- * exactly on the world's edge. A lane with nothing left takes steps of length 0. */
-KERNEL void sample_heights(segment_samples *samples, const talus_frame *frame, const rays *ray,
-                           const talus_ray_segment *segment, variant mode)
+/* Unfiltered, it is a constant, which lets the compiler unroll. */
+KERNEL int step_count(const segment_samples *samples, variant mode)
+{
+    return mode.filter ? samples->count : TALUS_SEGMENT_STEPS;
+}
+
+/* The part of a segment that is on each lane's ray, so that it stops exactly on the world's edge.
+ * A lane with nothing left takes steps of length 0. */
+typedef struct segment_ends {
+    floats start, end; /* distances */
+    map_points from, to;
+    bool on_terrain; /* those are positions on the terrain, and not only in the world */
+} segment_ends;
+
+KERNEL segment_ends clip_segment(const talus_frame *frame, const rays *ray,
+                                 const talus_ray_segment *segment, variant mode)
 {
     const floats start =
         min_floats(max_floats(splat_float(segment->start), ray->enter), ray->leave);
     const floats end = min_floats(max_floats(splat_float(segment->end), ray->enter), ray->leave);
-    const map_points from =
-        offset_from_eye(frame, start * ray->direction_x, start * ray->direction_y);
-    const map_points to = offset_from_eye(frame, end * ray->direction_x, end * ray->direction_y);
+    segment_ends ends = {
+        start, end, offset_from_eye(frame, start * ray->direction_x, start * ray->direction_y),
+        offset_from_eye(frame, end * ray->direction_x, end * ray->direction_y), true};
+    if (mode.remapped)
+        ends.on_terrain = move_line_to_terrain(frame, &ends.from, &ends.to);
+    return ends;
+}
+
+KERNEL void take_equal_steps(segment_samples *samples, const segment_ends *ends)
+{
     const float per_step = 0.9999998F / TALUS_SEGMENT_STEPS; /* rounding must not pass `to` */
-    const floats step_x = to_floats(to.x - from.x) * per_step;
-    const floats step_y = to_floats(to.y - from.y) * per_step;
-    samples->start = start;
-    samples->length = (end - start) * per_step;
-    const mip_level heights = height_level(frame, segment->height_level);
-    ints texels[TALUS_SEGMENT_STEPS];
+    const ints step_x = to_ints(to_floats(ends->to.x - ends->from.x) * per_step);
+    const ints step_y = to_ints(to_floats(ends->to.y - ends->from.y) * per_step);
+    const floats length = (ends->end - ends->start) * per_step;
+    map_points at = ends->from;
+    floats distance = ends->start;
     for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
-        const float taken = (float)(step + 1);
-        const map_points in_world = {from.x + to_ints(taken * step_x),
-                                     from.y + to_ints(taken * step_y)};
-        const map_points at = world_to_terrain(frame, in_world, mode.remapped);
+        samples->x[step] = at.x += step_x;
+        samples->y[step] = at.y += step_y;
+        samples->distance[step + 1] = distance += length;
+    }
+    samples->count = TALUS_SEGMENT_STEPS;
+}
+
+/* Where a segment crosses the cells' edges along one axis, in shares of its length. */
+typedef struct crossings {
+    floats next, spacing;
+} crossings;
+
+KERNEL crossings first_crossing(ints from, ints to)
+{
+    enum { CELL = 1 << TALUS_SUBCELL_BITS };
+    const floats per_subcell = 1 / max_floats(abs_floats(to_floats(to - from)), splat_float(0.01F));
+    const ints behind = select_ints(to > from, from, -from) & (CELL - 1);
+    return (crossings){to_floats(CELL - behind) * per_subcell, CELL * per_subcell};
+}
+
+KERNEL void pass_crossing(crossings *edges, floats share)
+{
+    edges->next += select_floats(edges->next <= share, edges->spacing, splat_float(0));
+}
+
+/* The grid traversal of Amanatides and Woo, with a limit on a step's length for the curve of the
+ * ground within a cell. Lanes that arrive early take steps of length 0. */
+KERNEL void follow_grid(segment_samples *samples, const segment_ends *ends)
+{
+    crossings x = first_crossing(ends->from.x, ends->to.x);
+    crossings y = first_crossing(ends->from.y, ends->to.y);
+    const floats span_x = to_floats(ends->to.x - ends->from.x);
+    const floats span_y = to_floats(ends->to.y - ends->from.y);
+    floats share = splat_float(0);
+    int step = 0;
+    do {
+        const floats furthest = min_floats(share + 2.0F / TALUS_SEGMENT_STEPS, splat_float(1));
+        share = min_floats(min_floats(x.next, y.next), furthest);
+        pass_crossing(&x, share);
+        pass_crossing(&y, share);
+        samples->x[step] = ends->from.x + to_ints(share * span_x);
+        samples->y[step] = ends->from.y + to_ints(share * span_y);
+        samples->distance[++step] = mix_floats(ends->start, ends->end, share);
+    } while (any(share < 1) && step < TALUS_MAX_SEGMENT_STEPS);
+    samples->count = step;
+}
+
+KERNEL void sample_heights(segment_samples *samples, const talus_frame *frame,
+                           const talus_ray_segment *segment, const segment_ends *ends, variant mode)
+{
+    samples->distance[0] = ends->start;
+    if (mode.filter && segment->follows_grid)
+        follow_grid(samples, ends);
+    else
+        take_equal_steps(samples, ends);
+    const int count = step_count(samples, mode);
+    for (int step = 0; !ends->on_terrain && step < count; step++) {
+        const map_points at =
+            world_to_terrain(frame, (map_points){samples->x[step], samples->y[step]}, true);
         samples->x[step] = at.x;
         samples->y[step] = at.y;
-        texels[step] = texel_index(&heights, at, mode.filter);
     }
-    for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
+    const mip_level heights = height_level(frame, segment->height_level);
+    ints texels[TALUS_MAX_SEGMENT_STEPS];
+    for (int step = 0; step < count; step++)
+        texels[step] =
+            texel_index(&heights, (map_points){samples->x[step], samples->y[step]}, mode.filter);
+    for (int step = 0; step < count; step++) {
         const map_points at = {samples->x[step], samples->y[step]};
         samples->rise[step] =
             sample_rise(&heights, at, texels[step], frame->eye_height, mode.filter);
     }
-    for (int step = 0; mode.water && step < TALUS_SEGMENT_STEPS; step++)
+    for (int step = 0; mode.water && step < count; step++)
         samples->rise[step] = max_floats(samples->rise[step], splat_float(frame->water_rise));
 }
 
 /* `tops` gets the first scanline above the end of each step. */
-KERNEL void project_steps(segment_samples *samples, ints tops[TALUS_SEGMENT_STEPS], const rays *ray,
-                          projected start)
+KERNEL void project_steps(segment_samples *samples, ints tops[TALUS_MAX_SEGMENT_STEPS],
+                          const rays *ray, projected start, variant mode)
 {
     samples->ground_y[0] = start.y;
     samples->ground_depth[0] = start.depth;
-    for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
+    for (int step = 0; step < step_count(samples, mode); step++) {
         const projected ground = project(ray, distance_after(samples, step), samples->rise[step]);
         samples->ground_y[step + 1] = ground.y;
         samples->ground_depth[step + 1] = ground.depth;
@@ -110,19 +188,21 @@ KERNEL void project_steps(segment_samples *samples, ints tops[TALUS_SEGMENT_STEP
     }
 }
 
-KERNEL march_state advance_y_buffer(segment_samples *samples, const rays *ray, march_state state)
+KERNEL march_state advance_y_buffer(segment_samples *samples, const rays *ray, march_state state,
+                                    variant mode)
 {
-    ints tops[TALUS_SEGMENT_STEPS];
-    project_steps(samples, tops, ray, state.ground);
+    ints tops[TALUS_MAX_SEGMENT_STEPS];
+    project_steps(samples, tops, ray, state.ground, mode);
+    const int steps = step_count(samples, mode);
     int count = 0;
-    for (int step = 0; step < TALUS_SEGMENT_STEPS; step++) {
+    for (int step = 0; step < steps; step++) {
         samples->y_buffer[step] = state.y_buffer;
         samples->visible[count] = step; /* kept only if the count now goes up */
         count += any(tops[step] > state.y_buffer);
         state.y_buffer = max_ints(state.y_buffer, tops[step]);
     }
     samples->visible_count = count;
-    return (march_state){ground_before(samples, TALUS_SEGMENT_STEPS), state.y_buffer};
+    return (march_state){ground_before(samples, steps), state.y_buffer};
 }
 
 KERNEL ints run_start_index(const segment_samples *samples, int step)
@@ -251,8 +331,9 @@ KERNEL ints march(const talus_sector_job *job, int first_ray, segment_range rang
          segment < frame.segments + range.end && may_see_more(&ray, segment->start, state.y_buffer);
          segment++) {
         segment_samples samples;
-        sample_heights(&samples, &frame, &ray, segment, mode);
-        state = advance_y_buffer(&samples, &ray, state);
+        const segment_ends ends = clip_segment(&frame, &ray, segment, mode);
+        sample_heights(&samples, &frame, segment, &ends, mode);
+        state = advance_y_buffer(&samples, &ray, state, mode);
         if (mode.filter)
             write_filtered_run_starts(&samples, job->scratch);
         else if (samples.visible_count > 0)

@@ -7,53 +7,14 @@
  *
  * Invariant: every pixel of the span is written, with ground or else with sky. */
 
-enum {
-    MAX_SPAN_VECTORS =
-        (2 * TALUS_SECTOR_RAYS + 8) / LANES, /* half columns have the longest spans */
-    PREFETCH_ROWS_AHEAD = 4,
-    PIXELS_PER_CACHE_LINE = 16
-};
-
-typedef struct span_input {
-    talus_span span;
-    int vector_count;                      /* of LANES pixels; the last may pass the span's end */
-    const uint32_t *hits[TALUS_HIT_WORDS]; /* this scanline's row of the column buffer */
-    float first_view[3],
-        view_per_pixel[3]; /* pixel i looks along first_view + i * view_per_pixel */
-} span_input;
-
-typedef struct span_output {
-    words colours[MAX_SPAN_VECTORS]; /* 0 where the sky is still to be drawn */
-    floats depths[MAX_SPAN_VECTORS];
-} span_output;
-
-KERNEL directions view_directions(const span_input *in, int vector)
-{
-    const floats pixel = to_floats(vector * LANES + lane_numbers());
-    return (directions){in->first_view[0] + pixel * in->view_per_pixel[0],
-                        in->first_view[1] + pixel * in->view_per_pixel[1],
-                        in->first_view[2] + pixel * in->view_per_pixel[2]};
-}
-
-/* Where pixels lie among the sector's rays, in 16.16 fixed point. */
-KERNEL ints ray_coordinates(const span_input *in, int vector)
-{
-    return min_ints(in->span.first_ray +
-                        (vector * LANES + lane_numbers()) * in->span.rays_per_pixel,
-                    splat_int(((TALUS_SECTOR_RAYS - 1) << 16) - 1));
-}
-
-KERNEL ints nearest_rays(const span_input *in, int vector)
-{
-    return (ray_coordinates(in, vector) + 0x8000) >> 16;
-}
+enum { SPAN_BATCH = 32, PREFETCH_ROWS_AHEAD = 4, PIXELS_PER_CACHE_LINE = 16 };
 
 /* Returns whether any pixel is left to the sky. */
 KERNEL bool shade_unfiltered(span_output *out, const span_input *in, variant mode)
 {
     masks sky = splat_int(0);
     for (int i = 0; i < in->vector_count; i++) {
-        const ints ray = nearest_rays(in, i);
+        const ints ray = nearest_rays(in, pixels_of(i, 1));
         out->colours[i] = gather_ascending(in->hits[TALUS_HIT_COLOUR], ray);
         sky |= out->colours[i] == 0;
         if (mode.depths)
@@ -83,79 +44,129 @@ KERNEL floats footprint(const talus_frame *frame, floats depth, floats distance,
            max_floats(abs_floats(gradient) * distance * 0.5F, splat_float(frame->pixel_size));
 }
 
-/* As in the march, each stage is a short loop. Returns whether any pixel is left to the sky. */
+/* INFINITY for the sky. */
+KERNEL void find_depths(floats *depths, const span_input *in, int stride)
+{
+    for (int i = 0; i < vectors_at_stride(in, stride); i++) {
+        const floats inverse_depth =
+            inverse_depth_at(in, ray_coordinates(in, pixels_of(i, stride)));
+        /* The minimum turns a NaN into sky. */
+        depths[i] = min_floats(1 / abs_floats(inverse_depth), splat_float(INFINITY));
+    }
+}
+
+/* The ground that some vectors of pixels show. */
+typedef struct ground_pixels {
+    int count;
+    map_points at[MAX_SPAN_VECTORS];
+    ints lod[MAX_SPAN_VECTORS]; /* of the colours, not clamped */
+    ints fog[MAX_SPAN_VECTORS];
+    channels colour[MAX_SPAN_VECTORS];
+} ground_pixels;
+
+/* Fills in the ground, with its lit colours, for the vectors from `first` up to `end`. As in the
+ * march, each stage is a short loop. */
+KERNEL void find_ground(ground_pixels *ground, const talus_frame *frame, const span_input *in,
+                        const floats *depths, int first, int end, int stride, variant mode)
+{
+    const int count = ground->count = end - first;
+    floats distance[MAX_SPAN_VECTORS]; /* in a straight line from the eye */
+    for (int i = 0; i < count; i++) {
+        const directions view = view_directions(in, pixels_of(first + i, stride));
+        const floats depth = depths[first + i];
+        distance[i] = depth * length_of(view);
+        const map_points in_world =
+            offset_from_eye(frame, view.x * frame->x.subcells_per_unit * depth,
+                            view.y * frame->y.subcells_per_unit * depth);
+        ground->at[i] = world_to_terrain(frame, in_world, mode.remapped);
+    }
+    for (int i = 0; i < count; i++) {
+        const ints ray = nearest_rays(in, pixels_of(first + i, stride));
+        const floats gradient = from_bits(gather_ascending(in->hits[TALUS_HIT_GRADIENT], ray));
+        ground->lod[i] =
+            colour_lod(frame, footprint(frame, depths[first + i], distance[i], gradient));
+        ground->fog[i] = to_ints(fog_weight(frame, distance[i]));
+    }
+    trilinear_colours(ground->colour, frame, ground->at, ground->lod, count);
+}
+
+/* From the ground at a stride of 2 to that at every pixel. Across a silhouette or a seam, an odd
+ * pixel's position is neither neighbour's, which is good enough to read the detail texture at. */
+KERNEL void fill_odd_ground(ground_pixels *all, const ground_pixels *even)
+{
+    for (int i = 0; i < even->count; i++) {
+        const int next = i + (i + 1 < even->count), a = 2 * i, b = a + 1;
+        fill_odd_numbers(&all->at[a].x, &all->at[b].x, even->at[i].x, even->at[next].x);
+        fill_odd_numbers(&all->at[a].y, &all->at[b].y, even->at[i].y, even->at[next].y);
+        fill_odd_numbers(&all->lod[a], &all->lod[b], even->lod[i], even->lod[next]);
+        fill_odd_numbers(&all->fog[a], &all->fog[b], even->fog[i], even->fog[next]);
+        words colours[2];
+        fill_odd_colours(colours, pack(even->colour[i]), pack(even->colour[next]));
+        all->colour[a] = unpack(colours[0]);
+        all->colour[b] = unpack(colours[1]);
+    }
+}
+
+/* Adds what needs every pixel to the lit colours, and then the fog. The ground's first vector is
+ * number `first` of the span. */
+KERNEL void finish_ground(span_output *out, ground_pixels *ground, const talus_frame *frame,
+                          const span_input *in, int first, variant mode)
+{
+    const bool textured = !frame->voxels->look.no_texturing;
+    for (int i = 0; i < ground->count && textured && mode.water; i++)
+        ground->colour[i] =
+            shade_with_water(frame, ground->colour[i], ground->at[i], ground->lod[i],
+                             view_directions(in, pixels_of(first + i, 1)));
+    if (textured && !mode.water && !talus_surface_is_plain(frame->voxels->surface))
+        add_detail(ground->colour, frame, ground->at, ground->lod, ground->count);
+    for (int i = 0; i < ground->count; i++)
+        out->colours[first + i] = add_fog(frame, ground->colour[i], ground->fog[i]);
+}
+
+/* Whether every ray sees ground on this scanline, with colour texels at least 3 pixels wide. */
+KERNEL bool are_colours_magnified(const talus_frame *frame, const span_input *in)
+{
+    const float least_inverse_depth = 3 * frame->pixel_size * frame->colour_texels_per_unit;
+    masks too_far = splat_int(0);
+    for (int ray = 0; ray < TALUS_SECTOR_RAYS; ray += LANES)
+        too_far |=
+            (from_bits(load(in->hits[TALUS_HIT_INVERSE_DEPTH] + ray)) > least_inverse_depth) == 0;
+    return !any(too_far);
+}
+
+/* Returns whether any pixel is left to the sky. */
 KERNEL bool shade_filtered(span_output *out, const talus_frame *frame, const span_input *in,
                            variant mode)
 {
-    int with_ground[MAX_SPAN_VECTORS], count = 0; /* the vectors that the later stages work on */
+    ground_pixels ground;
+    const bool magnified = !mode.water && are_colours_magnified(frame, in);
+    if (mode.depths || !magnified)
+        find_depths(out->depths, in, 1);
+    int first = 0, end = in->vector_count; /* leaves out the vectors at either end that are sky */
+    if (magnified) {
+        floats depths[MAX_SPAN_VECTORS / 2];
+        ground_pixels even;
+        find_depths(depths, in, 2);
+        find_ground(&even, frame, in, depths, 0, vectors_at_stride(in, 2), 2, mode);
+        fill_odd_ground(&ground, &even);
+        ground.count = end;
+    } else {
+        while (first < end && !any(out->depths[first] < INFINITY))
+            first++;
+        while (first < end && !any(out->depths[end - 1] < INFINITY))
+            end--;
+        find_ground(&ground, frame, in, out->depths, first, end, 1, mode);
+    }
+    finish_ground(out, &ground, frame, in, first, mode);
     masks sky = splat_int(0);
-    for (int i = 0; i < in->vector_count; i++) {
-        const floats inverse_depth = inverse_depth_at(in, ray_coordinates(in, i));
-        /* The minimum turns a NaN into sky. */
-        out->depths[i] = min_floats(1 / abs_floats(inverse_depth), splat_float(INFINITY));
-        out->colours[i] = (words)splat_int(0);
-        sky |= out->depths[i] == INFINITY;
-        with_ground[count] = i;
-        count += any(out->depths[i] < INFINITY);
-    }
-    map_points at[MAX_SPAN_VECTORS];
-    ints lod[MAX_SPAN_VECTORS];
-    floats distance[MAX_SPAN_VECTORS]; /* in a straight line from the eye */
-    for (int i = 0; i < count; i++) {
-        const directions view = view_directions(in, with_ground[i]);
-        const floats depth = out->depths[with_ground[i]];
-        const floats gradient = from_bits(
-            gather_ascending(in->hits[TALUS_HIT_GRADIENT], nearest_rays(in, with_ground[i])));
-        distance[i] = depth * length_of(view);
-        lod[i] = colour_lod(frame, footprint(frame, depth, distance[i], gradient));
-        const map_points in_world =
-            offset_from_eye(frame, view.x * depth * frame->x.subcells_per_unit,
-                            view.y * depth * frame->y.subcells_per_unit);
-        at[i] = world_to_terrain(frame, in_world, mode.remapped);
-    }
-    channels colour[MAX_SPAN_VECTORS];
-    for (int i = 0; i < count; i++)
-        colour[i] = trilinear_colour(frame, at[i], clamp_lod(lod[i]));
-    const int detail_bias = (int)(frame->detail_level_bias * 256);
-    const bool plain = talus_surface_is_plain(frame->voxels->surface);
-    for (int i = 0; i < count && !frame->voxels->look.no_texturing && (mode.water || !plain); i++)
-        colour[i] = mode.water ? shade_with_water(frame, colour[i], at[i], lod[i],
-                                                  clamp_lod(lod[i] + detail_bias),
-                                                  view_directions(in, with_ground[i]))
-                               : add_detail(&frame->voxels->detail, colour[i], at[i],
-                                            clamp_lod(lod[i] + detail_bias));
-    for (int i = 0; i < count; i++)
-        out->colours[with_ground[i]] =
-            select_words(out->depths[with_ground[i]] < INFINITY,
-                         add_fog(frame, colour[i], to_ints(fog_weight(frame, distance[i]))),
-                         out->colours[with_ground[i]]);
-    return any(sky);
-}
-
-/* Fills the pixels that have no colour yet, or the `whole_span`. Below the horizon the background
- * is the fog's colour. */
-KERNEL void shade_sky(span_output *out, const talus_frame *frame, const span_input *in,
-                      bool whole_span, variant mode)
-{
-    const words fog = (words)splat_int((int32_t)frame->fog_colour);
-    /* A view direction's z is constant along a row, and linear along a column. */
-    const float length = (float)(in->span.end - in->span.first);
-    const float highest_z = talus_maxf(0, length * in->view_per_pixel[2]) + in->first_view[2];
-    const bool shows_sky = frame->sky && highest_z > 0;
-    sky_points at[MAX_SPAN_VECTORS];
-    for (int i = 0; i < in->vector_count && shows_sky; i++)
-        at[i] = project_to_sky(frame->sky, view_directions(in, i));
-    for (int i = 0; i < in->vector_count; i++) {
-        words colour = shows_sky ? sky_colour(frame->sky, at[i], mode.filter) : fog;
-        if (in->view_per_pixel[2] != 0)
-            colour = select_words(view_directions(in, i).z > 0, colour, fog);
-        if (mode.depths)
-            out->depths[i] = whole_span ? splat_float(INFINITY)
-                                        : select_floats(out->colours[i] == 0, splat_float(INFINITY),
-                                                        out->depths[i]);
+    for (int i = 0; i < in->vector_count && !magnified; i++) {
+        const masks is_sky = out->depths[i] == INFINITY;
+        const words none = (words)splat_int(0);
         out->colours[i] =
-            whole_span ? colour : select_words(out->colours[i] == 0, colour, out->colours[i]);
+            i < first || i >= end ? none : select_words(is_sky, none, out->colours[i]);
+        sky |= is_sky;
     }
+    return any(sky);
 }
 
 /* Copies a span's colours or depths into their image, and prefetches a later scanline's. */
@@ -182,23 +193,50 @@ KERNEL void write_span(void *image, const talus_fan *fan, int scanline, talus_sp
         __builtin_prefetch(to + ahead * fan->scanline_stride + i * fan->pixel_stride, 1);
 }
 
+/* The spans of some consecutive scanlines, in arrays so that the compiler can vectorise their loop.
+ */
+typedef struct span_batch {
+    int first[SPAN_BATCH], end[SPAN_BATCH];
+    int32_t first_ray[SPAN_BATCH], rays_per_pixel[SPAN_BATCH];
+    float view_x[SPAN_BATCH], view_y[SPAN_BATCH], view_z[SPAN_BATCH];
+} span_batch;
+
+KERNEL void plan_spans(span_batch *batch, const talus_fan *fan, int sector, int first_scanline)
+{
+    for (int i = 0; i < SPAN_BATCH; i++) {
+        const int scanline = first_scanline + i;
+        const talus_span span = talus_sector_span(fan, sector, scanline);
+        const talus_vec3 view = talus_vec3_along(
+            talus_vec3_along(fan->corner, fan->per_scanline, scanline), fan->per_pixel, span.first);
+        batch->first[i] = span.first;
+        batch->end[i] = span.end;
+        batch->first_ray[i] = span.first_ray;
+        batch->rays_per_pixel[i] = span.rays_per_pixel;
+        batch->view_x[i] = (float)view.x;
+        batch->view_y[i] = (float)view.y;
+        batch->view_z[i] = (float)view.z;
+    }
+}
+
 KERNEL void shade_sector(const talus_sector_job *job, int first_sky_scanline, variant mode)
 {
     const talus_frame frame = *job->frame; /* copies, which the stores cannot alias */
     const talus_fan fan = *job->fan;
-    const talus_sector *const sector = &job->sector;
-    for (int scanline = sector->first_scanline; scanline < sector->end_scanline; scanline++) {
-        const talus_span span = talus_sector_span(&fan, sector->number, scanline);
-        const int count = span.end - span.first;
-        if (count <= 0)
+    const int first_scanline = job->sector.first_scanline, end_scanline = job->sector.end_scanline;
+    span_batch batch;
+    for (int scanline = first_scanline; scanline < end_scanline; scanline++) {
+        const int i = (scanline - first_scanline) & (SPAN_BATCH - 1);
+        if (i == 0)
+            plan_spans(&batch, &fan, job->sector.number, scanline);
+        const talus_span span = {batch.first[i], batch.end[i], batch.first_ray[i],
+                                 batch.rays_per_pixel[i]};
+        if (span.end <= span.first)
             continue;
-        const talus_vec3 view = talus_vec3_along(
-            talus_vec3_along(fan.corner, fan.per_scanline, scanline), fan.per_pixel, span.first);
         const span_input in = {.span = span,
-                               .vector_count = (count + LANES - 1) / LANES,
+                               .vector_count = (span.end - span.first) / LANES + 1,
                                .hits = {column_buffer_row(job->scratch, 0, scanline),
                                         column_buffer_row(job->scratch, 1, scanline)},
-                               .first_view = {(float)view.x, (float)view.y, (float)view.z},
+                               .first_view = {batch.view_x[i], batch.view_y[i], batch.view_z[i]},
                                .view_per_pixel = {(float)fan.per_pixel.x, (float)fan.per_pixel.y,
                                                   (float)fan.per_pixel.z}};
         span_output out;

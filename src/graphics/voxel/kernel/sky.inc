@@ -1,32 +1,78 @@
 /* The sky's colour in a direction, from the surface's stereographic image of it. */
 
-/* Pixels' view directions in the world, scaled to a depth of 1. */
-typedef struct directions {
-    floats x, y, z;
-} directions;
-
-/* In 256ths of a texel, from the centre of texel (0, 0). */
-typedef struct sky_points {
-    ints x, y;
-} sky_points;
-
-KERNEL floats length_of(directions view)
-{
-    return sqrt_floats(view.x * view.x + view.y * view.y + view.z * view.z);
-}
-
-/* For a unit direction, (x, -y) / (1 + z) in radii from the image's centre. */
-KERNEL sky_points project_to_sky(const talus_image *sky, directions view)
+/* A unit direction lies at (x, -y) / (1 + z) in radii from the image's centre. Unfiltered,
+ * `north_west` is the nearest texel. */
+KERNEL bilinear_taps sky_taps(const talus_image *sky, directions view, bool filter)
 {
     const float radius = (float)sky->width * 128, last = (float)(sky->width - 1) * 256 - 1;
+    const float centre = filter ? radius - 128 : radius;
     const floats scale = radius / (length_of(view) + view.z);
-    return (sky_points){to_ints(clamp_floats(radius - 128 + view.x * scale, 0, last)),
-                        to_ints(clamp_floats(radius - 128 - view.y * scale, 0, last))};
+    return taps_at(splat_int(0), splat_int(sky->width),
+                   to_ints(clamp_floats(centre + view.x * scale, 0, last)),
+                   to_ints(clamp_floats(centre - view.y * scale, 0, last)));
 }
 
-KERNEL words sky_colour(const talus_image *sky, sky_points at, bool filter)
+KERNEL words sky_colour(const talus_image *sky, bilinear_taps taps, bool filter)
 {
-    if (filter)
-        return pack_opaque(bilinear(sky->pixels, splat_int(0), splat_int(sky->width), at.x, at.y));
-    return gather(sky->pixels, ((at.y + 128) >> 8) * sky->width + ((at.x + 128) >> 8));
+    return filter ? pack_opaque(bilinear(sky->pixels, taps)) : gather(sky->pixels, taps.north_west);
+}
+
+/* Whether no pixel is wider than a texel. Texels are smallest at the horizon. */
+KERNEL bool is_sky_magnified(const talus_frame *frame)
+{
+    return frame->pixel_size * (float)frame->sky->width <= 2;
+}
+
+KERNEL void sample_sky(words *colour, const talus_image *sky, const span_input *in, int stride,
+                       variant mode)
+{
+    const int count = vectors_at_stride(in, stride);
+    bilinear_taps taps[MAX_SPAN_VECTORS];
+    for (int i = 0; i < count; i++)
+        taps[i] = sky_taps(sky, view_directions(in, pixels_of(i, stride)), mode.filter);
+    for (int i = 0; i < count; i++)
+        colour[i] = sky_colour(sky, taps[i], mode.filter);
+}
+
+/* The background of a whole span. Below the horizon it is the fog's colour. */
+KERNEL void shade_background(words *colour, const talus_frame *frame, const span_input *in,
+                             variant mode)
+{
+    const words fog = (words)splat_int((int32_t)frame->fog_colour);
+    /* A view direction's z is constant along a row, and linear along a column. */
+    const int length = in->span.end - in->span.first;
+    const float highest_z =
+        talus_maxf(0, (float)length * in->view_per_pixel[2]) + in->first_view[2];
+    if (!frame->sky || highest_z <= 0) {
+        for (int i = 0; i < in->vector_count; i++)
+            colour[i] = fog;
+        return;
+    }
+    if (is_sky_magnified(frame)) {
+        words even[MAX_SPAN_VECTORS / 2];
+        sample_sky(even, frame->sky, in, 2, mode);
+        const int count = vectors_at_stride(in, 2);
+        for (ptrdiff_t i = 0; i < count; i++)
+            fill_odd_colours(colour + 2 * i, even[i], even[i + (i + 1 < count)]);
+    } else {
+        sample_sky(colour, frame->sky, in, 1, mode);
+    }
+    for (int i = 0; i < in->vector_count && in->view_per_pixel[2] != 0; i++)
+        colour[i] = select_words(view_directions(in, pixels_of(i, 1)).z > 0, colour[i], fog);
+}
+
+/* Fills the pixels that have no colour yet, or the `whole_span`. */
+KERNEL void shade_sky(span_output *out, const talus_frame *frame, const span_input *in,
+                      bool whole_span, variant mode)
+{
+    words background[MAX_SPAN_VECTORS];
+    shade_background(whole_span ? out->colours : background, frame, in, mode);
+    for (int i = 0; i < in->vector_count; i++) {
+        if (mode.depths)
+            out->depths[i] = whole_span ? splat_float(INFINITY)
+                                        : select_floats(out->colours[i] == 0, splat_float(INFINITY),
+                                                        out->depths[i]);
+        if (!whole_span)
+            out->colours[i] = select_words(out->colours[i] == 0, background[i], out->colours[i]);
+    }
 }

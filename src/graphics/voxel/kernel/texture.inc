@@ -1,6 +1,9 @@
 /* The filtered ground's colour: the lit colours times the detail texture, each with trilinear
  * mipmap filtering. A `lod` is a mip level in 256ths, so lod >> 8 is the finer of the two levels
- * to read, and lod & 255 the weight of the coarser. */
+ * to read, and lod & 255 the weight of the coarser.
+ *
+ * A fetch waits a long time for its address. So these functions take up to MAX_SPAN_VECTORS
+ * vectors, and find all the addresses in one loop before they fetch in another. */
 
 /* 256 * log2(the footprint in texels of the finest colours), not clamped. */
 KERNEL ints colour_lod(const talus_frame *frame, floats footprint)
@@ -18,59 +21,72 @@ KERNEL ints clamp_lod(ints lod)
     return (lod & ~255) + min_ints(max_ints(weight, splat_int(0)), splat_int(256));
 }
 
-KERNEL channels bilinear_colour(const talus_frame *frame, map_points at, ints level)
+KERNEL bilinear_taps colour_taps(const talus_frame *frame, map_points at, ints level)
 {
     const talus_mipmap *const colours = &frame->voxels->colours;
-    const ints width = (splat_int(colours->width - 2) >> level) + 2; /* as talus_mip_side */
-    return bilinear(colours->texels, look_up(colours->starts, level), width,
-                    at.x >> (level + (frame->x.colour_shift - 8)),
-                    at.y >> (level + (frame->y.colour_shift - 8)));
+    const ints width = (splat_int(colours->width - 2) >> level) + 2; /* as talus_mip_stride */
+    return taps_at(look_up(colours->starts, level), width + (width >> 6),
+                   at.x >> (level + (frame->x.colour_shift - 8)),
+                   at.y >> (level + (frame->y.colour_shift - 8)));
 }
 
-KERNEL channels trilinear_colour(const talus_frame *frame, map_points at, ints lod)
+KERNEL channels bilinear_colour(const talus_frame *frame, map_points at, ints level)
 {
-    const channels fine = bilinear_colour(frame, at, lod >> 8);
-    if (!any((lod & 255) > 0))
-        return fine;
-    return mix_colours(fine, bilinear_colour(frame, at, (lod + 255) >> 8), lod & 255);
+    return bilinear(frame->voxels->colours.texels, colour_taps(frame, at, level));
 }
 
-/* A factor in 128ths, between that of soil and that of rock. */
-KERNEL words bilinear_detail(const talus_detail_texture *detail, map_points at, ints rock_weight,
-                             ints level)
+/* `lod` is not clamped. */
+KERNEL void trilinear_colours(channels *colour, const talus_frame *frame, const map_points *at,
+                              const ints *lod, int count)
+{
+    const void *const texels = frame->voxels->colours.texels;
+    bilinear_taps taps[MAX_SPAN_VECTORS];
+    ints clamped[MAX_SPAN_VECTORS];
+    int blended[MAX_SPAN_VECTORS], blended_count = 0; /* the vectors that need a second level */
+    for (int i = 0; i < count; i++) {
+        clamped[i] = clamp_lod(lod[i]);
+        taps[i] = colour_taps(frame, at[i], clamped[i] >> 8);
+        blended[blended_count] = i;
+        blended_count += any((clamped[i] & 255) > 0);
+    }
+    for (int i = 0; i < count; i++)
+        colour[i] = bilinear(texels, taps[i]);
+    for (int i = 0; i < blended_count; i++)
+        taps[i] = colour_taps(frame, at[blended[i]], (clamped[blended[i]] + 255) >> 8);
+    for (int i = 0; i < blended_count; i++)
+        colour[blended[i]] =
+            mix_colours(colour[blended[i]], bilinear(texels, taps[i]), clamped[blended[i]] & 255);
+}
+
+/* The detail texture's last level changes nothing, and it is read from this lod on. */
+enum { DETAIL_END_LOD = (TALUS_MIP_LEVELS - 1) * 256 - 64 };
+
+/* One fetch of two texels has all four corners, so `south_west` is not used. `lod` is the detail
+ * texture's own, and not clamped. */
+KERNEL bilinear_taps detail_taps(const talus_detail_texture *detail, map_points at, ints lod)
 {
     enum { TEXEL_SHIFT = TALUS_SUBCELL_BITS - 5 };
     _Static_assert(TALUS_DETAIL_SIDE == TALUS_DETAIL_CELLS << 5, "32 detail texels to a cell");
+    const ints halves =
+        (min_ints(max_ints(lod, splat_int(0)), splat_int(DETAIL_END_LOD)) + 64) >> 7;
+    const ints level = halves >> 1, repeat_mask = splat_int(TALUS_DETAIL_SIDE - 1) >> level;
     /* In 256ths of a texel, from the centre of texel 0. */
     const ints x = (at.x >> (level + (TEXEL_SHIFT - 8))) - 128;
     const ints y = (at.y >> (level + (TEXEL_SHIFT - 8))) - 128;
-    const ints repeat_mask = splat_int(TALUS_DETAIL_SIDE - 1) >> level, stride = repeat_mask + 2;
-    const ints index =
-        look_up(detail->starts, level) + (y >> 8 & repeat_mask) * stride + (x >> 8 & repeat_mask);
+    const ints row = (y >> 8 & repeat_mask) + (-(halves & 1) & (repeat_mask + 1));
+    const ints index = look_up(detail->starts, level) +
+                       row * (repeat_mask + 1 + TALUS_DETAIL_PADDING) + (x >> 8 & repeat_mask);
+    return (bilinear_taps){.north_west = index, .east_weight = x & 255, .south_weight = y & 255};
+}
+
+/* A factor in 128ths, between that of soil and that of rock. */
+KERNEL words detail_factor(const talus_detail_texture *detail, bilinear_taps taps, ints rock_weight)
+{
     words pair[2];
-    gather_pairs(detail->texels, index, pair);
-    /* Blend west with east, soil with rock, and north with south. Unpacked as a colour, a texel has
-     * its two soils in red_blue and its two rocks in green_alpha. */
-    const channels soil_and_rock = mix_colours(unpack(pair[0]), unpack(pair[1]), x & 255);
-    const words north_and_south =
-        mix_bytes(soil_and_rock.red_blue, soil_and_rock.green_alpha, rock_weight);
-    return mix_bytes(north_and_south, north_and_south >> 16, y & 255) & 255U;
-}
-
-/* min(byte * factor / 128, 255) for bytes 0 and 2. */
-KERNEL words scale_bytes(words bytes, words factor)
-{
-    const words scaled = (bytes * factor + 0x00400040U) >> 7, overflow = scaled & 0x01000100U;
-    return (scaled | (overflow - (overflow >> 8))) & ALTERNATE_BYTES;
-}
-
-KERNEL words detail_factor(const talus_detail_texture *detail, map_points at, ints rock_weight,
-                           ints lod)
-{
-    const words fine = bilinear_detail(detail, at, rock_weight, lod >> 8);
-    if (!any((lod & 255) > 0))
-        return fine;
-    return mix_bytes(fine, bilinear_detail(detail, at, rock_weight, (lod + 255) >> 8), lod & 255);
+    gather_pairs(detail->texels, taps.north_west, pair);
+    const ints west = weigh_bytes(pair[0], rock_weight >> 2, taps.south_weight);
+    const ints east = weigh_bytes(pair[1], rock_weight >> 2, taps.south_weight);
+    return (words)(west * 256 + (east - west) * taps.east_weight + (1 << 21)) >> 22;
 }
 
 KERNEL channels scale_colour(channels colour, words factor)
@@ -79,10 +95,21 @@ KERNEL channels scale_colour(channels colour, words factor)
                       scale_bytes(colour.green_alpha, factor)};
 }
 
-KERNEL channels add_detail(const talus_detail_texture *detail, channels colour, map_points at,
-                           ints lod)
+/* `lod` is the colours'. */
+KERNEL void add_detail(channels *colour, const talus_frame *frame, const map_points *at,
+                       const ints *lod, int count)
 {
-    if (!any(lod < (TALUS_MIP_LEVELS - 1) * 256)) /* the last level changes nothing */
-        return colour;
-    return scale_colour(colour, detail_factor(detail, at, (ints)(colour.green_alpha >> 16), lod));
+    const talus_detail_texture *const detail = &frame->voxels->detail;
+    bilinear_taps taps[MAX_SPAN_VECTORS];
+    masks shows = splat_int(0);
+    for (int i = 0; i < count; i++)
+        shows |= lod[i] < DETAIL_END_LOD - frame->detail_lod_bias;
+    if (!any(shows))
+        return;
+    for (int i = 0; i < count; i++)
+        taps[i] = detail_taps(detail, at[i], lod[i] + frame->detail_lod_bias);
+    for (int i = 0; i < count; i++) {
+        const ints rock_weight = (ints)(colour[i].green_alpha >> 16);
+        colour[i] = scale_colour(colour[i], detail_factor(detail, taps[i], rock_weight));
+    }
 }

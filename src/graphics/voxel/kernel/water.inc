@@ -39,7 +39,9 @@ KERNEL channels sharpen_shore(const talus_frame *frame, channels colour, map_poi
     const floats scale =
         (wanted - water) / max_floats(east * east + south * south, splat_float(0.15F));
     const floats moved = select_floats(on_shore, scale, none);
-    return trilinear_colour(frame, move_by_texels(frame, at, east * moved, south * moved), lod);
+    at = move_by_texels(frame, at, east * moved, south * moved);
+    trilinear_colours(&colour, frame, &at, &lod, 1);
+    return colour;
 }
 
 /* Water reflects the low sky where it is seen at a grazing angle. */
@@ -53,20 +55,20 @@ KERNEL channels add_sheen(const talus_frame *frame, channels colour, ints water,
 
 /* Takes the place of add_detail. `lod` is not clamped. */
 KERNEL channels shade_with_water(const talus_frame *frame, channels colour, map_points at, ints lod,
-                                 ints detail_lod, directions view)
+                                 directions view)
 {
     /* 2^(-light_lod / 256), from the bits of a float, as in colour_lod. */
     const ints light_lod = lod - 256 * (frame->x.light_shift - frame->x.colour_shift);
     const ints exponent = 127 * 256 - min_ints(max_ints(light_lod, splat_int(-4096)), splat_int(0));
-    colour = sharpen_shore(frame, colour, at, clamp_lod(lod), from_bits((words)exponent << 15));
+    colour = sharpen_shore(frame, colour, at, lod, from_bits((words)exponent << 15));
 
-    const ints water = water_weight(colour);
-    if (!talus_surface_is_plain(frame->voxels->surface) && any(detail_lod < (TALUS_MIP_LEVELS - 1) * 256)) {
+    const ints water = water_weight(colour), detail_lod = lod + frame->detail_lod_bias;
+    if (!talus_surface_is_plain(frame->voxels->surface) && any(detail_lod < DETAIL_END_LOD)) {
         const ints rock = max_ints(2 * (ints)(colour.green_alpha >> 16) - 255, splat_int(0));
         const ints smoothness = water * (int)(256 * TALUS_WATER_SMOOTHNESS) >> 8;
-        colour = scale_colour(colour,
-                              mix_bytes(detail_factor(&frame->voxels->detail, at, rock, detail_lod),
-                                        (words)splat_int(128), smoothness));
+        const talus_detail_texture *const detail = &frame->voxels->detail;
+        const words factor = detail_factor(detail, detail_taps(detail, at, detail_lod), rock);
+        colour = scale_colour(colour, mix_bytes(factor, (words)splat_int(128), smoothness));
     }
     return add_sheen(frame, colour, water, view);
 }

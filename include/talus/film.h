@@ -40,7 +40,8 @@ TALUS_API talus_film *talus_film_create(const talus_film_desc *desc, talus_error
 
 /* Adds the next frame, which must be of the film's size. With the last, it waits for the encoder to
  * end. Fails with TALUS_ERROR_FILE, which quotes ffmpeg if that failed, TALUS_ERROR_CANCELLED,
- * TALUS_ERROR_MEMORY or TALUS_ERROR_ARGUMENT. After any but the last, the film is of no more use. */
+ * TALUS_ERROR_MEMORY or TALUS_ERROR_ARGUMENT. After any but the last, the film is of no more use.
+ */
 TALUS_API bool talus_film_add(talus_film *film, const talus_image *frame, talus_error *error);
 
 /* Puts the film in place. Fails with TALUS_ERROR_ARGUMENT unless it has all its frames, and with

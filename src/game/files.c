@@ -28,6 +28,7 @@ bool files_open(script *queue, const char *const *paths, int count, talus_error 
     for (int i = 0; queued && i < count; i++)
         queued = !is_script(paths[i]) || script_append(queue, "exec", paths[i], error);
     for (int i = 0; queued && i < count; i++)
-        queued = is_script(paths[i]) || !talus_is_track_file(paths[i]) || script_append(queue, "track", paths[i], error);
+        queued = is_script(paths[i]) || !talus_is_track_file(paths[i]) ||
+                 script_append(queue, "track", paths[i], error);
     return queued;
 }

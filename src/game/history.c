@@ -98,7 +98,8 @@ static void add_settings(game *g)
         *known = (setting){now.chosen, now.number, true};
         history_step step = {.kind = STEP_SETTING};
         add_word(&step, strdup(row->name), false);
-        add_word(&step, strdup(now.chosen ? now.chosen->word : saved_number(now.number).text), false);
+        add_word(&step, strdup(now.chosen ? now.chosen->word : saved_number(now.number).text),
+                 false);
         append(&g->history, step);
     }
 }

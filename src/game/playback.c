@@ -49,7 +49,8 @@ static bool was_moved(const game *g)
     placed.width = g->camera.width;
     placed.height = g->camera.height;
     if (game_is_walking(g))
-        placed.position.z = g->camera.position.z; /* which is put back on the ground in each frame */
+        placed.position.z =
+            g->camera.position.z; /* which is put back on the ground in each frame */
     return !talus_camera_equal(&placed, &g->camera);
 }
 

@@ -19,7 +19,8 @@ bool render_frame(game *g, bool notices, talus_error *error);
 /* The same, with settings other than the game's own. */
 bool render_frame_with(game *g, const render_settings *settings, bool notices, talus_error *error);
 
-/* Starts the mesh and its morph afresh, so that the frames to come do not depend on earlier ones. */
+/* Starts the mesh and its morph afresh, so that the frames to come do not depend on earlier ones.
+ */
 void render_forget_mesh(game *g);
 
 /* A frame of a film, `seconds` after the last. The image, which may be NULL, gets it without the

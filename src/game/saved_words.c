@@ -27,7 +27,8 @@ static char *locate(const char *name, const char *verb, const script_folders *fo
 {
     static const choice READERS[] = {{"load", 0},    {"texture", 0}, {"sprite", 0},
                                      {"tilemap", 0}, {"track", 0},   {0}};
-    char *const here = join(folders->present, !*folders->present && is_ambiguous(name) ? "./" : "", name);
+    char *const here =
+        join(folders->present, !*folders->present && is_ambiguous(name) ? "./" : "", name);
     if (!here || talus_path_exists(here) || !folders->original || !choice_by_word(READERS, verb))
         return here;
     char *const there = join(folders->original, "", name);
@@ -85,7 +86,8 @@ char *saved_absolute_path(const char *path)
         if (!folder && length > 0)
             continue;
         char *const whole =
-            folder ? join(folder, talus_path_ends_with(folder, "/") ? "" : "/", path + length) : NULL;
+            folder ? join(folder, talus_path_ends_with(folder, "/") ? "" : "/", path + length)
+                   : NULL;
         free(folder);
         return whole;
     }
@@ -106,7 +108,8 @@ static void write_quoted(FILE *out, const char *text)
 
 void saved_write_word(FILE *out, const char *word)
 {
-    static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-.,:=_";
+    static const char PLAIN[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-.,:=_";
     fputc(' ', out);
     if (*word && !word[strspn(word, PLAIN)]) {
         fputs(word, out);

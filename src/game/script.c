@@ -16,7 +16,7 @@ typedef struct script_source {
     char *text;
     const char *at;
     int depth; /* how deeply it is nested in script files; 0 for text that is no file */
-    char *path, *real_path; /* of a file */
+    char *path, *real_path;  /* of a file */
     script_folders folders;  /* of a file that has had its `version` line */
     const char **last_words; /* of such a file */
     int line, next_line;

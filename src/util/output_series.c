@@ -46,8 +46,8 @@ static path_text temporary(const talus_output_series *series, const char *ending
 static path_text file_in(const talus_output_series *series, const char *folder, int number)
 {
     path_text path;
-    snprintf(path.text, sizeof path.text, "%.4100s/%s%0*d%s", folder, series->prefix, DIGITS, number,
-             series->ending);
+    snprintf(path.text, sizeof path.text, "%.4100s/%s%0*d%s", folder, series->prefix, DIGITS,
+             number, series->ending);
     return path;
 }
 
@@ -121,7 +121,8 @@ bool talus_output_series_end_file(talus_output_series *series, talus_error *erro
 {
     if (fflush(series->spool) != 0 || ferror(series->spool))
         return talus_file_fail(series->folder, error);
-    if (!talus_reserve(&series->ends, &series->capacity, series->count + 1, sizeof *series->ends, error))
+    if (!talus_reserve(&series->ends, &series->capacity, series->count + 1, sizeof *series->ends,
+                       error))
         return false;
     series->ends[series->count++] = talus_stream_position(series->spool);
     return true;
@@ -146,7 +147,8 @@ static size_t move_files(const talus_output_series *series, const int *numbers, 
 {
     for (size_t i = 0; i < count; i++) {
         const int number = numbers ? numbers[i] : (int)i;
-        if (!talus_path_rename(file_in(series, from, number).text, file_in(series, to, number).text))
+        if (!talus_path_rename(file_in(series, from, number).text,
+                               file_in(series, to, number).text))
             return i;
     }
     return count;
@@ -186,7 +188,8 @@ static bool commit(void *user)
     const path_text staged = temporary(series, "new");
     bool whole = talus_folder_create(staged.text);
     for (size_t i = 0; whole && i < series->count; i++)
-        whole = unpack_up_to(series->spool, series->ends[i], file_in(series, staged.text, (int)i).text);
+        whole =
+            unpack_up_to(series->spool, series->ends[i], file_in(series, staged.text, (int)i).text);
     if (whole && !series->exists && talus_path_rename(staged.text, series->folder))
         return true;
     whole = whole && series->exists ? exchange(series, staged.text)

@@ -117,9 +117,8 @@ static void no_path_enters_the_ground_or_the_water(void **state)
         }
         const talus_camera_path_desc desc = over(terrain);
         const talus_camera start = {.position = keys->position, .pitch = -30};
-        talus_camera_path *const path = round % 2
-                                            ? talus_camera_path_create(&desc, keys, 5, NULL)
-                                            : talus_camera_path_orbit(&desc, &start, 5, NULL);
+        talus_camera_path *const path = round % 2 ? talus_camera_path_create(&desc, keys, 5, NULL)
+                                                  : talus_camera_path_orbit(&desc, &start, 5, NULL);
         assert_non_null(path);
         for (int i = 0; i <= 3001; i++) {
             const talus_vec3 at =

@@ -180,8 +180,10 @@ static bool prepare_colours(game *g, export_task *t, talus_error *error)
 
 static bool run_export(game *g, const words *line, talus_error *error)
 {
-    static const task_kind MESH = {sizeof(export_task), write_mesh, report_mesh, release_nothing, NULL};
-    static const task_kind MAP = {sizeof(export_task), write_map, report_map, release_nothing, NULL};
+    static const task_kind MESH = {sizeof(export_task), write_mesh, report_mesh, release_nothing,
+                                   NULL};
+    static const task_kind MAP = {sizeof(export_task), write_map, report_map, release_nothing,
+                                  NULL};
     export_task t = {.terrain = g->scene->terrain, .compute = game_compute(g)};
     snprintf(t.path, sizeof t.path, "%s", line->at[1]);
     if (!export_request_read(&t.request, line, error))

@@ -170,7 +170,8 @@ static bool run_load(game *g, const words *line, talus_error *error)
 {
     scene_task t = {.load.options.size = sizeof t.load.options};
     if (talus_path_ends_with(line->at[1], ".talus"))
-        return talus_fail(error, TALUS_ERROR_FORMAT, "%.400s: is a script; run it with `exec`", line->at[1]);
+        return talus_fail(error, TALUS_ERROR_FORMAT, "%.400s: is a script; run it with `exec`",
+                          line->at[1]);
     const char **const paths = talus_allocate((size_t)line->count, sizeof *paths, error);
     if (!paths)
         return false;

@@ -61,7 +61,9 @@ static bool draw_frame(game *g, void *data)
     g->camera = t->camera;
     g->scale = t->scale;
     talus_camera_path_at(t->path, (t->drawn - t->warm_up) / t->desc.fps, &g->camera);
-    t->drawing_failed = !render_film_frame(g, 1 / t->desc.fps, t->warm_up > 0 ? NULL : &t->buffers[t->drawn % BUFFERS], &t->drawing_error);
+    t->drawing_failed = !render_film_frame(g, 1 / t->desc.fps,
+                                           t->warm_up > 0 ? NULL : &t->buffers[t->drawn % BUFFERS],
+                                           &t->drawing_error);
     g->camera = t->camera;
     if (t->drawing_failed)
         return false;
@@ -120,7 +122,8 @@ static bool run_record(game *g, const words *line, talus_error *error)
     if (!t.path)
         return false;
     const talus_camera_path_info path = talus_camera_path_describe(t.path);
-    t.desc.frames = (int)talus_clamp(round(path.seconds * t.desc.fps), 1, TALUS_MAX_FILM_FRAMES + 1);
+    t.desc.frames =
+        (int)talus_clamp(round(path.seconds * t.desc.fps), 1, TALUS_MAX_FILM_FRAMES + 1);
     /* A loop comes to its first frame with vertices still sliding, as it does to every other. */
     if (path.loops && game_is_on(g, SETTING_MORPH) && game_choice(g, SETTING_VIEW) != VIEW_VOXEL)
         t.warm_up = talus_mini((int)ceil(1.5 * TALUS_MORPH_SECONDS * t.desc.fps), t.desc.frames);

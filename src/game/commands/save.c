@@ -83,7 +83,8 @@ static void write_overlays(saving *s)
         fputc('\n', s->out);
     }
     if (g->profile.count > 0) {
-        const talus_vec2 from = g->profile.points->at, to = g->profile.points[g->profile.count - 1].at;
+        const talus_vec2 from = g->profile.points->at,
+                         to = g->profile.points[g->profile.count - 1].at;
         write_numbers(s, "measure", (double[]){from.x, from.y, to.x, to.y}, 4);
         fputc('\n', s->out);
     }

@@ -19,7 +19,8 @@ static bool add_sprite(game *g, const words *line, talus_error *error)
     if (sized && !word_to_number(last, (number_range){1e-6, 1e9, false}, &size, error))
         return false;
     const char *const path = line->count - sized == 5 ? line->at[4] : NULL;
-    if (!sprites_add(&g->scene->sprites, g->scene->terrain, (sprite){at.x, at.y, size}, path, error))
+    if (!sprites_add(&g->scene->sprites, g->scene->terrain, (sprite){at.x, at.y, size}, path,
+                     error))
         return false;
     history_add(g, history_step_make(STEP_SPRITE, line, &path, path != NULL));
     return true;

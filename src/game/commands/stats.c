@@ -190,8 +190,9 @@ const command STATS_COMMANDS[] = {
     {"stats", "[json]", "Bring the mesh up to date and print the figures", RUN(run_stats, 0, 1)},
     {"bench", "[FRAMES]", "Fly the benchmark lap and print its times as JSON",
      .flags = NEEDS_TERRAIN | DRAWS, RUN(run_bench, 0, 1)},
-    {"threads", "N", "Threads for loading, preparing and the voxel pass",
-     .flags = AFFECTS_LOADING, WHOLE(THREADS, "auto", 1, 256), .choices = ONLY_AUTO},
-    {"simd", "", "Use AVX2 where the processor has it", .flags = AFFECTS_LOADING, CHOICE(SIMD, "on", ON_OR_OFF)},
+    {"threads", "N", "Threads for loading, preparing and the voxel pass", .flags = AFFECTS_LOADING,
+     WHOLE(THREADS, "auto", 1, 256), .choices = ONLY_AUTO},
+    {"simd", "", "Use AVX2 where the processor has it", .flags = AFFECTS_LOADING,
+     CHOICE(SIMD, "on", ON_OR_OFF)},
     {0},
 };

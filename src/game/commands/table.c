@@ -7,12 +7,15 @@ static const struct {
     const char *heading; /* NULL continues the section above */
     const command *rows;
 } GROUPS[] = {
-    {"Terrain", LOAD_COMMANDS},        {NULL, TERRAIN_COMMANDS},      {NULL, VOID_COMMANDS},
-    {NULL, MEASURE_COMMANDS},          {"Mesh", MESH_COMMANDS},       {"Camera", CAMERA_COMMANDS}, {NULL, PATH_COMMANDS},
-    {"Flying together", NET_COMMANDS}, {"Picture", SHADING_COMMANDS}, {NULL, FIGURE_COMMANDS},
-    {NULL, SPRITE_COMMANDS},           {NULL, TRACK_COMMANDS},        {"Voxels", VOXEL_COMMANDS},
-    {"Output", CAPTURE_COMMANDS}, {NULL, RECORD_COMMANDS},      {NULL, EXPORT_COMMANDS},       {NULL, STATS_COMMANDS},
-    {"Scripts", SCRIPT_COMMANDS},
+    {"Terrain", LOAD_COMMANDS},    {NULL, TERRAIN_COMMANDS},
+    {NULL, VOID_COMMANDS},         {NULL, MEASURE_COMMANDS},
+    {"Mesh", MESH_COMMANDS},       {"Camera", CAMERA_COMMANDS},
+    {NULL, PATH_COMMANDS},         {"Flying together", NET_COMMANDS},
+    {"Picture", SHADING_COMMANDS}, {NULL, FIGURE_COMMANDS},
+    {NULL, SPRITE_COMMANDS},       {NULL, TRACK_COMMANDS},
+    {"Voxels", VOXEL_COMMANDS},    {"Output", CAPTURE_COMMANDS},
+    {NULL, RECORD_COMMANDS},       {NULL, EXPORT_COMMANDS},
+    {NULL, STATS_COMMANDS},        {"Scripts", SCRIPT_COMMANDS},
     {NULL, SAVE_COMMANDS},
 };
 

@@ -46,7 +46,8 @@ static bool run_texture(game *g, const words *line, talus_error *error)
     talus_sources_remove(game_sources(g), g->texture_path);
     snprintf(g->texture_path, sizeof g->texture_path, "%s", automatic ? "" : line->at[1]);
     g->more_textures = line->count - 2;
-    history_add(g, history_step_make(STEP_TEXTURE, line, desc.paths, automatic ? 0 : desc.path_count));
+    history_add(g,
+                history_step_make(STEP_TEXTURE, line, desc.paths, automatic ? 0 : desc.path_count));
     if (!automatic && g->scene->colouring != TALUS_COLOUR_NATURAL)
         game_print(g, MESSAGE_WARNING, "the picture shows only with colour natural");
     return true;
@@ -91,8 +92,10 @@ static bool dig(game *g, double x, double y, double radius, double depth, talus_
                           g->task->label);
     if (!talus_terrain_crater(g->scene->terrain, x, y, radius, depth, error))
         return false;
-    const number_text numbers[] = {saved_number(x), saved_number(y), saved_number(radius), saved_number(depth)};
-    const char *const edit[] = {"crater", numbers[0].text, numbers[1].text, numbers[2].text, numbers[3].text};
+    const number_text numbers[] = {saved_number(x), saved_number(y), saved_number(radius),
+                                   saved_number(depth)};
+    const char *const edit[] = {"crater", numbers[0].text, numbers[1].text, numbers[2].text,
+                                numbers[3].text};
     history_add(g, history_step_make(STEP_EDIT, &(words){.count = 5, .at = edit}, NULL, 0));
     return true;
 }

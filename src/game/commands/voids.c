@@ -51,7 +51,7 @@ const command VOID_COMMANDS[] = {
     {"voids", "", "Ground with no data; auto draws large areas and those on the edge as holes",
      .flags = AFFECTS_GROUND, CHOICE(VOIDS, "auto", VOID_MODES), .apply = apply},
     {"sea", "LEVEL", "The water's height; auto colours a sea floor below 0",
-     .flags = AFFECTS_GROUND, REAL(SEA, "auto", -TALUS_MAX_HEIGHT, TALUS_MAX_HEIGHT), .choices = AUTO_OR_OFF,
-     .apply = apply},
+     .flags = AFFECTS_GROUND, REAL(SEA, "auto", -TALUS_MAX_HEIGHT, TALUS_MAX_HEIGHT),
+     .choices = AUTO_OR_OFF, .apply = apply},
     {0},
 };

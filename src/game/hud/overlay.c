@@ -4,8 +4,8 @@
 #include "game/hud/players.h"
 #include "game/hud/profile.h"
 #include "game/hud/widgets.h"
-#include "game/task.h"
 #include "game/parameters.h"
+#include "game/task.h"
 #include "math/scalar.h"
 #include "talus/georeference.h"
 
@@ -185,7 +185,8 @@ static void scores(const game *g, panel *p)
 void hud_overlay(game *g)
 {
     /* Under the console, when that is open. */
-    const float top = HUD_MARGIN + (g->con.open && !task_draws(g->task) ? hud_console_height(&g->canvas) : 0);
+    const float top =
+        HUD_MARGIN + (g->con.open && !task_draws(g->task) ? hud_console_height(&g->canvas) : 0);
     panel p = {&g->canvas, {HUD_MARGIN + HUD_PADDING, top + HUD_PADDING}};
     const size_t background = g->canvas.count;
     canvas_fill(&g->canvas, (canvas_box){HUD_MARGIN, top, WIDTH, 0}, HUD_PANEL);

@@ -110,7 +110,8 @@ static void measure(measuring *s, node *nodes)
     if (spline->loops)
         nodes->shortfall = at->shortfall = talus_max(nodes->shortfall, at->shortfall);
     for (size_t key = 0; key < spline->count; key++)
-        nodes[key * s->per_span].fixed = nodes[key * s->per_span].shortfall == 0 && may_stay(s, key);
+        nodes[key * s->per_span].fixed =
+            nodes[key * s->per_span].shortfall == 0 && may_stay(s, key);
 }
 
 /* Signed, and in a loop the shorter way round. */
@@ -154,14 +155,13 @@ static bool add_arcs(talus_lift *lift, node *nodes, size_t count, double reach, 
 }
 
 bool talus_lift_find(talus_lift *lift, const talus_spline *spline,
-                     const talus_camera_path_desc *ground, talus_lift_rule rule,
-                     talus_error *error)
+                     const talus_camera_path_desc *ground, talus_lift_rule rule, talus_error *error)
 {
     const double seconds = talus_spline_seconds(spline);
     *lift = (talus_lift){.period = spline->loops ? seconds : 0};
     const size_t spans = spline->count - 1;
     measuring s = {spline, ground, rule, 2 + INTERVALS / spans,
-                talus_path_ground_at(ground, spline->keys->position)};
+                   talus_path_ground_at(ground, spline->keys->position)};
     const size_t count = spans * s.per_span + 1;
     node *const nodes = talus_allocate(count, sizeof *nodes, error);
     if (!nodes)
@@ -187,8 +187,7 @@ static double pitch_towards(talus_vec3 eye, talus_vec3 target)
 }
 
 bool talus_lift_keys(talus_key_frame *keys, const talus_vec3 *targets, size_t count,
-                     const talus_camera_path_desc *ground, talus_lift_rule rule,
-                     talus_error *error)
+                     const talus_camera_path_desc *ground, talus_lift_rule rule, talus_error *error)
 {
     talus_spline spline;
     talus_lift lift = {0};

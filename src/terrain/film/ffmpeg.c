@@ -10,8 +10,8 @@
 
 enum { MAX_ARGUMENTS = 64 };
 
-/* Left alone, ffmpeg converts by BT.601 and tags nothing, and players then assume BT.709. The number
- * of threads is fixed because the bytes depend on it. */
+/* Left alone, ffmpeg converts by BT.601 and tags nothing, and players then assume BT.709. The
+ * number of threads is fixed because the bytes depend on it. */
 #define YUV                                                                                        \
     "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p "     \
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv -threads 6 "

@@ -6,7 +6,11 @@
 #include "platform/child.h"
 #include "talus/film.h"
 
-typedef enum talus_video_format { TALUS_VIDEO_MP4, TALUS_VIDEO_WEBM, TALUS_VIDEO_GIF } talus_video_format;
+typedef enum talus_video_format {
+    TALUS_VIDEO_MP4,
+    TALUS_VIDEO_WEBM,
+    TALUS_VIDEO_GIF
+} talus_video_format;
 
 /* All zeros may be released. */
 typedef struct talus_encoder {

@@ -88,7 +88,8 @@ talus_film *talus_film_create(const talus_film_desc *desc, talus_error *error)
 
 static bool add_picture(talus_film *film, const talus_image *frame, talus_error *error)
 {
-    return talus_png_put(talus_output_series_stream(film->pictures), frame, (talus_png_desc){.alpha = talus_image_has_alpha(frame)}, error) &&
+    return talus_png_put(talus_output_series_stream(film->pictures), frame,
+                         (talus_png_desc){.alpha = talus_image_has_alpha(frame)}, error) &&
            talus_output_series_end_file(film->pictures, error);
 }
 
@@ -131,7 +132,8 @@ bool talus_film_finish(talus_film *film, talus_error *error)
         return talus_output_series_finish(film->pictures, error);
     FILE *const stream = film->video.stream;
     if (talus_stream_seek(stream, 0, SEEK_END) && talus_stream_position(stream) == 0)
-        return talus_fail(error, TALUS_ERROR_FILE, "%.800s: ffmpeg wrote nothing", film->video.path);
+        return talus_fail(error, TALUS_ERROR_FILE, "%.800s: ffmpeg wrote nothing",
+                          film->video.path);
     return talus_output_finish(&film->video, 1, error);
 }
 

@@ -44,8 +44,10 @@ talus_camera_path *talus_camera_path_orbit(const talus_camera_path_desc *desc,
         const double cosine = cos(talus_radians(degrees)), sine = sin(talus_radians(degrees));
         const talus_vec3 moved = {arm.x * (cosine - 1) - arm.y * sine,
                                   arm.x * sine + arm.y * (cosine - 1), 0};
-        keys[i] = (talus_key_frame){seconds / STEPS, talus_vec3_add(eye, moved),
-                                    degrees > 0 ? 180 + remainder(camera->heading - degrees - 180, 360) : camera->heading, camera->pitch};
+        keys[i] = (talus_key_frame){
+            seconds / STEPS, talus_vec3_add(eye, moved),
+            degrees > 0 ? 180 + remainder(camera->heading - degrees - 180, 360) : camera->heading,
+            camera->pitch};
         targets[i] = centre;
     }
     /* Well clear of the hills, but no higher over them than it starts. */

@@ -15,7 +15,8 @@ enum { SAMPLES = 2048, MIN_KEYS = 64, MAX_KEYS = 1000 };
 static const double VIEW_SECONDS = 2.5; /* of flight, from the eye to the ground that it looks at */
 static const double VIEW_CELLS = 40;    /* any nearer, and the ground is a blur */
 static const double VIEW_SLOPE = 0.5;   /* of the line of sight */
-static const double RAMP = 0.1; /* the share of the time spent in speeding up, and in slowing down */
+static const double RAMP =
+    0.1; /* the share of the time spent in speeding up, and in slowing down */
 
 typedef struct flight {
     double x[SAMPLES], y[SAMPLES], z[SAMPLES];
@@ -138,9 +139,9 @@ static void place_keys(flight *f, int count, double seconds, double distance)
         const talus_vec3 ahead = {sin(talus_radians(heading)), cos(talus_radians(heading)), 0};
         talus_vec3 eye = talus_vec3_along(at, ahead, -0.6 * distance);
         eye.z += VIEW_SLOPE * distance;
-        f->keys[i] = (talus_key_frame){seconds / (count - 1), eye,
-                                       180 + remainder(heading - 180, 360),
-                                       -talus_degrees(atan(VIEW_SLOPE))};
+        f->keys[i] =
+            (talus_key_frame){seconds / (count - 1), eye, 180 + remainder(heading - 180, 360),
+                              -talus_degrees(atan(VIEW_SLOPE))};
         f->targets[i] = talus_vec3_along(at, ahead, 0.4 * distance);
     }
 }

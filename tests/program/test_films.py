@@ -35,7 +35,8 @@ class Headless(Case):
                                "queue fifo; record sliding fps=12; morph off; record popping fps=12;"
                                "view voxel; record voxel fps=2; camera -600 -900 1100 20 -25; screenshot first.png;"
                                "play; camera", SIZE)
-        self.assertEqual([replies[2], replies[-1]], ["300 -700 1000 340 -30"] * 2)
+        after_recording = replies[replies.index("saved a: 12 frames of 97x65, 12 a second") + 1]
+        self.assertEqual([after_recording, replies[-1]], ["300 -700 1000 340 -30"] * 2)
         self.assertEqual(sorted(os.listdir("a")), [f"frame-{i:05}.png" for i in range(12)])
         np.testing.assert_array_equal(frames_in("a"), frames_in("b"))
         sliding, popping = frames_in("sliding"), frames_in("popping")

@@ -16,6 +16,7 @@
 #include "talus/mesh.h"
 #include "talus/morph.h"
 #include "talus/navigation.h"
+#include "talus/paged.h"
 #include "talus/shading.h"
 #include "talus/sources.h"
 #include "talus/sun.h"

@@ -2,6 +2,7 @@
 #ifndef TALUS_MATH_VECTOR_H
 #define TALUS_MATH_VECTOR_H
 
+#include "math/scalar.h"
 #include "talus/base.h"
 
 #include <math.h>
@@ -51,6 +52,19 @@ static inline double talus_vec3_length(talus_vec3 v)
 static inline talus_vec3 talus_vec3_unit(talus_vec3 v)
 {
     return talus_vec3_scale(v, 1 / talus_vec3_length(v));
+}
+
+/* Narrows `enter` and `leave` to where one coordinate of a ray lies between `low` and `high`. */
+static inline void talus_ray_clip(double origin, double direction, double low, double high,
+                                  double *enter, double *leave)
+{
+    if (direction == 0) {
+        *leave = origin >= low && origin <= high ? *leave : -1;
+        return;
+    }
+    const double a = (low - origin) / direction, b = (high - origin) / direction;
+    *enter = talus_max(*enter, talus_min(a, b));
+    *leave = talus_min(*leave, talus_max(a, b));
 }
 
 #endif

@@ -242,6 +242,27 @@ const char *talus_home_folder(void)
     return getenv("HOME");
 }
 
+char *talus_cache_folder(void)
+{
+    const char *const chosen = getenv("XDG_CACHE_HOME"), *const home = talus_home_folder();
+    if (chosen && chosen[0] == '/') /* the specification says to ignore a relative path */
+        return strdup(chosen);
+    char *folder;
+    return home && *home && asprintf(&folder, "%s/.cache", home) >= 0 ? folder : NULL;
+}
+
+bool talus_folder_make(const char *path)
+{
+    char above[PATH_MAX];
+    if (mkdir(path, S_IRWXU) == 0 || errno == EEXIST)
+        return true;
+    if (errno != ENOENT || snprintf(above, sizeof above, "%s", path) >= (int)sizeof above)
+        return false;
+    const char *const parent = dirname(above);
+    return strcmp(parent, path) != 0 && talus_folder_make(parent) &&
+           (mkdir(path, S_IRWXU) == 0 || errno == EEXIST);
+}
+
 FILE *talus_stream_open(const char *path, const char *mode)
 {
     return fopen(path, mode);
@@ -343,6 +364,23 @@ bool talus_stream_seek(FILE *stream, int64_t offset, int origin)
 int64_t talus_stream_position(FILE *stream)
 {
     return ftello(stream);
+}
+
+bool talus_stream_read_at(FILE *stream, void *bytes, size_t size, uint64_t offset)
+{
+    return pread(fileno(stream), bytes, size, (off_t)offset) == (ssize_t)size;
+}
+
+bool talus_stream_write_at(FILE *stream, const void *bytes, size_t size, uint64_t offset)
+{
+    errno = ENOSPC; /* a short write sets none */
+    return pwrite(fileno(stream), bytes, size, (off_t)offset) == (ssize_t)size;
+}
+
+bool talus_stream_reserve(FILE *stream, uint64_t size)
+{
+    errno = posix_fallocate(fileno(stream), 0, (off_t)size);
+    return errno == 0;
 }
 
 bool talus_ipv4_parse(const char *text, uint32_t *address)

@@ -109,6 +109,12 @@ void talus_path_match(const char *pattern, void (*visit)(void *user, const char 
 /* NULL if the user has none. */
 const char *talus_home_folder(void);
 
+/* Where this user's programs keep what they can make again, to be given to free(); or NULL. */
+char *talus_cache_folder(void);
+
+/* Makes the folder and those above it. One that is there already is no failure. */
+bool talus_folder_make(const char *path);
+
 /* fopen, remove and rename, for paths in UTF-8. Renaming replaces `to` in one step. */
 FILE *talus_stream_open(const char *path, const char *mode);
 bool talus_path_remove(const char *path);
@@ -125,6 +131,12 @@ bool talus_stream_close_as(FILE *stream, const char *path, const char *model);
 /* fseek and ftell, for files of any size. */
 bool talus_stream_seek(FILE *stream, int64_t offset, int origin);
 int64_t talus_stream_position(FILE *stream);
+
+/* These pass by the stream's buffer and position, and any number of threads may use them at once.
+ * Reserving makes the file that long, and fails if the disk has no room for it. */
+bool talus_stream_read_at(FILE *stream, void *bytes, size_t size, uint64_t offset);
+bool talus_stream_write_at(FILE *stream, const void *bytes, size_t size, uint64_t offset);
+bool talus_stream_reserve(FILE *stream, uint64_t size);
 
 /* A stream that reads `size` bytes, which must outlive it. */
 FILE *talus_stream_open_memory(void *bytes, size_t size);
@@ -160,6 +172,13 @@ talus_mutex *talus_mutex_create(void);
 void talus_mutex_destroy(talus_mutex *mutex);
 void talus_mutex_lock(talus_mutex *mutex);
 void talus_mutex_unlock(talus_mutex *mutex);
+
+typedef struct talus_condition talus_condition;
+
+talus_condition *talus_condition_create(void);
+void talus_condition_destroy(talus_condition *condition);
+void talus_condition_wait(talus_condition *condition, talus_mutex *locked); /* may wake unasked */
+void talus_condition_wake_all(talus_condition *condition);
 
 /* Shared libraries that are loaded only when they are needed */
 

@@ -67,3 +67,31 @@ void talus_mutex_unlock(talus_mutex *mutex)
 {
     pthread_mutex_unlock(&mutex->handle);
 }
+
+struct talus_condition {
+    pthread_cond_t handle;
+};
+
+talus_condition *talus_condition_create(void)
+{
+    talus_condition *const condition = malloc(sizeof *condition);
+    if (condition)
+        *condition = (talus_condition){PTHREAD_COND_INITIALIZER};
+    return condition;
+}
+
+void talus_condition_destroy(talus_condition *condition)
+{
+    pthread_cond_destroy(&condition->handle);
+    free(condition);
+}
+
+void talus_condition_wait(talus_condition *condition, talus_mutex *locked)
+{
+    pthread_cond_wait(&condition->handle, &locked->handle);
+}
+
+void talus_condition_wake_all(talus_condition *condition)
+{
+    pthread_cond_broadcast(&condition->handle);
+}

@@ -8,4 +8,5 @@ add_subdirectory(film)
 add_subdirectory(generate)
 add_subdirectory(io)
 add_subdirectory(export) # after io, which looks for the libraries that both use
+add_subdirectory(paging)
 add_subdirectory(tin)

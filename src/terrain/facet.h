@@ -17,18 +17,24 @@ static inline double talus_facet_side(int column, int row, double u, double v)
     return (column + row) % 2 == 0 ? u - v : 1 - u - v;
 }
 
-/* The triangle that holds (u, v). */
-static inline talus_facet talus_facet_at(const talus_terrain *terrain, int column, int row,
+/* The triangle that holds (u, v), in the cell whose north-west height is at `corner`. */
+static inline talus_facet talus_facet_in(const float *corner, size_t stride, int column, int row,
                                          double u, double v)
 {
     const bool northern = talus_facet_side(column, row, u, v) >= 0;
-    const float *const corner = terrain->heights + talus_sample_number(terrain, column, row);
     const double nw = corner[0], ne = corner[1];
-    const double sw = corner[terrain->width], se = corner[terrain->width + 1];
+    const double sw = corner[stride], se = corner[stride + 1];
     if ((column + row) % 2 == 0)
         return northern ? (talus_facet){nw, ne - nw, se - ne} : (talus_facet){nw, se - sw, sw - nw};
     return northern ? (talus_facet){nw, ne - nw, sw - nw}
                     : (talus_facet){sw - (se - ne), se - sw, se - ne};
+}
+
+static inline talus_facet talus_facet_at(const talus_terrain *terrain, int column, int row,
+                                         double u, double v)
+{
+    return talus_facet_in(terrain->heights + talus_sample_number(terrain, column, row),
+                          (size_t)terrain->width, column, row, u, v);
 }
 
 #endif

@@ -25,7 +25,7 @@ bool talus_holes_create(talus_holes *holes, const talus_height_view *view, talus
     const size_t rows = (size_t)holes->rows;
     holes->words = talus_allocate(holes->stride * rows, sizeof *holes->words, error);
     holes->blocks = talus_allocate(holes->stride * ((rows + BLOCK - 1) / BLOCK), 1, error);
-    holes->large_voids = talus_large_voids_find(view, error);
+    holes->large_voids = talus_large_voids_find(view, view->region, 0, error);
     return holes->words && holes->blocks && holes->large_voids;
 }
 

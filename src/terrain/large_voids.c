@@ -55,7 +55,7 @@ static int find_in_row(const talus_height_view *view, int row, int column, bool 
 
 /* Adds a row's runs, and joins them to those of the row before, which start at `above`. */
 static bool add_row(run_list *list, const talus_height_view *view, int row, size_t above,
-                    talus_error *error)
+                    talus_region whole, talus_error *error)
 {
     const size_t above_end = list->count;
     const int width = view->region.width;
@@ -63,8 +63,8 @@ static bool add_row(run_list *list, const talus_height_view *view, int row, size
         end = find_in_row(view, row, first, false);
         if (!talus_reserve(&list->runs, &list->capacity, list->count + 1, sizeof(run), error))
             return false;
-        const bool on_edge =
-            row == 0 || row == view->region.height - 1 || first == 0 || end == width;
+        const bool on_edge = row == whole.row || row == whole.row + whole.height - 1 ||
+                             first == whole.column || end == whole.column + whole.width;
         const int size = talus_mini(on_edge ? INT32_MAX : end - first, ALWAYS_LARGE + 1);
         const uint32_t index = (uint32_t)list->count++;
         list->runs[index] =
@@ -77,18 +77,21 @@ static bool add_row(run_list *list, const talus_height_view *view, int row, size
     return true;
 }
 
-uint8_t *talus_large_voids_find(const talus_height_view *view, talus_error *error)
+uint8_t *talus_large_voids_find(const talus_height_view *view, talus_region whole, int level,
+                                talus_error *error)
 {
     run_list list = {0};
     bool listed = true;
     size_t above = 0;
     for (int row = 0; listed && row < view->region.height; row++) {
         const size_t start = list.count;
-        listed = add_row(&list, view, row, above, error);
+        listed = add_row(&list, view, row, above, whole, error);
         above = start;
     }
     const size_t count = view->stride * (size_t)view->region.height;
-    const int most_if_small = talus_clampi((int)(count / 100), ALWAYS_SMALL, ALWAYS_LARGE);
+    const double covered = ldexp(1, 2 * level); /* by each sample */
+    const double hundredth = covered * whole.width * whole.height / 100;
+    const int most_if_small = (int)(talus_clamp(hundredth, ALWAYS_SMALL, ALWAYS_LARGE) / covered);
     uint8_t *const large = listed ? talus_allocate(talus_bytes_for_bits(count), 1, error) : NULL;
     for (uint32_t i = 0; large && i < list.count; i++) {
         const run voids = list.runs[i];

@@ -1,7 +1,7 @@
 /* The ground along a line. The line is first laid over the world as a path of straight segments,
  * and each is then cut at the edges of the finest mesh, so that no ridge falls between two points.
  */
-#include "talus/measure.h"
+#include "terrain/profile.h"
 
 #include "talus/voids.h"
 #include "terrain/geodesic.h"
@@ -75,23 +75,32 @@ static double next_edge(talus_vec3 a, talus_vec3 b, double fraction)
 
 typedef struct builder {
     const talus_terrain *terrain;
+    talus_ground_finder finder;
     talus_profile *profile;
     size_t capacity;
 } builder;
 
+/* The terrain that has the ground at a point, which is moved into that terrain's world. */
+static const talus_terrain *ground_at(const builder *b, talus_vec2 *at, talus_error *error)
+{
+    return b->finder.find ? b->finder.find(b->finder.user, at, error) : b->terrain;
+}
+
 static bool add_point(builder *b, talus_vec2 at, double distance, talus_error *error)
 {
     talus_profile *const profile = b->profile;
-    if (!talus_reserve(&profile->points, &b->capacity, profile->count + 1, sizeof *profile->points,
-                       error))
+    talus_vec2 local = at;
+    const talus_terrain *const ground = ground_at(b, &local, error);
+    if (!ground || !talus_reserve(&profile->points, &b->capacity, profile->count + 1,
+                                  sizeof *profile->points, error))
         return false;
     profile->points[profile->count++] =
         (talus_profile_point){.distance = distance,
                               .at = at,
                               .degrees = {NAN, NAN},
-                              .height = talus_terrain_elevation(b->terrain, at.x, at.y),
+                              .height = talus_terrain_elevation(ground, local.x, local.y),
                               .invented = !talus_terrain_contains(b->terrain, at.x, at.y) ||
-                                          talus_terrain_is_invented(b->terrain, at.x, at.y)};
+                                          talus_terrain_is_invented(ground, local.x, local.y)};
     return true;
 }
 
@@ -151,9 +160,9 @@ static double sight_height(const path *line, const double eyes[2], double distan
     return sin(whole) / sum - line->radius;
 }
 
-static void sum_up(const talus_terrain *terrain, const path *line, double eye_height,
-                   talus_profile *profile)
+static bool sum_up(const builder *b, const path *line, double eye_height, talus_error *error)
 {
+    talus_profile *const profile = b->profile;
     talus_profile_point *const points = profile->points;
     const double eyes[2] = {points[0].height + eye_height,
                             points[profile->count - 1].height + eye_height};
@@ -170,10 +179,15 @@ static void sum_up(const talus_terrain *terrain, const path *line, double eye_he
         profile->descent += talus_max(-rise, 0);
         profile->invented |= point->invented;
         point->sight_height = sight_height(line, eyes, point->distance);
-        if (point->height > point->sight_height &&
-            !talus_terrain_is_hole(terrain, TALUS_HOLES_CUT, point->at.x, point->at.y))
-            profile->visible = false;
+        if (!profile->visible || !(point->height > point->sight_height))
+            continue;
+        talus_vec2 local = point->at;
+        const talus_terrain *const ground = ground_at(b, &local, error);
+        if (!ground)
+            return false;
+        profile->visible = talus_terrain_is_hole(ground, TALUS_HOLES_CUT, local.x, local.y);
     }
+    return true;
 }
 
 static bool check_desc(const talus_terrain *terrain, const talus_profile_desc *desc,
@@ -190,6 +204,13 @@ static bool check_desc(const talus_terrain *terrain, const talus_profile_desc *d
 bool talus_profile_measure(const talus_terrain *terrain, const talus_profile_desc *desc,
                            talus_profile *profile, talus_error *error)
 {
+    return talus_profile_measure_on(terrain, (talus_ground_finder){0}, desc, profile, error);
+}
+
+bool talus_profile_measure_on(const talus_terrain *terrain, talus_ground_finder finder,
+                              const talus_profile_desc *desc, talus_profile *profile,
+                              talus_error *error)
+{
     if (!talus_given(profile, error))
         return false;
     *profile = (talus_profile){0};
@@ -199,16 +220,16 @@ bool talus_profile_measure(const talus_terrain *terrain, const talus_profile_des
         !talus_description_copy(&own, sizeof own, desc, error) ||
         !check_desc(terrain, &own, error) || !lay_path(terrain, own.from, own.to, &line, error))
         return false;
-    builder b = {terrain, profile, 0};
+    builder b = {terrain, finder, profile, 0};
     bool built = true;
     for (int segment = 0; built && segment < line.segments; segment++)
         built = add_segment(&b, &line, segment, error);
     if (!built || !add_point(&b, own.to, line.distance[line.segments], error) ||
-        (talus_terrain_has_degrees(terrain) && !add_degrees(terrain, profile, error))) {
+        (talus_terrain_has_degrees(terrain) && !add_degrees(terrain, profile, error)) ||
+        !sum_up(&b, &line, own.eye_height > 0 ? own.eye_height : DEFAULT_EYE_HEIGHT, error)) {
         talus_profile_release(profile);
         return false;
     }
-    sum_up(terrain, &line, own.eye_height > 0 ? own.eye_height : DEFAULT_EYE_HEIGHT, profile);
     return true;
 }
 

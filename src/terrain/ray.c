@@ -19,19 +19,6 @@ typedef struct ray {
     double tolerance;    /* in height: what rounding may have lost */
 } ray;
 
-/* Narrows `enter` and `leave` to where one coordinate lies between `low` and `high`. */
-static void clip(double origin, double direction, double low, double high, double *enter,
-                 double *leave)
-{
-    if (direction == 0) {
-        *leave = origin >= low && origin <= high ? *leave : -1;
-        return;
-    }
-    const double a = (low - origin) / direction, b = (high - origin) / direction;
-    *enter = talus_max(*enter, talus_min(a, b));
-    *leave = talus_min(*leave, talus_max(a, b));
-}
-
 /* How far above the cell's ground the ray is at t. */
 static double clearance(const ray *r, int column, int row, double t)
 {
@@ -173,9 +160,11 @@ bool talus_terrain_ray_within(const talus_terrain *terrain, talus_vec3 origin, t
     const double tolerance = 1e-11 * (1 + relief + fabsf(terrain->max));
     const double edge_margin = 1e-9, z_margin = 1e-3 * (1 + relief + fabsf(terrain->max));
     double enter = 0, leave = max_length / talus_vec3_length(scaled);
-    clip(start.x, step.x, -edge_margin, terrain->width - 1 + edge_margin, &enter, &leave);
-    clip(start.y, step.y, -edge_margin, terrain->height - 1 + edge_margin, &enter, &leave);
-    clip(start.z, step.z, terrain->min - z_margin, terrain->max + z_margin, &enter, &leave);
+    talus_ray_clip(start.x, step.x, -edge_margin, terrain->width - 1 + edge_margin, &enter, &leave);
+    talus_ray_clip(start.y, step.y, -edge_margin, terrain->height - 1 + edge_margin, &enter,
+                   &leave);
+    talus_ray_clip(start.z, step.z, terrain->min - z_margin, terrain->max + z_margin, &enter,
+                   &leave);
     if (!(enter <= leave))
         return false;
 

@@ -101,6 +101,16 @@ void talus_sources_remove(talus_sources *sources, const char *path)
     talus_mutex_unlock(sources->mutex);
 }
 
+void talus_sources_visit(const talus_sources *sources, void (*visit)(void *user, const char *path),
+                         void *user)
+{
+    talus_mutex_lock(sources->mutex);
+    for (size_t i = 0; i < sources->count; i++)
+        if (sources->items[i].resolved)
+            visit(user, sources->items[i].resolved);
+    talus_mutex_unlock(sources->mutex);
+}
+
 /* A source may have been renamed since it was read, or saved again as a new file of the same name.
  * Its old identity alone would not do, as a deleted file's passes to the next one made. */
 static bool is_source(const source *item, const talus_file_status *file)

@@ -11,4 +11,8 @@ void talus_sources_destroy(talus_sources *sources);
 bool talus_sources_add_with(talus_sources *sources, const char *path, talus_sources *parts,
                             talus_error *error);
 
+/* Calls `visit` with the absolute path of each file that has one. */
+void talus_sources_visit(const talus_sources *sources, void (*visit)(void *user, const char *path),
+                         void *user);
+
 #endif

@@ -10,9 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The heights, the pyramid and a bintree: a terrain that cannot be meshed is of no use. */
-static const double BYTES_PER_SAMPLE = 9;
-
 bool talus_terrain_size_fits(int64_t width, int64_t height, talus_error *error)
 {
     if (width < 2 || height < 2)
@@ -24,7 +21,7 @@ bool talus_terrain_size_fits(int64_t width, int64_t height, talus_error *error)
                           "%" PRId64 "x%" PRId64
                           " is past the limit of %d samples a side and %d in all",
                           width, height, TALUS_MAX_SIDE, TALUS_MAX_SAMPLES);
-    return talus_memory_suffices((double)(width * height) * BYTES_PER_SAMPLE, error);
+    return talus_memory_suffices((double)(width * height) * TALUS_BYTES_PER_SAMPLE, error);
 }
 
 talus_terrain *talus_terrain_begin(int64_t width, int64_t height, talus_error *error)
@@ -88,13 +85,19 @@ void talus_terrain_changed(talus_terrain *terrain, talus_region region)
     talus_changes_add(&terrain->changes, region);
 }
 
-bool talus_terrain_finish(talus_terrain *terrain, talus_compute compute, talus_error *error)
+bool talus_terrain_check_cells(const talus_terrain *terrain, talus_error *error)
 {
     if (!is_cell(terrain->cell_x) || !is_cell(terrain->cell_y))
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "cells of %g by %g are outside the range from %g to %g", terrain->cell_x,
                           terrain->cell_y, TALUS_MIN_CELL, TALUS_MAX_CELL);
-    if (!check_heights(terrain->heights, talus_terrain_whole(terrain), error))
+    return true;
+}
+
+bool talus_terrain_finish(talus_terrain *terrain, talus_compute compute, talus_error *error)
+{
+    if (!talus_terrain_check_cells(terrain, error) ||
+        !check_heights(terrain->heights, talus_terrain_whole(terrain), error))
         return false;
     const talus_height_view heights = talus_terrain_heights(terrain);
     if (!talus_holes_create(&terrain->holes, &heights, error))

@@ -13,6 +13,9 @@
 /* In cells: a position this near a row or a column is taken to be on it. */
 #define TALUS_GRID_TOLERANCE 1e-6
 
+/* The heights, the pyramid and a bintree: a terrain that cannot be meshed is of no use. */
+enum { TALUS_BYTES_PER_SAMPLE = 9 };
+
 /* The most texels a side in a baked map, and so in a drape, unless a description says otherwise. */
 enum { TALUS_DEFAULT_MAP_SIDE = 8193 };
 
@@ -50,6 +53,9 @@ talus_terrain *talus_terrain_begin(int64_t width, int64_t height, talus_error *e
 /* Checks the heights and cells, builds the pyramid, and keeps `compute`. On failure, destroy the
  * terrain. */
 bool talus_terrain_finish(talus_terrain *terrain, talus_compute compute, talus_error *error);
+
+/* The first of those checks. */
+bool talus_terrain_check_cells(const talus_terrain *terrain, talus_error *error);
 
 /* Follows a change to the heights or the voids of a region, and records it as an edit. */
 void talus_terrain_changed(talus_terrain *terrain, talus_region region);

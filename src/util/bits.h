@@ -31,11 +31,19 @@ static inline uint64_t talus_bits_from(const uint8_t *bits, size_t count, size_t
 /* Sets the bits from `first` up to `end`. */
 static inline void talus_bits_set(uint8_t *bits, size_t first, size_t end)
 {
-    while (first < end) {
-        const bool whole_byte = first % 8 == 0 && first + 8 <= end;
-        bits[first / 8] |= (uint8_t)(whole_byte ? UINT8_MAX : 1U << first % 8);
-        first += whole_byte ? 8 : 1;
-    }
+    for (; first < end && first % 8 != 0; first++)
+        bits[first / 8] |= (uint8_t)(1U << first % 8);
+    const size_t whole_bytes = first < end ? (end - first) / 8 : 0;
+    memset(bits + first / 8, UINT8_MAX, whole_bytes);
+    for (first += 8 * whole_bytes; first < end; first++)
+        bits[first / 8] |= (uint8_t)(1U << first % 8);
+}
+
+/* From a byte for each bit, which is 0 or 1. `bits` must be all zeros. */
+static inline void talus_bits_pack(uint8_t *bits, const uint8_t *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        bits[i / 8] |= (uint8_t)(bytes[i] << i % 8);
 }
 
 #endif

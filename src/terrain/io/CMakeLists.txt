@@ -4,6 +4,7 @@ target_sources(talus_core PRIVATE
     table.c table_cells.c table_layout.c table_shape.c
     text_fields.c text_header.c text_lines.c text_points.c units.c
     mosaic.c mosaic_layout.c mosaic_systems.c tile_choice.c tile_search.c tiles.c
+    open_tiles.c paged_load.c paged_mosaic.c
     track_load.c vector_format.c
     ../../math/delaunay.c ../../math/points.c ../../math/quadtree.c ../../math/sibson.c)
 
@@ -42,7 +43,7 @@ if(TALUS_GDAL AND GDAL_INCLUDE_DIR AND GDAL_LIBRARY)
     endif()
     target_sources(talus_core PRIVATE
         gdal.c gdal_bands.c gdal_crs.c gdal_drape.c gdal_georeference.c gdal_open.c gdal_pointers.c
-        gdal_srtm.c gdal_terrain.c gdal_vrt_gaps.c gdal_warp.c netcdf.c warp_grid.c)
+        gdal_kept.c gdal_srtm.c gdal_terrain.c gdal_vrt_gaps.c gdal_warp.c netcdf.c warp_grid.c)
     target_include_directories(talus_core SYSTEM PRIVATE ${GDAL_INCLUDE_DIR})
     target_sources(talus_core PRIVATE gdal_ascii_grid.c gdal_sidecars.c ogr.c)
     # GDAL's VSIStatBufL is a struct stat64.

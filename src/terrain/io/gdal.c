@@ -165,6 +165,7 @@ void talus_gdal_close(talus_gdal *gdal)
         return;
     if (gdal->dataset)
         gdal->api.GDALClose(gdal->dataset);
+    free(gdal->vrt_sources);
     for (int i = 0; i < TALUS_GDAL_SETTINGS; i++) {
         gdal->api.CPLSetThreadLocalConfigOption(SETTINGS[i][0], gdal->earlier_settings[i]);
         free(gdal->earlier_settings[i]);

@@ -39,6 +39,7 @@
     X(OSRIsSame) X(OSRIsSameEx) X(OSRNewSpatialReference) X(OSRSetAxisMappingStrategy)             \
     X(OSRSetFromUserInput) X(OSRSetWellKnownGeogCS) X(VSIFCloseL) X(VSIFileFromMemBuffer)          \
     X(VSIFOpenL) X(VSIFReadL) X(VSIFree) X(VSIFWriteL) X(VSIGetMemFileBuffer) X(VSIReadDir)        \
+    X(GDALFlushCacheBlock) X(GDALGetCacheUsed64) X(GDALGetOverviewCount)                           \
     X(VSIReadDirRecursive) X(VSIStatExL) X(VSIUnlink)
 /* clang-format on */
 
@@ -62,9 +63,11 @@ typedef struct talus_gdal {
     talus_range stretch; /* the values that become black and white; zeros for its own range */
     char failure[400];   /* the first failure that GDAL reported, or empty */
     CPLErrorNum failure_number;
-    bool refused;         /* `failure` is not GDAL's, but Talus's reason for not opening a file */
-    bool cancelled;       /* while names were being checked */
-    bool lacks_proj_data; /* so that a CRS may be known only in part */
+    bool refused;           /* `failure` is not GDAL's, but Talus's reason for not opening a file */
+    bool cancelled;         /* while names were being checked */
+    bool lacks_proj_data;   /* so that a CRS may be known only in part */
+    talus_box *vrt_sources; /* where they lie, once that has been needed; or NULL */
+    size_t vrt_source_count;
     bool entered;
     char *earlier_settings[TALUS_GDAL_SETTINGS];
 } talus_gdal;
@@ -73,6 +76,10 @@ typedef struct talus_gdal {
  * after a failure, GDAL is silent and off the network on this thread. */
 bool talus_gdal_open(talus_gdal *gdal, talus_loader *loader);
 void talus_gdal_close(talus_gdal *gdal);
+
+/* The same two, but if the loader has a `kept`, the dataset waits there between them. */
+bool talus_gdal_open_kept(talus_gdal *gdal, talus_loader *loader);
+void talus_gdal_close_kept(talus_gdal *gdal, bool is_sound);
 
 /* The first half of talus_gdal_open. */
 bool talus_gdal_enter(talus_gdal *gdal, talus_loader *loader);
@@ -114,7 +121,7 @@ bool talus_gdal_check(const talus_gdal *gdal);
 bool talus_gdal_read_values(talus_gdal *gdal, talus_region window);
 
 /* A VRT with no nodata value gives 0 between its sources. This makes those samples NaN. */
-bool talus_gdal_mark_vrt_gaps(const talus_gdal *gdal, talus_region window);
+bool talus_gdal_mark_vrt_gaps(talus_gdal *gdal, talus_region window);
 
 /* A part of the raster as an image of 8 bits a channel, with a pixel for each square of `reduction`
  * a side, which comes from an overview if there is one. Other depths are stretched to fit. */

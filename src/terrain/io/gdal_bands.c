@@ -28,8 +28,16 @@ static bool is_tagged_signed(const talus_gdal *gdal, GDALRasterBandH band)
     return type && strcmp(type, "SIGNEDBYTE") == 0;
 }
 
+/* Blocks stay if other windows will follow, and the oldest go as the cache passes its limit. */
 static void drop_blocks(const talus_gdal *gdal)
 {
+    const talus_kept_file *const kept = gdal->loader->kept;
+    if (kept) {
+        bool dropped = true;
+        while (dropped && (uint64_t)gdal->api.GDALGetCacheUsed64() > kept->cache_bytes)
+            dropped = gdal->api.GDALFlushCacheBlock();
+        return;
+    }
     for (int i = 0; i < gdal->api.GDALGetRasterCount(gdal->dataset); i++) {
         gdal->api.GDALFlushRasterCache(band_at(gdal, i));
         if (i < RGB && has_mask(gdal, band_at(gdal, i)))
@@ -54,7 +62,9 @@ typedef struct strip {
 
 static int strip_rows(const transfer *job)
 {
-    return talus_clampi(STRIP_SAMPLES / job->width, 1, job->height);
+    int block_width; /* all of which GDAL caches, however narrow the window */
+    job->gdal->api.GDALGetBlockSize(band_at(job->gdal, 0), &block_width, &(int){0});
+    return talus_clampi(STRIP_SAMPLES / talus_maxi(job->width, block_width), 1, job->height);
 }
 
 static size_t samples_in(const transfer *job, int rows)
@@ -86,14 +96,15 @@ static bool read_band(const transfer *job, GDALRasterBandH band, strip rows, GDA
     const talus_region window = job->window;
     const double top = file_row(job, rows.begin), bottom = file_row(job, rows.end);
     const bool reduced = job->width < window.width || job->height < window.height;
-    GDALRasterIOExtraArg extra = {
-        .nVersion = 1,
-        .eResampleAlg = reduced && !job->image->indexed ? GRIORA_Average : GRIORA_NearestNeighbour,
-        .bFloatingPointWindowValidity = reduced,
-        .dfXOff = window.column,
-        .dfYOff = top,
-        .dfXSize = window.width,
-        .dfYSize = bottom - top};
+    GDALRasterIOExtraArg extra = {.nVersion = 1,
+                                  .eResampleAlg = reduced && job->image && !job->image->indexed
+                                                      ? GRIORA_Average
+                                                      : GRIORA_NearestNeighbour,
+                                  .bFloatingPointWindowValidity = reduced,
+                                  .dfXOff = window.column,
+                                  .dfYOff = top,
+                                  .dfXSize = window.width,
+                                  .dfYSize = bottom - top};
     /* What GDAL said of a sidecar file or a CRS does not count against the samples. */
     talus_gdal_forget_failure(job->gdal);
     const CPLErr result = job->gdal->api.GDALRasterIOEx(
@@ -119,7 +130,7 @@ static bool for_each_strip(transfer *job, strip_reader *read_strip)
         bool ends_blocks;
         rows = strip_from(job, rows.end, &ends_blocks);
         read = read_strip(job, rows);
-        if (ends_blocks)
+        if (ends_blocks || loader->kept)
             drop_blocks(job->gdal);
         read = read && talus_loader_report(loader, (double)rows.end / job->height);
     }

@@ -217,9 +217,11 @@ bool talus_gdal_read_header(const talus_gdal *gdal)
     const talus_gdal_api *const api = &gdal->api;
     const talus_loader *const loader = gdal->loader;
     talus_raster_header *const grid = loader->header;
-    const GDALDataType type = api->GDALGetRasterDataType(api->GDALGetRasterBand(gdal->dataset, 1));
+    GDALRasterBandH band = api->GDALGetRasterBand(gdal->dataset, 1);
+    const GDALDataType type = api->GDALGetRasterDataType(band);
     *grid = (talus_raster_header){gdal->width, gdal->height,
                                   .narrow = api->GDALGetDataTypeSizeBytes(type) == 1};
+    api->GDALGetBlockSize(band, &grid->block_width, &(int){0});
     grid->has_transform = talus_gdal_transform(gdal, &grid->transform);
     if (!grid->has_transform)
         return true;

@@ -91,6 +91,9 @@ static bool read_samples(talus_gdal *gdal, talus_region window)
             cause.code == TALUS_ERROR_ARGUMENT ? "" : "; bbox= or window= takes a part of it");
     if (gdal->api.GDALGetRasterDataType(band) == GDT_Byte &&
         (talus_gdal_is_rgb(gdal) || gdal->api.GDALGetRasterColorTable(band))) {
+        if (loader->kept && loader->desc->encoding == TALUS_ENCODING_AUTO)
+            return talus_fail(loader->error, TALUS_ERROR_UNSUPPORTED,
+                              "is a picture, which is paged only if encoding= says what it holds");
         talus_decoded_image image = {0};
         talus_loader_begin_stage(loader, 0.7);
         const bool read =
@@ -111,7 +114,8 @@ static bool read_samples(talus_gdal *gdal, talus_region window)
     if (!talus_loader_begin_terrain(loader, size.width, size.height) ||
         !talus_gdal_read_values(gdal, window))
         return false;
-    warn_of_sign(gdal, band);
+    if (!loader->kept)
+        warn_of_sign(gdal, band);
     return talus_gdal_mark_vrt_gaps(gdal, window);
 }
 
@@ -136,10 +140,10 @@ static bool read_opened(talus_gdal *gdal)
 bool talus_raster_read(talus_loader *loader)
 {
     talus_gdal gdal;
-    const bool read = talus_gdal_open(&gdal, loader) && read_opened(&gdal);
+    const bool read = talus_gdal_open_kept(&gdal, loader) && read_opened(&gdal);
     if (read && gdal.lacks_proj_data)
         talus_loader_warn(loader, "PROJ cannot find its proj.db, so the coordinate system and the "
                                   "heights' unit may be wrong; set PROJ_DATA to its folder");
-    talus_gdal_close(&gdal);
+    talus_gdal_close_kept(&gdal, read);
     return read;
 }

@@ -1,5 +1,5 @@
 /* What happens to every file: it is read, its voids are filled, and it gets its scale. */
-#include "talus/load.h"
+#include "terrain/io/load.h"
 
 #include "math/scalar.h"
 #include "terrain/io/arrays.h"
@@ -88,7 +88,7 @@ static bool read_image(talus_loader *loader, talus_format format)
     return read;
 }
 
-static bool read_values(talus_loader *loader)
+bool talus_load_read_file(talus_loader *loader)
 {
     if (loader->size == 0)
         return talus_fail(loader->error, TALUS_ERROR_FORMAT, "is empty");
@@ -122,19 +122,6 @@ static bool fill_voids(talus_loader *loader)
         talus_loader_note(loader, "filled %zu of %zu samples, which had no data",
                           terrain->void_count, count);
     return talus_loader_report(loader, 1);
-}
-
-static void scale_heights(const talus_loader *loader)
-{
-    const double z_scale = loader->desc->z_scale != 0 ? loader->desc->z_scale : 1;
-    const double scale = loader->scale * z_scale;
-    const double offset = loader->offset * z_scale + loader->desc->z_offset;
-    if (scale == 1 && offset == 0)
-        return;
-    float *const heights = loader->terrain->heights;
-    const size_t count = talus_sample_count(loader->terrain);
-    for (size_t i = 0; i < count; i++)
-        heights[i] = (float)(heights[i] * scale + offset);
 }
 
 /* Rounded, to be easy to type again. */
@@ -184,48 +171,70 @@ static void note_flatness(const talus_loader *loader)
                           two_digits(TYPICAL_RELIEF / 2 / steepness));
 }
 
-static bool complete(talus_loader *loader)
+void talus_load_take_cells(const talus_loader *loader)
 {
     const talus_load_desc *const desc = loader->desc;
-    talus_terrain *const terrain = loader->terrain;
     if (desc->cell_x != 0) {
-        terrain->cell_x = desc->cell_x;
-        terrain->cell_y = desc->cell_y != 0 ? desc->cell_y : desc->cell_x;
+        loader->terrain->cell_x = desc->cell_x;
+        loader->terrain->cell_y = desc->cell_y != 0 ? desc->cell_y : desc->cell_x;
     }
-    if (!fill_voids(loader))
-        return false;
-    scale_heights(loader);
-    if (!talus_terrain_finish(terrain, desc->compute, loader->error))
-        return false;
+}
+
+void talus_load_review_relief(const talus_loader *loader)
+{
+    const talus_load_desc *const desc = loader->desc;
     if (desc->cell_x == 0 && !loader->has_cells)
         pick_cells(loader);
     else if (desc->cell_x == 0 && desc->z_scale == 0 && !loader->has_spikes)
         warn_of_units(loader);
     if (desc->z_scale == 0)
         note_flatness(loader);
-    return talus_progress_report(desc->progress, 1, loader->error);
 }
 
-talus_terrain *talus_terrain_read(const talus_load_desc *desc, const talus_load_options *options,
-                                  FILE *stream, size_t size, talus_error *error)
+bool talus_load_begin(talus_loader *loader, const talus_load_options *options)
 {
-    talus_loader *const loader =
-        &(talus_loader){.desc = desc, .stream = stream, .size = size, .error = error, .scale = 1};
-    loader->parts = talus_sources_create(error);
-    const bool read =
-        loader->parts && check_options(desc, error) && take_options(loader, options) &&
-        talus_loader_report(loader, 0) &&
-        (loader->stream ? read_values(loader) : talus_mosaic_read(loader, read_values)) &&
-        complete(loader) &&
-        talus_sources_add_with(loader->terrain->sources, desc->path, loader->parts, error);
+    loader->scale = 1;
+    loader->parts = talus_sources_create(loader->error);
+    return loader->parts && check_options(loader->desc, loader->error) &&
+           take_options(loader, options) && talus_loader_report(loader, 0);
+}
+
+bool talus_load_complete(talus_loader *loader)
+{
+    const talus_load_desc *const desc = loader->desc;
+    talus_terrain *const terrain = loader->terrain;
+    talus_load_take_cells(loader);
+    if (!fill_voids(loader))
+        return false;
+    talus_loader_scale(loader, terrain->heights, talus_sample_count(terrain));
+    if (!talus_terrain_finish(terrain, desc->compute, loader->error))
+        return false;
+    talus_load_review_relief(loader);
+    return talus_progress_report(desc->progress, 1, loader->error) &&
+           talus_sources_add_with(terrain->sources, desc->path, loader->parts, loader->error);
+}
+
+talus_terrain *talus_load_end(talus_loader *loader, bool succeeded)
+{
     talus_sources_destroy(loader->parts);
-    if (read)
+    if (succeeded)
         return loader->terrain;
     if (loader->stream && !loader->terrain)
         talus_explain_foreign(loader);
     talus_terrain_destroy(loader->terrain);
     talus_loader_name_error(loader);
     return NULL;
+}
+
+talus_terrain *talus_terrain_read(const talus_load_desc *desc, const talus_load_options *options,
+                                  FILE *stream, size_t size, talus_error *error)
+{
+    talus_loader loader = {.desc = desc, .stream = stream, .size = size, .error = error};
+    const bool read = talus_load_begin(&loader, options) &&
+                      (stream ? talus_load_read_file(&loader)
+                              : talus_mosaic_read(&loader, talus_load_read_file)) &&
+                      talus_load_complete(&loader);
+    return talus_load_end(&loader, read);
 }
 
 talus_terrain *talus_terrain_load_with(const talus_load_desc *desc,

@@ -12,6 +12,7 @@
 
 /* Files of floats mark voids with the likes of -FLT_MAX, and often forget to say so. */
 static const float NODATA_MAGNITUDE = 1e30F;
+static const float LEAST_SENTINEL = 9999; /* in magnitude */
 
 bool talus_loader_allow_options(const talus_loader *loader, unsigned keys, const char *kind)
 {
@@ -155,11 +156,26 @@ static bool is_untagged_nodata(const float *values, size_t count, float lowest)
     return customary;
 }
 
+/* A window cannot tell what lies far below the other heights, and all windows must agree. */
+static void replace_customary(float *values, size_t count)
+{
+    int suspects = 0;
+    for (size_t i = 0; i < count; i++)
+        suspects |= fabsf(values[i]) >= LEAST_SENTINEL;
+    for (size_t i = 0; suspects && i < count; i++)
+        if (fabsf(values[i]) >= LEAST_SENTINEL && talus_is_customary_nodata(values[i]))
+            values[i] = NAN;
+}
+
 void talus_loader_mark_nodata(const talus_loader *loader, float *values, size_t count)
 {
     if (loader->desc->has_nodata) {
         const double nodata = loader->desc->nodata;
         replace(values, count, fabs(nodata) < NODATA_MAGNITUDE ? (float)nodata : NAN);
+        return;
+    }
+    if (loader->kept) {
+        replace_customary(values, count);
         return;
     }
     talus_range range = talus_range_of(values, count);
@@ -174,4 +190,15 @@ void talus_loader_mark_nodata(const talus_loader *loader, float *values, size_t 
                           range.low);
         replace(values, count, range.low);
     }
+}
+
+void talus_loader_scale(const talus_loader *loader, float *values, size_t count)
+{
+    const double z_scale = loader->desc->z_scale != 0 ? loader->desc->z_scale : 1;
+    const double scale = loader->scale * z_scale;
+    const double offset = loader->offset * z_scale + loader->desc->z_offset;
+    if (scale == 1 && offset == 0)
+        return;
+    for (size_t i = 0; i < count; i++)
+        values[i] = (float)(values[i] * scale + offset);
 }

@@ -21,6 +21,7 @@ typedef struct talus_raster_header {
     char *crs; /* as WKT, to be given to free(); or NULL */
     bool in_degrees;
     talus_vec2 metres_per_unit; /* unless it is in degrees */
+    int block_width;            /* the least that its reader unpacks, or 0 */
 } talus_raster_header;
 
 /* Round the outer edges of its cells. */
@@ -29,6 +30,12 @@ static inline talus_box talus_grid_bounds(const talus_raster_header *grid)
     return talus_affine_bounds(&grid->transform,
                                (talus_box){-0.5, grid->width - 0.5, -0.5, grid->height - 0.5});
 }
+
+/* What a reader keeps of a file between the many windows that paging reads. */
+typedef struct talus_kept_file {
+    struct talus_gdal *gdal; /* its open dataset, or NULL */
+    uint64_t cache_bytes;    /* that GDAL's cache of blocks may hold after a read */
+} talus_kept_file;
 
 typedef struct talus_loader {
     const talus_load_desc *desc;
@@ -53,7 +60,8 @@ typedef struct talus_loader {
      * Another may stop once its terrain is placed, and set `header_only`. */
     talus_raster_header *header;
     bool header_only;
-    talus_region window; /* the second time, the part that such a reader is to read */
+    talus_region window;   /* the second time, the part that such a reader is to read */
+    talus_kept_file *kept; /* if more windows will follow; else NULL */
 } talus_loader;
 
 static inline bool talus_loader_has_bbox(const talus_loader *loader)
@@ -118,6 +126,9 @@ bool talus_values_look_signed(const float *values, size_t count);
 
 /* Turns the values that stand for "no data" into NaN. */
 void talus_loader_mark_nodata(const talus_loader *loader, float *values, size_t count);
+
+/* From the reader's values to heights, with zscale= and zoffset=. */
+void talus_loader_scale(const talus_loader *loader, float *values, size_t count);
 
 /* Puts the load's paths before its error, unless that names a file already. */
 void talus_loader_name_error(const talus_loader *loader);

@@ -35,46 +35,15 @@ typedef struct mosaic {
     size_t pieces, pieces_done, warnings;
 } mosaic;
 
-static talus_region region_of(talus_box samples, talus_box within)
-{
-    return (talus_region){(int)(samples.west - within.west), (int)(samples.south - within.south),
-                          (int)(samples.east - samples.west + 1),
-                          (int)(samples.north - samples.south + 1)};
-}
-
 static talus_box wanted_of(const talus_placement *placement, const talus_layer *layer)
 {
     return placement->layer == layer->order ? talus_box_meet(placement->samples, layer->wanted)
                                             : TALUS_EMPTY_BOX;
 }
 
-/* A reader makes a terrain, which has two samples a side or more. */
-static talus_region window_to_read(const piece *part)
-{
-    const talus_mosaic_tile *const tile = part->placement->tile;
-    if (!tile->windowed)
-        return (talus_region){0, 0, tile->grid.width, tile->grid.height};
-    talus_region window = region_of(part->samples, part->placement->samples);
-    window.width = talus_maxi(window.width, 2);
-    window.height = talus_maxi(window.height, 2);
-    window.column = talus_maxi(talus_mini(window.column, tile->grid.width - window.width), 0);
-    window.row = talus_maxi(talus_mini(window.row, tile->grid.height - window.height), 0);
-    return window;
-}
-
 static double fraction_at(const mosaic *job, size_t pieces)
 {
     return (double)pieces / (double)job->pieces;
-}
-
-/* Leaves NaN wherever the tile has no data, also if its reader has filled that in. */
-static void mark_voids(const piece *part)
-{
-    const talus_terrain *const terrain = part->terrain;
-    const size_t count = talus_sample_count(terrain);
-    for (size_t i = 0; terrain->voids && i < count; i++)
-        terrain->heights[i] = terrain->voids[i / 8] >> (i % 8) & 1 ? NAN : terrain->heights[i];
-    talus_loader_mark_nodata(&part->load.loader, terrain->heights, count);
 }
 
 static void read_piece(const mosaic *job, piece *part)
@@ -95,7 +64,7 @@ static void read_piece(const mosaic *job, piece *part)
         (terrain->width != part->window.width || terrain->height != part->window.height))
         part->read = talus_fail(&load->error, TALUS_ERROR_FILE, "changed while it was being read");
     if (part->read && !tile->terrain)
-        mark_voids(part);
+        talus_tile_mark_voids(part->terrain, &part->load.loader);
 }
 
 static void read_pieces(const void *context, talus_chunk chunk)
@@ -124,24 +93,15 @@ static void paste(const mosaic *job, const piece *part, const talus_layer *layer
                   const talus_values *out)
 {
     const talus_mosaic_tile *const tile = part->placement->tile;
-    const talus_region from = region_of(part->samples, part->placement->samples);
-    const talus_region to = region_of(part->samples, layer->wanted);
-    /* The terrain's values have the first tile's scale and offset. */
-    const double scale = tile->scale / job->loader->scale;
-    const double offset = (tile->offset - job->loader->offset) / job->loader->scale;
+    const talus_region from = talus_box_region(part->samples, part->placement->samples);
+    const talus_region to = talus_box_region(part->samples, layer->wanted);
     const talus_image colours = layer->warped ? (talus_image){0} : job->loader->terrain->colours;
     for (int row = 0; row < to.height; row++) {
         const size_t first = talus_sample_number(part->terrain, from.column - part->window.column,
                                                  from.row - part->window.row + row);
         const size_t place = (size_t)(to.row + row) * out->stride + (size_t)to.column;
-        const float *restrict const source = part->terrain->heights + first;
-        float *restrict const target = out->values + place;
-        if (scale == 1 && offset == 0)
-            for (int i = 0; i < to.width; i++)
-                target[i] = isnan(source[i]) ? target[i] : source[i];
-        else
-            for (int i = 0; i < to.width; i++)
-                target[i] = isnan(source[i]) ? target[i] : (float)(source[i] * scale + offset);
+        talus_tile_paste(tile, job->loader, part->terrain->heights + first, out->values + place,
+                         to.width);
         if (colours.pixels && part->terrain->colours.pixels)
             memcpy(colours.pixels + place, part->terrain->colours.pixels + first,
                    (size_t)to.width * sizeof *colours.pixels);
@@ -163,7 +123,7 @@ static bool take_piece(mosaic *job, piece *part, const talus_layer *layer, const
                               loader->error))
         return false;
     if (tile->terrain) /* which two pieces may share, so no thread has done this */
-        mark_voids(part);
+        talus_tile_mark_voids(part->terrain, &part->load.loader);
     relay(job, tile, tile->notes);
     relay(job, tile, part->load.notes);
     paste(job, part, layer, out);
@@ -196,7 +156,8 @@ static bool read_layer(mosaic *job, const talus_layer *layer, const talus_values
         piece *const part = &job->batch[job->batch_size++];
         part->placement = placement;
         part->samples = wanted;
-        part->window = window_to_read(part);
+        part->window =
+            talus_tile_window(placement->tile, talus_box_region(wanted, placement->samples));
         samples += (double)part->window.width * part->window.height;
         if (job->batch_size < BATCH_TILES && samples < LARGEST_BATCH &&
             (job->batch_size < threads || samples < BATCH_SAMPLES))
@@ -224,7 +185,7 @@ static bool add_layer(mosaic *job, const talus_layer *layer)
 {
     const talus_mosaic_layout *const layout = &job->layout;
     talus_error *const error = job->loader->error;
-    const talus_region to = region_of(layer->target, (talus_box){0});
+    const talus_region to = talus_box_region(layer->target, (talus_box){0});
     talus_values out = {job->loader->terrain->heights +
                             talus_sample_number(job->loader->terrain, to.column, to.row),
                         to.width,
@@ -241,7 +202,7 @@ static bool add_layer(mosaic *job, const talus_layer *layer)
         return talus_fail(error, TALUS_ERROR_LIMIT,
                           "has more than %d samples to warp; bbox= or window= takes a part of it",
                           TALUS_MAX_SAMPLES);
-    const talus_region size = region_of(layer->wanted, layer->wanted);
+    const talus_region size = talus_box_region(layer->wanted, layer->wanted);
     talus_values in = {NULL,
                        size.width,
                        size.height,
@@ -284,28 +245,28 @@ static void say_what_was_done(const mosaic *job, size_t tiles, size_t warped)
                           reprojected ? code : "the finest grid");
 }
 
-static bool georeference(const mosaic *job, const talus_raster_header *first)
+bool talus_mosaic_georeference(talus_loader *loader, const talus_mosaic_layout *layout,
+                               const talus_raster_header *first)
 {
-    const talus_mosaic_layout *const layout = &job->layout;
     const talus_system *const system = layout->system;
     if (!first->has_transform)
         return true;
     if (system->text) {
-        if (!talus_raster_georeference(job->loader, layout->transform, system->text))
+        if (!talus_raster_georeference(loader, layout->transform, system->text))
             return false;
-        const double unit = job->loader->terrain->cell_x / fabs(layout->transform.column.x);
-        if (!first->crs && !first->in_degrees && fabs(unit - 0.3048) < 1e-3 &&
-            job->loader->scale == 1 && job->loader->desc->z_scale == 0)
-            talus_loader_note(job->loader, "if its heights are in feet too, add zscale=%.7g", unit);
+        const double unit = loader->terrain->cell_x / fabs(layout->transform.column.x);
+        if (!first->crs && !first->in_degrees && fabs(unit - 0.3048) < 1e-3 && loader->scale == 1 &&
+            loader->desc->z_scale == 0)
+            talus_loader_note(loader, "if its heights are in feet too, add zscale=%.7g", unit);
         return true;
     }
     const talus_vec2 centre =
         talus_affine_at(&layout->transform, (layout->width - 1) / 2.0, (layout->height - 1) / 2.0);
-    talus_loader_set_transform(job->loader, layout->transform,
+    talus_loader_set_transform(loader, layout->transform,
                                system->in_degrees
                                    ? talus_units_metres(TALUS_UNITS_DEGREES, centre.y)
                                    : first->metres_per_unit);
-    job->loader->terrain->georeference.degrees_per_unit = system->in_degrees ? 1 : 0;
+    loader->terrain->georeference.degrees_per_unit = system->in_degrees ? 1 : 0;
     return true;
 }
 
@@ -313,7 +274,7 @@ static bool join(mosaic *job, const talus_tiles *tiles)
 {
     talus_loader *const loader = job->loader;
     const talus_mosaic_layout *const layout = &job->layout;
-    if (!talus_mosaic_lay_out(&job->layout, tiles, loader) ||
+    if (!talus_mosaic_lay_out(&job->layout, tiles, loader, talus_terrain_size_fits) ||
         !(job->batch = talus_allocate(BATCH_TILES, sizeof *job->batch, loader->error)) ||
         !talus_loader_begin_terrain(loader, layout->width, layout->height))
         return false;
@@ -330,21 +291,26 @@ static bool join(mosaic *job, const talus_tiles *tiles)
         if (!talus_box_is_empty(layout->layers[k].wanted) && !add_layer(job, &layout->layers[k]))
             return false;
     say_what_was_done(job, job->pieces < tiles->count ? job->pieces : tiles->count, warped);
-    return georeference(job, &tiles->items[0].grid);
+    return talus_mosaic_georeference(loader, layout, &tiles->items[0].grid);
+}
+
+bool talus_mosaic_read_tiles(talus_loader *loader, const talus_tiles *tiles, talus_reader *read)
+{
+    if (tiles->count == 1 && !talus_loader_reshapes(loader))
+        return talus_tile_read_alone(&tiles->items[0], loader, read);
+    mosaic job = {.loader = loader, .read = read, .tile_count = tiles->count};
+    const bool joined = join(&job, tiles);
+    talus_mosaic_layout_release(&job.layout);
+    free(job.batch);
+    return joined;
 }
 
 bool talus_mosaic_read(talus_loader *loader, talus_reader *read)
 {
     talus_tiles tiles;
-    bool done = talus_tiles_search(&tiles, loader) && talus_tiles_choose(&tiles, loader, read);
-    if (done && tiles.count == 1 && !talus_loader_reshapes(loader)) {
-        done = talus_tile_read_alone(&tiles.items[0], loader, read);
-    } else if (done) {
-        mosaic job = {.loader = loader, .read = read, .tile_count = tiles.count};
-        done = join(&job, &tiles);
-        talus_mosaic_layout_release(&job.layout);
-        free(job.batch);
-    }
+    const bool done = talus_tiles_search(&tiles, loader) &&
+                      talus_tiles_choose(&tiles, loader, read) &&
+                      talus_mosaic_read_tiles(loader, &tiles, read);
     talus_tiles_release(&tiles);
     return done;
 }

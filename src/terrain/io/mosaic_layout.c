@@ -295,17 +295,28 @@ static bool cover(talus_mosaic_layout *layout, talus_box *all, const talus_loade
     return true;
 }
 
+bool talus_layer_needed_for(const talus_mosaic_layout *layout, const talus_layer *layer,
+                            talus_box target, talus_box *needed, talus_error *error)
+{
+    talus_box bounds;
+    if (!talus_system_bounds(layout->system, &layout->transform, grown(target, 1), layer->system,
+                             centre_of(layer).x, &bounds, error))
+        return false;
+    *needed = samples_in(&layer->transform, bounds, WARP_MARGIN);
+    return true;
+}
+
 /* Makes `samples` the terrain, and narrows each layer to what that needs. */
 static bool settle(talus_mosaic_layout *layout, talus_box samples, bool windowed,
-                   const talus_loader *loader)
+                   const talus_loader *loader, talus_size_check *fits)
 {
     const double width = fmin(samples.east - samples.west + 1, 1e12);
-    const double height = fmin(samples.north - samples.south + 1, 1e6);
+    const double height = fmin(samples.north - samples.south + 1, 2e6);
     if (!(width >= 2 && height >= 2))
         return talus_fail(loader->error, TALUS_ERROR_ARGUMENT,
                           "that part has fewer than the 2x2 samples that a terrain needs");
     talus_error cause;
-    if (!talus_terrain_size_fits((int64_t)width, (int64_t)height, &cause))
+    if (!fits((int64_t)width, (int64_t)height, &cause))
         return talus_fail(loader->error, cause.code, "%.800s; %s", cause.message,
                           loader->options.bbox.west > loader->options.bbox.east
                               ? "bbox= crosses the date line, as its W is greater than its E"
@@ -315,14 +326,12 @@ static bool settle(talus_mosaic_layout *layout, talus_box samples, bool windowed
     for (size_t i = 0; i < layout->layer_count; i++) {
         talus_layer *const layer = &layout->layers[i];
         const talus_box target = talus_box_meet(layer->target, samples);
-        talus_box bounds;
+        talus_box needed;
         if (!layer->warped || talus_box_is_empty(target)) {
             layer->wanted = target;
         } else if (!windowed) {
-            if (!talus_system_bounds(layout->system, &layout->transform, grown(target, 1),
-                                     layer->system, centre_of(layer).x, &bounds, loader->error))
+            if (!talus_layer_needed_for(layout, layer, target, &needed, loader->error))
                 return false;
-            const talus_box needed = samples_in(&layer->transform, bounds, WARP_MARGIN);
             layer->wanted = talus_box_meet(
                 layer->extent,
                 loader->options.window.width ? needed : talus_box_join(needed, layer->wanted));
@@ -335,7 +344,7 @@ static bool settle(talus_mosaic_layout *layout, talus_box samples, bool windowed
 }
 
 bool talus_mosaic_lay_out(talus_mosaic_layout *layout, const talus_tiles *tiles,
-                          talus_loader *loader)
+                          talus_loader *loader, talus_size_check *fits)
 {
     *layout = (talus_mosaic_layout){0};
     if (!talus_systems_begin(&layout->systems, loader) || !place_tiles(layout, tiles, loader) ||
@@ -354,7 +363,7 @@ bool talus_mosaic_lay_out(talus_mosaic_layout *layout, const talus_tiles *tiles,
            (!finest->warped ||
             reproject_grid(finest, layout->system, &layout->transform, loader->error)) &&
            cover(layout, &samples, loader) && (one_grid || crop_to_window(&samples, loader)) &&
-           settle(layout, samples, one_grid && loader->options.window.width > 0, loader);
+           settle(layout, samples, one_grid && loader->options.window.width > 0, loader, fits);
 }
 
 void talus_mosaic_layout_release(talus_mosaic_layout *layout)

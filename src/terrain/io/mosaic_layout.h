@@ -36,9 +36,24 @@ typedef struct talus_mosaic_layout {
     int width, height;
 } talus_mosaic_layout;
 
+/* A box of samples, counted from the corner of another. */
+static inline talus_region talus_box_region(talus_box samples, talus_box within)
+{
+    return (talus_region){(int)(samples.west - within.west), (int)(samples.south - within.south),
+                          (int)(samples.east - samples.west + 1),
+                          (int)(samples.north - samples.south + 1)};
+}
+
+/* Like talus_terrain_size_fits. */
+typedef bool talus_size_check(int64_t width, int64_t height, talus_error *error);
+
+/* The samples of a warped layer that it takes to make those of the terrain. */
+bool talus_layer_needed_for(const talus_mosaic_layout *layout, const talus_layer *layer,
+                            talus_box target, talus_box *needed, talus_error *error);
+
 /* Release the layout also after a failure. */
 bool talus_mosaic_lay_out(talus_mosaic_layout *layout, const talus_tiles *tiles,
-                          talus_loader *loader);
+                          talus_loader *loader, talus_size_check *fits);
 void talus_mosaic_layout_release(talus_mosaic_layout *layout);
 
 #endif

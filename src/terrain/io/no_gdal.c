@@ -30,6 +30,16 @@ bool talus_raster_read(talus_loader *loader)
     return refuse(loader);
 }
 
+bool talus_raster_read_overview(talus_loader *loader)
+{
+    return refuse(loader);
+}
+
+void talus_raster_release(talus_kept_file *kept)
+{
+    (void)kept;
+}
+
 bool talus_raster_place(talus_loader *loader, talus_affine transform,
                         const talus_sidecars *sidecars)
 {

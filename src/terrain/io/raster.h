@@ -11,6 +11,13 @@ bool talus_raster_supports(talus_format format);
 
 bool talus_raster_read(talus_loader *loader);
 
+/* Gives the loader's terrain, which may be of any size, its `window` from the file's overviews.
+ * False if there are none. */
+bool talus_raster_read_overview(talus_loader *loader);
+
+/* Closes what talus_raster_read has kept open. */
+void talus_raster_release(talus_kept_file *kept);
+
 /* Gives the loader's terrain, whose first row is north, what the sidecars say of it. */
 bool talus_raster_place(talus_loader *loader, talus_affine transform,
                         const talus_sidecars *sidecars);

@@ -208,7 +208,8 @@ bool talus_raw_read(talus_loader *loader)
         !find_layout(loader, &type, &whole))
         return false;
     if (loader->header) {
-        *loader->header = (talus_raster_header){.width = whole.width, .height = whole.height};
+        *loader->header =
+            (talus_raster_header){whole.width, whole.height, .block_width = whole.width};
         return true;
     }
     const talus_region window = loader->window.width ? loader->window : whole;
@@ -219,7 +220,7 @@ bool talus_raw_read(talus_loader *loader)
                           8 * type.bytes);
     talus_loader_begin_stage(loader, 0.8);
     uint8_t *const buffer = talus_allocate(CHUNK, 1, loader->error);
-    const bool read = buffer && probe(loader, type, buffer) &&
+    const bool read = buffer && (loader->kept || probe(loader, type, buffer)) &&
                       read_window(loader, type, whole.width, window, buffer);
     free(buffer);
     return read;

@@ -63,6 +63,13 @@ static bool read_header(choice *job, talus_mosaic_tile *tile, talus_tile_load *l
     return read;
 }
 
+bool talus_tile_read_header(talus_tiles *lone, talus_loader *loader, talus_reader *read)
+{
+    talus_tile_load load;
+    return read_header(&(choice){lone, loader, read, 0}, &lone->items[0], &load, 0, 0) ||
+           talus_tile_load_fail(&load, &lone->items[0], loader);
+}
+
 static bool has_readable_twin(const talus_tiles *tiles, const talus_mosaic_tile *tile)
 {
     const char *const ending = strrchr(tile->member ? tile->member : tile->path, '.');

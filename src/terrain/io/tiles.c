@@ -1,6 +1,8 @@
 #include "terrain/io/tiles.h"
 
+#include "math/scalar.h"
 #include "terrain/io/foreign.h"
+#include "util/bits.h"
 #include "util/file.h"
 
 #include <stdlib.h>
@@ -36,6 +38,38 @@ bool talus_tile_blame(const talus_mosaic_tile *tile, talus_loader *loader)
     talus_error_prefix(loader->error, talus_tile_name(tile, name, sizeof name));
     loader->error_has_name = true;
     return false;
+}
+
+talus_region talus_tile_window(const talus_mosaic_tile *tile, talus_region part)
+{
+    if (!tile->windowed)
+        return (talus_region){0, 0, tile->grid.width, tile->grid.height};
+    part.width = talus_maxi(part.width, 2);
+    part.height = talus_maxi(part.height, 2);
+    part.column = talus_maxi(talus_mini(part.column, tile->grid.width - part.width), 0);
+    part.row = talus_maxi(talus_mini(part.row, tile->grid.height - part.height), 0);
+    return part;
+}
+
+void talus_tile_mark_voids(const talus_terrain *terrain, const talus_loader *loader)
+{
+    const size_t count = talus_sample_count(terrain);
+    for (size_t i = 0; terrain->voids && i < count; i++)
+        terrain->heights[i] = talus_bit(terrain->voids, i) ? NAN : terrain->heights[i];
+    talus_loader_mark_nodata(loader, terrain->heights, count);
+}
+
+void talus_tile_paste(const talus_mosaic_tile *tile, const talus_loader *whole,
+                      const float *restrict from, float *restrict to, int count)
+{
+    const double scale = tile->scale / whole->scale;
+    const double offset = (tile->offset - whole->offset) / whole->scale;
+    if (scale == 1 && offset == 0)
+        for (int i = 0; i < count; i++)
+            to[i] = isnan(from[i]) ? to[i] : from[i];
+    else
+        for (int i = 0; i < count; i++)
+            to[i] = isnan(from[i]) ? to[i] : (float)(from[i] * scale + offset);
 }
 
 static bool open_file(talus_loader *loader)
@@ -85,8 +119,8 @@ static bool report(void *user, double fraction)
            talus_loader_report(load->whole, load->from + (load->to - load->from) * fraction);
 }
 
-bool talus_tile_load_begin(talus_tile_load *load, const talus_mosaic_tile *tile,
-                           const talus_loader *whole, double from, double to)
+void talus_tile_load_prepare(talus_tile_load *load, const talus_mosaic_tile *tile,
+                             const talus_loader *whole, double from, double to)
 {
     *load = (talus_tile_load){.desc = *whole->desc, .whole = whole, .from = from, .to = to};
     load->desc.path = tile->path;
@@ -100,6 +134,12 @@ bool talus_tile_load_begin(talus_tile_load *load, const talus_mosaic_tile *tile,
                                   .image_only = whole->image_only,
                                   .is_tile = true,
                                   .member = tile->member};
+}
+
+bool talus_tile_load_begin(talus_tile_load *load, const talus_mosaic_tile *tile,
+                           const talus_loader *whole, double from, double to)
+{
+    talus_tile_load_prepare(load, tile, whole, from, to);
     return open_file(&load->loader);
 }
 

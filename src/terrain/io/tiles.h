@@ -34,6 +34,9 @@ bool talus_tiles_search(talus_tiles *tiles, talus_loader *loader);
  * that is not to be cropped or reprojected is not opened here. */
 bool talus_tiles_choose(talus_tiles *tiles, talus_loader *loader, talus_reader *read);
 
+/* Reads the header of a lone file that talus_tiles_choose has not opened. */
+bool talus_tile_read_header(talus_tiles *lone, talus_loader *loader, talus_reader *read);
+
 void talus_tile_release(talus_mosaic_tile *tile);
 void talus_tiles_release(talus_tiles *tiles);
 
@@ -42,6 +45,17 @@ const char *talus_tile_name(const talus_mosaic_tile *tile, char *name, size_t si
 
 /* Makes the loader's error one about the tile, and returns false. */
 bool talus_tile_blame(const talus_mosaic_tile *tile, talus_loader *loader);
+
+/* What to read to get a part of the tile. A reader makes a terrain, of two samples a side or more.
+ */
+talus_region talus_tile_window(const talus_mosaic_tile *tile, talus_region part);
+
+/* Leaves NaN wherever a tile's terrain has no data, also if its reader has filled that in. */
+void talus_tile_mark_voids(const talus_terrain *terrain, const talus_loader *loader);
+
+/* Copies those of a tile's values that are not NaN, and gives them the whole's scale and offset. */
+void talus_tile_paste(const talus_mosaic_tile *tile, const talus_loader *whole,
+                      const float *restrict from, float *restrict to, int count);
 
 /* Reads the one file of a load with the load's own loader. */
 bool talus_tile_read_alone(const talus_mosaic_tile *tile, talus_loader *loader, talus_reader *read);
@@ -60,6 +74,10 @@ typedef struct talus_tile_load {
 /* Opens the tile's file. End the load also after a failure. */
 bool talus_tile_load_begin(talus_tile_load *load, const talus_mosaic_tile *tile,
                            const talus_loader *whole, double from, double to);
+
+/* The same with no stream, for a file that GDAL has open already. It needs no ending. */
+void talus_tile_load_prepare(talus_tile_load *load, const talus_mosaic_tile *tile,
+                             const talus_loader *whole, double from, double to);
 
 /* Closes the file, and returns `succeeded`. Any terrain that was made is the caller's. */
 bool talus_tile_load_end(talus_tile_load *load, bool succeeded);

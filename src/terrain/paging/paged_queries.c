@@ -1,0 +1,155 @@
+/* The ground of a paged terrain. Each query is the resident one, on a window round the point. */
+#include "terrain/facet.h"
+#include "terrain/paging/paged.h"
+#include "terrain/paging/pages.h"
+#include "terrain/profile.h"
+#include "util/error.h"
+
+/* In cells: what a slope's central differences reach, and the side of a profile's windows. */
+enum { MARGIN = 2, PROFILE_WINDOW = 128 };
+
+talus_region talus_paged_level(const talus_paged *paged, int level)
+{
+    const bool exists = paged && level >= 0 && level < paged->shared->levels.index.levels;
+    return exists ? talus_level_samples(talus_paged_last(paged), level) : (talus_region){0};
+}
+
+talus_terrain *talus_paged_read(const talus_paged *paged, int level, talus_region region,
+                                talus_vec2 *centre, talus_error *error)
+{
+    if (!talus_given(paged, error))
+        return NULL;
+    const talus_region all = talus_paged_level(paged, level);
+    if (region.column < 0 || region.row < 0 || region.width > all.width - region.column ||
+        region.height > all.height - region.row) {
+        talus_error_set(error, TALUS_ERROR_ARGUMENT,
+                        "the region must lie within the %dx%d samples of level %d", all.width,
+                        all.height, level);
+        return NULL;
+    }
+    if (!talus_terrain_size_fits(region.width, region.height, error))
+        return NULL;
+    const talus_window_place place = talus_window_on_level(level, region);
+    const talus_region cells = {region.column, region.row, region.width - 1, region.height - 1};
+    talus_patch patch;
+    talus_terrain *window = NULL;
+    if (talus_levels_read(&paged->shared->levels, level, talus_area_coarser(cells, 1),
+                          TALUS_HEIGHTS_ONLY, &patch, error))
+        window = talus_window_of_patch(&paged->whole, &place, &patch,
+                                       talus_paged_settings_of(paged), error);
+    talus_patch_release(&patch);
+    if (centre)
+        *centre = talus_window_centre(&paged->whole, &place);
+    return window;
+}
+
+/* The terrain's nearest point, in columns and rows. */
+static talus_vec2 nearest_point(const talus_paged *paged, talus_vec2 at)
+{
+    const talus_last_sample last = talus_paged_last(paged);
+    return (talus_vec2){talus_clamp(talus_column_at(&paged->whole, at.x), 0, last.column),
+                        talus_clamp(talus_row_at(&paged->whole, at.y), 0, last.row)};
+}
+
+/* A window of level 0 that moves when a point leaves its block. */
+typedef struct moving_window {
+    const talus_paged *paged;
+    int side; /* of the blocks; even */
+    int i, j;
+    talus_terrain *terrain;
+    talus_vec2 centre;
+} moving_window;
+
+static const talus_terrain *move_to(void *user, talus_vec2 *at, talus_error *error)
+{
+    moving_window *const window = user;
+    const talus_vec2 point = nearest_point(window->paged, *at);
+    const int side = window->side, i = (int)point.x / side, j = (int)point.y / side;
+    if (!window->terrain || i != window->i || j != window->j) {
+        const talus_region block = {i * side, j * side, side + 1, side + 1};
+        const talus_region region = talus_region_meet(talus_region_grown(block, MARGIN),
+                                                      talus_paged_level(window->paged, 0));
+        talus_terrain_destroy(window->terrain);
+        window->terrain = talus_paged_read(window->paged, 0, region, &window->centre, error);
+        window->i = i;
+        window->j = j;
+    }
+    *at = (talus_vec2){at->x - window->centre.x, at->y - window->centre.y};
+    return window->terrain;
+}
+
+bool talus_paged_height(const talus_paged *paged, double x, double y, double *z, talus_error *error)
+{
+    moving_window window = {paged, .side = 2};
+    talus_vec2 at = {x, y};
+    if (!talus_given(paged, error) || !talus_given(z, error) || !move_to(&window, &at, error))
+        return false;
+    *z = talus_terrain_height(window.terrain, at.x, at.y);
+    talus_terrain_destroy(window.terrain);
+    return true;
+}
+
+bool talus_paged_probe(const talus_paged *paged, double x, double y, talus_probe *probe,
+                       talus_error *error)
+{
+    if (!talus_given(paged, error))
+        return false;
+    if (!talus_terrain_contains(&paged->whole, x, y))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "%g %g is outside the terrain", x, y);
+    moving_window window = {paged, .side = 2};
+    talus_vec2 at = {x, y};
+    if (!move_to(&window, &at, error))
+        return false;
+    /* The whole allows more for rounding at its edge than a small window does. */
+    const talus_vec3 extent = talus_terrain_extent(window.terrain);
+    const bool probed =
+        talus_terrain_probe(window.terrain, talus_clamp(at.x, -extent.x / 2, extent.x / 2),
+                            talus_clamp(at.y, -extent.y / 2, extent.y / 2), probe, error);
+    talus_terrain_destroy(window.terrain);
+    return probed;
+}
+
+bool talus_paged_profile(const talus_paged *paged, const talus_profile_desc *desc,
+                         talus_profile *profile, talus_error *error)
+{
+    moving_window window = {paged, .side = PROFILE_WINDOW};
+    const bool measured =
+        talus_profile_measure_on(paged ? &paged->whole : NULL,
+                                 (talus_ground_finder){move_to, &window}, desc, profile, error);
+    talus_terrain_destroy(window.terrain);
+    return measured;
+}
+
+/* On the finest page that is in memory, from `level` up. The top level always is. */
+static double known_elevation(const talus_paged *paged, int level, talus_vec2 point)
+{
+    const talus_last_sample last = talus_paged_last(paged);
+    for (;; level++) {
+        double u, v;
+        const int column = talus_level_locate(last.column, level, point.x, &u);
+        const int row = talus_level_locate(last.row, level, point.y, &v);
+        const talus_page *const page = talus_pages_find(
+            paged, (talus_page_key){level, column >> TALUS_PAGE_SHIFT, row >> TALUS_PAGE_SHIFT});
+        if (!page)
+            continue;
+        const talus_facet facet = talus_facet_in(talus_heights_from(&page->heights, column, row),
+                                                 page->heights.stride, column, row, u, v);
+        return facet.base + facet.east * u + facet.south * v;
+    }
+}
+
+double talus_paged_known_height(const talus_paged *paged, double x, double y)
+{
+    return paged ? known_elevation(paged, 0, nearest_point(paged, (talus_vec2){x, y})) *
+                       paged->frame.exaggeration
+                 : 0;
+}
+
+float talus_pages_height(const talus_paged *paged, int column, int row)
+{
+    const talus_last_sample last = talus_paged_last(paged);
+    const int top = paged->shared->levels.index.levels - 1;
+    const int level = __builtin_ctz((unsigned)(column | row | 1 << top));
+    const talus_vec2 point = {talus_mini(column, last.column), talus_mini(row, last.row)};
+    return (float)known_elevation(paged, level, point);
+}

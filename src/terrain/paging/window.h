@@ -1,0 +1,48 @@
+/* Resident terrains made from parts of a paged one, so that all the code for those serves. */
+#ifndef TALUS_TERRAIN_PAGING_WINDOW_H
+#define TALUS_TERRAIN_PAGING_WINDOW_H
+
+#include "terrain/paging/patch.h"
+#include "terrain/terrain.h"
+
+typedef struct talus_paged_settings {
+    double exaggeration;
+    talus_sea sea;
+    talus_void_mode void_mode;
+} talus_paged_settings;
+
+/* Which of the whole's samples a window has: `samples`, of a level. */
+typedef struct talus_window_place {
+    int level;
+    talus_region samples;
+    talus_vec2 first, step; /* in columns and rows of level 0: the first sample, and the next */
+} talus_window_place;
+
+/* With the level's own cells. */
+talus_window_place talus_window_on_level(int level, talus_region samples);
+
+/* With cells that make its last column and row end where they truly do. */
+talus_window_place talus_window_fitted(talus_last_sample last, int level, talus_region samples);
+
+/* Where the window's origin lies in the world of `whole`, which needs no heights. */
+talus_vec2 talus_window_centre(const talus_terrain *whole, const talus_window_place *place);
+
+/* A terrain with its georeference, whose heights and voids are to be filled in. */
+talus_terrain *talus_window_begin(const talus_terrain *whole, const talus_window_place *place,
+                                  talus_error *error);
+
+/* Returns the window, or destroys it and returns NULL. It may be NULL already. */
+talus_terrain *talus_window_finish(talus_terrain *window, const talus_terrain *whole,
+                                   const talus_window_place *place, talus_paged_settings settings,
+                                   talus_error *error);
+
+/* Both steps, from a patch of that level. */
+talus_terrain *talus_window_of_patch(const talus_terrain *whole, const talus_window_place *place,
+                                     const talus_patch *patch, talus_paged_settings settings,
+                                     talus_error *error);
+
+/* A whole level, resampled so that its corners are the terrain's and its range is the whole's. */
+talus_terrain *talus_window_overview(const talus_terrain *whole, const talus_patch *level,
+                                     talus_error *error);
+
+#endif

@@ -1,0 +1,12 @@
+talus_test(pages)
+talus_test(paged_queries)
+talus_test(paged_index)
+
+if(TALUS_GDAL_SONAME)
+    talus_test(paged_files)
+    target_link_libraries(test_paged_files PRIVATE raster_fixtures)
+    talus_benchmark(paging)
+    target_link_libraries(bench_paging PRIVATE raster_fixtures)
+else()
+    talus_skipped_test(paged_files "this build has no GDAL")
+endif()

@@ -147,7 +147,9 @@ static void an_orbit_is_an_even_loop_that_keeps_its_point_in_view(void **state)
             const talus_vec3 pixel = talus_view_project(&view, (talus_vec3){500, 0, 0});
             assert_near(hypot(pixel.x - 640, pixel.y - 360), 0, 0.5);
             assert_near(turn(a, b), -1.2, 1e-6);
-            assert_near(distance(a, b), 800 * 2 * M_PI / 300, high ? 3 : 0.05);
+            const talus_vec3 step = talus_vec3_sub(b.position, a.position);
+            assert_near(hypot(step.x, step.y), 800 * 2 * M_PI / 300, 0.05);
+            assert_near(step.z, 0, high ? hypot(step.x, step.y) : 1e-9);
         }
         talus_camera_path_destroy(path);
         talus_terrain_destroy(terrain);

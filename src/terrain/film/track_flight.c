@@ -102,12 +102,13 @@ static void smooth(flight *f, double *values, double sigma, bool keep_ends)
         values[i] /= total;
 }
 
-/* Each is that of a chord from a little behind to `view` samples ahead. */
+/* Each is that of a chord from a little behind to `view` samples ahead. At the end the chord is
+ * still `view` long, as a short one would swing with the noise in the last point. */
 static void find_headings(flight *f, double view)
 {
     for (int i = 0; i < SAMPLES; i++) {
-        const int from = talus_maxi(i - 1 - (int)(view / 4), 0);
         const int to = talus_mini(i + 1 + (int)view, SAMPLES - 1);
+        const int from = talus_maxi(talus_mini(i - 1 - (int)(view / 4), to - (int)view), 0);
         const double heading = talus_degrees(atan2(f->x[to] - f->x[from], f->y[to] - f->y[from]));
         const double before = i > 0 ? f->heading[i - 1] : heading;
         f->heading[i] = before + remainder(heading - before, 360);

@@ -15,8 +15,8 @@ find_file(TALUS_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/loc
 
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
 add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
-    COMMAND ${GLAD_PROGRAM} --quiet --reproducible --api gl:core=3.3 --out-path ${glad}
-        --extensions GL_ARB_clip_control,GL_EXT_texture_filter_anisotropic c
+    COMMAND ${GLAD_PROGRAM} --quiet --reproducible --merge --api gl:core=3.3,gles2=3.0 --out-path ${glad}
+        --extensions GL_ARB_clip_control,GL_EXT_clip_control,GL_EXT_texture_filter_anisotropic c
     VERBATIM)
 set(generated ${glad}/src/gl.c)
 

@@ -7,5 +7,5 @@ void main()
 {
     uv = vertex.zw;
     vertex_colour = in_colour;
-    gl_Position = vec4((vertex.xy / screen.xy * 2 - 1) * vec2(1, -1), 0, 1);
+    gl_Position = vec4((vertex.xy / screen.xy * 2.0 - 1.0) * vec2(1, -1), 0, 1);
 }

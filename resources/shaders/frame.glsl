@@ -1,5 +1,12 @@
 // Comes before every shader. The block mirrors frame_uniforms in gl/frame.c.
 // Positions are relative to the eye, so that floats keep their precision far from the origin.
+#ifdef GL_ES
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp usampler2D;
+precision highp sampler2DArray;
+#endif
 layout(std140) uniform Frame {
     mat4 to_clip;
     vec4 right, up;   // xyz: unit vectors; w: tan of half the field of view along each

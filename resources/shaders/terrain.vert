@@ -14,12 +14,21 @@ flat out float tint;
 uniform vec2 sea; // x: its level; y: how far land and water overlap, so that no crack shows
 out vec2 cells;
 out vec3 position;
+#ifdef GL_ES
+// OpenGL ES has no polygon mode and no clip distances.
+uniform int edges;    // 1 if each corner comes twice, as the line from it to the next; else 0
+uniform bool clipped; // as GL_CLIP_DISTANCE0
+out float clip_distance;
+#else
+const int edges = 0;
+#endif
 
 void main()
 {
 #ifdef FETCHED
-    int triangle = gl_VertexID / 3;
-    int index = int(texelFetch(triangles, list_texel(triangle), 0)[gl_VertexID - 3 * triangle]);
+    int triangle = (gl_VertexID >> edges) / 3;
+    int corner = (gl_VertexID >> edges) - 3 * triangle + (gl_VertexID & edges);
+    int index = int(texelFetch(triangles, list_texel(triangle), 0)[corner == 3 ? 0 : corner]);
     uvec4 vertex = texelFetch(vertices, list_texel(2 * index), 0);
     uint start_ms = texelFetch(vertices, list_texel(2 * index + 1), 0).x;
 #endif
@@ -34,10 +43,18 @@ void main()
 #ifdef WATER
     // Instance 0 is the mesh above the sea. Instance 1 is the rest, flattened onto it.
     float above = height - sea.x;
-    gl_ClipDistance[0] = gl_InstanceID == 0 ? sea.y + above : sea.y - above;
+    float inside = gl_InstanceID == 0 ? sea.y + above : sea.y - above;
+#ifdef GL_ES
+    clip_distance = clipped ? inside : 1.0;
+#else
+    gl_ClipDistance[0] = inside;
+#endif
     position = from_eye(cells, gl_InstanceID == 0 ? height : sea.x);
 #else
     position = from_eye(cells, height);
 #endif
     gl_Position = to_clip * vec4(position, 1);
+#ifdef GL_ES
+    gl_PointSize = 2.0 * screen.w;
+#endif
 }

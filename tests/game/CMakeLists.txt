@@ -1,11 +1,11 @@
-foreach(name console driver gesture input mip_level steady_frame sprites words)
+foreach(name console driver gesture gles input mip_level steady_frame sprites words)
     talus_test(${name})
     target_link_libraries(test_${name} PRIVATE talus_game test_support)
 endforeach()
 target_compile_definitions(test_steady_frame PRIVATE GDAL_SONAME="${TALUS_GDAL_SONAME}")
 target_link_options(test_steady_frame PRIVATE
     -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
-set_tests_properties(driver steady_frame PROPERTIES ENVIRONMENT "${driver_environment}")
+set_tests_properties(driver gles steady_frame PROPERTIES ENVIRONMENT "${driver_environment}")
 
 talus_fuzzer(commands fuzz_commands.c)
 target_link_libraries(fuzz_commands PRIVATE talus_game test_support)

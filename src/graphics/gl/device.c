@@ -21,20 +21,40 @@ static const char *const SAMPLER_NAMES[UNIT_COUNT] = {
     [UNIT_VERTICES] = "vertices", [UNIT_TRIANGLES] = "triangles",
 };
 
+static bool names_es(const GLubyte *version)
+{
+    return version && strstr((const char *)version, "OpenGL ES");
+}
+
+/* Reversed Z: depth runs from 1 at the near plane to 0 at infinity. */
+static void reverse_depth(const device *gl)
+{
+    if (gl->clip_control)
+        (gl->es ? glClipControlEXT : glClipControl)(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    if (gl->es)
+        glClearDepthf(0);
+    else
+        glClearDepth(0);
+    glDepthFunc(GL_GEQUAL);
+}
+
 bool device_open(device *gl, GLADloadfunc loader, talus_error *error)
 {
-    const int version = gladLoadGL(loader);
-    if (version < GLAD_MAKE_VERSION(3, 3))
+    const PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)loader("glGetString");
+    gl->es = get_string && names_es(get_string(GL_VERSION));
+    const int version = gl->es ? gladLoadGLES2(loader) : gladLoadGL(loader);
+    if (version < GLAD_MAKE_VERSION(3, gl->es ? 0 : 3))
         return talus_fail(error, TALUS_ERROR_UNSUPPORTED,
                           "OpenGL 3.3 is needed, and the driver has %d.%d",
                           GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
     gl->name = (const char *)glGetString(GL_RENDERER);
     gl->software = strstr(gl->name, "llvmpipe") || strstr(gl->name, "softpipe");
-    gl->clip_control = GLAD_GL_ARB_clip_control;
+    gl->clip_control = gl->es ? GLAD_GL_EXT_clip_control : GLAD_GL_ARB_clip_control;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_side);
     gl->list_bits = talus_mini(ilogb(gl->max_side), MAX_LIST_BITS);
-    GLint flags, renderbuffer, viewport[2];
-    glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
+    GLint flags = 0, renderbuffer, viewport[2];
+    if (!gl->es)
+        glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
     gl->wide_lines = !(flags & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT);
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer);
     glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
@@ -42,11 +62,7 @@ bool device_open(device *gl, GLADloadfunc loader, talus_error *error)
     gl->max_target_side =
         talus_mini(talus_mini(gl->max_side, renderbuffer), talus_mini(viewport[0], viewport[1]));
     glGenVertexArrays(1, &gl->no_attributes);
-    if (gl->clip_control)
-        glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    /* Reversed Z: depth runs from 1 at the near plane to 0 at infinity. */
-    glClearDepth(0);
-    glDepthFunc(GL_GEQUAL);
+    reverse_depth(gl);
     device_blend_over();
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     return true;
@@ -83,7 +99,9 @@ bool device_check(const char *doing, talus_error *error)
 static bool attach(GLuint program, GLenum stage, const char *defines, const char *source,
                    talus_error *error)
 {
-    const char *const parts[] = {"#version 330 core\n", defines, RESOURCE_frame_glsl, source};
+    const bool es = names_es(glGetString(GL_VERSION));
+    const char *const parts[] = {es ? "#version 300 es\n" : "#version 330 core\n", defines,
+                                 RESOURCE_frame_glsl, source};
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 4, parts, NULL);
     glCompileShader(shader);
@@ -226,7 +244,7 @@ bool device_upload(const device *gl, const talus_image *image, GLint wrap, talus
      * or slow, a negative LOD bias makes up for some of that. */
     if (GLAD_GL_EXT_texture_filter_anisotropic && !gl->software)
         glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
-    else
+    else if (!gl->es)
         glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, -0.75F);
     return device_update(gl, image, (talus_region){0, 0, image->width, image->height}, error);
 }

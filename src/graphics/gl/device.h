@@ -27,6 +27,7 @@ typedef enum texture_unit {
 
 typedef struct device {
     const char *name;
+    bool es;           /* OpenGL ES 3.0 or WebGL 2, and not OpenGL 3.3 */
     bool software;     /* a CPU rasteriser, on which multisampling and anisotropy are slow */
     bool clip_control; /* clip z from 0 to 1, without which reversed Z gains no precision */
     bool wide_lines;

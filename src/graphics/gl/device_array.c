@@ -205,7 +205,8 @@ void device_array_scatter(device_array *array, const device *gl)
     const GLsizei rows = (GLsizei)array->rows;
     glViewport(0, 0, width, rows);
     glUniform2i(glGetUniformLocation(array->scatter_program, "size"), width, rows);
-    glPointSize(1);
+    if (!gl->es)
+        glPointSize(1);
     glDrawArrays(GL_POINTS, 0, (GLsizei)array->staged);
     array->staged = 0;
 }

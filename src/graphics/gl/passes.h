@@ -26,6 +26,7 @@ enum { TERRAIN_VARIANTS = 512 };
 typedef struct terrain_pass {
     GLuint programs[2][TERRAIN_VARIANTS]; /* by the geometry's `fetched` */
     terrain_geometry geometry;
+    bool hard_rims; /* of holes, also with multisampling */
 } terrain_pass;
 
 /* The geometry must be up to date. */

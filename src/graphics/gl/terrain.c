@@ -45,11 +45,12 @@ static bool is_flooded(const talus_terrain *terrain)
     return sea.mode == TALUS_SEA_LEVEL && sea.level > talus_terrain_describe(terrain).min;
 }
 
-static int holes_and_water(const terrain_scene *scene, int variant, GLenum mode)
+static int holes_and_water(const terrain_pass *pass, const terrain_scene *scene, int variant,
+                           GLenum mode)
 {
     const bool holes = talus_terrain_holes(scene->terrain, TALUS_HOLES_DRAWN).words != NULL;
-    const bool four_taps =
-        holes && !(variant & DEPTH_ONLY) && (mode != GL_FILL || is_multisampled());
+    const bool four_taps = holes && !(variant & DEPTH_ONLY) &&
+                           (mode != GL_FILL || (is_multisampled() && !pass->hard_rims));
     const bool water = is_flooded(scene->terrain) ||
                        (variant & TEXTURED && talus_surface_describe(scene->surface).water);
     return (holes ? HOLES : 0) | (four_taps ? FOUR_TAPS : 0) | (water ? WATER : 0);
@@ -84,9 +85,13 @@ static void set_enabled(GLenum capability, bool enabled)
 }
 
 /* Coverage smooths the rims, and the clip distance divides land from water. */
-static void set_capabilities(bool coverage, bool clip)
+static void set_capabilities(bool es, GLuint program, bool coverage, bool clip)
 {
     set_enabled(GL_SAMPLE_ALPHA_TO_COVERAGE, coverage);
+    if (es) {
+        glUniform1i(glGetUniformLocation(program, "clipped"), clip);
+        return;
+    }
     set_enabled(GL_SAMPLE_ALPHA_TO_ONE, coverage);
     set_enabled(GL_CLIP_DISTANCE0, clip);
 }
@@ -94,7 +99,7 @@ static void set_capabilities(bool coverage, bool clip)
 static bool draw(terrain_pass *pass, const terrain_scene *scene, int variant, GLenum mode,
                  talus_error *error)
 {
-    variant |= holes_and_water(scene, variant, mode);
+    variant |= holes_and_water(pass, scene, variant, mode);
     char defines[256];
     define_variant(defines, sizeof defines, variant, pass->geometry.fetched);
     GLuint *const program = &pass->programs[pass->geometry.fetched][variant];
@@ -106,14 +111,10 @@ static bool draw(terrain_pass *pass, const terrain_scene *scene, int variant, GL
         set_water_uniforms(*program, scene);
     glUniform1f(glGetUniformLocation(*program, "brightness"),
                 mode == GL_FILL || variant & TINTED ? 1 : 0.55F);
-    glPolygonMode(GL_FRONT_AND_BACK, mode);
     const bool flooded = is_flooded(scene->terrain);
-    set_capabilities(variant & FOUR_TAPS, flooded);
-    /* GL_POINTS, because the polygon mode alone would also draw the vertices that clipping adds. */
-    terrain_geometry_draw(&pass->geometry, *program, mode == GL_POINT ? GL_POINTS : GL_TRIANGLES,
-                          flooded ? 2 : 1);
-    set_capabilities(false, false);
-    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    set_capabilities(pass->geometry.es, *program, variant & FOUR_TAPS, flooded);
+    terrain_geometry_draw(&pass->geometry, *program, mode, flooded ? 2 : 1);
+    set_capabilities(pass->geometry.es, *program, false, false);
     return true;
 }
 
@@ -157,9 +158,16 @@ bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
     }
     static const GLenum MODES[] = {
         [RENDER_FILL] = GL_FILL, [RENDER_WIRE] = GL_LINE, [RENDER_POINT] = GL_POINT};
-    glPointSize(2 * settings->scale);
+    /* OpenGL ES cannot turn a rim's alpha back into 1, so an opaque background keeps its own.
+     * A transparent one gets hard rims. */
+    pass->hard_rims = pass->geometry.es && settings->background == BACKGROUND_TRANSPARENT;
+    if (pass->geometry.es)
+        glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, pass->hard_rims);
+    else
+        glPointSize(2 * settings->scale);
     drawn = drawn && (depth_only || draw(pass, scene, variant_for(scene, settings),
                                          MODES[settings->render], error));
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDisable(GL_CULL_FACE);
     return drawn;
 }

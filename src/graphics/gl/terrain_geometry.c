@@ -17,6 +17,12 @@ static void choose_source(terrain_geometry *geometry, const void *source, bool f
     geometry->fetched = fetched;
 }
 
+/* OpenGL ES can draw a triangle's edges only from fetched corners. */
+static bool prefers_fetching(const device *gl)
+{
+    return !gl->software || gl->es;
+}
+
 static bool sync_buffers(terrain_geometry *geometry, const array_contents *vertices,
                          const array_contents *triangles, talus_error *error)
 {
@@ -44,6 +50,7 @@ static bool sync(terrain_geometry *geometry, const device *gl, const talus_morph
                                       mesh->changed, mesh->changed_count};
     geometry->drawn = mesh->drawn;
     geometry->clock_ms = vertices->clock_ms;
+    geometry->es = gl->es;
     geometry->list_bits = gl->list_bits;
     const bool sent =
         geometry->fetched
@@ -58,7 +65,7 @@ bool terrain_geometry_sync_morph(terrain_geometry *geometry, const device *gl, t
                                  bool tinted, talus_error *error)
 {
     /* A tint belongs to a triangle, and a shared vertex does not know which it is drawn for. */
-    choose_source(geometry, morph, !gl->software || tinted);
+    choose_source(geometry, morph, prefers_fetching(gl) || tinted);
     /* A software driver loses more time over scattered triangles than sending them again takes. */
     if (!geometry->fetched)
         talus_morph_reorder(morph);
@@ -70,7 +77,7 @@ bool terrain_geometry_sync_morph(terrain_geometry *geometry, const device *gl, t
 bool terrain_geometry_sync_mesh(terrain_geometry *geometry, const device *gl, talus_mesh *mesh,
                                 const talus_terrain *terrain, talus_error *error)
 {
-    choose_source(geometry, mesh, !gl->software);
+    choose_source(geometry, mesh, prefers_fetching(gl));
     const uint64_t revision = talus_mesh_describe(mesh).revision;
     if (revision == geometry->triangles.revision)
         return true;
@@ -130,18 +137,27 @@ void terrain_geometry_apply(terrain_geometry *geometry, const device *gl)
     device_array_scatter(&geometry->triangles, gl);
 }
 
-void terrain_geometry_draw(const terrain_geometry *geometry, GLuint program, GLenum primitive,
+void terrain_geometry_draw(const terrain_geometry *geometry, GLuint program, GLenum mode,
                            int instances)
 {
     glUniform1ui(glGetUniformLocation(program, "clock_ms"), geometry->clock_ms);
     glUniform1f(glGetUniformLocation(program, "slide_ms"), (float)(1000 * TALUS_MORPH_SECONDS));
     glUniform1i(glGetUniformLocation(program, "list_bits"), geometry->list_bits);
     glBindVertexArray(geometry->array);
-    const GLsizei corners = (GLsizei)(3 * geometry->drawn);
+    const bool edges = mode == GL_LINE && geometry->es;
+    const bool outlined = mode == GL_LINE && !geometry->es;
+    glUniform1i(glGetUniformLocation(program, "edges"), edges);
+    /* GL_POINTS, because the polygon mode would also draw the vertices that clipping adds. */
+    const GLenum primitive = mode == GL_POINT ? GL_POINTS : edges ? GL_LINES : GL_TRIANGLES;
+    const GLsizei corners = (GLsizei)((edges ? 6 : 3) * geometry->drawn);
+    if (outlined)
+        glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     if (geometry->fetched)
         glDrawArraysInstanced(primitive, 0, corners, instances);
     else
         glDrawElementsInstanced(primitive, corners, GL_UNSIGNED_INT, NULL, instances);
+    if (outlined)
+        glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 
 void terrain_geometry_release(terrain_geometry *geometry)

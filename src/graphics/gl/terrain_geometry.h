@@ -12,6 +12,7 @@ typedef struct terrain_geometry {
     /* The vertex shader fetches its corner from two textures. Otherwise they are a vertex buffer
      * and an index buffer, with which a software driver shades a shared vertex only once. */
     bool fetched;
+    bool es; /* the device's */
     const void *source; /* the mesh or morph that they were made from */
     device_array vertices, triangles;
     GLuint array, tints, palette, holes;
@@ -38,8 +39,8 @@ bool terrain_geometry_set_tints(terrain_geometry *geometry, const device *gl, co
 /* Has the driver apply the changes that were sent. It goes before frame_begin. */
 void terrain_geometry_apply(terrain_geometry *geometry, const device *gl);
 
-/* The program in use must have FETCHED defined if `fetched` is set. */
-void terrain_geometry_draw(const terrain_geometry *geometry, GLuint program, GLenum primitive,
+/* The program in use must have FETCHED defined if `fetched` is set. `mode` is a polygon mode. */
+void terrain_geometry_draw(const terrain_geometry *geometry, GLuint program, GLenum mode,
                            int instances);
 void terrain_geometry_release(terrain_geometry *geometry);
 

@@ -15,6 +15,7 @@ static void upload_layer(voxel_pass *pass, enum layer layer, int width, int heig
         glTexImage2D(GL_TEXTURE_2D, 0, layer == COLOURS ? GL_RGBA8 : GL_R32F, width, height, 0,
                      format, type, NULL);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
         pass->widths[layer] = width;
         pass->heights[layer] = height;
     }

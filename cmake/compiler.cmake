@@ -22,6 +22,15 @@ add_compile_options(
 # "omp simd" is a hint, which clang cannot take on every processor or under a sanitizer.
 add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
 
+if(MINGW)
+    add_compile_definitions(__USE_MINGW_ANSI_STDIO=1 _FILE_OFFSET_BITS=64)
+    # gcc spills AVX registers as if the stack were aligned to 32 bytes, and on Windows it is not.
+    add_compile_options(-Wa,-muse-unaligned-vector-move)
+    # No DLL but the system's is needed, and stacks are as deep as on Linux.
+    add_link_options(-static -Wl,--stack,8388608)
+    set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
+endif()
+
 if(TALUS_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -12,10 +12,13 @@ target_include_directories(talus_base PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMA
 target_include_directories(talus_base SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 target_link_libraries(talus_base PUBLIC ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
 if(WIN32)
-    target_sources(talus_base PRIVATE platform/windows.c platform/windows_files.c platform/windows_libraries.c)
+    target_sources(talus_base PRIVATE platform/windows.c platform/windows_child.c platform/windows_files.c
+        platform/windows_folders.c platform/windows_libraries.c)
+    # stb_sprintf has functions that are not used.
+    set_source_files_properties(platform/windows.c PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
     target_link_libraries(talus_base PUBLIC winmm ws2_32)
 else()
-    target_sources(talus_base PRIVATE platform/posix.c)
+    target_sources(talus_base PRIVATE platform/posix.c platform/posix_child.c)
 endif()
 if(OpenMP_C_FOUND)
     set_source_files_properties(platform/parallel.c PROPERTIES COMPILE_FLAGS "${OpenMP_C_FLAGS}")
@@ -55,7 +58,23 @@ target_link_libraries(talus PRIVATE ${core_libraries} ${base_libraries})
 target_link_options(talus PRIVATE $<TARGET_PROPERTY:talus_core,INTERFACE_LINK_OPTIONS>)
 target_include_directories(talus INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(talus PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(WIN32 AND NOT TALUS_STATIC)
+    # A DLL exports what a list names. With it, lib.exe also makes an import library for Visual C++.
+    file(GLOB headers ${PROJECT_SOURCE_DIR}/include/talus/*.h)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+    set(exports "LIBRARY libtalus.dll\nEXPORTS\n")
+    foreach(header IN LISTS headers)
+        file(READ ${header} text)
+        string(REGEX MATCHALL "\nTALUS_API [^(]+" declarations "${text}")
+        list(TRANSFORM declarations REPLACE "^.*[ *\n](talus_[a-z_0-9]+)$" "\\1\n")
+        string(APPEND exports ${declarations})
+    endforeach()
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/libtalus.def CONTENT "${exports}")
+    target_sources(talus PRIVATE ${PROJECT_BINARY_DIR}/libtalus.def)
+endif()
 
 if(TALUS_PROGRAM)
     add_subdirectory(net)

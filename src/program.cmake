@@ -1,8 +1,6 @@
 # The talus program. All of it but main() is a library, so that tests can reach inside.
 find_package(glfw3 3.3 REQUIRED)
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
-find_path(EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
-find_library(EGL_LIBRARY EGL REQUIRED)
 find_program(GLAD_PROGRAM glad REQUIRED)
 execute_process(COMMAND ${GLAD_PROGRAM} --help OUTPUT_VARIABLE glad_help ERROR_QUIET)
 if(NOT glad_help MATCHES "--merge")
@@ -10,7 +8,7 @@ if(NOT glad_help MATCHES "--merge")
     unset(GLAD_PROGRAM CACHE)
     message(FATAL_ERROR "${old_glad} is not glad 2. 'pipx install glad2' installs that.")
 endif()
-find_file(TALUS_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
+find_file(TALUS_FONT DejaVuSansMono.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH PATHS /usr/share/fonts /usr/local/share/fonts
     PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF truetype)
 
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
@@ -36,7 +34,7 @@ target_compile_options(talus_generated PRIVATE -w)
 
 add_library(talus_game STATIC
     game/actions.c game/choice.c game/completion.c game/console.c game/files.c game/flight.c game/game.c
-    game/interpreter.c game/json.c game/offscreen.c game/options.c game/parameters.c game/render.c
+    game/interpreter.c game/json.c game/options.c game/parameters.c game/render.c
     game/script.c game/settings.c game/state.c game/task.c game/window.c game/words.c
     game/keys.c game/commands/export_keys.c game/commands/load_keys.c
     game/commands/arguments.c game/commands/camera.c game/commands/capture.c game/commands/command.c
@@ -59,8 +57,17 @@ add_library(talus_game STATIC
     game/gesture.c game/eye.c
     input/bindings.c input/input.c)
 target_compile_definitions(talus_game PUBLIC GLFW_INCLUDE_NONE)
-target_include_directories(talus_game SYSTEM PUBLIC ${CGLM_INCLUDE_DIR} PRIVATE ${STB_INCLUDE_DIR} ${EGL_INCLUDE_DIR})
-target_link_libraries(talus_game PUBLIC talus_net talus_generated glfw ${EGL_LIBRARY})
+target_include_directories(talus_game SYSTEM PUBLIC ${CGLM_INCLUDE_DIR} PRIVATE ${STB_INCLUDE_DIR})
+target_link_libraries(talus_game PUBLIC talus_net talus_generated glfw)
+if(WIN32 OR APPLE)
+    target_sources(talus_game PRIVATE game/offscreen_window.c)
+else()
+    find_path(EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
+    find_library(EGL_LIBRARY EGL REQUIRED)
+    target_sources(talus_game PRIVATE game/offscreen_egl.c)
+    target_include_directories(talus_game SYSTEM PRIVATE ${EGL_INCLUDE_DIR})
+    target_link_libraries(talus_game PUBLIC ${EGL_LIBRARY})
+endif()
 
 add_executable(talus_program main.c)
 target_link_libraries(talus_program PRIVATE talus_game talus_base talus::talus)

@@ -4,6 +4,10 @@ if(NOT CMOCKA_LIBRARY)
     return()
 endif()
 
+if(WIN32)
+    set(TALUS_GDAL_SONAME "") # there is no GDAL for Windows to test with
+endif()
+
 add_library(test_support STATIC support/mirror.c support/support.c support/test_source.c support/with_voids.c $<TARGET_OBJECTS:talus_core> $<TARGET_OBJECTS:talus_base>)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC talus_core ${CMOCKA_LIBRARY})
@@ -41,7 +45,9 @@ add_subdirectory(terrain)
 add_subdirectory(tin)
 add_subdirectory(voxel)
 
-if(TALUS_PROGRAM)
+if(WIN32)
+    add_subdirectory(windows)
+elseif(TALUS_PROGRAM)
     # Mesa leaves memory behind at exit.
     set(driver_environment LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt:print_suppressions=0)
     add_subdirectory(game)

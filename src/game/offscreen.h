@@ -1,4 +1,5 @@
-/* An OpenGL 3.3 context with no window or display, through EGL. */
+/* An OpenGL 3.3 context with no window to be seen: through EGL, which needs no display, or else
+ * of a hidden window. */
 #ifndef TALUS_GAME_OFFSCREEN_H
 #define TALUS_GAME_OFFSCREEN_H
 
@@ -6,7 +7,7 @@
 
 typedef struct offscreen offscreen;
 
-/* Starts the driver on another thread, and returns at once. */
+/* Returns at once. The driver may be starting on another thread. */
 offscreen *offscreen_open(talus_error *error);
 
 /* Waits for the driver, and gives the context to this thread. */

@@ -155,6 +155,22 @@ static GLFWwindow *create_handle(int width, int height, bool in_pixels, talus_er
     return handle;
 }
 
+window *window_open_hidden(talus_error *error)
+{
+    window *const win = talus_allocate(1, sizeof *win, error);
+    if (!win)
+        return NULL;
+    if (glfwInit())
+        glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    win->handle = create_handle(1, 1, true, error);
+    if (!win->handle) {
+        window_close(win);
+        return NULL;
+    }
+    glfwMakeContextCurrent(win->handle);
+    return win;
+}
+
 static bool is_wayland(void)
 {
 #ifdef GLFW_PLATFORM_WAYLAND

@@ -19,6 +19,10 @@ typedef struct window_state {
 /* The size is in points, which the monitor's scale multiplies, unless `in_pixels`. Its events go to
  * `in`. */
 window *window_open(int width, int height, bool in_pixels, input *in, talus_error *error);
+
+/* Only for its OpenGL context. */
+window *window_open_hidden(talus_error *error);
+
 void window_close(window *win);
 gl_function window_loader(const char *name);
 

@@ -34,11 +34,13 @@ static bool read_word(writer *out, const char **text, bool escapes, talus_error 
     const char *at = *text;
     bool quoted = *at == '"';
     at += quoted;
-    const char *const home =
-        at[0] == '~' && talus_is_path_separator(at[1]) ? talus_home_folder() : NULL;
-    if (home && !put(out, home, strlen(home), error))
+    char *const home = at[0] == '~' && talus_is_path_separator(at[1]) ? talus_home_folder() : NULL;
+    const bool fits = !home || put(out, home, strlen(home), error);
+    at += home != NULL;
+    free(home);
+    if (!fits)
         return false;
-    for (at += home != NULL; !strchr(quoted ? LINE_ENDS : " \t\r\n;#", *at); at++) {
+    for (; !strchr(quoted ? LINE_ENDS : " \t\r\n;#", *at); at++) {
         const bool escaped = escapes && !quoted && *at == '\\' && (at[1] == 'n' || at[1] == 'r');
         if (*at == '"' && !(quoted && at[1] == '"')) {
             quoted = !quoted;

@@ -15,8 +15,9 @@ typedef struct talus_child talus_child;
  * back. That is a file from talus_stream_open_unnamed. */
 const char *talus_child_output_path(FILE *output, char path[TALUS_CHILD_PATH_BYTES]);
 
-/* `arguments` ends with NULL, and the first is looked up on the PATH. Its standard output is
- * `output`. Failure leaves the cause in errno, which is ENOENT if there is no such program. */
+/* `arguments` ends with NULL, and the first is looked up on the PATH. What it writes under the
+ * path above is in `output` once it has ended. Failure leaves the cause in errno, which is ENOENT
+ * if there is no such program. */
 talus_child *talus_child_start(const char *const *arguments, FILE *output);
 
 /* Gives it as many bytes as it takes, which may be none. False if it has stopped reading. */

@@ -237,14 +237,15 @@ void talus_path_match(const char *pattern, void (*visit)(void *user, const char 
     globfree(&matches);
 }
 
-const char *talus_home_folder(void)
+char *talus_home_folder(void)
 {
-    return getenv("HOME");
+    const char *const home = getenv("HOME");
+    return home ? strdup(home) : NULL;
 }
 
 char *talus_cache_folder(void)
 {
-    const char *const chosen = getenv("XDG_CACHE_HOME"), *const home = talus_home_folder();
+    const char *const chosen = getenv("XDG_CACHE_HOME"), *const home = getenv("HOME");
     if (chosen && chosen[0] == '/') /* the specification says to ignore a relative path */
         return strdup(chosen);
     char *folder;

@@ -106,8 +106,8 @@ bool talus_folder_create(const char *path);
 /* Calls `visit` with each path that a shell's pattern of *, ? and [...] matches, in order. */
 void talus_path_match(const char *pattern, void (*visit)(void *user, const char *path), void *user);
 
-/* NULL if the user has none. */
-const char *talus_home_folder(void);
+/* To be given to free(). NULL if the user has none. */
+char *talus_home_folder(void);
 
 /* Where this user's programs keep what they can make again, to be given to free(); or NULL. */
 char *talus_cache_folder(void);

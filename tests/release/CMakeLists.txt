@@ -23,7 +23,7 @@ add_executable(test_release_declarations test_release_declarations.c)
 target_link_libraries(test_release_declarations PRIVATE declarations_frozen declarations_current)
 add_test(NAME release_declarations COMMAND test_release_declarations)
 
-if(TALUS_PROGRAM)
+if(TALUS_PROGRAM AND NOT WIN32)
     talus_test(release_protocol)
     target_link_libraries(test_release_protocol PRIVATE talus_net test_support)
 

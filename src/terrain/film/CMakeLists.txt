@@ -1,3 +1,3 @@
 target_sources(talus_core PRIVATE
     camera_path.c clearance.c ffmpeg.c film.c orbit.c spline.c track_flight.c
-    ../../platform/posix_child.c ../../util/output_series.c)
+    ../../util/output_series.c)

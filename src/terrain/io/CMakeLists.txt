@@ -30,7 +30,10 @@ if(TALUS_GDAL)
     find_library(GDAL_LIBRARY gdal)
 endif()
 
-if(TALUS_GDAL AND GDAL_INCLUDE_DIR AND GDAL_LIBRARY)
+set(soname "")
+if(TALUS_GDAL AND GDAL_INCLUDE_DIR AND WIN32)
+    set(soname gdal) # of any version
+elseif(TALUS_GDAL AND GDAL_INCLUDE_DIR AND GDAL_LIBRARY)
     execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${GDAL_LIBRARY} OUTPUT_VARIABLE headers ERROR_QUIET)
     set(soname ${GDAL_LIBRARY})
     if(headers MATCHES "SONAME +([^\n]+)")
@@ -41,6 +44,9 @@ if(TALUS_GDAL AND GDAL_INCLUDE_DIR AND GDAL_LIBRARY)
             set(soname ${folder}/${soname})
         endif()
     endif()
+endif()
+
+if(soname)
     target_sources(talus_core PRIVATE
         gdal.c gdal_bands.c gdal_crs.c gdal_drape.c gdal_georeference.c gdal_open.c gdal_pointers.c
         gdal_kept.c gdal_srtm.c gdal_terrain.c gdal_vrt_gaps.c gdal_warp.c netcdf.c warp_grid.c)
@@ -50,7 +56,6 @@ if(TALUS_GDAL AND GDAL_INCLUDE_DIR AND GDAL_LIBRARY)
     set_property(SOURCE gdal.c ogr.c TARGET_DIRECTORY talus_core
         PROPERTY COMPILE_DEFINITIONS TALUS_GDAL_SONAME="${soname}" _LARGEFILE64_SOURCE)
 else()
-    set(soname "")
     target_sources(talus_core PRIVATE no_gdal.c)
     message(STATUS "Building without GDAL: GeoTIFF, SRTM and most other rasters will not load")
 endif()

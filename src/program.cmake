@@ -50,7 +50,7 @@ add_library(talus_game STATIC
     graphics/gl/sky.c graphics/gl/sprites.c graphics/gl/terrain.c graphics/gl/canvas.c
     graphics/gl/voxel.c graphics/gl/device_array.c graphics/gl/terrain_geometry.c graphics/error_bound.c
     game/commands/figure.c game/hud/map_legend.c graphics/gl/depths.c graphics/gl/sides.c
-    game/history.c game/playback.c game/saved_words.c
+    game/history.c game/pages.c game/playback.c game/saved_words.c
     game/commands/path.c game/commands/record.c game/commands/save.c
     game/commands/track.c game/hud/marks.c
     graphics/annotations.c graphics/drawn_ground.c graphics/polylines.c graphics/gl/tracks.c

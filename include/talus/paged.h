@@ -67,6 +67,9 @@ typedef struct talus_paged_desc {
 /* Reads every sample once, unless there is an index. Fails with any talus_status. */
 TALUS_API talus_paged *talus_paged_create(const talus_paged_desc *desc, talus_error *error);
 
+/* What a resident terrain of that size takes, with its bintree. */
+TALUS_API double talus_resident_bytes(int width, int height);
+
 /* One of the two is set. */
 typedef struct talus_loaded {
     talus_terrain *resident;

@@ -8,6 +8,11 @@ talus_compute game_compute(const game *g)
     return (talus_compute){(int)game_number(g, SETTING_THREADS), !game_is_on(g, SETTING_SIMD)};
 }
 
+uint64_t game_memory(const game *g)
+{
+    return (uint64_t)game_number(g, SETTING_MEMORY) << 20;
+}
+
 talus_void_mode game_void_mode(const game *g)
 {
     return (talus_void_mode)game_choice(g, SETTING_VOIDS);
@@ -127,6 +132,7 @@ render_settings game_render_settings(const game *g)
         .tint = (talus_tint)game_choice(g, SETTING_TINT),
         .measure_error = game_is_on(g, SETTING_OVERLAY),
         .continuous = g->win != NULL,
+        .waits = !g->win,
         .morph = g->win && game_is_on(g, SETTING_MORPH),
         .seconds = g->undrawn_seconds,
         .cast = cast,

@@ -7,6 +7,7 @@
 #include "talus/voids.h"
 
 talus_compute game_compute(const game *g);
+uint64_t game_memory(const game *g); /* in bytes; 0 for `auto` */
 talus_void_mode game_void_mode(const game *g);
 talus_sea game_sea(const game *g);
 talus_limits game_limits(const game *g);

@@ -5,6 +5,7 @@
 #include "game/hud/hud.h"
 #include "game/hud/players.h"
 #include "game/offscreen.h"
+#include "game/pages.h"
 #include "game/parameters.h"
 #include "game/window.h"
 #include "platform/system.h"
@@ -12,11 +13,25 @@
 
 #include <math.h>
 
-bool render_update_mesh(game *g, talus_error *error)
+/* Updating the mesh of a paged terrain takes in the pages that have come, and asks for more. */
+static bool update_ground(game *g, bool meshes, bool waits, talus_error *error)
 {
     const talus_limits limits = game_limits(g);
-    return !g->scene ||
-           scene_update_mesh(g->scene, g->frozen ? &g->frozen_camera : &g->camera, &limits, error);
+    pages_follow_camera(g);
+    do {
+        if (!meshes || !g->scene)
+            talus_paged_update(game_paged(g));
+        else if (!scene_update_mesh(g->scene, g->frozen ? &g->frozen_camera : &g->camera, &limits,
+                                    error))
+            return false;
+    } while (waits && pages_wait(g));
+    pages_report(g);
+    return true;
+}
+
+bool render_update_mesh(game *g, talus_error *error)
+{
+    return update_ground(g, true, !g->win, error);
 }
 
 void render_start_driver(game *g)
@@ -81,7 +96,7 @@ bool render_frame_with(game *g, const render_settings *settings, bool notices, t
     if ((is_first && !prepare_first_frame(g, settings, error)) || !render_start_graphics(g, error))
         return false;
     const double start = talus_now_ms();
-    if (settings->view != VIEW_VOXEL && !render_update_mesh(g, error))
+    if (!update_ground(g, settings->view != VIEW_VOXEL, settings->waits, error))
         return false;
     render_settings shown = *settings;
     eye_clear_mesh(g, &shown);
@@ -114,7 +129,7 @@ void render_forget_mesh(game *g)
 bool render_film_frame(game *g, double seconds, talus_image *image, talus_error *error)
 {
     render_settings settings = game_render_settings(g);
-    settings.continuous = true;
+    settings.continuous = settings.waits = true;
     settings.morph = game_is_on(g, SETTING_MORPH);
     settings.seconds = seconds;
     if (!render_frame_with(g, &settings, false, error))

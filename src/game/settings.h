@@ -7,6 +7,7 @@
 
 typedef enum setting_id {
     NO_SETTING,
+    SETTING_MEMORY,
     SETTING_EXAGGERATE,
     SETTING_VOIDS,
     SETTING_SEA,

@@ -62,6 +62,7 @@ void game_set_scene(game *g, terrain_scene *scene, const char *name)
     g->path.count = 0;
     g->scene = scene;
     g->drawn_revision = 0;
+    g->lacks_memory = false;
     g->texture_path[0] = g->tilemap_path[0] = 0;
 
     setting *const grid = &g->settings[SETTING_GRID];

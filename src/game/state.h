@@ -43,6 +43,7 @@ typedef struct game {
     uint64_t profile_revision; /* of the terrain, when it was measured */
     talus_camera camera, frozen_camera, first_view;
     bool frozen;
+    bool lacks_memory; /* for the pages that are wanted, and the user has been told */
     key_frames path;
     playback playing;
     history history;
@@ -76,6 +77,12 @@ talus_net_frame game_net_frame(const game *g);
 static inline talus_terrain *game_terrain(const game *g)
 {
     return g->scene ? g->scene->terrain : NULL;
+}
+
+/* NULL unless the terrain is paged. */
+static inline talus_paged *game_paged(const game *g)
+{
+    return g->scene ? g->scene->paged : NULL;
 }
 
 /* The files that no command may write over. NULL while no terrain is loaded. */

@@ -33,6 +33,7 @@ typedef struct render_settings {
     talus_tint tint;
     bool measure_error; /* fill in frame_report.worst_pixels */
     bool continuous;    /* one of a window's frames, so measuring may be spread over several */
+    bool waits;         /* for all that it wants of a paged terrain: headless, and in a film */
     bool morph;
     double seconds; /* since the last frame, for geomorphing */
     talus_cast_settings cast;

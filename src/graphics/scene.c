@@ -16,6 +16,18 @@ terrain_scene *scene_create(talus_terrain *terrain, talus_error *error)
     return scene;
 }
 
+terrain_scene *scene_create_paged(talus_paged *paged, talus_error *error)
+{
+    terrain_scene *const scene = talus_allocate(1, sizeof *scene, error);
+    if (!scene) {
+        talus_paged_destroy(paged);
+        return NULL;
+    }
+    scene->paged = paged;
+    scene->terrain = talus_paged_overview(paged);
+    return scene;
+}
+
 void scene_destroy(terrain_scene *scene)
 {
     if (!scene)
@@ -28,8 +40,33 @@ void scene_destroy(terrain_scene *scene)
     talus_surface_destroy(scene->surface);
     scene_forget_mesh(scene);
     talus_bintree_destroy(scene->tree);
-    talus_terrain_destroy(scene->terrain);
+    if (scene->paged)
+        talus_paged_destroy(scene->paged);
+    else
+        talus_terrain_destroy(scene->terrain);
     free(scene);
+}
+
+talus_terrain_info scene_describe(const terrain_scene *scene)
+{
+    talus_terrain_info info = talus_terrain_describe(scene->terrain);
+    if (scene->paged) {
+        const talus_paged_info paged = talus_paged_describe(scene->paged);
+        info.width = paged.width;
+        info.height = paged.height;
+        info.cell_x = paged.cell_x;
+        info.cell_y = paged.cell_y;
+    }
+    return info;
+}
+
+scene_memory scene_memory_of(const terrain_scene *scene)
+{
+    const talus_terrain_info terrain = talus_terrain_describe(scene->terrain);
+    const talus_paged_info paged = talus_paged_describe(scene->paged);
+    return (scene_memory){scene->paged ? (double)paged.resident_bytes
+                                       : talus_resident_bytes(terrain.width, terrain.height),
+                          paged.pending};
 }
 
 bool scene_update_bintree(terrain_scene *scene, talus_compute compute, talus_error *error)

@@ -6,10 +6,12 @@
 #include "graphics/sprites.h"
 #include "talus/colouring.h"
 #include "talus/morph.h"
+#include "talus/paged.h"
 #include "talus/voxel.h"
 
 typedef struct terrain_scene {
-    talus_terrain *terrain;
+    talus_paged *paged;     /* NULL for a resident terrain */
+    talus_terrain *terrain; /* or the paged one's overview */
     /* Each of these five is NULL until it is first needed. */
     talus_bintree *tree;
     talus_mesh *mesh;
@@ -25,7 +27,18 @@ typedef struct terrain_scene {
 
 /* Takes ownership of the terrain, also when it fails. */
 terrain_scene *scene_create(talus_terrain *terrain, talus_error *error);
+terrain_scene *scene_create_paged(talus_paged *paged, talus_error *error);
 void scene_destroy(terrain_scene *scene);
+
+/* With the size and the cells of all the samples, and not of an overview. */
+talus_terrain_info scene_describe(const terrain_scene *scene);
+
+typedef struct scene_memory {
+    double bytes;   /* of the heights that are in memory, with their bounds */
+    size_t pending; /* pages that are wanted and still to come */
+} scene_memory;
+
+scene_memory scene_memory_of(const terrain_scene *scene);
 
 /* Makes the bintree with an empty mesh, or brings it up to date. */
 bool scene_update_bintree(terrain_scene *scene, talus_compute compute, talus_error *error);

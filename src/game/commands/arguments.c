@@ -16,6 +16,14 @@ bool check_terrain(const game *g, talus_error *error)
                                   "there is no terrain; load or generate one first");
 }
 
+bool check_resident(const game *g, talus_error *error)
+{
+    return !game_paged(g) ||
+           talus_fail(error, TALUS_ERROR_UNSUPPORTED,
+                      "this needs the whole terrain in memory, and it is paged; load a part with "
+                      "bbox= or window=, or all of it with paged=off");
+}
+
 bool check_output(const game *g, const char *path, const char *ending, talus_error *error)
 {
     if (!talus_path_ends_with(path, ending))

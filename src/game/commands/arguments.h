@@ -5,6 +5,7 @@
 #include "game/state.h"
 
 bool check_terrain(const game *g, talus_error *error);
+bool check_resident(const game *g, talus_error *error); /* fails only for a paged terrain */
 
 /* Whether a path has that ending, and may be written. */
 bool check_output(const game *g, const char *path, const char *ending, talus_error *error);

@@ -140,6 +140,8 @@ static bool run_row(game *g, const command *row, const words *line, talus_error 
                           given < row->least ? "few" : "many");
     if ((row->flags & NEEDS_TERRAIN) && !check_terrain(g, error))
         return false;
+    if ((row->flags & NEEDS_RESIDENT) && !check_resident(g, error))
+        return false;
     return row->run ? row->run(g, line, error) : setting_change(g, row, line->at[1], error);
 }
 

@@ -11,11 +11,12 @@ typedef bool command_function(game *g, const words *line, talus_error *error);
 
 enum command_flags {
     NEEDS_TERRAIN = 1,
-    TAKES_FILE = 2,     /* completion offers paths */
-    TAKES_COMMAND = 4,  /* completion offers the names of commands */
-    AFFECTS_MESH = 8,   /* typed in the console, it answers with the new triangle count */
-    DRAWS = 16,         /* it may need OpenGL, even when headless */
-    MAKES_TERRAIN = 32, /* in a task, which can begin before the window opens */
+    TAKES_FILE = 2,           /* completion offers paths */
+    TAKES_COMMAND = 4,        /* completion offers the names of commands */
+    AFFECTS_MESH = 8,         /* typed in the console, it answers with the new triangle count */
+    DRAWS = 16,               /* it may need OpenGL, even when headless */
+    MAKES_TERRAIN = 32,       /* in a task, which can begin before the window opens */
+    NEEDS_RESIDENT = 1 << 12, /* it is refused on paged terrain */
     /* For `save`, a setting that: */
     AFFECTS_LOADING = 64, /* must be in force before the terrain is loaded */
     AFFECTS_GROUND = 128, /* changes what a crater digs, or where trees are scattered */

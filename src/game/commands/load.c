@@ -43,36 +43,40 @@ typedef struct scene_task {
     terrain_scene *result;
 } scene_task;
 
-static talus_terrain *make_terrain(background_task *task, scene_task *t, talus_error *error)
+static terrain_scene *make_terrain(background_task *task, scene_task *t, talus_error *error)
 {
     t->load.desc.compute = t->generate.compute = t->compute;
     t->load.desc.progress = t->generate.progress = (talus_progress){report_reading, task};
-    if (!t->paths)
-        return talus_terrain_generate(&t->generate, error);
+    if (!t->paths) {
+        talus_terrain *const generated = talus_terrain_generate(&t->generate, error);
+        return generated ? scene_create(generated, error) : NULL;
+    }
     t->load.desc.path = t->paths[0];
     t->load.options.more_paths = t->paths + 1;
     t->load.options.crs = t->load.crs[0] ? t->load.crs : NULL;
     t->load.desc.notes = (talus_notes){task_note, task};
-    return talus_terrain_load_with(&t->load.desc, &t->load.options, error);
+    talus_loaded loaded;
+    if (!talus_load_or_page(&t->load.desc, &t->load.options, &t->load.paging, &loaded, error))
+        return NULL;
+    return loaded.paged ? scene_create_paged(loaded.paged, error)
+                        : scene_create(loaded.resident, error);
 }
 
 static bool make_scene(background_task *task, void *data, talus_error *error)
 {
     scene_task *const t = data;
-    talus_terrain *const terrain = make_terrain(task, t, error);
-    if (!terrain)
+    t->result = make_terrain(task, t, error);
+    if (!t->result)
         return false;
+    talus_terrain *const terrain = t->result->terrain;
     talus_terrain_exaggerate(terrain, t->exaggeration, NULL);
     if (!talus_terrain_set_sea(terrain, t->sea, error) ||
-        !talus_terrain_set_voids(terrain, t->void_mode, error)) {
-        talus_terrain_destroy(terrain);
+        !talus_terrain_set_voids(terrain, t->void_mode, error))
         return false;
-    }
-    t->result = scene_create(terrain, error);
-    if (t->result)
-        t->result->colouring = t->colouring;
+    talus_paged_sync(t->result->paged);
+    t->result->colouring = t->colouring;
     const talus_progress progress = {task_report, task};
-    return t->result && (!t->will_draw || scene_update_bintree(t->result, t->compute, error)) &&
+    return (!t->will_draw || scene_update_bintree(t->result, t->compute, error)) &&
            talus_progress_report(progress, 0.85, error) &&
            (!t->will_draw || scene_update_surface(t->result, t->sun, t->compute, error)) &&
            talus_progress_report(progress, 0.95, error) &&
@@ -84,7 +88,7 @@ static bool adopt_scene(game *g, void *data, talus_error *error)
 {
     (void)error;
     scene_task *const t = data;
-    const talus_terrain_info info = talus_terrain_describe(t->result->terrain);
+    const talus_terrain_info info = scene_describe(t->result);
     game_print(g, MESSAGE_REPLY,
                "%s: %dx%d samples, cells of %.6g by %.6g, heights from %.7g to %.7g", t->name,
                info.width, info.height, info.cell_x, info.cell_y, info.min, info.max);
@@ -111,6 +115,7 @@ static bool start_scene_task(game *g, scene_task *t, talus_error *error)
 {
     static const task_kind KIND = {sizeof *t, make_scene, adopt_scene, release_scene, NULL};
     const render_settings settings = game_render_settings(g);
+    t->load.paging.memory = game_memory(g);
     t->exaggeration = game_number(g, SETTING_EXAGGERATE);
     t->void_mode = game_void_mode(g);
     t->sea = game_sea(g);
@@ -168,7 +173,8 @@ static bool read_load_word(load_request *load, const char *word, const char **pa
 
 static bool run_load(game *g, const words *line, talus_error *error)
 {
-    scene_task t = {.load.options.size = sizeof t.load.options};
+    scene_task t = {.load.options.size = sizeof t.load.options,
+                    .load.paging.size = sizeof t.load.paging};
     if (talus_path_ends_with(line->at[1], ".talus"))
         return talus_fail(error, TALUS_ERROR_FORMAT, "%.400s: is a script; run it with `exec`",
                           line->at[1]);
@@ -226,6 +232,11 @@ static bool run_unload(game *g, const words *line, talus_error *error)
     return true;
 }
 
+static bool apply_memory(game *g, talus_error *error)
+{
+    return !game_paged(g) || talus_paged_set_memory(game_paged(g), game_memory(g), error);
+}
+
 const command LOAD_COMMANDS[] = {
     {"load", "FILE... [SIZE] [key=value]...",
      "Replace the terrain; several files, a folder or a pattern are joined. SIZE is N or WxH, for "
@@ -235,5 +246,8 @@ const command LOAD_COMMANDS[] = {
      "Make a terrain; the same words give the same terrain", .flags = MAKES_TERRAIN,
      RUN(run_generate, 0, 3)},
     {"unload", "", "Go back to the empty scene", RUN(run_unload, 0, 0)},
+    {"memory", "MB", "The most that terrain data may take; larger rasters are paged",
+     .flags = AFFECTS_LOADING, WHOLE(MEMORY, "auto", TALUS_MIN_PAGED_MEMORY >> 20, 1e8),
+     .choices = ONLY_AUTO, .apply = apply_memory},
     {0},
 };

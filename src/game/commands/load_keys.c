@@ -110,6 +110,8 @@ static const choice UNITS[] = {
 static const choice LAYOUTS[] = {{"points", TALUS_LAYOUT_POINTS}, {"grid", TALUS_LAYOUT_GRID}, {0}};
 static const choice STRAYS[] = {
     {"warn", TALUS_STRAYS_WARN}, {"keep", TALUS_STRAYS_KEEP}, {"drop", TALUS_STRAYS_DROP}, {0}};
+static const choice PAGING_MODES[] = {
+    {"auto", TALUS_PAGING_AUTO}, {"on", TALUS_PAGING_ON}, {"off", TALUS_PAGING_OFF}, {0}};
 
 const command_key LOAD_KEYS[] = {
     {"cell", "The distance between samples", KEY_READ("DX[,DY]", read_cell)},
@@ -121,6 +123,8 @@ const command_key LOAD_KEYS[] = {
      KEY_READ("COLUMN,ROW,WIDTH,HEIGHT", read_window)},
     {"crs", "Reproject; for a file with no coordinate system, say which it has",
      KEY_READ("EPSG:N", read_crs)},
+    {"paged", "Read on demand; auto pages what would not fit in memory",
+     KEY_CHOICE(PAGING_MODES, load_request, paging.mode)},
     {"bits", "RAW: the size of a sample; 32 is floating point",
      KEY_CHOICE(BIT_DEPTHS, load_request, desc.bits)},
     {"endian", "RAW: the byte order; little by default",

@@ -107,9 +107,9 @@ static bool run_players(game *g, const words *line, talus_error *error)
 
 const command NET_COMMANDS[] = {
     {"host", "[PORT] [ADDRESS]", "Start a server and join it; with no address, on loopback",
-     .flags = NEEDS_TERRAIN, RUN(run_host, 0, 2)},
-    {"connect", "HOST[:PORT]", "Join a server that has the same terrain", .flags = NEEDS_TERRAIN,
-     RUN(run_connect, 1, 1)},
+     .flags = NEEDS_TERRAIN | NEEDS_RESIDENT, RUN(run_host, 0, 2)},
+    {"connect", "HOST[:PORT]", "Join a server that has the same terrain",
+     .flags = NEEDS_TERRAIN | NEEDS_RESIDENT, RUN(run_connect, 1, 1)},
     {"disconnect", "", "Leave, and close the server if it is here", RUN(run_disconnect, 0, 0)},
     {"bot", "add [N]|clear", "Players that race for the beacon", RUN(run_bot, 1, 2)},
     {"players", "[json]", "List the players and their scores", RUN(run_players, 0, 1)},

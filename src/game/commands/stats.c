@@ -17,6 +17,7 @@
 typedef struct statistics {
     talus_terrain_info terrain;
     talus_mesh_info mesh;
+    scene_memory memory;
     double prepare_ms, mesh_ms;
 } statistics;
 
@@ -62,6 +63,9 @@ static void print_json(game *g, const statistics *stats)
              stats->terrain.width, stats->terrain.height, stats->terrain.cell_x,
              stats->terrain.cell_y, stats->terrain.min, stats->terrain.max, stats->terrain.voids);
     add_georeference(game_terrain(g), &line);
+    json_add(&line, "\"paged\": %s, \"resident_mb\": %.1f, \"pending\": %zu, ",
+             game_paged(g) ? "true" : "false", stats->memory.bytes / (1 << 20),
+             stats->memory.pending);
     json_add(&line,
              "\"triangles\": %zu, \"drawn\": %zu, \"limited\": %s, \"splits\": %zu, \"merges\": "
              "%zu, \"prepare_ms\": %.4f, \"mesh_ms\": %.4f, ",
@@ -83,6 +87,9 @@ static void print_text(game *g, const statistics *stats)
         "prepared in %.1f ms",
         stats->terrain.width, stats->terrain.height, stats->terrain.cell_x, stats->terrain.cell_y,
         stats->terrain.min, stats->terrain.max, stats->terrain.voids, stats->prepare_ms);
+    if (game_paged(g))
+        game_print(g, MESSAGE_REPLY, "paged: %.0f MB in memory, %zu pages pending",
+                   stats->memory.bytes / (1 << 20), stats->memory.pending);
     game_print(g, MESSAGE_REPLY, "mesh: %zu triangles%s, %zu drawn, updated in %.2f ms",
                stats->mesh.triangles, stats->mesh.limited ? " (held back by maxcount)" : "",
                stats->mesh.drawn, stats->mesh_ms);
@@ -98,9 +105,8 @@ static bool run_stats(game *g, const words *line, talus_error *error)
         return false;
     statistics stats = {0};
     if (g->scene)
-        stats = (statistics){talus_terrain_describe(g->scene->terrain),
-                             talus_mesh_describe(g->scene->mesh), g->scene->prepare_ms,
-                             g->scene->mesh_ms};
+        stats = (statistics){scene_describe(g->scene), talus_mesh_describe(g->scene->mesh),
+                             scene_memory_of(g->scene), g->scene->prepare_ms, g->scene->mesh_ms};
     if (as_json)
         print_json(g, &stats);
     else

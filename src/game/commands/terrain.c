@@ -72,6 +72,7 @@ static bool apply_exaggerate(game *g, talus_error *error)
     const bool was_above = is_above_ground(g);
     if (!talus_terrain_exaggerate(terrain, game_number(g, SETTING_EXAGGERATE), error))
         return false;
+    talus_paged_sync(g->scene->paged);
     const talus_terrain_info info = talus_terrain_describe(terrain);
     /* A camera that is still at the first view, or is flying above the ground, stays above it. */
     if (unmoved)
@@ -174,9 +175,9 @@ const command TERRAIN_COMMANDS[] = {
      REAL(EXAGGERATE, "1", TALUS_MIN_EXAGGERATION, TALUS_MAX_EXAGGERATION),
      .apply = apply_exaggerate},
     {"crater", "X Y RADIUS DEPTH", "Dig a bowl, or with a negative depth raise a hill",
-     .flags = NEEDS_TERRAIN, RUN(run_crater, 4, 4)},
-    {"dig", "", "Dig a crater at the centre of the picture", .flags = NEEDS_TERRAIN,
-     RUN(run_dig, 0, 0)},
+     .flags = NEEDS_TERRAIN | NEEDS_RESIDENT, RUN(run_crater, 4, 4)},
+    {"dig", "", "Dig a crater at the centre of the picture",
+     .flags = NEEDS_TERRAIN | NEEDS_RESIDENT, RUN(run_dig, 0, 0)},
     {"height", "X Y", "Print the ground's height there", .flags = NEEDS_TERRAIN,
      RUN(run_height, 2, 2)},
     {"ray", "X Y Z DX DY DZ", "Print where a ray first meets the ground, or miss",

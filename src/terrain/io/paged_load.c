@@ -39,6 +39,11 @@ static bool read_header_only(talus_loader *loader)
     return format == TALUS_FORMAT_RASTER ? talus_raster_read(loader) : refuse_format(loader);
 }
 
+double talus_resident_bytes(int width, int height)
+{
+    return (double)width * height * TALUS_BYTES_PER_SAMPLE;
+}
+
 static double resident_limit(const paged_load *job)
 {
     return job->paging.memory ? (double)job->paging.memory : talus_memory_limit() / 2;
@@ -67,7 +72,7 @@ static bool is_too_large(paged_load *job)
     const talus_mosaic_layout *const layout = &job->layout;
     return lay_out(job, &trial) &&
            (!talus_terrain_size_fits(layout->width, layout->height, NULL) ||
-            (double)layout->width * layout->height * TALUS_BYTES_PER_SAMPLE > resident_limit(job));
+            talus_resident_bytes(layout->width, layout->height) > resident_limit(job));
 }
 
 static uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count)
@@ -221,7 +226,7 @@ static bool read_resident(paged_load *job)
     if (!talus_mosaic_read_tiles(loader, &job->tiles, talus_load_read_file) ||
         !talus_load_complete(loader))
         return false;
-    const double bytes = (double)talus_sample_count(loader->terrain) * TALUS_BYTES_PER_SAMPLE;
+    const double bytes = talus_resident_bytes(loader->terrain->width, loader->terrain->height);
     if (job->paging.mode == TALUS_PAGING_AUTO && bytes > resident_limit(job))
         talus_loader_warn(loader,
                           "it takes %.0f MB, which is past the memory limit, but its format "

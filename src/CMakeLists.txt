@@ -7,7 +7,7 @@ add_library(talus_base OBJECT
     math/camera.c
     platform/parallel.c platform/threads.c
     util/changes.c util/error.c util/file.c util/job.c util/memory.c
-    util/number_map.c util/output.c util/image_file.c util/statistics.c)
+    util/number_map.c util/number_set.c util/output.c util/image_file.c util/statistics.c)
 target_include_directories(talus_base PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(talus_base SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 target_link_libraries(talus_base PUBLIC ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)

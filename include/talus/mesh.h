@@ -16,6 +16,11 @@ typedef struct talus_mesh talus_mesh;
 #define TALUS_UNLIMITED SIZE_MAX /* no max_count */
 #define TALUS_DEFAULT_MAX_COUNT 200000
 
+/* A pixel_error that spends what the other limits leave of max_count: the least at which the mesh
+ * fits, down to 1 pixel, or off if they leave nothing. talus_mesh_limits tells which was chosen. It
+ * is the same with either queue, whatever the mesh was before. */
+#define TALUS_AUTO (-1e300)
+
 typedef enum talus_queue {
     TALUS_QUEUE_FIFO,    /* build anew, breadth first */
     TALUS_QUEUE_PRIORITY /* keep the last mesh, and split and merge by error on screen */
@@ -85,7 +90,8 @@ TALUS_API bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera,
 /* Its pointers are good until the next update. */
 TALUS_API talus_mesh_info talus_mesh_describe(const talus_mesh *mesh);
 
-/* The limits of the last update, resolved. All zeros before the first. */
+/* The limits of the last update, resolved, and with TALUS_AUTO replaced by the pixel error that it
+ * chose. All zeros before the first. */
 TALUS_API talus_limits talus_mesh_limits(const talus_mesh *mesh);
 
 /* The priority queue puts new triangles wherever old ones left room, so that few have to be sent.

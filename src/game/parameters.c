@@ -46,6 +46,14 @@ static double distance_of(const game *g)
                      TALUS_EYE_HEIGHT + CELLS_UNDERFOOT * talus_max(info.cell_x, info.cell_y));
 }
 
+/* A typed variance asks for just that mesh, so `pixelerror auto` adds nothing to it. */
+static double pixel_error_of(const game *g)
+{
+    if (!setting_is(&g->settings[SETTING_PIXELERROR], CHOICE_AUTO))
+        return limit_of(g, SETTING_PIXELERROR);
+    return setting_is(&g->settings[SETTING_VARIANCE], CHOICE_AUTO) ? TALUS_AUTO : TALUS_OFF;
+}
+
 talus_limits game_limits(const game *g)
 {
     const setting *const count = &g->settings[SETTING_MAXCOUNT];
@@ -53,7 +61,7 @@ talus_limits game_limits(const game *g)
         .variance = limit_of(g, SETTING_VARIANCE),
         .distance = distance_of(g),
         .max_size = limit_of(g, SETTING_MAXTRISIZE),
-        .pixel_error = limit_of(g, SETTING_PIXELERROR),
+        .pixel_error = pixel_error_of(g),
         .min_size = limit_of(g, SETTING_MINTRISIZE),
         .max_count = count->chosen ? TALUS_UNLIMITED : (size_t)count->number,
         .no_cull = !game_is_on(g, SETTING_CULL),

@@ -5,17 +5,25 @@
 
 #include <stdlib.h>
 
-bool talus_geometry_begin(talus_geometry *geometry, size_t triangles, size_t vertices,
-                          talus_error *error)
+enum { LOOKAHEAD = 64 }; /* vertices between prefetching a height and reading it */
+
+bool talus_geometry_reserve(talus_geometry *geometry, size_t triangles, size_t vertices,
+                            talus_error *error)
 {
-    geometry->vertex_count = geometry->index_count = 0;
-    return talus_number_map_begin(&geometry->vertices, vertices, error) &&
-           talus_reserve(&geometry->positions, &geometry->position_capacity, 3 * vertices,
+    return talus_reserve(&geometry->positions, &geometry->position_capacity, 3 * vertices,
                          sizeof *geometry->positions, error) &&
            talus_reserve(&geometry->samples, &geometry->sample_capacity, vertices,
                          sizeof *geometry->samples, error) &&
            talus_reserve(&geometry->indices, &geometry->index_capacity, 3 * triangles,
                          sizeof *geometry->indices, error);
+}
+
+bool talus_geometry_begin(talus_geometry *geometry, size_t triangles, size_t vertices,
+                          talus_error *error)
+{
+    geometry->vertex_count = geometry->index_count = 0;
+    return talus_number_map_begin(&geometry->vertices, vertices, error) &&
+           talus_geometry_reserve(geometry, triangles, vertices, error);
 }
 
 void talus_geometry_add(talus_geometry *geometry, const talus_terrain *terrain,
@@ -30,7 +38,15 @@ void talus_geometry_add(talus_geometry *geometry, const talus_terrain *terrain,
         }
         geometry->indices[geometry->index_count++] = entry->value;
     }
-    for (size_t i = first_vertex; i < geometry->vertex_count; i++) {
+    talus_geometry_place(geometry, terrain, first_vertex, geometry->vertex_count);
+}
+
+void talus_geometry_place(const talus_geometry *geometry, const talus_terrain *terrain,
+                          size_t begin, size_t end)
+{
+    for (size_t i = begin; i < end; i++) {
+        if (i + LOOKAHEAD < end)
+            __builtin_prefetch(&terrain->heights[geometry->samples[i + LOOKAHEAD]]);
         const uint32_t sample = geometry->samples[i], row = sample / (uint32_t)terrain->width;
         const talus_vec3 world =
             talus_grid_to_world(terrain, (talus_vec3){sample % (uint32_t)terrain->width, row,

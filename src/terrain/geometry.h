@@ -21,6 +21,13 @@ bool talus_geometry_begin(talus_geometry *geometry, size_t triangles, size_t ver
 void talus_geometry_add(talus_geometry *geometry, const talus_terrain *terrain,
                         const uint32_t *corners, size_t triangles);
 
+/* For a caller that numbers the vertices itself. The first makes room, and the second finds the
+ * positions of the vertices from `begin` up to `end` from their `samples`. */
+bool talus_geometry_reserve(talus_geometry *geometry, size_t triangles, size_t vertices,
+                            talus_error *error);
+void talus_geometry_place(const talus_geometry *geometry, const talus_terrain *terrain,
+                          size_t begin, size_t end);
+
 talus_arrays talus_geometry_arrays(const talus_geometry *geometry);
 void talus_geometry_release(talus_geometry *geometry);
 

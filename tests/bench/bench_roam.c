@@ -22,7 +22,7 @@ static void report(const char *name, double value)
 
 static void time_whole_terrain(const talus_terrain *terrain, double error)
 {
-    double prepare = INFINITY, build = INFINITY;
+    double prepare = INFINITY, build = INFINITY, convert = INFINITY;
     size_t triangles = 0;
     for (int run = 0; run < RUNS; run++) {
         const double start = talus_now_ms();
@@ -32,7 +32,11 @@ static void time_whole_terrain(const talus_terrain *terrain, double error)
         talus_mesh *const mesh = talus_mesh_create(tree, NULL);
         talus_mesh_update(mesh, NULL,
                           &(talus_limits){.variance = error, .max_count = TALUS_UNLIMITED}, NULL);
-        build = fmin(build, talus_now_ms() - prepared);
+        const double built = talus_now_ms();
+        talus_arrays arrays;
+        require(talus_mesh_arrays(mesh, true, &arrays, NULL), "no arrays");
+        convert = fmin(convert, talus_now_ms() - built);
+        build = fmin(build, built - prepared);
         prepare = fmin(prepare, prepared - start);
         triangles = talus_mesh_describe(mesh).triangles;
         talus_mesh_destroy(mesh);
@@ -41,6 +45,7 @@ static void time_whole_terrain(const talus_terrain *terrain, double error)
     printf("{\"triangles\": %zu", triangles);
     report("prepare_ms", prepare);
     report("mesh_ms", build);
+    report("arrays_ms", convert);
 }
 
 /* Flies the lap with the engine's mesher or, if `baseline` is given, with that. */

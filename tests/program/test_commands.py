@@ -127,6 +127,17 @@ class Commands(Case):
             held = self.stats(f"{LOAD}; queue {queue}; variance 0; maxcount 501")
             self.assertTrue(held["limited"] and 490 < held["triangles"] <= 501)
 
+    def test_pixelerror_auto_spends_the_budget_only_while_variance_is_auto(self):
+        def count(commands):
+            return self.stats(f"generate 513; camera 0 0 900 30 -10; {commands}")["triangles"]
+
+        least = count("pixelerror off")
+        self.assertGreater(count("maxcount off"), least + 100)
+        self.assertEqual(count("maxcount off"), count("pixelerror 1"))
+        for queue in "fifo", "priority":
+            self.assertIn(count(f"queue {queue}; maxcount {least + 100}"), range(least + 50, least + 101))
+        self.assertEqual(count("variance 30"), count("variance 30; pixelerror off"))
+
     def test_queries_and_craters(self):
         north_east = float(self.ground[0, -1])
         said = self.replies(f"{LOAD}; height 960 800; exaggerate 2; height 960 800; ray 960 800 1e9 0 0 -1;"

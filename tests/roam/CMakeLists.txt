@@ -1,6 +1,7 @@
 talus_test(bintree)
 talus_test(fifo mesh_checks.c pointer_bintree.c)
 talus_test(priority mesh_checks.c)
+talus_test(automatic mesh_checks.c)
 talus_test(morph mesh_checks.c)
 talus_test(mesh_api mesh_checks.c)
 talus_benchmark(roam pointer_bintree.c ../terrain/stepping_ray.c)

@@ -27,7 +27,7 @@ const command MESH_COMMANDS[] = {
     {"maxtrisize", "L", "Split where a hypotenuse is longer than L", .flags = AFFECTS_MESH,
      REAL(MAXTRISIZE, "off", 0, 1e12), .choices = ONLY_OFF},
     {"pixelerror", "P", "Split where the error would cover more than P pixels",
-     .flags = AFFECTS_MESH, REAL(PIXELERROR, "off", 0, 1e6), .choices = ONLY_OFF},
+     .flags = AFFECTS_MESH, REAL(PIXELERROR, "auto", 0, 1e6), .choices = AUTO_OR_OFF},
     {"mintrisize", "L", "Make no hypotenuse shorter than L", .flags = AFFECTS_MESH,
      REAL(MINTRISIZE, "off", 0, 1e12), .choices = ONLY_OFF},
     {"maxcount", "N", "Keep the whole mesh within N triangles", .flags = AFFECTS_MESH,

@@ -30,9 +30,14 @@ typedef struct filter {
 static TALUS_INLINE void set_slopes(error_limit *limit, const talus_split_criterion *criterion,
                                     int level, float priority, float margin)
 {
+    float pixel_error = criterion->pixel_error;
+    if (criterion->fills_budget) {
+        /* Required splits are above any window, which is then just a higher pixel error. */
+        pixel_error = talus_maxf(pixel_error, priority);
+        priority = priority == INFINITY ? INFINITY : 0;
+    }
     const float per_pixel = margin / criterion->pixel_scale;
-    limit->pixel_slope =
-        level < criterion->split_levels ? criterion->pixel_error * per_pixel : INFINITY;
+    limit->pixel_slope = level < criterion->split_levels ? pixel_error * per_pixel : INFINITY;
     /* No priority is under TALUS_MIN_PRIORITY, so for a lower P even an error of 0 must exceed this
      * term. A negative slope sees to that. */
     limit->window_slope = priority * margin < TALUS_MIN_PRIORITY ? -1 : priority * per_pixel;

@@ -6,34 +6,23 @@
 #ifndef TALUS_GRAPHICS_ROAM_FIFO_H
 #define TALUS_GRAPHICS_ROAM_FIFO_H
 
-#include "graphics/roam/split_criterion.h"
+#include "graphics/roam/fifo_threshold.h"
 
 typedef struct talus_triangles {
     talus_triangle *items;
     size_t count, capacity;
 } talus_triangles;
 
-/* There are three queues, by which tests a diamond's descendants still need. */
-typedef enum talus_fifo_kind {
-    TALUS_FIFO_BOUNDARY,       /* all, and clamping: they may cross the terrain's edge */
-    TALUS_FIFO_VIEW_DEPENDENT, /* all of the split criterion */
-    TALUS_FIFO_ERROR_ONLY,     /* only error > variance */
-    TALUS_FIFO_QUEUES
-} talus_fifo_kind;
-
-/* The centres of diamonds to be split. Entries stay behind `head`, so a finished queue lists every
- * split diamond. */
-typedef struct talus_fifo_queue {
-    talus_point *centres;
-    size_t head, tail, capacity;
-} talus_fifo_queue;
-
 /* All zeros is an empty mesh. */
 typedef struct talus_fifo {
     talus_fifo_queue queues[TALUS_FIFO_QUEUES];
+    talus_fifo_run *runs; /* that cover the queues, from the root down */
+    size_t run_count, run_capacity;
+    talus_fifo_threshold threshold;
     talus_triangles drawn, culled;
-    size_t count; /* of all triangles */
-    bool limited; /* the budget ran out */
+    size_t count;      /* of all triangles */
+    bool limited;      /* the budget ran out */
+    float pixel_error; /* that the mesh was made for, which filling the budget chooses */
 } talus_fifo;
 
 bool talus_fifo_build(talus_fifo *fifo, const talus_split_criterion *criterion, talus_error *error);

@@ -29,8 +29,9 @@ talus_limits talus_limits_resolve(const talus_bintree *tree, const talus_limits 
 
 static bool check_limits(const talus_limits *limits, talus_error *error)
 {
-    const double lengths[] = {limits->variance, limits->distance, limits->max_size,
-                              limits->pixel_error, limits->min_size};
+    const double pixel_error = limits->pixel_error == TALUS_AUTO ? TALUS_OFF : limits->pixel_error;
+    const double lengths[] = {limits->variance, limits->distance, limits->max_size, pixel_error,
+                              limits->min_size};
     for (size_t i = 0; i < TALUS_COUNT(lengths); i++)
         if (!(lengths[i] > 0 && isfinite(lengths[i])) && lengths[i] != TALUS_OFF)
             return talus_fail(error, TALUS_ERROR_ARGUMENT,
@@ -64,6 +65,7 @@ void talus_mesh_destroy(talus_mesh *mesh)
         return;
     empty(mesh);
     talus_geometry_release(&mesh->geometry);
+    free(mesh->vertex_set.words);
     free(mesh->split_bits);
     free(mesh->split_indices.ids);
     free(mesh);
@@ -175,7 +177,7 @@ talus_mesh_info talus_mesh_describe(const talus_mesh *mesh)
         info.splits += fifo->queues[kind].tail;
     if (mesh->by_priority) {
         info = talus_persistent_describe(&mesh->priority.mesh);
-        info.limited = mesh->priority.threshold > 0;
+        info.limited = mesh->priority.limited;
     }
     info.revision = mesh->revision;
     return info;
@@ -183,7 +185,13 @@ talus_mesh_info talus_mesh_describe(const talus_mesh *mesh)
 
 talus_limits talus_mesh_limits(const talus_mesh *mesh)
 {
-    return mesh ? mesh->limits : (talus_limits){0};
+    if (!mesh)
+        return (talus_limits){0};
+    talus_limits limits = mesh->limits;
+    const float chosen = mesh->by_priority ? mesh->priority.pixel_error : mesh->fifo.pixel_error;
+    if (limits.pixel_error == TALUS_AUTO)
+        limits.pixel_error = mesh->built && isfinite(chosen) ? chosen : TALUS_OFF;
+    return limits;
 }
 
 void talus_mesh_reorder(talus_mesh *mesh)
@@ -191,6 +199,21 @@ void talus_mesh_reorder(talus_mesh *mesh)
     if (mesh && mesh->by_priority &&
         talus_draw_list_reorder(&mesh->priority.mesh.list, &mesh->priority.mesh.blocks))
         mesh->revision++;
+}
+
+void talus_mesh_visit_split_lists(const talus_mesh *mesh, talus_split_visitor *visit, void *user)
+{
+    const talus_blocks *const blocks = &mesh->priority.mesh.blocks;
+    for (talus_block_id id = 1; mesh->by_priority && id < blocks->count; id++) {
+        talus_point centres[TALUS_BLOCK_DIAMONDS];
+        size_t count = 0;
+        for (talus_mask split = blocks->all[id].split; split;)
+            centres[count++] = talus_block_centre(&blocks->all[id], talus_take_bit(&split));
+        if (count)
+            visit(user, centres, count);
+    }
+    for (int kind = 0; !mesh->by_priority && kind < TALUS_FIFO_QUEUES; kind++)
+        visit(user, mesh->fifo.queues[kind].centres, mesh->fifo.queues[kind].tail);
 }
 
 void talus_mesh_visit_splits(const talus_mesh *mesh, void (*visit)(void *user, talus_point centre),
@@ -208,48 +231,4 @@ void talus_mesh_visit_splits(const talus_mesh *mesh, void (*visit)(void *user, t
 size_t talus_mesh_split_count(const talus_mesh *mesh)
 {
     return mesh->by_priority ? mesh->priority.mesh.split_count : talus_mesh_describe(mesh).splits;
-}
-
-static bool cut_arrays(talus_mesh *mesh, talus_arrays *arrays, talus_error *error)
-{
-    talus_cut cut = {0};
-    const bool made =
-        talus_mesh_cut(mesh, &cut, error) &&
-        (cut.triangles.count > 0 ||
-         talus_fail(error, TALUS_ERROR_ARGUMENT, "no cell has four corners with data")) &&
-        talus_geometry_begin(&mesh->geometry, cut.triangles.count, TALUS_CORNERS + cut.split_count,
-                             error);
-    if (made) {
-        talus_geometry_add(&mesh->geometry, mesh->tree->terrain,
-                           (const uint32_t *)cut.triangles.items, cut.triangles.count);
-        *arrays = talus_geometry_arrays(&mesh->geometry);
-    }
-    talus_cut_release(&cut);
-    return made;
-}
-
-bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays, talus_error *error)
-{
-    if (!talus_given(mesh, error) || !talus_given(arrays, error))
-        return false;
-    if (whole && talus_mesh_has_holes(mesh))
-        return cut_arrays(mesh, arrays, error);
-    const talus_mesh_info info = talus_mesh_describe(mesh);
-    const size_t culled = whole ? info.triangles - info.drawn : 0;
-    /* The priority queue keeps no list of culled triangles, and borrows the FIFO's. */
-    talus_triangles *const culled_list = &mesh->fifo.culled;
-    if (mesh->by_priority && culled) {
-        culled_list->count = 0;
-        if (!talus_triangles_reserve(culled_list, culled, error))
-            return false;
-        talus_draw_list_culled(&mesh->priority.mesh.blocks, culled_list->items);
-    }
-    const size_t vertices = TALUS_CORNERS + talus_mesh_split_count(mesh);
-    if (!talus_geometry_begin(&mesh->geometry, info.drawn + culled, vertices, error))
-        return false;
-    talus_geometry_add(&mesh->geometry, mesh->tree->terrain, info.corners, info.drawn);
-    talus_geometry_add(&mesh->geometry, mesh->tree->terrain, (const uint32_t *)culled_list->items,
-                       culled);
-    *arrays = talus_geometry_arrays(&mesh->geometry);
-    return true;
 }

@@ -6,6 +6,7 @@
 #include "graphics/roam/fifo.h"
 #include "graphics/roam/priority.h"
 #include "terrain/geometry.h"
+#include "util/number_set.h"
 
 struct talus_mesh {
     const talus_bintree *tree;
@@ -20,7 +21,10 @@ struct talus_mesh {
 
     talus_fifo fifo;
     talus_priority priority;
-    talus_geometry geometry; /* behind talus_mesh_arrays */
+
+    /* Behind talus_mesh_arrays. */
+    talus_geometry geometry;
+    talus_number_set vertex_set;
 
     /* Behind talus_mesh_elevation: the FIFO queue's splits, as a bit for each diamond. */
     uint64_t *split_bits, split_bits_revision;
@@ -28,6 +32,11 @@ struct talus_mesh {
 };
 
 size_t talus_mesh_split_count(const talus_mesh *mesh);
+
+typedef void talus_split_visitor(void *user, const talus_point *centres, size_t count);
+
+/* Gives `visit` the centres of all split diamonds, some at a time. */
+void talus_mesh_visit_split_lists(const talus_mesh *mesh, talus_split_visitor *visit, void *user);
 
 /* Calls `visit` with the centre of every split diamond. */
 void talus_mesh_visit_splits(const talus_mesh *mesh, void (*visit)(void *user, talus_point centre),

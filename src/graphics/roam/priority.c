@@ -19,6 +19,7 @@ typedef struct update {
     talus_priority *queue;
     const talus_split_criterion *criterion;
     talus_window window;
+    double last_split;                /* the least key that the greedy loop has split */
     size_t visited[TALUS_MAX_LEVELS]; /* by this pass: how many of each level's blocks */
     talus_error *error;
     talus_batch batch;
@@ -47,6 +48,9 @@ static bool decide_candidate(const update *u, talus_diamond_id id, int flags, fl
     const bool is_split = block->split & talus_bit_of(id);
     const bool wanted =
         talus_criterion_wants_split(u->criterion, block->level, block->origin, flags);
+    if (u->criterion->fills_budget &&
+        talus_criterion_requires(u->criterion, block->level, block->origin, flags))
+        priority = INFINITY;
     if (!wanted || priority < u->window.low) {
         /* It must be a leaf. */
         return !is_split || talus_split_or_merge(&queue->mesh, id, u->error);
@@ -154,6 +158,7 @@ static bool split_and_merge_greedily(update *u)
         const talus_heap_entry lowest = talus_heap_top(merge_queue);
         if (highest.diamond && talus_split_fits_budget(mesh, u->criterion, highest.diamond)) {
             talus_heap_pop(split_queue);
+            u->last_split = talus_min(u->last_split, highest.key);
             if (!split_and_descend(u, highest.diamond))
                 return false;
         } else if (lowest.diamond &&
@@ -173,6 +178,7 @@ static bool run_pass(update *u, talus_window window)
 {
     talus_persistent_mesh *const mesh = &u->queue->mesh;
     u->window = window;
+    u->last_split = INFINITY;
     u->queue->split_queue.count = u->queue->merge_queue.count = 0;
     memset(u->visited, 0, sizeof u->visited);
     /* Splits add blocks, in which more may be split, so repeat until none is. Fine levels go first,
@@ -265,6 +271,44 @@ static bool track_threshold(update *u)
     }
 }
 
+/* Diamonds of equal priority are split in an order that depends on the meshes before. So if the
+ * threshold falls among some, this merges them all. The mesh is then that of a pixel error. */
+static bool merge_ties(update *u)
+{
+    talus_priority *const queue = u->queue;
+    const float threshold = queue->threshold;
+    if (threshold == 0 || ((float)u->last_split > threshold &&
+                           (float)-talus_heap_top(&queue->merge_queue).key != threshold))
+        return true;
+    const float above = nextafterf(threshold, INFINITY);
+    const bool merged = run_pass(u, (talus_window){above, above});
+    queue->threshold = threshold;
+    return merged;
+}
+
+/* For a criterion that fills the budget. If the required splits alone do not fit, they compete by
+ * priority as they do with no pixel error. The state of the last update is tried first. */
+static bool fill_budget(update *u, bool first)
+{
+    talus_priority *const queue = u->queue;
+    const talus_split_criterion *const filling = u->criterion;
+    const talus_split_criterion required = talus_criterion_required_only(filling);
+    update without_pixels = {.queue = queue, .criterion = &required, .error = u->error};
+    queue->pixel_error = INFINITY;
+    if (queue->limited) {
+        if (!track_threshold(&without_pixels))
+            return false;
+        if (queue->threshold > 0)
+            return true;
+    }
+    if (!(first ? search_threshold(u, (talus_window){0, INFINITY}) : track_threshold(u)))
+        return false;
+    if (queue->threshold >= FLT_MAX || queue->mesh.count > filling->max_count)
+        return search_threshold(&without_pixels, (talus_window){0, INFINITY});
+    queue->pixel_error = talus_maxf(queue->threshold, filling->pixel_error);
+    return merge_ties(u);
+}
+
 bool talus_priority_update(talus_priority *queue, const talus_split_criterion *criterion,
                            talus_error *error)
 {
@@ -274,9 +318,14 @@ bool talus_priority_update(talus_priority *queue, const talus_split_criterion *c
     const float last_threshold = queue->threshold;
     queue->prioritised = 0;
     update u = {.queue = queue, .criterion = criterion, .error = error};
+    queue->pixel_error = criterion->pixel_error;
+    const bool fills = criterion->fills_budget;
     if (!talus_persistent_begin(&queue->mesh, criterion, error) ||
-        !(first ? search_threshold(&u, (talus_window){0, INFINITY}) : track_threshold(&u)))
+        !(fills   ? fill_budget(&u, first)
+          : first ? search_threshold(&u, (talus_window){0, INFINITY})
+                  : track_threshold(&u)))
         return false;
+    queue->limited = queue->threshold > 0 && !(fills && isfinite(queue->pixel_error));
     const float moved = last_threshold > 0 && queue->threshold > 0
                             ? fabsf(logf(queue->threshold / last_threshold))
                             : 0;

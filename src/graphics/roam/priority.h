@@ -31,8 +31,10 @@
 /* All zeros is a queue that has not been begun. */
 typedef struct talus_priority {
     talus_persistent_mesh mesh;
-    float threshold; /* the highest priority that the budget left out, or 0 */
-    float drift;     /* how far log(threshold) has lately moved in an update */
+    float threshold;   /* the highest priority that the budget left out, or 0 */
+    float drift;       /* how far log(threshold) has lately moved in an update */
+    bool limited;      /* the budget left out a split, other than by choosing the pixel error */
+    float pixel_error; /* that the mesh was made for, which filling the budget chooses */
 
     /* Refilled by each pass, and kept only for their memory. */
     talus_heap split_queue; /* leaves, with the highest priority on top */

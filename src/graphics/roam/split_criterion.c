@@ -5,6 +5,8 @@
 
 #include <float.h>
 
+enum { LEAST_AUTOMATIC_PIXEL_ERROR = 1 };
+
 static float round_down(double value)
 {
     const float rounded = (float)value;
@@ -94,17 +96,21 @@ static void place_camera(talus_split_criterion *criterion, const talus_camera *c
 talus_split_criterion talus_criterion_make(const talus_bintree *tree, const talus_camera *camera,
                                            const talus_limits *limits)
 {
-    const bool by_pixels = camera && limits->pixel_error > 0;
+    const bool automatic = limits->pixel_error == TALUS_AUTO;
+    const double pixel_error = automatic ? LEAST_AUTOMATIC_PIXEL_ERROR : limits->pixel_error;
+    const bool by_pixels = camera && pixel_error > 0;
     talus_split_criterion criterion = {
         .tree = tree,
+        .compute = limits->compute,
         .avx2 = talus_use_avx2(limits->compute),
         .has_camera = camera != NULL,
         .culls = camera && !limits->no_cull,
+        .fills_budget = camera && automatic,
         .max_count = limits->max_count,
         .variance =
             limits->variance < 0 ? INFINITY : round_down(talus_min(limits->variance, FLT_MAX)),
         .distance = camera && limits->distance > 0 ? (float)talus_min(limits->distance, 1e18) : -1,
-        .pixel_error = by_pixels ? (float)talus_clamp(limits->pixel_error, 1e-9, 1e9) : INFINITY,
+        .pixel_error = by_pixels ? (float)talus_clamp(pixel_error, 1e-9, 1e9) : INFINITY,
         .cell_x = (float)tree->terrain->cell_x,
         .cell_y = (float)tree->terrain->cell_y,
         .exaggeration = (float)tree->terrain->exaggeration,
@@ -115,6 +121,14 @@ talus_split_criterion talus_criterion_make(const talus_bintree *tree, const talu
     if (camera)
         place_camera(&criterion, camera);
     return criterion;
+}
+
+talus_split_criterion talus_criterion_required_only(const talus_split_criterion *criterion)
+{
+    talus_split_criterion required = *criterion;
+    required.fills_budget = false;
+    required.pixel_error = INFINITY;
+    return required;
 }
 
 size_t talus_criterion_capacity(const talus_split_criterion *criterion)
@@ -140,7 +154,8 @@ static TALUS_INLINE void test_batch(const talus_split_criterion *restrict criter
         const talus_range in_frustum = talus_volume_in_frustum(criterion, volume);
         const float error = batch->error[i], distance = talus_volume_distance(criterion, volume);
         const bool near = distance <= criterion->distance;
-        bool coarse = near | (error > criterion->variance);
+        const bool required = near | (error > criterion->variance);
+        bool coarse = required;
         if (mode != WITHOUT_PIXELS) {
             const float pixels = error * criterion->pixel_scale /
                                  talus_volume_depth(criterion, volume, distance, error);
@@ -151,7 +166,8 @@ static TALUS_INLINE void test_batch(const talus_split_criterion *restrict criter
         const bool error_only = (mode == WITHOUT_PIXELS) & !near & (in_frustum.low >= -tolerance);
         batch->flags[i] = (in_frustum.high >= -tolerance ? TALUS_FLAG_VISIBLE : 0) |
                           (coarse ? TALUS_FLAG_TOO_COARSE : 0) |
-                          (error_only ? TALUS_FLAG_ERROR_ONLY : 0);
+                          (error_only ? TALUS_FLAG_ERROR_ONLY : 0) |
+                          ((mode == WITH_PRIORITY) & required ? TALUS_FLAG_REQUIRED : 0);
     }
 }
 

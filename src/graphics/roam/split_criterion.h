@@ -4,6 +4,9 @@
  *     coarse   = error > variance || distance from the eye <= `distance` || pixels > pixel_error
  *     priority = pixels = error * pixel_scale / depth
  *
+ * A split is required if it would be wanted with pixel_error off. A criterion that fills the budget
+ * makes those, and then as many of the other wanted ones as fit, by priority.
+ *
  * Invariant: every test is nested. It holds for both parents whenever it holds for a child, and no
  * child has a higher priority than a parent, to the last bit. That is because the errors are nested
  * (bintree.h), and visibility, distance and depth are those of a volume that contains all the
@@ -25,7 +28,8 @@ enum talus_diamond_flag {
     TALUS_FLAG_TOO_COARSE = 2, /* by variance, distance or pixel error */
     /* Wholly in the frustum and beyond `distance`, with pixel_error off. Its descendants need only
      * compare their error with the variance. */
-    TALUS_FLAG_ERROR_ONLY = 4
+    TALUS_FLAG_ERROR_ONLY = 4,
+    TALUS_FLAG_REQUIRED = 1 << 16 /* too coarse by variance or distance */
 };
 
 /* A plane through the eye, by its unit normal. Along the normal, an octagon extends from its centre
@@ -37,8 +41,10 @@ typedef struct talus_eye_plane {
 
 typedef struct talus_split_criterion {
     const talus_bintree *tree;
+    talus_compute compute;
     bool avx2;
     bool has_camera, culls;
+    bool fills_budget; /* TALUS_AUTO: pixel_error is raised until the mesh fits max_count */
     size_t max_count;
     int split_levels;        /* this level and finer ones may not be split */
     int oversized_levels[2]; /* levels below these pass max_size: talus_criterion_is_oversized */
@@ -72,15 +78,25 @@ typedef struct talus_batch {
 talus_split_criterion talus_criterion_make(const talus_bintree *tree, const talus_camera *camera,
                                            const talus_limits *limits);
 
+/* The same with pixel_error off: for when the required splits alone pass the budget. */
+talus_split_criterion talus_criterion_required_only(const talus_split_criterion *criterion);
+
 /* How many triangles to reserve memory for at the start. Memory that is never touched costs
  * nothing, and growing step by step would cost more than the meshing. */
 size_t talus_criterion_capacity(const talus_split_criterion *criterion);
 
-/* Fills in the batch's flags. */
+/* Fills in the batch's flags, except TALUS_FLAG_REQUIRED. */
 void talus_batch_classify(const talus_split_criterion *criterion, talus_batch *batch);
 
 /* Fills in the priorities, and the flags except TALUS_FLAG_ERROR_ONLY. */
 void talus_batch_prioritise(const talus_split_criterion *criterion, talus_batch *batch);
+
+static TALUS_INLINE void talus_batch_set_bounds(talus_batch *batch, size_t i, talus_bounds bounds)
+{
+    batch->error[i] = bounds.error;
+    batch->low[i] = bounds.low;
+    batch->high[i] = bounds.high;
+}
 
 static TALUS_INLINE void talus_batch_set(talus_batch *batch, int i,
                                          const talus_split_criterion *criterion, int level,
@@ -90,9 +106,7 @@ static TALUS_INLINE void talus_batch_set(talus_batch *batch, int i,
     batch->y[i] = (float)centre.y;
     batch->half_width[i] = criterion->half_width[level];
     batch->half_side[i] = criterion->half_side[level];
-    batch->error[i] = bounds.error;
-    batch->low[i] = bounds.low;
-    batch->high[i] = bounds.high;
+    talus_batch_set_bounds(batch, (size_t)i, bounds);
 }
 
 /* Whether max_size asks for a split. On odd levels that can differ between hypotenuses along a row
@@ -111,6 +125,13 @@ static inline bool talus_criterion_wants_split(const talus_split_criterion *crit
     const bool visible = flags & TALUS_FLAG_VISIBLE, coarse = flags & TALUS_FLAG_TOO_COARSE;
     return visible & (level < criterion->split_levels) &
            (coarse | talus_criterion_is_oversized(criterion, level, centre));
+}
+
+/* For a wanted split. */
+static inline bool talus_criterion_requires(const talus_split_criterion *criterion, int level,
+                                            talus_point centre, int flags)
+{
+    return flags & TALUS_FLAG_REQUIRED || talus_criterion_is_oversized(criterion, level, centre);
 }
 
 #endif

@@ -27,7 +27,7 @@ typedef struct talus_key_frame {
  * exaggeration, create a path again from its key frames. A NULL description is empty space. */
 typedef struct talus_camera_path_desc {
     size_t size;
-    const talus_terrain *terrain; /* may be NULL, except for a track */
+    const talus_terrain *terrain; /* may be NULL, except for a turntable or a track */
     /* The least height over ground and water, in world units; less near a key frame that is lower.
      * 0: half a cell. */
     double clearance;
@@ -44,7 +44,7 @@ typedef struct talus_camera_path_info {
     bool loops;
 } talus_camera_path_info;
 
-/* These three fail with TALUS_ERROR_ARGUMENT, TALUS_ERROR_LIMIT or TALUS_ERROR_MEMORY. */
+/* These four fail with TALUS_ERROR_ARGUMENT, TALUS_ERROR_LIMIT or TALUS_ERROR_MEMORY. */
 
 /* From two or more key frames, which are copied. */
 TALUS_API talus_camera_path *talus_camera_path_create(const talus_camera_path_desc *desc,
@@ -56,6 +56,13 @@ TALUS_API talus_camera_path *talus_camera_path_create(const talus_camera_path_de
 TALUS_API talus_camera_path *talus_camera_path_orbit(const talus_camera_path_desc *desc,
                                                      const talus_camera *camera, double seconds,
                                                      talus_error *error);
+
+/* A loop once anticlockwise round the terrain's centre, from just so far off that all the ground
+ * that has data stays in the camera's picture; with `sides`, all of the block of talus_sides. It
+ * has the camera's pitch, and starts at its heading. */
+TALUS_API talus_camera_path *talus_camera_path_turntable(const talus_camera_path_desc *desc,
+                                                         const talus_camera *camera, bool sides,
+                                                         double seconds, talus_error *error);
 
 /* A flight along lines, joined in order, at an even speed. It looks ahead from above and behind,
  * and from further off the faster it is. Bends much smaller than that distance are smoothed away,

@@ -114,6 +114,14 @@ float game_scale(const game *g)
                                            (float)talus_mini(width, height) / FULL_HD_HEIGHT));
 }
 
+float game_hud_scale(const game *g)
+{
+    enum { HUD_WIDTH = 400, HUD_HEIGHT = 300 }; /* the least room that it needs, in points */
+    const float to_fit =
+        talus_minf((float)g->camera.width / HUD_WIDTH, (float)g->camera.height / HUD_HEIGHT);
+    return talus_clampf(to_fit, 0.25F, game_scale(g));
+}
+
 render_settings game_render_settings(const game *g)
 {
     const background_mode background = (background_mode)game_choice(g, SETTING_BACKGROUND);

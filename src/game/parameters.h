@@ -18,6 +18,9 @@ render_settings game_render_settings(const game *g);
 /* Pixels per point: the display's, or more in a picture that is larger than 1920x1080. */
 float game_scale(const game *g);
 
+/* The same for text and panels, which are smaller in a small picture, rather than cut off. */
+float game_hud_scale(const game *g);
+
 /* What is drawn at a pixel, by the renderer on that side of the wipe. */
 talus_grab game_grab(const game *g, talus_vec2 pixel);
 

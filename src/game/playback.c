@@ -1,5 +1,6 @@
 #include "game/playback.h"
 
+#include "game/eye.h"
 #include "game/parameters.h"
 #include "math/camera.h"
 
@@ -29,6 +30,12 @@ talus_camera_path *playback_make_path(game *g, talus_error *error)
     return talus_camera_path_create(&ground, g->path.keys, g->path.count, error);
 }
 
+void playback_place_camera(game *g, const talus_camera_path *path, double seconds)
+{
+    talus_camera_path_at(path, seconds, &g->camera);
+    eye_settle(g);
+}
+
 bool playback_start(game *g, talus_error *error)
 {
     g->playing = (playback){playback_make_path(g, error), -1, g->camera};
@@ -48,9 +55,6 @@ static bool was_moved(const game *g)
     placed.fov = g->camera.fov;
     placed.width = g->camera.width;
     placed.height = g->camera.height;
-    if (game_is_walking(g))
-        placed.position.z =
-            g->camera.position.z; /* which is put back on the ground in each frame */
     return !talus_camera_equal(&placed, &g->camera);
 }
 
@@ -67,7 +71,7 @@ void playback_advance(game *g, double seconds)
     const double length = talus_camera_path_describe(playing->path).seconds;
     playing->seconds = starts ? 0 : playing->seconds + seconds;
     const bool ends = playing->seconds >= length;
-    talus_camera_path_at(playing->path, ends ? length : playing->seconds, &g->camera);
+    playback_place_camera(g, playing->path, ends ? length : playing->seconds);
     playing->placed = g->camera;
     g->camera_teleported = true; /* a path keeps to no speed limit */
     if (ends)

@@ -25,6 +25,9 @@ talus_camera_path_desc playback_ground(struct game *g);
 /* The game's key frames, lifted over that ground. */
 talus_camera_path *playback_make_path(struct game *g, talus_error *error);
 
+/* Where the path is at that time or, on foot, on the ground below. */
+void playback_place_camera(struct game *g, const talus_camera_path *path, double seconds);
+
 bool playback_start(struct game *g, talus_error *error);
 
 /* Moves the camera on. It stops at the end, or if anything else has moved the camera. */

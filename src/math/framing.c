@@ -24,6 +24,17 @@ void talus_framing_add(talus_framing *framing, talus_vec3 point)
     }
 }
 
+/* Only the circle's outermost point towards each side can touch that side. */
+void talus_framing_add_circle(talus_framing *framing, talus_vec3 point)
+{
+    const double radius = hypot(point.x, point.y);
+    for (int side = 0; side < TALUS_FRUSTUM_SIDES; side++) {
+        const talus_vec3 inward = framing->normals[side];
+        const double angle = atan2(-inward.y, -inward.x);
+        talus_framing_add(framing, (talus_vec3){radius * cos(angle), radius * sin(angle), point.z});
+    }
+}
+
 /* The points that two opposite sides touch: across the picture, and along the view's axis. */
 typedef struct span {
     double low, high, low_depth, high_depth;

@@ -19,6 +19,9 @@ talus_framing talus_framing_begin(const talus_camera *camera, talus_vec2 fill);
 /* A point with NaN in it is ignored. */
 void talus_framing_add(talus_framing *framing, talus_vec3 point);
 
+/* Adds the circle that the point sweeps as it turns about the z axis. */
+void talus_framing_add_circle(talus_framing *framing, talus_vec3 point);
+
 /* Where the eye must be. There must be a point. */
 talus_vec3 talus_framing_eye(const talus_framing *framing);
 

@@ -1,8 +1,9 @@
-#include "talus/camera.h"
+#include "terrain/camera_presets.h"
 
 #include "math/framing.h"
 #include "math/scalar.h"
 #include "math/vector.h"
+#include "talus/camera.h"
 #include "talus/figure.h"
 #include "terrain/sides.h"
 #include "terrain/terrain.h"
@@ -32,23 +33,28 @@ static int find_data(const talus_height_view *heights, int row, int column, int 
     return (end - column) * step > 0 ? column : end;
 }
 
+typedef struct framed_parts {
+    bool sides;
+    void (*add)(talus_framing *framing, talus_vec3 corner);
+} framed_parts;
+
 /* Adds the corners of the box round a region's samples, and half a cell more. */
 static void add_region(talus_framing *framing, const talus_terrain *terrain, talus_region region,
-                       bool sides)
+                       framed_parts parts)
 {
     talus_range range = talus_terrain_bounds(terrain, region);
     range.high = talus_maxf(range.high, talus_water_level(terrain));
-    if (sides)
+    if (parts.sides)
         range.low = (float)(talus_floor_z(terrain) / terrain->exaggeration);
     for (int corner = 0; corner < 8; corner++) {
         const talus_vec3 grid = {region.column - 0.5 + (corner & 1 ? region.width : 0),
                                  region.row - 0.5 + (corner & 2 ? region.height : 0),
                                  corner & 4 ? range.high : range.low};
-        talus_framing_add(framing, talus_grid_to_world(terrain, grid));
+        parts.add(framing, talus_grid_to_world(terrain, grid));
     }
 }
 
-static void frame(talus_camera *camera, const talus_terrain *terrain, bool sides)
+static void frame(talus_camera *camera, const talus_terrain *terrain, framed_parts parts)
 {
     enum { BOXES = 96 }; /* along the longer side */
     if (!camera || !terrain || !talus_camera_check(camera, NULL))
@@ -65,19 +71,24 @@ static void frame(talus_camera *camera, const talus_terrain *terrain, bool sides
         }
         for (; west <= east; west += side)
             add_region(&framing, terrain,
-                       (talus_region){west, north, talus_mini(side, east + 1 - west), rows}, sides);
+                       (talus_region){west, north, talus_mini(side, east + 1 - west), rows}, parts);
     }
     camera->position = talus_framing_eye(&framing);
 }
 
 void talus_camera_frame(talus_camera *camera, const talus_terrain *terrain)
 {
-    frame(camera, terrain, false);
+    frame(camera, terrain, (framed_parts){false, talus_framing_add});
 }
 
 void talus_camera_frame_sides(talus_camera *camera, const talus_terrain *terrain)
 {
-    frame(camera, terrain, true);
+    frame(camera, terrain, (framed_parts){true, talus_framing_add});
+}
+
+void talus_camera_frame_turning(talus_camera *camera, const talus_terrain *terrain, bool sides)
+{
+    frame(camera, terrain, (framed_parts){sides, talus_framing_add_circle});
 }
 
 void talus_camera_look_at(talus_camera *camera, const talus_terrain *terrain, double x, double y)

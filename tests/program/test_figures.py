@@ -42,6 +42,14 @@ class Figures(Case):
                 rows = np.flatnonzero(column)
                 self.assertTrue((column[rows[0] + 8:rows[-1] - 3] == 255).all())
 
+    def test_a_short_colour_scale_has_two_ticks_or_more(self):
+        np.linspace(360, 1840, 9).astype("<u2").tofile("ramp.raw")
+        picture, = self.screenshots("load ramp.raw 3x3; colour height; legend on; background white; camera 0 0 9000 0 80",
+                                    size="400x300")
+        rows, columns = np.nonzero(np.ptp(picture, axis=2) > 20)
+        beside_the_scale = picture[rows.min() - 4:rows.max() + 3, columns.max() + 4]
+        self.assertGreaterEqual(np.count_nonzero(beside_the_scale[:, 0] < 128), 2)
+
     def test_the_legend_grows_with_the_picture(self):
         heights = []
         for size in "1920x1080", "2880x1620":

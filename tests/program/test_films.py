@@ -44,6 +44,20 @@ class Headless(Case):
         self.assertTrue(differing(sliding[6], popping[6]).any())
         np.testing.assert_array_equal(frames_in("voxel")[0], read_image("first.png"))
 
+    def test_on_foot_the_film_keeps_to_the_ground(self):
+        self.replies(f"{LOAD}; view voxel; camera -600 0 2000 90 0; path add; camera 600 0 2000 90 0; path add 1; walk on;"
+                     "record film fps=2; camera 0 0 0 90 0; screenshot middle.png", SIZE)
+        np.testing.assert_array_equal(frames_in("film")[1], read_image("middle.png"))
+
+    def test_a_turntable_keeps_the_block_clear_of_the_edges_and_the_legend(self):
+        self.replies(f"{LOAD}; colour height; sides on; background white; legend on; path turntable 8; legend off;"
+                     "record film fps=1", "240x135")
+        covered = (np.array(frames_in("film")) < 250).any((0, 3))
+        columns, legend_width = np.flatnonzero(covered.any(0)), 152 * 135 / 300
+        self.assertFalse(covered[[0, -1]].any())
+        self.assertTrue(240 - legend_width - 8 < columns[-1] < 240 - legend_width, columns[-1])
+        self.assertAlmostEqual(columns[0] + columns[-1], 239, delta=2)
+
     def test_each_format_holds_the_frames_in_their_colours_whatever_its_name(self):
         names = ["-x.mp4", "a:b %d.webm", "$(c);.GIF"]
         self.replies(f"{LOAD}; path orbit 0.5; record png fps=10" + "".join(f'; record "{name}" fps=10' for name in names), SIZE)
@@ -93,7 +107,9 @@ class Headless(Case):
 
     def test_what_cannot_be_filmed_is_refused(self):
         for commands, message in [("play", "no path"), ("path add; record a", "no path"), ("path add; path add 0", "not a number"),
-                                  ("path track 5", "no track"), ("path orbit 1; record a.avi", ".mp4, .webm or .gif"),
+                                  ("path track 5", "no track"), ("path turntable 5", "no terrain"),
+                                  ("path orbit 1; record fps=5", "one name"), ("path orbit 1; record a 5", "fps=N"),
+                                  ("path orbit 1; record a.avi", ".mp4, .webm or .gif"),
                                   ("path orbit 1; record no/folder", "No such file"), ("path orbit 1e5; record a", "100000 frames"),
                                   ("path orbit 1; record a.gif fps=60", "to 50 frames")]:
             self.assertIn(message, self.refusal(commands))

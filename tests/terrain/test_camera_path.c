@@ -156,6 +156,40 @@ static void an_orbit_is_an_even_loop_that_keeps_its_point_in_view(void **state)
     }
 }
 
+static void a_turntable_just_keeps_every_sample_in_the_picture(void **state)
+{
+    (void)state;
+    talus_random random = {5};
+    for (int round = 0; round < 12; round++) {
+        talus_terrain *const terrain = ridge(50 * round);
+        const talus_camera_path_desc desc = over(terrain);
+        const talus_camera start = {.heading = talus_random_real(&random, 0, 360),
+                                    .pitch = round ? talus_random_real(&random, -80, -20) : -90,
+                                    .fov = talus_random_real(&random, 10, 70),
+                                    .width = round % 2 ? 400 : 1600,
+                                    .height = 900};
+        talus_camera_path *const path = talus_camera_path_turntable(&desc, &start, false, 90, NULL);
+        assert_true(talus_camera_path_describe(path).loops);
+        assert_near(at_time(path, 0).heading, start.heading, 0);
+        double furthest = 0; /* from the picture's centre, where its edge is 1 */
+        for (int second = 0; second < 90; second++) {
+            talus_camera camera = start;
+            talus_camera_path_at(path, second, &camera);
+            const talus_view view = talus_view_of(&camera);
+            for (int x = -1280; x <= 1280; x += 1280)
+                for (int y = -1280; y <= 1280; y += 1280) {
+                    const talus_vec3 pixel = talus_view_project(
+                        &view, (talus_vec3){x, y, talus_terrain_height(terrain, x, y)});
+                    furthest = talus_max(furthest, talus_max(fabs(2 * pixel.x / start.width - 1),
+                                                             fabs(2 * pixel.y / start.height - 1)));
+                }
+        }
+        assert_near(furthest, 0.95, 0.02);
+        talus_camera_path_destroy(path);
+        talus_terrain_destroy(terrain);
+    }
+}
+
 static void a_noisy_track_with_a_pause_is_flown_straight_and_evenly(void **state)
 {
     (void)state;
@@ -216,6 +250,7 @@ int main(void)
         cmocka_unit_test(a_ridge_is_crossed_in_a_gentle_arc),
         cmocka_unit_test(no_path_enters_the_ground_or_the_water),
         cmocka_unit_test(an_orbit_is_an_even_loop_that_keeps_its_point_in_view),
+        cmocka_unit_test(a_turntable_just_keeps_every_sample_in_the_picture),
         cmocka_unit_test(a_noisy_track_with_a_pause_is_flown_straight_and_evenly),
         cmocka_unit_test(bad_arguments_are_refused),
     };

@@ -57,7 +57,7 @@ static bool run_goto(game *g, const words *line, talus_error *error)
 
 static bool run_frame(game *g, const words *line, talus_error *error)
 {
-    talus_camera fitted = g->camera;
+    talus_camera fitted = hud_camera_clear_of_legend(g);
     fitted.heading = 0;
     /* Seen more from the side, the ground would be a sliver. */
     fitted.pitch = talus_min(fitted.pitch, -40);
@@ -69,9 +69,6 @@ static bool run_frame(game *g, const words *line, talus_error *error)
         return false;
     if (!setting_change(g, command_find(g->commands, "walk", error), "off", error))
         return false;
-    /* The legend's room is left on both sides, so that the ground stays in the centre. */
-    if (game_is_on(g, SETTING_LEGEND))
-        fitted.width -= talus_mini((int)(2 * MAP_LEGEND_ROOM * game_scale(g)), fitted.width / 2);
     (game_is_on(g, SETTING_SIDES) ? talus_camera_frame_sides
                                   : talus_camera_frame)(&fitted, g->scene->terrain);
     fitted.width = g->camera.width;

@@ -1,6 +1,9 @@
 /* The commands that make a camera path and fly it. */
 #include "game/commands/arguments.h"
 #include "game/commands/groups.h"
+#include "game/hud/map_legend.h"
+#include "game/parameters.h"
+#include "math/scalar.h"
 #include "util/memory.h"
 
 #include <math.h>
@@ -78,6 +81,19 @@ static bool follow_track(game *g, double seconds, talus_error *error)
                       "there is no track with a line to follow; read one with track FILE");
 }
 
+static bool make_turntable(game *g, double seconds, talus_error *error)
+{
+    enum { GENTLEST_PITCH = -20 }; /* from lower down, the ground would be a sliver */
+    if (!check_terrain(g, error))
+        return false;
+    talus_camera camera = hud_camera_clear_of_legend(g);
+    camera.pitch = talus_min(camera.pitch, GENTLEST_PITCH);
+    const talus_camera_path_desc ground = playback_ground(g);
+    const bool sides = game_is_on(g, SETTING_SIDES);
+    return adopt_keys(g, talus_camera_path_turntable(&ground, &camera, sides, seconds, error),
+                      error);
+}
+
 static void print_path(game *g)
 {
     double seconds = 0;
@@ -89,9 +105,9 @@ static void print_path(game *g)
 
 static bool change_path(game *g, const words *line, talus_error *error)
 {
-    enum { ADD, CLEAR, ORBIT, TRACK };
-    static const choice VERBS[] = {
-        {"add", ADD}, {"clear", CLEAR}, {"orbit", ORBIT}, {"track", TRACK}, {0}};
+    enum { ADD, CLEAR, ORBIT, TRACK, TURNTABLE };
+    static const choice VERBS[] = {{"add", ADD},     {"clear", CLEAR},         {"orbit", ORBIT},
+                                   {"track", TRACK}, {"turntable", TURNTABLE}, {0}};
     int verb;
     if (!word_to_choice(line->at[1], VERBS, &verb, error))
         return false;
@@ -108,6 +124,8 @@ static bool change_path(game *g, const words *line, talus_error *error)
         return false;
     if (verb == TRACK)
         return follow_track(g, seconds, error);
+    if (verb == TURNTABLE)
+        return make_turntable(g, seconds, error);
     const talus_camera_path_desc ground = playback_ground(g);
     return adopt_keys(g, talus_camera_path_orbit(&ground, &g->camera, seconds, error), error);
 }
@@ -134,9 +152,10 @@ static bool run_play(game *g, const words *line, talus_error *error)
 }
 
 const command PATH_COMMANDS[] = {
-    {"path", "add [SECONDS]|orbit SECONDS|track SECONDS|clear",
+    {"path", "add [SECONDS]|orbit SECONDS|turntable SECONDS|track SECONDS|clear",
      "Make a camera path. add makes the camera a key frame, 3 seconds or that long after the last. "
-     "orbit goes once round the point in view, and track along the last track",
+     "orbit goes once round the point in view, turntable round the whole terrain, and track along "
+     "the last track",
      RUN(run_path, 0, 2)},
     {"play", "", "Fly the path. Any flying input stops it", RUN(run_play, 0, 0)},
     {0},

@@ -9,6 +9,7 @@
 #include "util/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { BUFFERS = 2 };
 
@@ -22,8 +23,9 @@ typedef struct record_task {
     talus_film *film;
     talus_image buffers[BUFFERS]; /* frame n is in buffers[n % BUFFERS] */
     int warm_up;                  /* frames still to be drawn before the first, and not kept */
-    atomic_int drawn, encoded;
-    atomic_bool ready, drawing_failed;
+    atomic_int drawn, encoded;    /* frames so far */
+    atomic_bool ready;            /* the film and the buffers exist */
+    atomic_bool drawing_failed;
     talus_error drawing_error;
 } record_task;
 
@@ -60,7 +62,7 @@ static bool draw_frame(game *g, void *data)
         return false;
     g->camera = t->camera;
     g->scale = t->scale;
-    talus_camera_path_at(t->path, (t->drawn - t->warm_up) / t->desc.fps, &g->camera);
+    playback_place_camera(g, t->path, (t->drawn - t->warm_up) / t->desc.fps);
     t->drawing_failed = !render_film_frame(g, 1 / t->desc.fps,
                                            t->warm_up > 0 ? NULL : &t->buffers[t->drawn % BUFFERS],
                                            &t->drawing_error);
@@ -116,6 +118,8 @@ static bool run_record(game *g, const words *line, talus_error *error)
                               .sources = game_sources(g)},
                      .camera = g->camera,
                      .scale = g->scale};
+    if (key_find(RECORD_KEYS, line->at[1]) || (line->count > 2 && !strchr(line->at[2], '=')))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT, "give one name, and any fps=N after it");
     if (line->count > 2 && !key_read(RECORD_KEYS, line->at[2], &t.desc, error))
         return false;
     t.path = playback_make_path(g, error);

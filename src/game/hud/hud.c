@@ -10,9 +10,6 @@
 #include "game/hud/widgets.h"
 #include "game/parameters.h"
 #include "game/task.h"
-#include "math/scalar.h"
-
-enum { HUD_WIDTH = 400, HUD_HEIGHT = 300 }; /* the least room that it needs, in points */
 
 static void progress_bar(game *g)
 {
@@ -32,10 +29,7 @@ static void progress_bar(game *g)
 
 static void begin(game *g)
 {
-    const int width = g->camera.width, height = g->camera.height;
-    /* A small viewport gets smaller text, rather than text that is cut off. */
-    const float to_fit = talus_minf((float)width / HUD_WIDTH, (float)height / HUD_HEIGHT);
-    canvas_begin(&g->canvas, width, height, talus_clampf(to_fit, 0.25F, game_scale(g)));
+    canvas_begin(&g->canvas, g->camera.width, g->camera.height, game_hud_scale(g));
 }
 
 static void messages(game *g, bool notices)

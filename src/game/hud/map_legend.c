@@ -11,8 +11,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { INSET = 10, INNER_WIDTH = MAP_LEGEND_ROOM - HUD_MARGIN - 2 * INSET };
-enum { RAMP_WIDTH = 18, TALLEST_RAMP = 220, GAP = 10 };
+enum { ROOM = 152 }; /* the points that it takes from the right of the picture */
+enum { INSET = 10, INNER_WIDTH = ROOM - HUD_MARGIN - 2 * INSET };
+enum { RAMP_WIDTH = 18, TALLEST_RAMP = 220, TICK_SPACING = 22, GAP = 10 };
 enum { ARROW_RADIUS = 15, ROOM_FOR_THE_REST = 290 };
 
 static const talus_rgba PAPER = {255, 255, 255, 244}, INK = {28, 28, 32, 255},
@@ -60,6 +61,35 @@ static void outline(const column *c, canvas_box box)
     fill(c, (canvas_box){box.x - 1, box.y - 1, box.width + 2, box.height + 2}, INK);
 }
 
+static void tick(const column *c, canvas_box bar, const talus_colour_scale *scale, double value)
+{
+    const bool slope = scale->colouring == TALUS_COLOUR_SLOPE;
+    const float y =
+        bar.y + bar.height * (float)((scale->high - value) / (scale->high - scale->low));
+    fill(c, (canvas_box){bar.x + bar.width, y - 0.5F, 5, 1}, INK);
+    print(c, (canvas_point){bar.x + bar.width + 9, y - CANVAS_LINE / 2.0F}, INK, "%.10g%s%s",
+          value + 0 /* not -0 */, slope ? "°" : "",
+          slope && value >= scale->high && value < 90 ? " or more" : "");
+}
+
+/* At round values or, if the bar has room for fewer than two of those, at its ends. */
+static void ticks(const column *c, canvas_box bar, const talus_colour_scale *scale)
+{
+    const double span = scale->high - scale->low, least = span * TICK_SPACING / bar.height;
+    const double step = scale->colouring == TALUS_COLOUR_SLOPE && span > 60
+                            ? 15 * ceil(least / 15)
+                            : talus_round_step(least);
+    const double first = ceil(scale->low / step - 1e-9);
+    const int count = (int)(floor(scale->high / step + 1e-9) - first) + 1;
+    if (count < 2) {
+        tick(c, bar, scale, scale->low);
+        tick(c, bar, scale, scale->high);
+        return;
+    }
+    for (int k = 0; k < count; k++)
+        tick(c, bar, scale, (first + k) * step);
+}
+
 static void ramp(column *c, const talus_surface *surface, const talus_colour_scale *scale)
 {
     const bool slope = scale->colouring == TALUS_COLOUR_SLOPE;
@@ -75,16 +105,7 @@ static void ramp(column *c, const talus_surface *surface, const talus_colour_sca
              (canvas_box){bar.x, (roundf(bar.y * c->canvas->scale) + (float)row) / c->canvas->scale,
                           bar.width, 0},
              talus_surface_colour_for(surface, scale->high - span * (row + 0.5) / rows));
-    const double step = slope && span > 60 ? 15 : talus_round_step(span * 22 / bar.height);
-    const double first = ceil(scale->low / step - 1e-9);
-    for (int k = 0; (first + k) * step <= scale->high + 1e-9 * span; k++) {
-        const double value = (first + k) * step + 0; /* not -0 */
-        const float y = bar.y + bar.height * (float)((scale->high - value) / span);
-        fill(c, (canvas_box){bar.x + bar.width, y - 0.5F, 5, 1}, INK);
-        print(c, (canvas_point){bar.x + bar.width + 9, y - CANVAS_LINE / 2.0F}, INK, "%.10g%s%s",
-              value, slope ? "°" : "",
-              slope && value >= scale->high && value < 90 ? " or more" : "");
-    }
+    ticks(c, bar, scale);
     c->pen.y = bar.y + bar.height + GAP + 4;
 }
 
@@ -183,6 +204,14 @@ static void lay_out(column *c, const game *g, const talus_scale_bar *bar)
     if (exaggeration != 1)
         print(c, next_line(c), PALE_INK, "relief ×%.3g", exaggeration);
     north_arrow(c, bar->north);
+}
+
+talus_camera hud_camera_clear_of_legend(const game *g)
+{
+    talus_camera camera = g->camera;
+    if (game_is_on(g, SETTING_LEGEND))
+        camera.width = talus_maxi(camera.width - (int)(2 * ROOM * game_hud_scale(g)), 1);
+    return camera;
 }
 
 void hud_map_legend(game *g)

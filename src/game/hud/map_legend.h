@@ -4,7 +4,9 @@
 
 #include "game/state.h"
 
-enum { MAP_LEGEND_ROOM = 152 }; /* the points that it takes from the right of the picture */
+/* The game's camera, narrowed to the part of its picture that the legend leaves free. That much is
+ * taken from both sides, so that what is framed stays in the centre. */
+talus_camera hud_camera_clear_of_legend(const game *g);
 
 /* There must be a terrain. */
 void hud_map_legend(game *g);

@@ -18,7 +18,8 @@ talus_camera_path *talus_camera_path_create(const talus_camera_path_desc *desc,
     if (path && talus_path_ground_resolve(&ground, desc, error) &&
         talus_spline_make(&path->spline, keys, count, error) &&
         talus_lift_find(&path->lift, &path->spline, &ground,
-                        (talus_lift_rule){ground.clearance, 0.5, 1}, error))
+                        (talus_lift_rule){ground.clearance, .reach = 0.5, .key_interval = 1},
+                        error))
         return path;
     talus_camera_path_destroy(path);
     return NULL;

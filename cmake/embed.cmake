@@ -1,6 +1,17 @@
 # cmake -DINPUT=FILE -DOUTPUT=FILE.c -P embed.cmake: a file as a C array, with a zero after it.
+# In a shader, a line `#include "NAME"` is replaced by the file of that name beside it.
 get_filename_component(name ${INPUT} NAME)
+get_filename_component(folder ${INPUT} DIRECTORY)
+if(name MATCHES "\\.(vert|frag)$")
+    file(READ ${INPUT} text)
+    while(text MATCHES "#include \"([^\"]+)\"")
+        file(READ ${folder}/${CMAKE_MATCH_1} included)
+        string(REPLACE "${CMAKE_MATCH_0}" "${included}" text "${text}")
+    endwhile()
+    string(HEX "${text}" bytes)
+else()
+    file(READ ${INPUT} bytes HEX)
+endif()
 string(MAKE_C_IDENTIFIER ${name} name)
-file(READ ${INPUT} bytes HEX)
 string(REGEX REPLACE "(..)" "\\\\x\\1" bytes ${bytes})
 file(WRITE ${OUTPUT} "const char RESOURCE_${name}[] = \"${bytes}\";\n")

@@ -20,9 +20,13 @@ set(generated ${glad}/src/gl.c)
 
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/shaders/*)
 foreach(file IN LISTS shaders TALUS_FONT)
+    set(includes)
+    if(file MATCHES "\\.(vert|frag)$")
+        file(GLOB includes ${PROJECT_SOURCE_DIR}/resources/shaders/*.glsl)
+    endif()
     get_filename_component(name ${file} NAME)
     set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.c)
-    add_custom_command(OUTPUT ${source} DEPENDS ${file}
+    add_custom_command(OUTPUT ${source} DEPENDS ${file} ${includes}
         COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DOUTPUT=${source}
             -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
         VERBATIM)
@@ -48,6 +52,7 @@ add_library(talus_game STATIC
     graphics/scene.c graphics/shapes.c graphics/sprites.c
     graphics/gl/device.c graphics/gl/frame.c graphics/gl/maps.c graphics/gl/shapes.c
     graphics/gl/sky.c graphics/gl/sprites.c graphics/gl/terrain.c graphics/gl/canvas.c
+    graphics/gl/ground.c
     graphics/gl/voxel.c graphics/gl/device_array.c graphics/gl/terrain_geometry.c graphics/error_bound.c
     game/commands/figure.c game/hud/map_legend.c graphics/gl/depths.c graphics/gl/sides.c
     game/history.c game/pages.c game/playback.c game/saved_words.c

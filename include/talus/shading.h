@@ -69,6 +69,34 @@ TALUS_API talus_surface_info talus_surface_describe(const talus_surface *surface
 TALUS_API bool talus_surface_next_change(const talus_surface *surface, uint64_t *revision,
                                          talus_region *samples);
 
+#define TALUS_MATERIAL_SIDE 256 /* the texels after which a material's tile repeats */
+
+typedef enum talus_material {
+    TALUS_MATERIAL_LAND, /* knolls and gullies, for the coarsest layer */
+    TALUS_MATERIAL_HEATH,
+    TALUS_MATERIAL_GRASS,
+    TALUS_MATERIAL_GRAVEL,
+    TALUS_MATERIAL_ROCK,
+    TALUS_MATERIAL_SNOW,
+    TALUS_MATERIAL_RIPPLES,
+    TALUS_MATERIAL_COUNT
+} talus_material;
+
+typedef struct talus_materials {
+    /* A tile for each talus_material, from the top down, and the same for every surface. Each has a
+     * last row and column that repeat its first, so it is TALUS_MATERIAL_SIDE + 1 texels a side.
+     * A channel's byte is 128 + 127.5 * its value. r: the albedo's relative change. g and b: the
+     * slope to the right and down. a: smooth noise. Each has a mean of 0. */
+    talus_image tiles;
+    double texel; /* its side in the coarsest layer, in world units; a quarter in each next one */
+    int layers;
+    double map_texel; /* the shorter side of a texel of the light map, in world units */
+    bool water;       /* there is level water, or the albedo may show a sea or rivers */
+} talus_materials;
+
+/* The pixels are the surface's own, and good for as long as it lives. */
+TALUS_API talus_materials talus_surface_materials(const talus_surface *surface);
+
 /* The constants of the formula above. */
 typedef struct talus_shading_constants {
     float to_sun[3];                  /* a unit vector */

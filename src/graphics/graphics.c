@@ -156,10 +156,12 @@ static bool upload_triangles(graphics *gfx, terrain_scene *scene, const render_s
 static bool draw_triangles(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                            bool depth_only, talus_error *error)
 {
+    if (!depth_only &&
+        !sky_pass_sync(&gfx->sky, &gfx->gl, scene ? scene->surface : NULL, settings->sun, error))
+        return false;
     if (scene && !terrain_pass_draw(&gfx->terrain, scene, settings, depth_only, error))
         return false;
-    return depth_only || settings->look.no_sky ||
-           sky_pass_draw(&gfx->sky, &gfx->gl, scene ? scene->surface : NULL, settings->sun, error);
+    return depth_only || settings->look.no_sky || sky_pass_draw(&gfx->sky, &gfx->gl, error);
 }
 
 static bool reserve_picture(graphics *gfx, size_t pixels, talus_error *error)

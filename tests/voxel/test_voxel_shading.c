@@ -24,51 +24,44 @@ static talus_camera over_the_hills(void)
 }
 
 /* A channel from 0 to 1, where texel i has its centre at u = i. */
-static double texture(const talus_image *image, double u, double v, int channel, bool repeat)
+static double texture(const talus_image *image, double u, double v, int channel)
 {
     double sum = 0;
     for (int corner = 0; corner < 4; corner++) {
         const int i = (int)floor(u) + corner % 2, j = (int)floor(v) + corner / 2;
-        const int x = repeat ? i & (image->width - 1) : talus_clampi(i, 0, image->width - 1);
-        const int y = repeat ? j & (image->height - 1) : talus_clampi(j, 0, image->height - 1);
+        const int x = talus_clampi(i, 0, image->width - 1);
+        const int y = talus_clampi(j, 0, image->height - 1);
         const uint8_t *const texel = (const uint8_t *)&image->pixels[y * image->width + x];
         sum += (1 - fabs(u - i)) * (1 - fabs(v - j)) * texel[channel];
     }
     return sum / 255;
 }
 
-/* shading.h, word for word. */
+/* shading.h, word for word, for a plain surface. */
 static double shaded(const scene *world, talus_vec3 eye, talus_vec3 look, double depth, int channel)
 {
     const talus_surface *const surface = world->surface;
     const talus_look style = world->voxels->look;
-    const talus_shading_constants shading =
-        talus_shading_at(world->terrain, surface->lighting.sun, style, eye.z);
+    const talus_shading_constants shading = talus_surface_shading(surface, style, eye.z);
     if (isinf(depth)) {
         const talus_image *const sky = &surface->lighting.sky;
         const talus_vec3 d = talus_vec3_unit(look);
         if (style.no_sky || d.z <= 0)
             return shading.fog_colour[channel];
         return texture(sky, (0.5 + 0.5 * d.x / (1 + d.z)) * sky->width - 0.5,
-                       (0.5 - 0.5 * d.y / (1 + d.z)) * sky->height - 0.5, channel, false);
+                       (0.5 - 0.5 * d.y / (1 + d.z)) * sky->height - 0.5, channel);
     }
     const talus_vec3 at = talus_world_to_grid(world->terrain, talus_vec3_along(eye, look, depth));
-    double map[4], detail[2];
+    double map[4];
     for (int i = 0; i < 4; i++)
-        map[i] = texture(&surface->lighting.light, at.x / surface->step_x, at.y / surface->step_y,
-                         i, false);
-    const double fine = (double)TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS;
-    for (int i = 0; i < 2; i++)
-        detail[i] = surface->draped
-                        ? 0.5
-                        : texture(&surface->detail, at.x * fine - 0.5, at.y * fine - 0.5, i, true);
+        map[i] =
+            texture(&surface->lighting.light, at.x / surface->step_x, at.y / surface->step_y, i);
     if (style.no_shadows)
         map[1] = map[2] = 1;
     double ground = shading.untextured_albedo[channel];
     if (!style.no_texturing)
-        ground = 2 * (detail[0] + (detail[1] - detail[0]) * map[3]) *
-                 texture(&surface->albedo, at.x * surface->scale_u + surface->offset_u - 0.5,
-                         at.y * surface->scale_v + surface->offset_v - 0.5, channel, false);
+        ground = texture(&surface->albedo, at.x * surface->scale_u + surface->offset_u - 0.5,
+                         at.y * surface->scale_v + surface->offset_v - 0.5, channel);
     if (!style.no_lighting)
         ground *= sqrt(shading.sky_light[channel] * map[2] +
                        shading.sun_light[channel] * map[0] * map[1]);
@@ -116,6 +109,8 @@ static void colours_follow_the_shading_model(void **state)
         scene world = scene_of(shaped_terrain(100, 129, hills), variant == 1 ? 65 : 0);
         if (variant == 2)
             drape_waves(&world, 700);
+        else
+            assert_true(talus_surface_set_colouring(world.surface, TALUS_COLOUR_HEIGHT, NULL));
         for (size_t i = 0; i < TALUS_COUNT(LOOKS); i++) {
             assert_true(talus_voxels_sync(world.voxels, LOOKS[i], NULL));
             /* So near that nothing is minified. */

@@ -12,13 +12,20 @@
 enum { MAX_LIST_BITS = 12 };
 
 static const char *const SAMPLER_NAMES[UNIT_COUNT] = {
-    [UNIT_LIGHT] = "light_map",   [UNIT_ALBEDO] = "albedo_map",
-    [UNIT_DETAIL] = "detail_map", [UNIT_SKY] = "sky_map",
-    [UNIT_PALETTE] = "palette",   [UNIT_TINTS] = "tints",
-    [UNIT_HOLES] = "holes",       [UNIT_COLOURS] = "colours",
-    [UNIT_DEPTHS] = "depths",     [UNIT_SPRITE] = "sprite_image",
-    [UNIT_FONT] = "font",         [UNIT_GROUND_DEPTHS] = "ground_depths",
-    [UNIT_VERTICES] = "vertices", [UNIT_TRIANGLES] = "triangles",
+    [UNIT_LIGHT] = "light_map",
+    [UNIT_ALBEDO] = "albedo_map",
+    [UNIT_MATERIALS] = "material_tiles",
+    [UNIT_SKY] = "sky_map",
+    [UNIT_PALETTE] = "palette",
+    [UNIT_TINTS] = "tints",
+    [UNIT_HOLES] = "holes",
+    [UNIT_COLOURS] = "colours",
+    [UNIT_DEPTHS] = "depths",
+    [UNIT_SPRITE] = "sprite_image",
+    [UNIT_FONT] = "font",
+    [UNIT_GROUND_DEPTHS] = "ground_depths",
+    [UNIT_VERTICES] = "vertices",
+    [UNIT_TRIANGLES] = "triangles",
 };
 
 static bool names_es(const GLubyte *version)

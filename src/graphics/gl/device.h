@@ -10,7 +10,7 @@
 typedef enum texture_unit {
     UNIT_LIGHT,
     UNIT_ALBEDO,
-    UNIT_DETAIL,
+    UNIT_MATERIALS,
     UNIT_SKY,
     UNIT_PALETTE,
     UNIT_VERTICES,

@@ -56,11 +56,8 @@ static void set_terrain(frame_uniforms *u, const device *gl, const terrain_scene
 {
     const talus_terrain_info terrain = talus_terrain_describe(scene->terrain);
     const talus_vec3 eye = talus_terrain_to_grid(scene->terrain, world_eye);
-    /* The anchor moves by whole repeats of the detail texture, so that the texture stays still. */
-    const double x =
-        floor(talus_clamp(eye.x, 0, terrain.width) / TALUS_DETAIL_CELLS) * TALUS_DETAIL_CELLS;
-    const double y =
-        floor(talus_clamp(eye.y, 0, terrain.height) / TALUS_DETAIL_CELLS) * TALUS_DETAIL_CELLS;
+    const double x = floor(talus_clamp(eye.x, 0, terrain.width));
+    const double y = floor(talus_clamp(eye.y, 0, terrain.height));
     set(u->eye_cell, x, y, eye.x - x, eye.y - y);
     set(u->eye_height, eye.z, eye.z - (float)eye.z, 0, 0);
     set(u->to_world, terrain.cell_x, -terrain.cell_y, terrain.exaggeration, 0);

@@ -1,4 +1,4 @@
-/* The surface's light map, albedo map and detail texture, which several passes sample. */
+/* The surface's light map, albedo map and material tiles, which several passes sample. */
 #include "graphics/gl/passes.h"
 #include "math/scalar.h"
 
@@ -33,10 +33,12 @@ bool surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface
                        talus_error *error)
 {
     const talus_surface_info info = talus_surface_describe(surface);
-    if (!maps->detail) {
-        device_bind_texture(&maps->detail, UNIT_DETAIL, GL_TEXTURE_2D);
-        return device_upload(gl, &info.detail, GL_REPEAT, error) &&
-               upload_whole(maps, gl, &info, error);
+    if (!maps->materials) {
+        const talus_image tiles = talus_surface_materials(surface).tiles;
+        device_bind_texture(&maps->materials, UNIT_MATERIALS, GL_TEXTURE_2D);
+        const bool uploaded = device_upload(gl, &tiles, GL_CLAMP_TO_EDGE, error);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        return uploaded && upload_whole(maps, gl, &info, error);
     }
     const talus_terrain_info terrain = talus_terrain_describe(info.terrain);
     for (talus_region region;
@@ -56,6 +58,6 @@ bool surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface
 
 void surface_maps_release(surface_maps *maps)
 {
-    glDeleteTextures(3, (GLuint[]){maps->light, maps->albedo, maps->detail});
+    glDeleteTextures(3, (GLuint[]){maps->light, maps->albedo, maps->materials});
     *maps = (surface_maps){0};
 }

@@ -13,13 +13,16 @@
 
 /* The surface's maps, as textures. */
 typedef struct surface_maps {
-    GLuint light, albedo, detail;
+    GLuint light, albedo, materials;
     uint64_t surface_revision;
 } surface_maps;
 
 bool surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface *surface,
                        talus_error *error);
 void surface_maps_release(surface_maps *maps);
+
+/* For a program in use that shades textured ground. */
+void ground_set_uniforms(GLuint program, const talus_surface *surface, talus_vec3 eye);
 
 enum { TERRAIN_VARIANTS = 512 };
 
@@ -39,9 +42,12 @@ typedef struct sky_pass {
     talus_sun sun;
 } sky_pass;
 
-/* Fills the pixels that the terrain left empty. With no surface it bakes a sky of its own. */
-bool sky_pass_draw(sky_pass *pass, const device *gl, const talus_surface *surface, talus_sun sun,
+/* Uploads the sky, which water reflects too. With no surface it bakes one of its own. */
+bool sky_pass_sync(sky_pass *pass, const device *gl, const talus_surface *surface, talus_sun sun,
                    talus_error *error);
+
+/* Fills the pixels that the terrain left empty. */
+bool sky_pass_draw(sky_pass *pass, const device *gl, talus_error *error);
 
 /* Makes a finished, transparent picture opaque, for a window. */
 void sky_pass_draw_chequers(sky_pass *pass, const device *gl, const frame *target);

@@ -2,7 +2,7 @@
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
 
-bool sky_pass_draw(sky_pass *pass, const device *gl, const talus_surface *surface, talus_sun sun,
+bool sky_pass_sync(sky_pass *pass, const device *gl, const talus_surface *surface, talus_sun sun,
                    talus_error *error)
 {
     const talus_surface_info info = talus_surface_describe(surface);
@@ -22,6 +22,11 @@ bool sky_pass_draw(sky_pass *pass, const device *gl, const talus_surface *surfac
             return false;
         pass->sun = sun;
     }
+    return true;
+}
+
+bool sky_pass_draw(sky_pass *pass, const device *gl, talus_error *error)
+{
     if (!device_use_program(&pass->program, RESOURCE_screen_vert, RESOURCE_sky_frag, "", error))
         return false;
     glBindVertexArray(gl->no_attributes);

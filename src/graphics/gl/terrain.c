@@ -24,8 +24,7 @@ static void define_variant(char *text, size_t size, int variant, bool fetched)
 {
     static const char *const NAMES[] = {"TEXTURED", "JITTERED",  "FLAT",  "TINTED", "DEPTH_ONLY",
                                         "HOLES",    "FOUR_TAPS", "WATER", "PLAIN"};
-    int length = snprintf(text, size, "#define DETAIL_CELLS %d.0\n%s", TALUS_DETAIL_CELLS,
-                          fetched ? "#define FETCHED\n" : "");
+    int length = snprintf(text, size, "%s", fetched ? "#define FETCHED\n" : "");
     for (size_t bit = 0; bit < TALUS_COUNT(NAMES); bit++)
         if (variant >> bit & 1)
             length += snprintf(text + length, size - (size_t)length, "#define %s\n", NAMES[bit]);
@@ -52,7 +51,7 @@ static int holes_and_water(const terrain_pass *pass, const terrain_scene *scene,
     const bool four_taps = holes && !(variant & DEPTH_ONLY) &&
                            (mode != GL_FILL || (is_multisampled() && !pass->hard_rims));
     const bool water = is_flooded(scene->terrain) ||
-                       (variant & TEXTURED && talus_surface_describe(scene->surface).water);
+                       (variant & TEXTURED && talus_surface_materials(scene->surface).water);
     return (holes ? HOLES : 0) | (four_taps ? FOUR_TAPS : 0) | (water ? WATER : 0);
 }
 
@@ -71,12 +70,6 @@ static void set_water_uniforms(GLuint program, const terrain_scene *scene)
     const double level = flooded ? talus_terrain_sea(scene->terrain).level : info.min;
     const double overlap = 1e-3 * (info.max - info.min) + 1e-6 * fabs(level);
     glUniform2f(glGetUniformLocation(program, "sea"), (float)level, (float)overlap);
-    glUniform2f(glGetUniformLocation(program, "water_look"), TALUS_WATER_SMOOTHNESS,
-                TALUS_WATER_SHEEN);
-    const talus_surface_info surface = talus_surface_describe(scene->surface);
-    const talus_shading_constants shading = talus_shading_at(NULL, surface.sun, (talus_look){0}, 0);
-    glUniform4f(glGetUniformLocation(program, "water_albedo"), shading.water_albedo[0],
-                shading.water_albedo[1], shading.water_albedo[2], surface.draped ? 1 : 0);
 }
 
 static void set_enabled(GLenum capability, bool enabled)
@@ -96,8 +89,8 @@ static void set_capabilities(bool es, GLuint program, bool coverage, bool clip)
     set_enabled(GL_CLIP_DISTANCE0, clip);
 }
 
-static bool draw(terrain_pass *pass, const terrain_scene *scene, int variant, GLenum mode,
-                 talus_error *error)
+static bool draw(terrain_pass *pass, const terrain_scene *scene, talus_vec3 eye, int variant,
+                 GLenum mode, talus_error *error)
 {
     variant |= holes_and_water(pass, scene, variant, mode);
     char defines[256];
@@ -109,6 +102,8 @@ static bool draw(terrain_pass *pass, const terrain_scene *scene, int variant, GL
         set_hole_uniforms(*program, scene->terrain, mode);
     if (variant & WATER)
         set_water_uniforms(*program, scene);
+    if (variant & TEXTURED)
+        ground_set_uniforms(*program, scene->surface, eye);
     glUniform1f(glGetUniformLocation(*program, "brightness"),
                 mode == GL_FILL || variant & TINTED ? 1 : 0.55F);
     const bool flooded = is_flooded(scene->terrain);
@@ -144,7 +139,8 @@ bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
 {
     if (pass->geometry.drawn == 0)
         return true;
-    if (can_cull_back_faces(scene->terrain, settings->camera.position))
+    const talus_vec3 eye = settings->camera.position;
+    if (can_cull_back_faces(scene->terrain, eye))
         glEnable(GL_CULL_FACE);
     bool drawn = true;
     if (depth_only || settings->render != RENDER_FILL) {
@@ -152,7 +148,7 @@ bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
         glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(depth_only ? 0 : -2 * settings->scale, depth_only ? 0 : -16);
-        drawn = draw(pass, scene, DEPTH_ONLY, GL_FILL, error);
+        drawn = draw(pass, scene, eye, DEPTH_ONLY, GL_FILL, error);
         glDisable(GL_POLYGON_OFFSET_FILL);
         glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     }
@@ -165,7 +161,7 @@ bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
         glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, pass->hard_rims);
     else
         glPointSize(2 * settings->scale);
-    drawn = drawn && (depth_only || draw(pass, scene, variant_for(scene, settings),
+    drawn = drawn && (depth_only || draw(pass, scene, eye, variant_for(scene, settings),
                                          MODES[settings->render], error));
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDisable(GL_CULL_FACE);

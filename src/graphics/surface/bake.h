@@ -27,6 +27,9 @@ void talus_lighting_release(talus_lighting *lighting);
 /* The detail texture of talus_surface_info. */
 bool talus_bake_detail(talus_image *detail, talus_error *error);
 
+/* The tiles of talus_surface_materials. */
+bool talus_bake_materials(talus_image *tiles, talus_compute compute, talus_error *error);
+
 /* Makes an albedo for the surface from an image. */
 bool talus_bake_drape(talus_surface_map *map, const talus_surface *surface,
                       const talus_drape *drape, talus_error *error);

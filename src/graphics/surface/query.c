@@ -24,6 +24,30 @@ talus_surface_info talus_surface_describe(const talus_surface *surface)
     };
 }
 
+talus_materials talus_surface_materials(const talus_surface *surface)
+{
+    enum { FEWEST_LAYERS = 3, MOST_LAYERS = 7 };
+    if (!surface)
+        return (talus_materials){0};
+    const talus_terrain *const terrain = surface->terrain;
+    const bool may_be_blue = surface->climate.sea_depth >= 0 || terrain->colours.pixels;
+    talus_materials materials = {
+        .tiles = surface->materials,
+        .texel = 1.0 / 128,
+        .layers = 1,
+        .map_texel =
+            talus_min(terrain->cell_x * surface->step_x, terrain->cell_y * surface->step_y),
+        .water = surface->water || (may_be_blue && !talus_surface_is_plain(surface))};
+    /* The layers reach up to half a texel of the maps. What is larger comes from the heights. */
+    const double limit = materials.map_texel / 2;
+    for (; materials.layers < MOST_LAYERS && 4 * materials.texel <= limit; materials.layers++)
+        materials.texel *= 4;
+    while (materials.texel > limit)
+        materials.texel /= 4;
+    materials.layers = talus_maxi(materials.layers, FEWEST_LAYERS);
+    return materials;
+}
+
 bool talus_surface_next_change(const talus_surface *surface, uint64_t *revision,
                                talus_region *samples)
 {

@@ -113,6 +113,7 @@ talus_surface *talus_surface_create(const talus_terrain *terrain, const talus_su
                               : (talus_sun){TALUS_DEFAULT_SUN_AZIMUTH, TALUS_DEFAULT_SUN_ELEVATION};
     if (!talus_lighting_begin(&surface->lighting, surface, sun, error) ||
         !reset_albedo(surface, error) || !talus_bake_detail(&surface->detail, error) ||
+        !talus_bake_materials(&surface->materials, wanted.compute, error) ||
         (terrain->void_count > 0 &&
          !talus_image_allocate(&surface->export_albedo, surface->texels.width,
                                surface->texels.height, error))) {
@@ -132,6 +133,7 @@ void talus_surface_destroy(talus_surface *surface)
     talus_image_release(&surface->hidden_drape.image);
     talus_image_release(&surface->export_albedo);
     talus_image_release(&surface->detail);
+    talus_image_release(&surface->materials);
     free(surface);
 }
 

@@ -36,7 +36,7 @@ struct talus_surface {
      * would bleed over the rims of holes. It has pixels only if the terrain had voids. */
     talus_image export_albedo;
     bool water; /* the maps were baked with level water */
-    talus_image detail;
+    talus_image detail, materials;
     talus_changes changes; /* to the light or the albedo, as regions of the terrain's samples */
 
     /* For the baking alone. */

@@ -220,8 +220,6 @@ void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talu
         .pixel_size = (float)(2 * view.tan_y / view.height),
         .colour_texels_per_unit =
             (float)(exp2(-spacing_log2) / sqrt(terrain->cell_x * terrain->cell_y)),
-        .detail_lod_bias =
-            (int)(256 * (spacing_log2 + log2(1.0 * TALUS_DETAIL_SIDE / TALUS_DETAIL_CELLS))),
         .fog_density = shading.fog_density,
         .fog_colour = 0xff000000,
         .sky = voxels->look.no_sky ? NULL : &surface->lighting.sky,
@@ -229,6 +227,8 @@ void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talu
     for (int channel = 0; channel < 3; channel++)
         frame->fog_colour |= (uint32_t)lrintf(talus_clampf(shading.fog_colour[channel], 0, 1) * 255)
                              << 8 * channel;
+    frame->ground =
+        talus_ground_shading_plan(surface, voxels->look, &shading, view.eye, frame->pixel_size);
     locate_eye(frame);
     frame->clearance = find_clearance(frame);
     choose_range(frame);

@@ -10,6 +10,7 @@
 #ifndef TALUS_GRAPHICS_VOXEL_FRAME_H
 #define TALUS_GRAPHICS_VOXEL_FRAME_H
 
+#include "graphics/voxel/ground_shading.h"
 #include "graphics/voxel/tilemap.h"
 #include "graphics/voxel/voxels.h"
 #include "math/camera.h"
@@ -67,7 +68,7 @@ typedef struct talus_frame {
 
     float pixel_size;             /* the width that a pixel covers at a depth of 1 */
     float colour_texels_per_unit; /* on level 0 */
-    int detail_lod_bias;          /* the detail texture's mip level minus the colours', in 256ths */
+    talus_ground_shading ground;
     float fog_density;
     uint32_t fog_colour;
     const talus_image *sky; /* NULL: the fog's colour all round */

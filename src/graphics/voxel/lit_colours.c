@@ -25,6 +25,7 @@ typedef struct light_model {
     talus_rgba plain;  /* the albedo if not textured */
     bool floods_drape; /* the albedo lacks the water */
     float water[3];
+    bool level_water, blue_water; /* the light map, and the albedo, may show water */
 } light_model;
 
 /* The context of the loop over a region's rows. */
@@ -70,6 +71,15 @@ static TALUS_INLINE uint32_t lit_channel(const light_model *model, int channel, 
     return (uint32_t)(int)talus_minf((float)albedo * light + 0.5F, 255) << 8 * channel;
 }
 
+/* From 0 to 255, as shares_of in kernel/ground.inc finds it. */
+static TALUS_INLINE uint32_t water_share(const light_model *model, talus_rgba albedo,
+                                         talus_rgba light)
+{
+    const int level = model->level_water * (255 - 2 * light.a);
+    const int blue = model->blue_water * (8 * (albedo.b - albedo.r) - 115);
+    return (uint32_t)talus_clampi(talus_maxi(level, blue), 0, 255);
+}
+
 /* `flooded` may be `albedo`. */
 static void add_water(talus_rgba *flooded, const talus_rgba *albedo, const talus_rgba *light,
                       int count, const float water[3])
@@ -102,7 +112,8 @@ static void light_batch(const light_model *restrict model, int column, int row, 
         const float sun = (float)(light[i].r * talus_maxi(light[i].g, model->min_visibility));
         colours[i] = lit_channel(model, 0, albedo[i].r, sky, sun) |
                      lit_channel(model, 1, albedo[i].g, sky, sun) |
-                     lit_channel(model, 2, albedo[i].b, sky, sun) | (uint32_t)light[i].a << 24;
+                     lit_channel(model, 2, albedo[i].b, sky, sun) |
+                     water_share(model, albedo[i], light[i]) << 24;
     }
 }
 
@@ -122,6 +133,8 @@ static light_model light_model_for(const talus_lit_colours_source *source)
         .min_visibility = look.no_shadows ? 255 : 0,
         .textured = !look.no_texturing,
         .floods_drape = surface->water && surface->draped && !look.no_texturing,
+        .level_water = surface->water,
+        .blue_water = talus_surface_materials(surface).water && !talus_surface_is_plain(surface),
         .water = {shading.water_albedo[0], shading.water_albedo[1], shading.water_albedo[2]},
         .plain = {(uint8_t)lrintf(shading.untextured_albedo[0] * 255),
                   (uint8_t)lrintf(shading.untextured_albedo[1] * 255),

@@ -93,8 +93,7 @@ static talus_voxels *pack(const talus_surface *surface, const talus_lighting *li
     voxels->finest_heights = talus_terrain_heights(terrain);
     bool blank;
     if (!talus_mipmap_allocate(&voxels->heights, terrain->width, terrain->height, 1, error) ||
-        !resize_colours(voxels, &blank, error) ||
-        !talus_detail_texture_pack(&voxels->detail, &surface->detail, error)) {
+        !resize_colours(voxels, &blank, error)) {
         talus_voxels_destroy(voxels);
         return NULL;
     }
@@ -136,7 +135,6 @@ void talus_voxels_destroy(talus_voxels *voxels)
         return;
     free(voxels->heights.texels);
     free(voxels->colours.texels);
-    free(voxels->detail.texels);
     free(voxels);
 }
 

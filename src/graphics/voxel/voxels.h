@@ -1,10 +1,9 @@
-/* What the kernel reads: mipmaps of the heights, the lit colours and the detail texture.
+/* What the kernel reads: mipmaps of the heights and the lit colours.
  *
  * Invariant: after a sync they are, bit for bit, what packing the surface afresh would give. */
 #ifndef TALUS_GRAPHICS_VOXEL_VOXELS_H
 #define TALUS_GRAPHICS_VOXEL_VOXELS_H
 
-#include "graphics/voxel/detail_texture.h"
 #include "graphics/voxel/lit_colours.h"
 #include "graphics/voxel/mipmap.h"
 #include "talus/voxel.h"
@@ -17,9 +16,8 @@ struct talus_voxels {
 
     talus_height_view finest_heights; /* the whole terrain, which is level 0 */
     talus_mipmap heights;             /* floats, from level 1 up */
-    talus_mipmap colours;             /* alpha runs from 0 for soil to 255 for rock */
+    talus_mipmap colours;             /* alpha is the share of water */
     talus_spacing_log2 colour_spacing_log2;
-    talus_detail_texture detail;
 
     /* The lighting given to talus_voxels_create_lit, to know it again at the first sync. */
     struct {

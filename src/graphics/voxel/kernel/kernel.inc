@@ -14,7 +14,7 @@ typedef struct variant {
     bool depths;   /* write the depth image */
     bool remapped; /* wrap, or follow a tile map */
     bool holes;    /* march with holes.inc */
-    bool water;    /* raise the ground to the water, and shade that */
+    bool water;    /* raise the ground to the water */
 } variant;
 
 /* clang-format off */
@@ -23,12 +23,14 @@ typedef struct variant {
 #include "graphics/voxel/kernel/span.inc"
 #include "graphics/voxel/kernel/texture.inc"       /* map, colour, span */
 #include "graphics/voxel/kernel/sky.inc"           /* map, colour, span */
-#include "graphics/voxel/kernel/water.inc"         /* texture */
+#include "graphics/voxel/kernel/materials.inc"     /* map, colour, span */
+#include "graphics/voxel/kernel/water.inc"         /* materials */
+#include "graphics/voxel/kernel/ground.inc"        /* texture, materials, water */
 #include "graphics/voxel/kernel/projection.inc"    /* map */
 #include "graphics/voxel/kernel/march.inc"         /* map, colour, projection */
 #include "graphics/voxel/kernel/holes.inc"         /* march */
 #include "graphics/voxel/kernel/column_buffer.inc" /* march, holes */
-#include "graphics/voxel/kernel/shade.inc"         /* texture, sky, water, column_buffer */
+#include "graphics/voxel/kernel/shade.inc"         /* texture, sky, ground, column_buffer */
 /* clang-format on */
 
 KERNEL void draw_variant(const talus_sector_job *job, variant mode)

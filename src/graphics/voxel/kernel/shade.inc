@@ -55,15 +55,6 @@ KERNEL void find_depths(floats *depths, const span_input *in, int stride)
     }
 }
 
-/* The ground that some vectors of pixels show. */
-typedef struct ground_pixels {
-    int count;
-    map_points at[MAX_SPAN_VECTORS];
-    ints lod[MAX_SPAN_VECTORS]; /* of the colours, not clamped */
-    ints fog[MAX_SPAN_VECTORS];
-    channels colour[MAX_SPAN_VECTORS];
-} ground_pixels;
-
 /* Fills in the ground, with its lit colours, for the vectors from `first` up to `end`. As in the
  * march, each stage is a short loop. */
 KERNEL void find_ground(ground_pixels *ground, const talus_frame *frame, const span_input *in,
@@ -91,7 +82,7 @@ KERNEL void find_ground(ground_pixels *ground, const talus_frame *frame, const s
 }
 
 /* From the ground at a stride of 2 to that at every pixel. Across a silhouette or a seam, an odd
- * pixel's position is neither neighbour's, which is good enough to read the detail texture at. */
+ * pixel's position is neither neighbour's, which is good enough to read the maps at. */
 KERNEL void fill_odd_ground(ground_pixels *all, const ground_pixels *even)
 {
     for (int i = 0; i < even->count; i++) {
@@ -110,15 +101,10 @@ KERNEL void fill_odd_ground(ground_pixels *all, const ground_pixels *even)
 /* Adds what needs every pixel to the lit colours, and then the fog. The ground's first vector is
  * number `first` of the span. */
 KERNEL void finish_ground(span_output *out, ground_pixels *ground, const talus_frame *frame,
-                          const span_input *in, int first, variant mode)
+                          const span_input *in, int first)
 {
-    const bool textured = !frame->voxels->look.no_texturing;
-    for (int i = 0; i < ground->count && textured && mode.water; i++)
-        ground->colour[i] =
-            shade_with_water(frame, ground->colour[i], ground->at[i], ground->lod[i],
-                             view_directions(in, pixels_of(first + i, 1)));
-    if (textured && !mode.water && !talus_surface_is_plain(frame->voxels->surface))
-        add_detail(ground->colour, frame, ground->at, ground->lod, ground->count);
+    if (frame->ground.detailed)
+        add_detail(ground, frame, in, out->depths, first);
     for (int i = 0; i < ground->count; i++)
         out->colours[first + i] = add_fog(frame, ground->colour[i], ground->fog[i]);
 }
@@ -140,7 +126,7 @@ KERNEL bool shade_filtered(span_output *out, const talus_frame *frame, const spa
 {
     ground_pixels ground;
     const bool magnified = !mode.water && are_colours_magnified(frame, in);
-    if (mode.depths || !magnified)
+    if (mode.depths || !magnified || frame->ground.detailed)
         find_depths(out->depths, in, 1);
     int first = 0, end = in->vector_count; /* leaves out the vectors at either end that are sky */
     if (magnified) {
@@ -157,7 +143,7 @@ KERNEL bool shade_filtered(span_output *out, const talus_frame *frame, const spa
             end--;
         find_ground(&ground, frame, in, out->depths, first, end, 1, mode);
     }
-    finish_ground(out, &ground, frame, in, first, mode);
+    finish_ground(out, &ground, frame, in, first);
     masks sky = splat_int(0);
     for (int i = 0; i < in->vector_count && !magnified; i++) {
         const masks is_sky = out->depths[i] == INFINITY;

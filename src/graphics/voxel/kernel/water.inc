@@ -1,74 +1,93 @@
-/* The filtered colour of a surface that has water, by the formula in talus/shading.h. */
+/* Water and its shore, as in water.glsl. */
 
-/* From 0 to 255, for a surface that has water. */
-KERNEL ints water_weight(channels colour)
+#define WATER_DIMMING 0.76F
+
+/* From 0 to 1. */
+typedef struct rgb {
+    floats r, g, b;
+} rgb;
+
+KERNEL rgb splat_rgb(float r, float g, float b)
 {
-    return max_ints(255 - 2 * (ints)(colour.green_alpha >> 16), splat_int(0));
+    return (rgb){splat_float(r), splat_float(g), splat_float(b)};
 }
 
-KERNEL floats water_share_at(const talus_frame *frame, map_points at)
+KERNEL rgb scale_rgb(rgb colour, floats factor)
 {
-    return to_floats(water_weight(bilinear_colour(frame, at, splat_int(0)))) * (1.0F / 255);
+    return (rgb){colour.r * factor, colour.g * factor, colour.b * factor};
 }
 
-KERNEL map_points move_by_texels(const talus_frame *frame, map_points at, floats x, floats y)
+KERNEL rgb mix_rgb(rgb from, rgb to, floats weight)
 {
-    const ints east = at.x + to_ints(x * (float)(1 << frame->x.light_shift));
-    const ints south = at.y + to_ints(y * (float)(1 << frame->y.light_shift));
-    return (map_points){min_ints(max_ints(east, splat_int(0)), splat_int(frame->x.terrain_last)),
-                        min_ints(max_ints(south, splat_int(0)), splat_int(frame->y.terrain_last))};
+    return (rgb){mix_floats(from.r, to.r, weight), mix_floats(from.g, to.g, weight),
+                 mix_floats(from.b, to.b, weight)};
 }
 
-/* Magnified colours would blur the shore, so this reads them again further from it, on either side.
- * `magnified` is the pixels across a texel of the light map. */
-KERNEL channels sharpen_shore(const talus_frame *frame, channels colour, map_points at, ints lod,
-                              floats magnified)
+KERNEL rgb rgb_of(channels colour)
 {
-    const ints weight = water_weight(colour);
-    const masks on_shore = (magnified > 2) & (weight > 0) & (weight < 255);
-    if (!any(on_shore))
-        return colour;
-    const floats water = water_share_at(frame, at), none = splat_float(0),
-                 quarter = splat_float(0.25F);
-    const floats east =
-        4 * (water_share_at(frame, move_by_texels(frame, at, quarter, none)) - water);
-    const floats south =
-        4 * (water_share_at(frame, move_by_texels(frame, at, none, quarter)) - water);
-    const floats wanted =
-        clamp_floats(0.5F + (water - 0.5F) * min_floats(magnified / 2, splat_float(16)), 0, 1);
-    const floats scale =
-        (wanted - water) / max_floats(east * east + south * south, splat_float(0.15F));
-    const floats moved = select_floats(on_shore, scale, none);
-    at = move_by_texels(frame, at, east * moved, south * moved);
-    trilinear_colours(&colour, frame, &at, &lod, 1);
-    return colour;
+    const texel_floats texel = floats_of(colour, 0, splat_float(1.0F / 255));
+    return (rgb){texel.r, texel.g, texel.b};
 }
 
-/* Water reflects the low sky where it is seen at a grazing angle. */
-KERNEL channels add_sheen(const talus_frame *frame, channels colour, ints water, directions view)
+KERNEL words byte_of(floats value)
 {
-    floats grazing = 1 - abs_floats(view.z) / length_of(view);
-    for (int squarings = 0; squarings < 3; squarings++)
-        grazing *= grazing;
-    return unpack(add_fog(frame, colour, to_ints(to_floats(water) * TALUS_WATER_SHEEN * grazing)));
+    return (words)to_ints(clamp_floats(value * 255 + 0.5F, 0, 255));
 }
 
-/* Takes the place of add_detail. `lod` is not clamped. */
-KERNEL channels shade_with_water(const talus_frame *frame, channels colour, map_points at, ints lod,
-                                 directions view)
+KERNEL channels channels_of(rgb colour)
 {
-    /* 2^(-light_lod / 256), from the bits of a float, as in colour_lod. */
-    const ints light_lod = lod - 256 * (frame->x.light_shift - frame->x.colour_shift);
-    const ints exponent = 127 * 256 - min_ints(max_ints(light_lod, splat_int(-4096)), splat_int(0));
-    colour = sharpen_shore(frame, colour, at, lod, from_bits((words)exponent << 15));
+    return (channels){byte_of(colour.r) | byte_of(colour.b) << 16, byte_of(colour.g)};
+}
 
-    const ints water = water_weight(colour), detail_lod = lod + frame->detail_lod_bias;
-    if (!talus_surface_is_plain(frame->voxels->surface) && any(detail_lod < DETAIL_END_LOD)) {
-        const ints rock = max_ints(2 * (ints)(colour.green_alpha >> 16) - 255, splat_int(0));
-        const ints smoothness = water * (int)(256 * TALUS_WATER_SMOOTHNESS) >> 8;
-        const talus_detail_texture *const detail = &frame->voxels->detail;
-        const words factor = detail_factor(detail, detail_taps(detail, at, detail_lod), rock);
-        colour = scale_colour(colour, mix_bytes(factor, (words)splat_int(128), smoothness));
-    }
-    return add_sheen(frame, colour, water, view);
+KERNEL rgb shore_albedo(rgb land, rgb water, floats margin, floats wet, floats magnified,
+                        const layers *sum)
+{
+    const floats sand = magnified * clamp_floats(0.82F + 2.3F * margin, 0, 0.7F);
+    const floats damp = magnified * clamp_floats(0.5F + 7 * margin, 0, 0.36F);
+    const floats shallow = magnified * max_floats(1 - 2.8F * margin, splat_float(0));
+    const floats clear = magnified * saturate(0.7F - 6 * margin);
+    const floats foam =
+        magnified * wet * clamp_floats(0.7F - 22 * margin + 2.5F * sum->slope_u, 0, 0.7F);
+    const rgb beach = scale_rgb(
+        mix_rgb(land, scale_rgb(splat_rgb(0.62F, 0.57F, 0.46F), 1 + sum->tone), sand), 1 - damp);
+    const rgb shallows = mix_rgb(water, splat_rgb(0.27F, 0.43F, 0.42F), shallow);
+    return mix_rgb(mix_rgb(beach, shallows, wet * (1 - clear)), splat_rgb(0.9F, 0.9F, 0.9F), foam);
+}
+
+/* What a pixel's reflection depends on. */
+typedef struct water_point {
+    directions view;
+    floats sharpness, wet, sun_visible;
+} water_point;
+
+KERNEL rgb reflect_sky(rgb colour, const talus_frame *frame, const water_point *at,
+                       const layers *sum)
+{
+    const talus_ground_shading *const ground = &frame->ground;
+    const floats to_unit = 1 / length_of(at->view);
+    const directions view = {at->view.x * to_unit, at->view.y * to_unit, at->view.z * to_unit};
+    const floats tilt_x = -0.4F * sum->slope_u - 0.04F * view.x;
+    const floats tilt_y = -0.4F * sum->slope_v - 0.04F * view.y;
+    const floats facing = view.x * tilt_x + view.y * tilt_y + view.z;
+    const directions ray = {view.x - 2 * facing * tilt_x, view.y - 2 * facing * tilt_y,
+                            abs_floats(view.z - 2 * facing)};
+    const talus_image *const sky = &frame->voxels->surface->lighting.sky;
+    const float radius = (float)sky->width / 2, last = (float)sky->width - 1;
+    const floats scale = radius / (1 + ray.z);
+    const ints texel = to_ints(clamp_floats(radius - ray.y * scale, 0, last)) * sky->width +
+                       to_ints(clamp_floats(radius + ray.x * scale, 0, last));
+
+    const floats resolved = at->sharpness / (1 + at->sharpness);
+    const float *const fog = ground->fog_colour, *const sun = ground->sun_light;
+    const rgb reflected =
+        mix_rgb(splat_rgb(0.8F * fog[0], 0.88F * fog[1], 0.97F * fog[2]),
+                rgb_of(unpack(gather(sky->pixels, texel))), 0.3F + 0.6F * resolved);
+    const directions off = {ray.x - ground->to_sun[0], ray.y - ground->to_sun[1],
+                            ray.z - ground->to_sun[2]};
+    const floats lobe =
+        1 / (1 + (4 * (off.x * off.x + off.y * off.y) + off.z * off.z) * (8 + 50 * resolved));
+    const floats glint = lobe * lobe * (0.4F + 0.6F * resolved) * at->wet * at->sun_visible;
+    const floats grazing = (1 - abs_floats(facing)) * (1 - abs_floats(facing));
+    colour = mix_rgb(colour, reflected, (0.06F + 0.9F * grazing * grazing) * at->wet);
+    return (rgb){colour.r + sun[0] * glint, colour.g + sun[1] * glint, colour.b + sun[2] * glint};
 }

@@ -20,6 +20,10 @@ class Figures(Case):
         for picture, colour in zip(pictures, [read_image("c.png")[0, 0]] * 2 + [(200, 90, 40)] * 2):
             self.assertFalse(differing(picture, np.array(colour), by=2).any())
 
+    def test_plain_shading_is_never_as_white_as_the_background(self):
+        for picture in self.screenshots(f"{LOAD}; exaggerate 4; colour shade; fov 10; camera 0 0 5000 0 -90", "view voxel"):
+            self.assertTrue(200 < picture.max() < 250, picture.max())
+
     def test_both_renderers_draw_the_same_contours(self):
         mesh, lined_mesh, lined_voxels, voxels = self.screenshots(
             f"{LOAD}; colour shade; frame 0 -90", "contours 50", "view voxel", "contours off")

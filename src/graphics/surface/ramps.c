@@ -26,7 +26,8 @@ static const control_point SEA[CONTROL_POINTS] = {
 static const control_point SLOPE[CONTROL_POINTS] = {
     {0.93, 0.05, 110}, {0.83, 0.19, 85}, {0.66, 0.22, 38}, {0.50, 0.21, 350}, {0.36, 0.12, 300}};
 
-enum { SHADE_GREY = 0xc8c8c8, LEVEL_WATER = 0x9dbfd8 };
+/* The grey is dark enough that a slope which faces a low sun is still short of white. */
+enum { SHADE_GREY = 0xafafaf, LEVEL_WATER = 0x9dbfd8 };
 
 /* By de Casteljau's algorithm. */
 static talus_vec3 curve_at(const talus_vec3 controls[CONTROL_POINTS], double t)

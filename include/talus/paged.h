@@ -49,8 +49,8 @@ typedef struct talus_paging {
      * terrain uses 1 GiB at most. */
     uint64_t memory;
     const char *index_folder; /* NULL: `talus` in the user's cache folder */
-    /* May be NULL. Before an index is built, this gets a small terrain with the same world, if the
-     * source has overviews. It is the receiver's to destroy. */
+    /* May be NULL. Before an index is built, this gets a small terrain with the same world, which
+     * is the receiver's to destroy; or NULL if the source has no overviews. */
     void (*preview)(void *user, talus_terrain *terrain);
     void *user;
 } talus_paging;
@@ -97,6 +97,7 @@ typedef struct talus_paged_info {
     /* As of the last update, in pages: those that are wanted and still to come, that could not be
      * read, and that are wanted but have no room. While all are 0, error bounds hold. */
     size_t pending, failed, refused;
+    uint64_t revision; /* changes whenever a page comes or goes */
 } talus_paged_info;
 
 TALUS_API talus_paged_info talus_paged_describe(const talus_paged *paged);
@@ -104,8 +105,17 @@ TALUS_API talus_paged_info talus_paged_describe(const talus_paged *paged);
 /* A resident terrain of at most 1025 samples a side, which lives as long as the paged one. It has
  * the same world, georeference, sources and range of heights, so it serves for degrees, tracks,
  * cameras and colour scales. Set the exaggeration, the sea and the void mode on it, and then call
- * talus_paged_sync. Do not edit or destroy it. */
+ * talus_paged_sync. Do not edit or destroy it.
+ *
+ * Its heights at points, rays and holes at points come from the finest pages that are in memory,
+ * and so do talus/navigation.h and camera paths. They never wait, and must not overlap an update.
+ */
 TALUS_API talus_terrain *talus_paged_overview(const talus_paged *paged);
+
+/* The same, but those answers come from all the samples, and wait for the source. It is for one
+ * thread at a time. If a read fails the answer is the overview's; see talus_paged_next_failure. */
+TALUS_API const talus_terrain *talus_paged_exact_overview(const talus_paged *paged);
+
 TALUS_API void talus_paged_sync(talus_paged *paged);
 
 /* Takes effect at the next update. Fails with TALUS_ERROR_ARGUMENT below TALUS_MIN_PAGED_MEMORY,
@@ -121,13 +131,9 @@ TALUS_API void talus_paged_focus(talus_paged *paged, double x, double y);
  * the terrain does this too, so call it only in a frame that updates none. */
 TALUS_API void talus_paged_update(talus_paged *paged);
 
-/* Gives the next failure of a read in the background, or returns false. Each cause comes once. */
+/* Gives the next failure of a read that could not report it, or returns false. Each cause comes
+ * once. */
 TALUS_API bool talus_paged_next_failure(talus_paged *paged, talus_error *error);
-
-/* talus_terrain_height and talus_terrain_ray_within, on the finest pages that are in memory. */
-TALUS_API double talus_paged_known_height(const talus_paged *paged, double x, double y);
-TALUS_API bool talus_paged_known_ray(const talus_paged *paged, talus_vec3 origin,
-                                     talus_vec3 direction, double max_length, talus_vec3 *hit);
 
 /* These wait for the source. */
 

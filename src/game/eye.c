@@ -1,6 +1,7 @@
 #include "game/eye.h"
 
 #include "game/parameters.h"
+#include "graphics/scene_queries.h"
 #include "math/camera.h"
 #include "math/scalar.h"
 
@@ -10,7 +11,7 @@ void eye_settle(game *g)
         return;
     const flight_settings settings = game_flight_settings(g);
     const talus_camera before = g->camera;
-    flight_walk(&g->camera, g->scene->terrain, (talus_vec2){0, 0}, &settings);
+    flight_walk(&g->camera, scene_exact_terrain(g->scene), (talus_vec2){0, 0}, &settings);
     g->camera_teleported |= !talus_camera_equal(&before, &g->camera);
 }
 
@@ -22,8 +23,8 @@ void eye_land(game *g)
     talus_camera *const camera = &g->camera;
     const talus_vec3 eye = camera->position;
     const flight_settings settings = game_flight_settings(g);
-    const double height =
-        eye.z - talus_voxel_world_height(g->scene->terrain, &settings.layout, eye.x, eye.y);
+    const double height = eye.z - talus_voxel_world_height(scene_exact_terrain(g->scene),
+                                                           &settings.layout, eye.x, eye.y);
     const talus_grab ahead = game_grab(g, game_view_centre(g));
     if (isinf(height) && ahead.on_ground)
         camera->position = ahead.point;

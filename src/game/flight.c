@@ -26,14 +26,13 @@ static void keep_above(talus_vec3 *at, const talus_terrain *terrain,
 }
 
 /* Slower near the ground, so that it streams past at about the same rate from any height. */
-static double automatic_speed(const talus_camera *camera, const talus_terrain *terrain)
+static double automatic_speed(const talus_camera *camera, const talus_terrain *terrain, double cell)
 {
     const double fastest = flight_world_size(terrain) / 20;
     if (!terrain)
         return 2 * fastest;
     const talus_vec3 at = camera->position;
-    const talus_terrain_info info = talus_terrain_describe(terrain);
-    const double slowest = talus_min(fastest / 2, 12 * talus_max(info.cell_x, info.cell_y));
+    const double slowest = talus_min(fastest / 2, 12 * cell);
     return talus_clamp(at.z - talus_terrain_height(terrain, at.x, at.y), slowest, fastest);
 }
 
@@ -111,7 +110,8 @@ void flight_steer(talus_camera *camera, const talus_terrain *terrain, const stee
         talus_min(talus_vec3_length(direction),
                   talus_max(fabs(seconds.x), talus_max(fabs(seconds.y), fabs(seconds.z))));
     const double speed =
-        (settings.speed > 0 ? settings.speed : automatic_speed(camera, terrain)) * boost;
+        (settings.speed > 0 ? settings.speed : automatic_speed(camera, terrain, settings.cell)) *
+        boost;
     const talus_vec3 to =
         talus_vec3_along(camera->position, talus_vec3_unit(direction), speed * time);
     camera->position =

@@ -7,6 +7,7 @@
 
 typedef struct flight_settings {
     double speed; /* 0: from the terrain's size and the camera's height over it */
+    double cell;  /* its longer side */
     double sensitivity;
     bool reverse;
     talus_cast_settings layout; /* its wrap and tilemap decide what ground the camera stays above */

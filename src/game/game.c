@@ -130,6 +130,7 @@ static void window_frame(game *g)
     if (!files_open(&g->typed, state.dropped, state.dropped_count, &error))
         game_print(g, MESSAGE_ERROR, "%s", error.message);
     interpreter_run(g);
+    task_show_preview(g);
     actions_perform(g, elapsed / 1000);
     playback_advance(g, elapsed / 1000);
     game_poll_net(g);

@@ -41,7 +41,7 @@ static double distance_of(const game *g)
     const double distance = limit_of(g, SETTING_DISTANCE);
     if (distance == 0 || !game_is_walking(g))
         return distance;
-    const talus_terrain_info info = talus_terrain_describe(g->scene->terrain);
+    const talus_terrain_info info = scene_describe(g->scene);
     return talus_max(distance,
                      TALUS_EYE_HEIGHT + CELLS_UNDERFOOT * talus_max(info.cell_x, info.cell_y));
 }
@@ -96,8 +96,11 @@ static double eye_height(const talus_terrain *terrain)
 
 flight_settings game_flight_settings(const game *g)
 {
+    const talus_terrain_info terrain =
+        g->scene ? scene_describe(g->scene) : (talus_terrain_info){0};
     return (flight_settings){
         .speed = game_number(g, SETTING_SPEED),
+        .cell = talus_max(terrain.cell_x, terrain.cell_y),
         .sensitivity = game_number(g, SETTING_SENSITIVITY),
         .reverse = game_is_on(g, SETTING_REVERSE),
         .layout = game_cast_settings(g),

@@ -2,19 +2,20 @@
 
 #include "game/eye.h"
 #include "game/parameters.h"
+#include "graphics/scene_queries.h"
 #include "math/camera.h"
 
 static double ground_at(void *user, double x, double y)
 {
     const game *const g = user;
     const talus_cast_settings layout = game_cast_settings(g);
-    return talus_voxel_world_height(g->scene->terrain, &layout, x, y);
+    return talus_voxel_world_height(scene_exact_terrain(g->scene), &layout, x, y);
 }
 
 talus_camera_path_desc playback_ground(game *g)
 {
     return (talus_camera_path_desc){.size = sizeof(talus_camera_path_desc),
-                                    .terrain = game_terrain(g),
+                                    .terrain = g->scene ? scene_exact_terrain(g->scene) : NULL,
                                     .ground = g->scene ? ground_at : NULL,
                                     .user = g};
 }

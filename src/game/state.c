@@ -3,6 +3,7 @@
 #include "game/eye.h"
 #include "game/json.h"
 #include "game/window.h"
+#include "graphics/scene_queries.h"
 #include "platform/system.h"
 #include "talus/camera.h"
 
@@ -49,6 +50,24 @@ void game_go_to_first_view(game *g)
     eye_land(g);
 }
 
+void game_update_profile(game *g)
+{
+    if (g->profile.count == 0 || g->profile_revision == talus_terrain_revision(game_terrain(g)))
+        return;
+    const talus_vec2 from = g->profile.points[0].at,
+                     to = g->profile.points[g->profile.count - 1].at;
+    talus_profile_release(&g->profile);
+    scene_profile(g->scene, from, to, &g->profile, NULL);
+    g->profile_revision = talus_terrain_revision(game_terrain(g));
+}
+
+void game_show_grid_if_empty(game *g)
+{
+    setting *const grid = &g->settings[SETTING_GRID];
+    if (!grid->set_by_user)
+        grid->chosen = choice_by_value(ON_OR_OFF, g->scene ? CHOICE_OFF : CHOICE_ON);
+}
+
 void game_set_scene(game *g, terrain_scene *scene, const char *name)
 {
     if (game_is_online(g))
@@ -65,9 +84,7 @@ void game_set_scene(game *g, terrain_scene *scene, const char *name)
     g->lacks_memory = false;
     g->texture_path[0] = g->tilemap_path[0] = 0;
 
-    setting *const grid = &g->settings[SETTING_GRID];
-    if (!grid->set_by_user)
-        grid->chosen = choice_by_value(ON_OR_OFF, scene ? CHOICE_OFF : CHOICE_ON);
+    game_show_grid_if_empty(g);
     if (scene) {
         game_go_to_first_view(g);
     } else {

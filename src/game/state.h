@@ -17,6 +17,14 @@
 
 enum { FRAME_HISTORY = 120, HEADLESS_FRAME_RATE = 60 };
 
+/* What the game had before a preview took its place; see preview.h. */
+typedef struct set_aside {
+    bool is_used;
+    terrain_scene *scene;
+    talus_profile profile;
+    talus_camera camera, frozen_camera, first_view;
+} set_aside;
+
 typedef struct game {
     struct window *win;          /* NULL when headless */
     struct offscreen *offscreen; /* when headless, created for the first image */
@@ -44,6 +52,7 @@ typedef struct game {
     talus_camera camera, frozen_camera, first_view;
     bool frozen;
     bool lacks_memory; /* for the pages that are wanted, and the user has been told */
+    set_aside aside;
     key_frames path;
     playback playing;
     history history;
@@ -67,8 +76,14 @@ void game_print(game *g, message_kind kind, const char *format, ...) TALUS_PRINT
 /* There must be a terrain. */
 void game_go_to_first_view(game *g);
 
+/* Unless the user has set `grid`. */
+void game_show_grid_if_empty(game *g);
+
 /* Takes over a scene, or NULL for none, and moves the camera to its first view. */
 void game_set_scene(game *g, terrain_scene *scene, const char *name);
+
+/* Measures the profile again, if there is one and the ground has changed. */
+void game_update_profile(game *g);
 
 void game_poll_net(game *g);
 talus_net_frame game_net_frame(const game *g);

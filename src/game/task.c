@@ -1,5 +1,7 @@
 #include "game/task.h"
 
+#include "game/preview.h"
+#include "math/scalar.h"
 #include "platform/system.h"
 #include "util/job.h"
 #include "util/memory.h"
@@ -14,11 +16,13 @@ static const double QUIET_MS = 250, REDRAW_MS = 100;
 bool task_report(void *user, double fraction)
 {
     background_task *const task = user;
-    task->progress = fraction;
+    task->progress = talus_max(task->progress, fraction);
     const double now = talus_now_ms();
     if (task->on_terminal && now > task->started_ms + QUIET_MS &&
         now > task->progress_shown_ms + REDRAW_MS) {
-        fprintf(stderr, "\r%.60s %3.0f%%", task->label, 100 * fraction);
+        const char *const stage = task->stage;
+        fprintf(stderr, "\r%.*s%s %3.0f%%", stage ? 50 : 60, task->label, stage ? stage : "",
+                100 * task->progress);
         task->progress_shown_ms = now;
     }
     return !task->cancelled;
@@ -69,6 +73,13 @@ bool task_start(game *g, const task_kind *kind, const void *data, const char *la
     return task_end(g, error);
 }
 
+void task_show_preview(game *g)
+{
+    /* A match goes on with its own terrain until that is replaced. */
+    if (g->task && g->task->preview && !game_is_online(g))
+        preview_show(g, atomic_exchange(&g->task->preview, NULL));
+}
+
 bool task_is_done(const background_task *task)
 {
     return talus_job_is_done(task->thread);
@@ -79,8 +90,10 @@ bool task_end(game *g, talus_error *error)
     background_task *const task = g->task;
     g->task = NULL;
     talus_job_join(task->thread);
+    scene_destroy(task->preview);
     const bool finished =
         task->succeeded && !task->cancelled && task->kind->finish(g, task->data, &task->error);
+    preview_end(g);
     if (task->cancelled)
         talus_error_set(error, TALUS_ERROR_CANCELLED, "%s: cancelled", task->label);
     else if (!finished)

@@ -31,6 +31,8 @@ struct background_task {
     char label[300];
     _Atomic double progress; /* from 0 to 1 */
     atomic_bool cancelled;
+    const char *_Atomic stage;      /* NULL, or a literal that is shown after the label */
+    terrain_scene *_Atomic preview; /* from the work, until the game takes it */
 
     struct talus_job *thread;
     bool succeeded, has_drawn;
@@ -54,6 +56,9 @@ static inline bool task_draws(const background_task *task)
 {
     return task && task->kind->draw;
 }
+
+/* Shows the preview, once the game's task has one. Call it in each of a window's frames. */
+void task_show_preview(game *g);
 
 /* Whether task_end would return without waiting. */
 bool task_is_done(const background_task *task);

@@ -202,7 +202,7 @@ bool polylines_drape(polyline_set *set, const drawn_ground *ground, const render
                      talus_error *error)
 {
     const talus_view view = talus_view_of(&settings->camera);
-    const talus_terrain_info terrain = talus_terrain_describe(ground->scene->terrain);
+    const talus_terrain_info terrain = scene_describe(ground->scene);
     draping d = {
         .set = set,
         .ground = ground,

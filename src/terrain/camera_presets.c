@@ -5,8 +5,8 @@
 #include "math/vector.h"
 #include "talus/camera.h"
 #include "talus/figure.h"
+#include "terrain/fine_ground.h"
 #include "terrain/sides.h"
-#include "terrain/terrain.h"
 
 void talus_camera_lap(talus_camera *camera, const talus_terrain *terrain, double frame)
 {
@@ -100,11 +100,13 @@ void talus_camera_look_at(talus_camera *camera, const talus_terrain *terrain, do
     const talus_vec3 target = {x, y, talus_terrain_height(terrain, x, y)};
     const int column = (int)talus_clamp(talus_column_at(terrain, x), 0, terrain->width);
     const int row = (int)talus_clamp(talus_row_at(terrain, y), 0, terrain->height);
+    const talus_vec2 cell = talus_finest_cell(terrain);
+    const int reach = (int)ceil(NEARBY * (cell.x / terrain->cell_x));
     const talus_range nearby = talus_terrain_bounds(
-        terrain, (talus_region){column - NEARBY, row - NEARBY, 2 * NEARBY, 2 * NEARBY});
-    const double distance = talus_max(talus_min(CELLS * sqrt(terrain->cell_x * terrain->cell_y),
-                                                0.5 * talus_max(extent.x, extent.y)),
-                                      2 * (nearby.high - nearby.low) * terrain->exaggeration);
+        terrain, (talus_region){column - reach, row - reach, 2 * reach, 2 * reach});
+    const double distance =
+        talus_max(talus_min(CELLS * sqrt(cell.x * cell.y), 0.5 * talus_max(extent.x, extent.y)),
+                  2 * (nearby.high - nearby.low) * terrain->exaggeration);
     /* The line from the target must clear the ground by some degrees, or the target would only just
      * show over a ridge. */
     const talus_vec3 start = {x, y, target.z + 1e-4 * distance};

@@ -2,7 +2,7 @@
 #ifndef TALUS_TERRAIN_FACET_H
 #define TALUS_TERRAIN_FACET_H
 
-#include "terrain/terrain.h"
+#include "terrain/fine_ground.h"
 
 /* A triangle's plane: height = base + east * u + south * v, at (u, v) from the cell's north-west
  * corner. */
@@ -35,6 +35,13 @@ static inline talus_facet talus_facet_at(const talus_terrain *terrain, int colum
 {
     return talus_facet_in(terrain->heights + talus_sample_number(terrain, column, row),
                           (size_t)terrain->width, column, row, u, v);
+}
+
+static inline double talus_facet_height(const talus_height_view *view, talus_cell_point at)
+{
+    const talus_facet facet = talus_facet_in(talus_heights_from(view, at.column, at.row),
+                                             view->stride, at.column, at.row, at.u, at.v);
+    return facet.base + facet.east * at.u + facet.south * at.v;
 }
 
 #endif

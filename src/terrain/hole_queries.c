@@ -1,7 +1,7 @@
 #include "terrain/hole_queries.h"
 
 #include "math/scalar.h"
-#include "terrain/terrain.h"
+#include "terrain/fine_ground.h"
 
 const uint8_t *talus_hidden_samples(const talus_terrain *terrain)
 {
@@ -40,8 +40,23 @@ bool talus_hole_at(const talus_terrain *terrain, talus_hole_use use, double colu
     return true;
 }
 
+static bool has_void_corner(const talus_terrain *terrain, double x, double y)
+{
+    talus_ground_piece piece = {0};
+    const talus_cell_point at = talus_ground_locate(terrain, x, y, &piece);
+    for (int corner = 0; corner < 4; corner++)
+        if (talus_height_is_void(&piece.heights, at.column + corner % 2, at.row + corner / 2))
+            return true;
+    return false;
+}
+
 bool talus_terrain_is_hole(const talus_terrain *terrain, talus_hole_use use, double x, double y)
 {
-    return terrain &&
-           talus_hole_at(terrain, use, talus_column_at(terrain, x), talus_row_at(terrain, y));
+    if (!terrain)
+        return false;
+    if (terrain->fine && terrain->void_mode == TALUS_VOIDS_HOLE)
+        return has_void_corner(terrain, x, y);
+    /* An overview knows which voids are large, and its finer ground where they end. */
+    return talus_hole_at(terrain, use, talus_column_at(terrain, x), talus_row_at(terrain, y)) &&
+           (!terrain->fine || has_void_corner(terrain, x, y));
 }

@@ -4,20 +4,10 @@
 #include "terrain/facet.h"
 #include "terrain/vertex_attributes.h"
 
-/* A point as its cell, and its offset east and south of that cell's north-west corner. */
-typedef struct cell_point {
-    int column, row;
-    double u, v; /* from 0 to 1 */
-} cell_point;
-
-/* The terrain's nearest point. This does not read the exaggeration. */
-static inline cell_point locate(const talus_terrain *terrain, double x, double y)
+/* Among the terrain's own samples, even if it has finer ground. */
+static inline talus_cell_point locate(const talus_terrain *terrain, double x, double y)
 {
-    const double east = talus_clamp(talus_column_at(terrain, x), 0, terrain->width - 1);
-    const double south = talus_clamp(talus_row_at(terrain, y), 0, terrain->height - 1);
-    const int column = talus_mini((int)east, terrain->width - 2);
-    const int row = talus_mini((int)south, terrain->height - 2);
-    return (cell_point){column, row, east - column, south - row};
+    return talus_cell_point_at(terrain, talus_column_at(terrain, x), talus_row_at(terrain, y));
 }
 
 bool talus_terrain_contains(const talus_terrain *terrain, double x, double y)
@@ -30,9 +20,9 @@ bool talus_terrain_contains(const talus_terrain *terrain, double x, double y)
 
 static inline double elevation_at(const talus_terrain *terrain, double x, double y)
 {
-    const cell_point at = locate(terrain, x, y);
-    const talus_facet facet = talus_facet_at(terrain, at.column, at.row, at.u, at.v);
-    return facet.base + facet.east * at.u + facet.south * at.v;
+    talus_ground_piece piece = {0};
+    const talus_cell_point at = talus_ground_locate(terrain, x, y, &piece);
+    return talus_facet_height(&piece.heights, at);
 }
 
 double talus_terrain_elevation(const talus_terrain *terrain, double x, double y)
@@ -47,17 +37,17 @@ double talus_terrain_height(const talus_terrain *terrain, double x, double y)
 
 bool talus_terrain_is_invented(const talus_terrain *terrain, double x, double y)
 {
-    if (!terrain || terrain->void_count == 0)
+    if (!terrain || (terrain->void_count == 0 && !terrain->fine))
         return false;
-    const cell_point at = locate(terrain, x, y);
-    const talus_height_view view = talus_terrain_heights(terrain);
+    talus_ground_piece piece = {0};
+    const talus_cell_point at = talus_ground_locate(terrain, x, y, &piece);
     for (int corner = 0; corner < 4; corner++) {
         const int column = at.column + corner % 2, row = at.row + corner / 2;
         const double across = fabs(at.column + at.u - column), down = fabs(at.row + at.v - row);
         /* The corner's barycentric weight. The diagonals join the samples whose sum is even. */
         const double weight =
             1 - ((column + row) % 2 == 0 ? talus_max(across, down) : across + down);
-        if (weight > TALUS_GRID_TOLERANCE && talus_height_is_void(&view, column, row))
+        if (weight > TALUS_GRID_TOLERANCE && talus_height_is_void(&piece.heights, column, row))
             return true;
     }
     return false;
@@ -67,7 +57,7 @@ talus_vec3 talus_terrain_normal(const talus_terrain *terrain, double x, double y
 {
     if (!terrain)
         return (talus_vec3){0};
-    const cell_point at = locate(terrain, x, y);
+    const talus_cell_point at = locate(terrain, x, y);
     const talus_facet facet = talus_facet_at(terrain, at.column, at.row, at.u, at.v);
     return talus_vec3_unit((talus_vec3){-facet.east * terrain->exaggeration / terrain->cell_x,
                                         facet.south * terrain->exaggeration / terrain->cell_y, 1});
@@ -77,7 +67,7 @@ talus_vec3 talus_terrain_smooth_normal(const talus_terrain *terrain, double x, d
 {
     if (!terrain)
         return (talus_vec3){0};
-    const cell_point at = locate(terrain, x, y);
+    const talus_cell_point at = locate(terrain, x, y);
     talus_vec3 along_row[2];
     for (int k = 0; k < 2; k++)
         along_row[k] =

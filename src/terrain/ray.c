@@ -151,6 +151,8 @@ bool talus_terrain_ray_within(const talus_terrain *terrain, talus_vec3 origin, t
         !isfinite(direction.x + direction.y + direction.z) ||
         !isfinite(origin.x + origin.y + origin.z))
         return false;
+    if (terrain->fine)
+        return terrain->fine->ray(terrain->fine->user, origin, direction, max_length, hit);
     const talus_vec3 start = talus_world_to_grid(terrain, origin);
     /* Scaled first, so that no length of direction overflows or underflows. */
     const talus_vec3 scaled = {direction.x / longest, direction.y / longest, direction.z / longest};

@@ -44,6 +44,7 @@ struct talus_terrain {
     talus_saved_fill saved_fill;
     talus_changes changes;
     talus_compute compute; /* for the long calls that are given none */
+    const struct talus_fine_ground *fine; /* NULL, except in a paged terrain's overview */
 };
 
 /* For readers and generators: a terrain of zero heights and unit cells, to be filled in and then

@@ -31,7 +31,9 @@ static void compare_rays(talus_random *random, const talus_terrain *terrain,
         const bool hit = talus_terrain_ray_within(terrain, origin, direction, length, &expected);
         assert_true(talus_paged_ray(paged, origin, direction, length, &exact, NULL));
         assert_int_equal(!isnan(exact.x), hit);
-        assert_int_equal(talus_paged_known_ray(paged, origin, direction, length, &known), hit);
+        assert_int_equal(talus_terrain_ray_within(talus_paged_overview(paged), origin, direction,
+                                                  length, &known),
+                         hit);
         if (!hit)
             continue;
         assert_near(hypot(exact.x - expected.x, exact.y - expected.y), 0, 1e-4);
@@ -50,7 +52,7 @@ static void compare_points(talus_random *random, const talus_terrain *terrain,
         double z;
         assert_true(talus_paged_height(paged, at.x, at.y, &z, NULL));
         assert_near(z, talus_terrain_height(terrain, at.x, at.y), 1e-7);
-        assert_near(talus_paged_known_height(paged, at.x, at.y), z, 1e-7);
+        assert_near(talus_terrain_height(talus_paged_overview(paged), at.x, at.y), z, 1e-7);
         talus_probe expected, probe;
         const bool inside = talus_terrain_probe(terrain, at.x, at.y, &expected, NULL);
         assert_int_equal(talus_paged_probe(paged, at.x, at.y, &probe, NULL), inside);
@@ -177,14 +179,20 @@ static void the_focus_brings_exact_heights(void **state)
     talus_paged *const paged = page_source(&source);
     const talus_vec3 at = talus_terrain_to_world(terrain, (talus_vec3){301, 257, 0});
     const double exact = talus_terrain_height(terrain, at.x, at.y);
-    assert_true(fabs(talus_paged_known_height(paged, at.x, at.y) - exact) > 1e-3);
+    assert_true(fabs(talus_terrain_height(talus_paged_overview(paged), at.x, at.y) - exact) > 1e-3);
+    const talus_terrain *const waiting = talus_paged_exact_overview(paged);
+    talus_vec3 hit;
+    assert_near(talus_terrain_height(waiting, at.x, at.y), exact, 1e-7);
+    assert_true(
+        talus_terrain_ray(waiting, (talus_vec3){at.x, at.y, 1e5}, (talus_vec3){0, 0, -1}, &hit));
+    assert_near(hit.z, exact, 1e-6);
     talus_paged_focus(paged, at.x, at.y);
     talus_paged_update(paged);
     assert_true(talus_paged_describe(paged).pending > 0);
     assert_true(talus_paged_wait(paged, (talus_progress){0}, NULL));
     talus_paged_update(paged);
     assert_int_equal(talus_paged_describe(paged).pending, 0);
-    assert_near(talus_paged_known_height(paged, at.x, at.y), exact, 1e-7);
+    assert_near(talus_terrain_height(talus_paged_overview(paged), at.x, at.y), exact, 1e-7);
 
     talus_error error;
     assert_null(talus_paged_read(paged, 1, (talus_region){300, 0, 2, 2}, NULL, &error));
@@ -212,9 +220,8 @@ static void null_is_safe(void **state)
     assert_null(talus_paged_overview(NULL));
     assert_null(talus_paged_read(NULL, 0, (talus_region){0, 0, 2, 2}, NULL, NULL));
     assert_int_equal(talus_paged_describe(NULL).width + talus_paged_level(NULL, 0).width, 0);
-    assert_true(talus_paged_known_height(NULL, 0, 0) == 0);
-    assert_false(talus_paged_known_ray(NULL, down, down, 1, NULL) ||
-                 talus_paged_ray(NULL, down, down, 1, &(talus_vec3){0}, NULL) ||
+    assert_null(talus_paged_exact_overview(NULL));
+    assert_false(talus_paged_ray(NULL, down, down, 1, &(talus_vec3){0}, NULL) ||
                  talus_paged_height(NULL, 0, 0, &(double){0}, NULL) ||
                  talus_paged_probe(NULL, 0, 0, &(talus_probe){0}, NULL) ||
                  talus_paged_profile(NULL, NULL, &(talus_profile){0}, NULL) ||

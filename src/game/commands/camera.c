@@ -6,6 +6,7 @@
 #include "game/flight.h"
 #include "game/hud/map_legend.h"
 #include "game/parameters.h"
+#include "graphics/scene_queries.h"
 #include "math/scalar.h"
 #include "talus/figure.h"
 
@@ -34,7 +35,7 @@ static bool run_centre(game *g, const words *line, talus_error *error)
 {
     (void)line;
     (void)error;
-    const talus_terrain *const terrain = game_terrain(g);
+    const talus_terrain *const terrain = g->scene ? scene_exact_terrain(g->scene) : NULL;
     const double lowest =
         (terrain ? talus_terrain_height(terrain, 0, 0) : 0) + 0.02 * flight_world_size(terrain);
     g->camera.position = (talus_vec3){0, 0, talus_max(g->camera.position.z, lowest)};
@@ -50,7 +51,7 @@ static bool run_goto(game *g, const words *line, talus_error *error)
     if (game_is_walking(g))
         g->camera.position = (talus_vec3){at.x, at.y, 0};
     else
-        talus_camera_look_at(&g->camera, g->scene->terrain, at.x, at.y);
+        talus_camera_look_at(&g->camera, scene_exact_terrain(g->scene), at.x, at.y);
     g->camera_teleported = true;
     return true;
 }

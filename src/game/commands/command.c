@@ -1,6 +1,7 @@
 #include "game/commands/command.h"
 
 #include "game/commands/arguments.h"
+#include "game/pages.h"
 #include "game/render.h"
 #include "math/scalar.h"
 
@@ -171,8 +172,10 @@ bool command_run(game *g, const words *line, talus_error *error)
         return false;
     words expanded;
     const bool positions = strstr(row->usage, "X Y"); /* a list of files may be too long to copy */
-    if ((!positions || expand_degrees(g, row->usage, line, &expanded, error)) &&
-        run_row(g, row, positions ? &expanded : line, error))
+    const bool ran = (!positions || expand_degrees(g, row->usage, line, &expanded, error)) &&
+                     run_row(g, row, positions ? &expanded : line, error);
+    pages_report(g);
+    if (ran)
         return true;
     const talus_error cause = *error;
     if (cause.code == TALUS_ERROR_ARGUMENT)

@@ -2,6 +2,7 @@
 #include "game/commands/groups.h"
 #include "game/commands/load_keys.h"
 #include "game/parameters.h"
+#include "game/preview.h"
 #include "game/render.h"
 #include "game/task.h"
 #include "talus/generate.h"
@@ -16,12 +17,13 @@
 enum { LOOK_AHEAD = 200 }; /* commands, for one that draws */
 
 static const number_range SIDE = {2, 1e9, true}; /* the library states the upper limit */
-static const double READING_FRACTION =
-    0.75; /* of the progress bar; preparing the scene has the rest */
+/* Of the progress bar; preparing the scene has the rest. */
+static const double READING_FRACTION = 0.75, INDEXING_FRACTION = 0.99;
 
 static bool report_reading(void *user, double fraction)
 {
-    return task_report(user, READING_FRACTION * fraction);
+    background_task *const task = user;
+    return task_report(task, (task->stage ? INDEXING_FRACTION : READING_FRACTION) * fraction);
 }
 
 /* The task that loads or generates a terrain, and prepares a scene from it. */
@@ -43,6 +45,36 @@ typedef struct scene_task {
     terrain_scene *result;
 } scene_task;
 
+static bool prepare_scene(terrain_scene *scene, const scene_task *t, talus_progress progress,
+                          talus_error *error)
+{
+    talus_terrain_exaggerate(scene->terrain, t->exaggeration, NULL);
+    if (!talus_terrain_set_sea(scene->terrain, t->sea, error) ||
+        !talus_terrain_set_voids(scene->terrain, t->void_mode, error))
+        return false;
+    talus_paged_sync(scene->paged);
+    scene->colouring = t->colouring;
+    return (!t->will_draw || scene_update_bintree(scene, t->compute, error)) &&
+           talus_progress_report(progress, 0.85, error) &&
+           (!t->will_draw || scene_update_surface(scene, t->sun, t->compute, error)) &&
+           talus_progress_report(progress, 0.95, error) &&
+           (!t->packs_voxels ||
+            scene_update_voxels(scene, &(talus_voxels_desc){t->look, t->compute}, error));
+}
+
+/* A preview that cannot be made is no reason to fail. */
+static void begin_indexing(void *user, talus_terrain *rough)
+{
+    background_task *const task = user;
+    const scene_task *const t = task->data;
+    task->stage = ", building its index";
+    terrain_scene *const preview = rough ? scene_create(rough, NULL) : NULL;
+    if (preview && t->will_draw && prepare_scene(preview, t, (talus_progress){0}, NULL))
+        task->preview = preview;
+    else
+        scene_destroy(preview);
+}
+
 static terrain_scene *make_terrain(background_task *task, scene_task *t, talus_error *error)
 {
     t->load.desc.compute = t->generate.compute = t->compute;
@@ -55,6 +87,8 @@ static terrain_scene *make_terrain(background_task *task, scene_task *t, talus_e
     t->load.options.more_paths = t->paths + 1;
     t->load.options.crs = t->load.crs[0] ? t->load.crs : NULL;
     t->load.desc.notes = (talus_notes){task_note, task};
+    t->load.paging.preview = begin_indexing;
+    t->load.paging.user = task;
     talus_loaded loaded;
     if (!talus_load_or_page(&t->load.desc, &t->load.options, &t->load.paging, &loaded, error))
         return NULL;
@@ -66,22 +100,7 @@ static bool make_scene(background_task *task, void *data, talus_error *error)
 {
     scene_task *const t = data;
     t->result = make_terrain(task, t, error);
-    if (!t->result)
-        return false;
-    talus_terrain *const terrain = t->result->terrain;
-    talus_terrain_exaggerate(terrain, t->exaggeration, NULL);
-    if (!talus_terrain_set_sea(terrain, t->sea, error) ||
-        !talus_terrain_set_voids(terrain, t->void_mode, error))
-        return false;
-    talus_paged_sync(t->result->paged);
-    t->result->colouring = t->colouring;
-    const talus_progress progress = {task_report, task};
-    return (!t->will_draw || scene_update_bintree(t->result, t->compute, error)) &&
-           talus_progress_report(progress, 0.85, error) &&
-           (!t->will_draw || scene_update_surface(t->result, t->sun, t->compute, error)) &&
-           talus_progress_report(progress, 0.95, error) &&
-           (!t->packs_voxels ||
-            scene_update_voxels(t->result, &(talus_voxels_desc){t->look, t->compute}, error));
+    return t->result && prepare_scene(t->result, t, (talus_progress){task_report, task}, error);
 }
 
 static bool adopt_scene(game *g, void *data, talus_error *error)
@@ -95,7 +114,13 @@ static bool adopt_scene(game *g, void *data, talus_error *error)
     size_t length = strlen(t->name);
     while (length > 1 && talus_is_path_separator(t->name[length - 1]))
         t->name[--length] = '\0';
+    /* The preview has the same world, so the camera stays where it is. */
+    const talus_camera flown = g->camera;
+    const bool was_previewed = g->aside.is_used;
+    preview_end(g);
     game_set_scene(g, t->result, talus_path_name(t->name));
+    if (was_previewed)
+        g->camera = g->frozen_camera = flown;
     history_add(g, t->step);
     t->step = (history_step){0};
     t->result = NULL;

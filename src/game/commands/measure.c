@@ -2,6 +2,7 @@
 #include "game/commands/arguments.h"
 #include "game/commands/groups.h"
 #include "game/json.h"
+#include "graphics/scene_queries.h"
 
 #include <math.h>
 
@@ -30,8 +31,7 @@ static bool run_probe(game *g, const words *line, talus_error *error)
 {
     talus_vec2 at;
     talus_probe probe;
-    if (!read_position(g, line, 1, &at, error) ||
-        !talus_terrain_probe(g->scene->terrain, at.x, at.y, &probe, error))
+    if (!read_position(g, line, 1, &at, error) || !scene_probe(g->scene, at, &probe, error))
         return false;
     json reply = {0};
     add_number(&reply, "x", 10, at.x);
@@ -75,12 +75,11 @@ static bool run_measure(game *g, const words *line, talus_error *error)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "too few arguments");
     const char *const path = line->count > 5 ? line->at[5] : NULL;
     const talus_terrain *const terrain = g->scene->terrain;
-    talus_profile_desc desc = {.size = sizeof desc};
+    talus_vec2 from, to;
     talus_profile profile;
-    if (!read_position(g, line, 1, &desc.from, error) ||
-        !read_position(g, line, 3, &desc.to, error) ||
+    if (!read_position(g, line, 1, &from, error) || !read_position(g, line, 3, &to, error) ||
         (path && !check_output(g, path, ".csv", error)) ||
-        !talus_profile_measure(terrain, &desc, &profile, error))
+        !scene_profile(g->scene, from, to, &profile, error))
         return false;
     if (path && !talus_profile_write(&profile, terrain, path, error)) {
         talus_profile_release(&profile);

@@ -5,6 +5,7 @@
 #include "game/parameters.h"
 #include "game/saved_words.h"
 #include "game/task.h"
+#include "graphics/scene_queries.h"
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "talus/voids.h"
@@ -56,7 +57,7 @@ static bool run_texture(game *g, const words *line, talus_error *error)
 static bool is_above_ground(const game *g)
 {
     const talus_vec3 eye = g->camera.position;
-    return eye.z >= talus_terrain_height(g->scene->terrain, eye.x, eye.y);
+    return eye.z >= talus_terrain_height(scene_exact_terrain(g->scene), eye.x, eye.y);
 }
 
 static bool apply_exaggerate(game *g, talus_error *error)
@@ -93,6 +94,7 @@ static bool dig(game *g, double x, double y, double radius, double depth, talus_
                           g->task->label);
     if (!talus_terrain_crater(g->scene->terrain, x, y, radius, depth, error))
         return false;
+    game_update_profile(g);
     const number_text numbers[] = {saved_number(x), saved_number(y), saved_number(radius),
                                    saved_number(depth)};
     const char *const edit[] = {"crater", numbers[0].text, numbers[1].text, numbers[2].text,
@@ -133,7 +135,7 @@ static bool run_dig(game *g, const words *line, talus_error *error)
 
 static void warn_if_invented(game *g, double x, double y)
 {
-    if (talus_terrain_is_invented(g->scene->terrain, x, y))
+    if (talus_terrain_is_invented(scene_exact_terrain(g->scene), x, y))
         game_print(g, MESSAGE_WARNING,
                    "%.7g %.7g is in a void: the file has no data there, and the height is invented",
                    x, y);
@@ -142,9 +144,10 @@ static void warn_if_invented(game *g, double x, double y)
 static bool run_height(game *g, const words *line, talus_error *error)
 {
     talus_vec2 at;
-    if (!read_position(g, line, 1, &at, error))
+    double z;
+    if (!read_position(g, line, 1, &at, error) || !scene_height(g->scene, at, &z, error))
         return false;
-    game_print(g, MESSAGE_REPLY, "%.10g", talus_terrain_height(g->scene->terrain, at.x, at.y));
+    game_print(g, MESSAGE_REPLY, "%.10g", z);
     warn_if_invented(g, at.x, at.y);
     return true;
 }
@@ -159,7 +162,9 @@ static bool run_ray(game *g, const words *line, talus_error *error)
     if (direction.x == 0 && direction.y == 0 && direction.z == 0)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "0 0 0 is no direction");
     talus_vec3 hit;
-    if (talus_terrain_ray(g->scene->terrain, origin, direction, &hit)) {
+    if (!scene_ray(g->scene, origin, direction, &hit, error))
+        return false;
+    if (!isnan(hit.x)) {
         game_print(g, MESSAGE_REPLY, "%.10g %.10g %.10g", hit.x, hit.y, hit.z);
         warn_if_invented(g, hit.x, hit.y);
     } else {

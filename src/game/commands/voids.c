@@ -38,6 +38,7 @@ static bool apply(game *g, talus_error *error)
         !talus_terrain_set_sea(terrain, game_sea(g), error))
         return false;
     talus_paged_sync(g->scene->paged);
+    game_update_profile(g);
     keep_camera_dry(g, old_surface);
     return true;
 }

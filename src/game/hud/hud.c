@@ -16,8 +16,10 @@ static void progress_bar(game *g)
     canvas_2d *const canvas = &g->canvas;
     const canvas_box track = {(canvas->width - BAR_WIDTH) / 2, canvas->height * 0.72F, BAR_WIDTH,
                               BAR_HEIGHT};
+    const char *const stage = g->task->stage;
     hud_label(canvas, (canvas_point){canvas->width / 2, track.y - CANVAS_LINE - 10}, 0.5F, HUD_TEXT,
-              "%.100s: %s", g->task->label, g->task->cancelled ? "stopping" : "Esc cancels");
+              "%.100s%s: %s", g->task->label, stage ? stage : "",
+              g->task->cancelled ? "stopping" : "Esc cancels");
     if (g->task->progress == 0)
         return;
     canvas_fill(canvas, track, HUD_PANEL);

@@ -239,22 +239,7 @@ void hud_profile_chart(game *g, canvas_point taken)
     draw_ground(&c);
 }
 
-static void follow_edits(game *g)
-{
-    const talus_terrain *const terrain = g->scene->terrain;
-    if (g->profile_revision == talus_terrain_revision(terrain))
-        return;
-    const talus_profile_desc desc = {.size = sizeof desc,
-                                     .from = g->profile.points[0].at,
-                                     .to = g->profile.points[g->profile.count - 1].at};
-    talus_profile_release(&g->profile);
-    talus_profile_measure(terrain, &desc, &g->profile, NULL);
-    g->profile_revision = talus_terrain_revision(terrain);
-}
-
 int hud_profile_line(game *g, canvas_box letters[2])
 {
-    if (g->profile.count > 0)
-        follow_edits(g);
     return g->profile.count >= 2 ? draw_in_scene(g, letters) : 0;
 }

@@ -10,7 +10,7 @@
 #include "math/round_step.h"
 #include "math/vector.h"
 #include "platform/parallel.h"
-#include "terrain/terrain.h"
+#include "terrain/fine_ground.h"
 #include "util/description.h"
 
 /* The picture is drawn in square tiles, with a margin for the lines that reach in. */
@@ -48,22 +48,25 @@ typedef struct point {
     float x, y;
 } point;
 
-/* Bilinear, and exact where the four samples are equal. NaN on invented ground. */
+/* NaN on invented ground. */
+static double height_in_cell(const contour_job *job, const talus_height_view *view,
+                             talus_cell_point at)
+{
+    if (view->voids && job->terrain->void_mode != TALUS_VOIDS_SEA &&
+        talus_height_is_void(view, at.column + (at.u >= 0.5), at.row + (at.v >= 0.5)))
+        return NAN;
+    return talus_max(talus_bilinear_height(view, at), job->water);
+}
+
 static double height_in_grid(const contour_job *job, double x, double y)
 {
-    const talus_height_view *const view = &job->heights;
-    x = talus_clamp(x, 0, view->region.width - 1);
-    y = talus_clamp(y, 0, view->region.height - 1);
-    if (view->voids && job->terrain->void_mode != TALUS_VOIDS_SEA &&
-        talus_height_is_void(view, (int)(x + 0.5), (int)(y + 0.5)))
-        return NAN;
-    const int column = talus_mini((int)x, view->region.width - 2);
-    const int row = talus_mini((int)y, view->region.height - 2);
-    const float *const north = talus_heights_from(view, column, row);
-    const float *const south = talus_heights_from(view, column, row + 1);
-    const double top = north[0] + ((double)north[1] - north[0]) * (x - column);
-    const double bottom = south[0] + ((double)south[1] - south[0]) * (x - column);
-    return talus_max(top + (bottom - top) * (y - row), job->water);
+    return height_in_cell(job, &job->heights, talus_cell_point_at(job->terrain, x, y));
+}
+
+static double height_on_pages(const contour_job *job, talus_ground_piece *piece, double x, double y)
+{
+    const talus_cell_point at = talus_ground_locate(job->terrain, x, y, piece);
+    return height_in_cell(job, &piece->heights, at);
 }
 
 static double height_in_world(const contour_job *job, double x, double y)
@@ -81,6 +84,7 @@ static bool find_levels(contour_tile *tile, const contour_job *job)
     const talus_vec3 eye = talus_world_to_grid(job->terrain, view->eye);
     const talus_vec3 across = talus_vec3_scale(view->right, 2 * view->tan_x / view->width);
     const double per_x = 1 / job->terrain->cell_x, per_y = -1 / job->terrain->cell_y;
+    talus_ground_piece piece = {0};
     bool any = false;
     for (int j = 0; j < side; j++) {
         const int y = tile->top + j;
@@ -98,7 +102,9 @@ static bool find_levels(contour_tile *tile, const contour_job *job)
             tile->levels[j][i] =
                 job->per_interval *
                 (job->remapped ? height_in_world(job, view->eye.x + east, view->eye.y + north)
-                               : height_in_grid(job, eye.x + east * per_x, eye.y + north * per_y));
+                 : job->terrain->fine
+                     ? height_on_pages(job, &piece, view->eye.x + east, view->eye.y + north)
+                     : height_in_grid(job, eye.x + east * per_x, eye.y + north * per_y));
             any = true;
         }
     }

@@ -4,7 +4,7 @@
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "talus/navigation.h"
-#include "terrain/terrain.h"
+#include "terrain/fine_ground.h"
 
 enum { MOST_SAMPLES = 16384 }; /* along one move */
 
@@ -13,8 +13,7 @@ double talus_camera_clearance(const talus_terrain *terrain)
     if (!terrain)
         return 0;
     const talus_vec3 extent = talus_terrain_extent(terrain);
-    return talus_min(0.5 * talus_min(terrain->cell_x, terrain->cell_y),
-                     0.01 * talus_max(extent.x, extent.y));
+    return talus_min(0.5 * talus_shortest_cell_side(terrain), 0.01 * talus_max(extent.x, extent.y));
 }
 
 static double floor_at(const talus_world *world, talus_vec3 position)
@@ -60,8 +59,8 @@ talus_vec3 talus_collider_move(const talus_collider *collider, talus_vec3 from, 
     const talus_terrain *const terrain = collider->world.terrain;
     double z = talus_max(to.z, lowest_at(collider, to));
     if (terrain && talus_min(from.z, to.z) < terrain->max * terrain->exaggeration) {
-        const double cells =
-            hypot((to.x - from.x) / terrain->cell_x, (to.y - from.y) / terrain->cell_y);
+        const talus_vec2 cell = talus_finest_cell(terrain);
+        const double cells = hypot((to.x - from.x) / cell.x, (to.y - from.y) / cell.y);
         const int samples = (int)talus_min(ceil(2 * cells), MOST_SAMPLES);
         for (int i = 1; i < samples; i++) {
             const talus_vec3 at = talus_vec3_mix(from, to, (double)i / samples);

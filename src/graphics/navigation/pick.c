@@ -4,7 +4,7 @@
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "talus/voids.h"
-#include "terrain/terrain.h"
+#include "terrain/fine_ground.h"
 
 /* A level ray may never leave a wrapped world, and one over a hole may keep meeting its fill. */
 enum { MOST_TILES = 4096, MOST_HOLE_HITS = 64 };
@@ -50,7 +50,7 @@ static double pick_ground(const talus_world *world, talus_vec3 origin, talus_vec
                           double longest)
 {
     const talus_terrain *const terrain = world->terrain;
-    const double nudge = 1e-3 * talus_min(terrain->cell_x, terrain->cell_y);
+    const double nudge = 1e-3 * talus_shortest_cell_side(terrain);
     span rest = within((span){0, longest}, origin.z, direction.z,
                        terrain->min * terrain->exaggeration - nudge,
                        terrain->max * terrain->exaggeration + nudge);

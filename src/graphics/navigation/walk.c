@@ -4,7 +4,7 @@
 #include "graphics/voxel/world.h"
 #include "math/camera.h"
 #include "math/scalar.h"
-#include "terrain/terrain.h"
+#include "terrain/fine_ground.h"
 
 enum { MOST_STRIDES = 16384 }; /* in one step, each of at most a quarter of a cell */
 
@@ -15,7 +15,7 @@ static talus_vec2 nearby_ground(const talus_world *world, talus_vec2 from)
     from = talus_world_clamp(world, from);
     if (talus_world_is_drawn(world, from))
         return from;
-    const double cell = talus_min(world->terrain->cell_x, world->terrain->cell_y);
+    const double cell = talus_shortest_cell_side(world->terrain);
     const double widest = 2 * hypot(world->half.x, world->half.y);
     double radius = cell / 2;
     while (radius < widest) {
@@ -46,18 +46,11 @@ static double voxel_ground(const talus_world *world, bool filtered, talus_vec2 a
 {
     const talus_terrain *const terrain = world->terrain;
     const talus_vec2 source = talus_world_source(world, at);
-    const double x = talus_clamp(talus_column_at(terrain, source.x), 0, terrain->width - 1);
-    const double y = talus_clamp(talus_row_at(terrain, source.y), 0, terrain->height - 1);
-    const int column = talus_mini((int)x, terrain->width - 2);
-    const int row = talus_mini((int)y, terrain->height - 2);
-    const double u = filtered ? x - column : round(x - column);
-    const double v = filtered ? y - row : round(y - row);
-    const talus_height_view heights = talus_terrain_heights(terrain);
-    double sum = 0;
-    for (int corner = 0; corner < 4; corner++)
-        sum += (corner % 2 ? u : 1 - u) * (corner / 2 ? v : 1 - v) *
-               talus_height_at(&heights, column + corner % 2, row + corner / 2);
-    return sum * terrain->exaggeration;
+    talus_ground_piece piece = {0};
+    talus_cell_point point = talus_ground_locate(terrain, source.x, source.y, &piece);
+    if (!filtered)
+        point = (talus_cell_point){point.column, point.row, round(point.u), round(point.v)};
+    return talus_bilinear_height(&piece.heights, point) * terrain->exaggeration;
 }
 
 void talus_camera_walk(talus_camera *camera, const talus_terrain *terrain,
@@ -69,7 +62,8 @@ void talus_camera_walk(talus_camera *camera, const talus_terrain *terrain,
         !(eye_height >= 0 && eye_height <= TALUS_MAX_HEIGHT))
         return;
     talus_vec2 at = nearby_ground(&world, (talus_vec2){camera->position.x, camera->position.y});
-    const double strides = ceil(4 * hypot(step.x / terrain->cell_x, step.y / terrain->cell_y));
+    const talus_vec2 cell = talus_finest_cell(terrain);
+    const double strides = ceil(4 * hypot(step.x / cell.x, step.y / cell.y));
     for (int i = 0; i < (int)talus_min(strides, MOST_STRIDES); i++)
         at = stride(&world, at, (talus_vec2){step.x / strides, step.y / strides});
     double z = talus_world_surface(&world, at) + eye_height;

@@ -4,7 +4,7 @@
 #include "terrain/film/clearance.h"
 
 #include "math/scalar.h"
-#include "terrain/terrain.h"
+#include "terrain/fine_ground.h"
 #include "util/description.h"
 #include "util/memory.h"
 
@@ -30,7 +30,7 @@ bool talus_path_ground_resolve(talus_camera_path_desc *ground, const talus_camer
     ground->size = sizeof *ground;
     const talus_terrain *const terrain = ground->terrain;
     if (ground->clearance == 0)
-        ground->clearance = 0.5 * (terrain ? talus_min(terrain->cell_x, terrain->cell_y) : 1);
+        ground->clearance = 0.5 * (terrain ? talus_shortest_cell_side(terrain) : 1);
     return true;
 }
 
@@ -74,8 +74,15 @@ static double shortfall_in(measuring *s, size_t span, size_t interval)
     const talus_vec3 a = talus_spline_between(s->spline, span, from).position;
     const talus_vec3 b = talus_spline_between(s->spline, span, from + length).position;
     const talus_terrain *const terrain = s->ground->terrain;
-    const double cell =
-        terrain ? talus_min(terrain->cell_x, terrain->cell_y) : 2 * s->ground->clearance;
+    /* High over paged terrain, there is no need to read the ground. */
+    if (terrain && terrain->fine &&
+        talus_min(a.z, b.z) >
+            talus_max(terrain->max, talus_water_level(terrain)) * terrain->exaggeration +
+                2 * s->rule.clearance) {
+        s->last_ground = -INFINITY;
+        return 0;
+    }
+    const double cell = terrain ? talus_shortest_cell_side(terrain) : 2 * s->ground->clearance;
     const double most = MAX_PROBES / (double)(s->per_span * (s->spline->count - 1));
     const int probes =
         (int)talus_clamp(ceil(PROBES_PER_CELL * hypot(b.x - a.x, b.y - a.y) / cell), 1, most);

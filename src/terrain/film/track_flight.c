@@ -3,7 +3,7 @@
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "terrain/film/clearance.h"
-#include "terrain/terrain.h"
+#include "terrain/fine_ground.h"
 #include "util/error.h"
 #include "util/memory.h"
 
@@ -151,7 +151,7 @@ static talus_camera_path *fly(flight *f, double length, double seconds,
                               const talus_camera_path_desc *ground, talus_error *error)
 {
     const talus_terrain *const terrain = ground->terrain;
-    const double cell = talus_max(terrain->cell_x, terrain->cell_y);
+    const double cell = talus_max(talus_finest_cell(terrain).x, talus_finest_cell(terrain).y);
     const double wanted = talus_max(VIEW_SECONDS * length / seconds, VIEW_CELLS * cell);
     const double distance = talus_max(talus_clamp(wanted, length / 100, length / 4), 4 * cell);
     const double view = SAMPLES * talus_min(distance / length, 0.25); /* in samples */

@@ -113,7 +113,7 @@ static void discard_below(talus_page_cache *cache, int level)
         }
 }
 
-static void record_failure(talus_page_cache *cache, const talus_error *error)
+void talus_page_cache_add_failure(talus_page_cache *cache, const talus_error *error)
 {
     for (size_t i = 0; i < cache->failure_count; i++)
         if (strcmp(cache->failures[i].message, error->message) == 0)
@@ -137,7 +137,7 @@ static void take_result(talus_page_cache *cache, talus_page_result *result)
     asked->state = result->page ? ARRIVED : FAILED;
     set_page(cache, asked, result->page);
     if (!result->page)
-        record_failure(cache, &result->error);
+        talus_page_cache_add_failure(cache, &result->error);
 }
 
 /* Afterwards, an entry is QUEUED only while it is being read. */
@@ -368,7 +368,7 @@ void talus_page_cache_flood(talus_page_cache *cache, float height)
     discard_below(cache, cache->first_whole);
     talus_error error;
     if (!read_whole_levels(cache, &error))
-        record_failure(cache, &error);
+        talus_page_cache_add_failure(cache, &error);
 }
 
 const talus_page *talus_page_cache_find(const talus_page_cache *cache, talus_page_key key)
@@ -379,7 +379,9 @@ const talus_page *talus_page_cache_find(const talus_page_cache *cache, talus_pag
 
 talus_page_counts talus_page_cache_counts(const talus_page_cache *cache)
 {
-    return cache->counts;
+    talus_page_counts counts = cache->counts;
+    counts.revision = cache->revision;
+    return counts;
 }
 
 const talus_page_queue *talus_page_cache_queue(const talus_page_cache *cache)

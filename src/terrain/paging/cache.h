@@ -16,6 +16,7 @@ typedef struct talus_page_wishes {
 typedef struct talus_page_counts {
     size_t pending, failed, refused;
     uint64_t bytes;
+    uint64_t revision;
 } talus_page_counts;
 
 /* Reads the levels that have a single page, which stay for good. */
@@ -30,6 +31,8 @@ void talus_page_cache_update(talus_page_cache *cache, const talus_page_wishes *w
 const talus_page *talus_page_cache_find(const talus_page_cache *cache, talus_page_key key);
 talus_page_counts talus_page_cache_counts(const talus_page_cache *cache);
 const talus_page_queue *talus_page_cache_queue(const talus_page_cache *cache);
+/* Each cause is kept once. */
+void talus_page_cache_add_failure(talus_page_cache *cache, const talus_error *error);
 bool talus_page_cache_next_failure(talus_page_cache *cache, talus_error *error);
 bool talus_page_cache_next_change(const talus_page_cache *cache, uint64_t *revision,
                                   talus_page_key *key);

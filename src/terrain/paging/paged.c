@@ -45,6 +45,7 @@ void talus_paged_destroy(talus_paged *paged)
     talus_levels *const levels = &paged->shared->levels;
     atomic_store(&levels->source.stopping, true);
     talus_page_cache_destroy(paged->cache);
+    free(paged->last_read.page);
     talus_terrain_destroy(paged->overview);
     talus_index_close(&levels->index);
     if (levels->source.source.release)
@@ -87,12 +88,18 @@ talus_paged_info talus_paged_describe(const talus_paged *paged)
         .pending = counts.pending,
         .failed = counts.failed,
         .refused = counts.refused,
+        .revision = counts.revision,
     };
 }
 
 talus_terrain *talus_paged_overview(const talus_paged *paged)
 {
     return paged ? paged->overview : NULL;
+}
+
+const talus_terrain *talus_paged_exact_overview(const talus_paged *paged)
+{
+    return paged ? &paged->exact_overview : NULL;
 }
 
 const talus_terrain *talus_paged_frame(const talus_paged *paged)
@@ -118,7 +125,7 @@ void talus_paged_sync(talus_paged *paged)
     talus_mutex_lock(paged->shared->mutex);
     paged->shared->settings = settings;
     talus_mutex_unlock(paged->shared->mutex);
-    const float flood = paged->has_voids ? talus_flood_height(settings) : NAN;
+    const float flood = talus_paged_flood(paged);
     talus_terrain *const frame = &paged->frame;
     *frame = paged->whole;
     frame->exaggeration = settings.exaggeration;
@@ -127,6 +134,10 @@ void talus_paged_sync(talus_paged *paged)
     frame->min = fminf(frame->min, flood);
     frame->max = fmaxf(frame->max, flood);
     talus_page_cache_flood(paged->cache, flood);
+    free(paged->last_read.page);
+    paged->last_read = (talus_last_read){0};
+    paged->exact_overview = *overview;
+    paged->exact_overview.fine = &paged->exact_ground;
 }
 
 void talus_paged_focus(talus_paged *paged, double x, double y)

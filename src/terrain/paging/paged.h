@@ -2,6 +2,7 @@
 #ifndef TALUS_TERRAIN_PAGING_PAGED_H
 #define TALUS_TERRAIN_PAGING_PAGED_H
 
+#include "terrain/fine_ground.h"
 #include "terrain/paging/cache.h"
 #include "terrain/paging/window.h"
 
@@ -12,12 +13,22 @@ typedef struct talus_paged_shared {
     talus_paged_settings settings;
 } talus_paged_shared;
 
+/* The page of level 0 that the exact ground read last. */
+typedef struct talus_last_read {
+    bool tried;
+    talus_page_key key;
+    talus_page *page; /* NULL if that failed */
+} talus_last_read;
+
 struct talus_paged {
     talus_paged_shared *shared;
     /* Neither has heights. `whole` never changes, and is not exaggerated; `frame` has the settings.
      */
     talus_terrain whole, frame;
     talus_terrain *overview;
+    talus_terrain exact_overview; /* shares all the overview's memory */
+    talus_fine_ground known_ground, exact_ground;
+    talus_last_read last_read;
     talus_page_cache *cache;
     talus_region focus;
     uint64_t memory;
@@ -50,6 +61,12 @@ talus_paged_settings talus_paged_settings_of(const talus_paged *paged);
 static inline float talus_flood_height(talus_paged_settings settings)
 {
     return settings.void_mode == TALUS_VOIDS_SEA ? (float)settings.sea.level : NAN;
+}
+
+/* The same for the settings in force, on the thread that changes them. */
+static inline float talus_paged_flood(const talus_paged *paged)
+{
+    return paged->has_voids ? talus_flood_height(paged->shared->settings) : NAN;
 }
 
 static inline talus_last_sample talus_paged_last(const talus_paged *paged)

@@ -1,6 +1,6 @@
 /* Making a paged terrain: its index is opened or built, and gives the overview. */
 #include "terrain/paging/index_build.h"
-#include "terrain/paging/paged.h"
+#include "terrain/paging/paged_ground.h"
 #include "terrain/voids.h"
 #include "util/description.h"
 #include "util/file.h"
@@ -44,27 +44,23 @@ static int overview_level(talus_last_sample last)
     return level;
 }
 
-static void offer_preview(const opening *job)
+static talus_terrain *read_preview(const opening *job)
 {
     const talus_height_source *const source = &job->levels->source.source;
-    if (!job->paging.preview || !source->read_preview)
-        return;
     const talus_terrain *const whole = &job->paged->whole;
     const talus_last_sample last = job->levels->index.last;
     const int level = overview_level(last);
     const talus_window_place place =
         talus_window_fitted(last, level, talus_level_samples(last, level));
-    talus_terrain *preview = talus_window_begin(whole, &place, NULL);
+    talus_terrain *const preview =
+        source->read_preview ? talus_window_begin(whole, &place, NULL) : NULL;
     if (preview &&
         source->read_preview(source->user, preview->width, preview->height, preview->heights) &&
-        talus_voids_fill(preview, whole->compute, (talus_progress){0}, NULL)) {
-        preview = talus_window_finish(preview, whole, &place,
-                                      (talus_paged_settings){.exaggeration = 1}, NULL);
-        if (preview)
-            job->paging.preview(job->paging.user, preview);
-    } else {
-        talus_terrain_destroy(preview);
-    }
+        talus_voids_fill(preview, whole->compute, (talus_progress){0}, NULL))
+        return talus_window_finish(preview, whole, &place,
+                                   (talus_paged_settings){.exaggeration = 1}, NULL);
+    talus_terrain_destroy(preview);
+    return NULL;
 }
 
 /* Makes the folder, and names the index's file in it. */
@@ -137,7 +133,8 @@ static bool find_index(const opening *job)
         talus_index_close(index);
     }
     job->paged->index_was_built = true;
-    offer_preview(job);
+    if (job->paging.preview)
+        job->paging.preview(job->paging.user, read_preview(job));
     bool unwritable = true;
     if (has_path && build_file(job, path, &unwritable, &cause))
         return read_range(job, job->error);
@@ -223,9 +220,13 @@ bool talus_paged_finish(talus_paged *paged, talus_error *error)
         paged->overview = talus_window_overview(&paged->whole, &patch, error);
     talus_patch_release(&patch);
     paged->cache = paged->overview ? talus_page_cache_create(levels, error) : NULL;
-    if (paged->cache)
-        talus_paged_sync(paged);
-    return paged->cache != NULL;
+    if (!paged->cache)
+        return false;
+    paged->known_ground = talus_known_ground(paged);
+    paged->exact_ground = talus_exact_ground(paged);
+    paged->overview->fine = &paged->known_ground;
+    talus_paged_sync(paged);
+    return true;
 }
 
 talus_paged *talus_paged_create(const talus_paged_desc *desc, talus_error *error)

@@ -1,7 +1,5 @@
 /* The ground of a paged terrain. Each query is the resident one, on a window round the point. */
-#include "terrain/facet.h"
 #include "terrain/paging/paged.h"
-#include "terrain/paging/pages.h"
 #include "terrain/profile.h"
 #include "util/error.h"
 
@@ -118,38 +116,4 @@ bool talus_paged_profile(const talus_paged *paged, const talus_profile_desc *des
                                  (talus_ground_finder){move_to, &window}, desc, profile, error);
     talus_terrain_destroy(window.terrain);
     return measured;
-}
-
-/* On the finest page that is in memory, from `level` up. The top level always is. */
-static double known_elevation(const talus_paged *paged, int level, talus_vec2 point)
-{
-    const talus_last_sample last = talus_paged_last(paged);
-    for (;; level++) {
-        double u, v;
-        const int column = talus_level_locate(last.column, level, point.x, &u);
-        const int row = talus_level_locate(last.row, level, point.y, &v);
-        const talus_page *const page = talus_pages_find(
-            paged, (talus_page_key){level, column >> TALUS_PAGE_SHIFT, row >> TALUS_PAGE_SHIFT});
-        if (!page)
-            continue;
-        const talus_facet facet = talus_facet_in(talus_heights_from(&page->heights, column, row),
-                                                 page->heights.stride, column, row, u, v);
-        return facet.base + facet.east * u + facet.south * v;
-    }
-}
-
-double talus_paged_known_height(const talus_paged *paged, double x, double y)
-{
-    return paged ? known_elevation(paged, 0, nearest_point(paged, (talus_vec2){x, y})) *
-                       paged->frame.exaggeration
-                 : 0;
-}
-
-float talus_pages_height(const talus_paged *paged, int column, int row)
-{
-    const talus_last_sample last = talus_paged_last(paged);
-    const int top = paged->shared->levels.index.levels - 1;
-    const int level = __builtin_ctz((unsigned)(column | row | 1 << top));
-    const talus_vec2 point = {talus_mini(column, last.column), talus_mini(row, last.row)};
-    return (float)known_elevation(paged, level, point);
 }

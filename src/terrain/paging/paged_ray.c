@@ -1,5 +1,7 @@
 /* A ray on a paged terrain. It descends the squares from the top, nearest first, and passes over
  * those whose range of heights it misses. A small square becomes a window for the resident ray. */
+#include "terrain/paging/paged_ray.h"
+
 #include "math/vector.h"
 #include "terrain/paging/paged.h"
 #include "terrain/paging/pages.h"
@@ -12,6 +14,7 @@ enum { HELD_SHIFT = 3 }; /* an exact ray reads 8x8 squares at a time */
 
 typedef struct search {
     const talus_paged *paged;
+    talus_terrain unplaced; /* the whole without its georeference, which takes long to copy */
     talus_paged_settings settings;
     bool is_exact; /* it reads the index and the source, and not the pages in memory */
     talus_vec3 origin, direction; /* in the world; the direction is of unit length */
@@ -93,7 +96,7 @@ static talus_terrain *window_of_page(const search *job, square_key key, talus_ve
     }
     const talus_window_place place = talus_window_fitted(patch.last, key.level, patch.samples);
     *centre = talus_window_centre(&job->paged->whole, &place);
-    return talus_window_of_patch(&job->paged->whole, &place, &patch, job->settings, NULL);
+    return talus_window_of_patch(&job->unplaced, &place, &patch, job->settings, NULL);
 }
 
 static bool cast_in_window(search *job, square_key key)
@@ -144,6 +147,8 @@ static bool cast(search *job, talus_vec3 origin, talus_vec3 direction)
         !isfinite(origin.x + origin.y + origin.z + direction.x + direction.y + direction.z))
         return false;
     job->settings = talus_paged_settings_of(job->paged);
+    job->unplaced = (talus_terrain){whole->width,  whole->height,     whole->cell_x,
+                                    whole->cell_y, .exaggeration = 1, .compute = {.threads = 1}};
     job->origin = origin;
     job->direction = talus_vec3_unit(
         (talus_vec3){direction.x / longest, direction.y / longest, direction.z / longest});
@@ -171,7 +176,7 @@ bool talus_paged_known_ray(const talus_paged *paged, talus_vec3 origin, talus_ve
                            double max_length, talus_vec3 *hit)
 {
     search job = {paged, .max_length = max_length};
-    const bool found = paged && cast(&job, origin, direction);
+    const bool found = cast(&job, origin, direction);
     if (found && hit)
         *hit = job.hit;
     return found;

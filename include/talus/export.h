@@ -6,7 +6,11 @@
  *
  * Tiles of NAME.EXT are called NAME_ROW_COLUMN.EXT, counted from 0 in the north-west. They differ
  * in size by one cell at most, and neighbours share a row or a column of samples. Each is an open
- * file until all are written. */
+ * file until all are written.
+ *
+ * The overview of a paged terrain stands for all of that terrain's samples, which are read a tile
+ * or a band at a time. Each file must then fit in the memory limit, and a TIN takes no
+ * max_triangles. */
 #ifndef TALUS_EXPORT_H
 #define TALUS_EXPORT_H
 

@@ -152,6 +152,11 @@ TALUS_API talus_region talus_paged_level(const talus_paged *paged, int level);
 TALUS_API talus_terrain *talus_paged_read(const talus_paged *paged, int level, talus_region region,
                                           talus_vec2 *centre, talus_error *error);
 
+/* All of the finest level that fits in the memory limit, as a terrain of your own with the same
+ * world and sources. `level`, which may be NULL, gets which that is. */
+TALUS_API talus_terrain *talus_paged_read_whole(const talus_paged *paged, int *level,
+                                                talus_error *error);
+
 /* As on a resident terrain, on all the samples. `hit` is NaN for a miss. */
 TALUS_API bool talus_paged_height(const talus_paged *paged, double x, double y, double *z,
                                   talus_error *error);

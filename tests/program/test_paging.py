@@ -1,8 +1,10 @@
 """Paged terrain, against the same terrain in memory."""
 import os
+import pathlib
 
 import numpy as np
-from harness import Case, rolling_ground
+from harness import Case, check, rolling_ground
+from test_exports import read_vertices
 
 WIDTH, ROWS = 1201, 301  # too wide for the overview to have every sample
 LOAD = f"load wide.raw {WIDTH}x{ROWS} cell=20,25 nodata=0"
@@ -65,3 +67,47 @@ class Queries(PagedCase):
         self.replies(f"memory 50; {PAGED}; save view.talus")
         stats = self.stats("exec view.talus")
         self.assertEqual([stats["paged"], stats["settings"]["memory"]], [True, 50])
+
+
+class Exports(PagedCase):
+    def files(self, load, commands):
+        folder = pathlib.Path("paged" if load == PAGED else "resident")
+        folder.mkdir(exist_ok=True)
+        self.replies(f"{load}; {commands.format(folder)}")
+        return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+    def test_maps_and_meshes_that_fit_are_the_same(self):
+        commands = ("voids sea; memory 16; export {0}/a.r32 tiles=3x2; export {0}/b.r16 size=40x9; export {0}/c.png map=normal tiles=2x1;"
+                    "export {0}/d.stl error=9; export {0}/e.ply method=tin triangles=900")
+        resident, paged = (self.files(load, commands) for load in (LOAD, PAGED))
+        self.assertEqual(len(resident), 11)
+        self.assertEqual([name for name in resident if resident[name] != paged[name]], [])
+
+    def test_streamed_tiles_meet_and_keep_the_error(self):
+        said = self.replies(f"{PAGED}; voids fill; export t.stl tiles=3x2 error=7; export whole.r32")
+        ground = np.fromfile("whole.r32", "<f4").reshape(ROWS, WIDTH)
+        result = check.check_mesh(ground, np.concatenate([check.read_triangles(path) for path in pathlib.Path().glob("t_*.stl")]))
+        self.assertTrue(result["sound"] and result["max_error"] <= 7, result)
+        self.assertIn(f"{result['triangles']} triangles", said[-3])
+
+    def test_streamed_tiles_share_vertices_and_normals_beside_a_hole(self):
+        self.replies(f"{PAGED}; voids hole; exaggerate 1.3; export t.ply tiles=2x1 error=30")
+        west, east = ({tuple(vertex) for vertex in read_vertices(f"t_0_{k}.ply") if vertex[0] == 0} for k in (0, 1))
+        self.assertTrue(len(west) > 4 and west == east, west ^ east)
+        self.ground[100:140, 600] = 500  # so that the hole ends on the tiles' edge
+        self.ground.astype("<u2").tofile("wide.raw")
+        self.replies(f"{PAGED}; voids hole; export t.ply tiles=2x1 error=30")
+        west, east = ({tuple(vertex) for vertex in read_vertices(f"t_0_{k}.ply") if vertex[0] == 0} for k in (0, 1))
+        self.assertEqual([vertex for vertex in west ^ east if not 250 < vertex[1] < 1275], [])
+
+    def test_a_streamed_print_has_its_width(self):
+        self.replies(f"{PAGED}; export t.stl tiles=2x2 width=120")
+        corners = np.concatenate([check.read_triangles(path) for path in pathlib.Path().glob("t_*.stl")]).reshape(-1, 3)
+        np.testing.assert_allclose([*corners.min(0), *corners.max(0)[:2]], [0, 0, 0, 120, 37.5], atol=1e-4)
+
+    def test_what_is_too_large_is_reduced_or_refused(self):
+        np.tile(self.ground, (6, 1)).astype("<u2").tofile("large.raw")
+        load = f"memory 16; load large.raw {WIDTH}x{6 * ROWS}"
+        self.assertIn("one column and row in 2", self.talus("--headless", "-c", load + "; export a.stl error=50").stderr)
+        self.assertIn("tiles=2x3 would do", self.refusal(load + "; export a.stl tiles=1x1 error=50"))
+        self.assertIn("paged", self.refusal(load + "; export a.stl view"))

@@ -1,4 +1,5 @@
 /* The command that saves a mesh or a map. */
+#include "game/commands/arguments.h"
 #include "game/commands/export_keys.h"
 #include "game/commands/groups.h"
 #include "game/parameters.h"
@@ -14,6 +15,7 @@ typedef struct export_task {
     char path[MAX_COMMAND_BYTES];
     export_request request;
     const talus_terrain *terrain;
+    const talus_paged *paged;  /* if it is to be meshed in one piece, and so has to be read first */
     const talus_bintree *tree; /* for ROAM */
     talus_compute compute;
     talus_drape colours; /* the surface's own, if the file has a use for them */
@@ -41,9 +43,8 @@ static bool mesh_by_roam(export_task *t, const talus_mesh_export_desc *desc, tal
     return true;
 }
 
-static bool write_mesh(background_task *task, void *data, talus_error *error)
+static bool write_mesh_of(background_task *task, export_task *t, talus_error *error)
 {
-    export_task *const t = data;
     const export_request *const request = &t->request;
     talus_mesh_export_desc desc = {.size = sizeof desc,
                                    .path = t->path,
@@ -67,6 +68,31 @@ static bool write_mesh(background_task *task, void *data, talus_error *error)
     desc.arrays = request->method == METHOD_ROAM ? &t->arrays : NULL;
     const bool written = meshed && talus_export_mesh(&desc, &t->mesh, error);
     talus_mesh_destroy(mesh);
+    return written;
+}
+
+static bool write_mesh(background_task *task, void *data, talus_error *error)
+{
+    export_task *const t = data;
+    if (!t->paged)
+        return write_mesh_of(task, t, error);
+    int level = 0;
+    talus_terrain *const whole = talus_paged_read_whole(t->paged, &level, error);
+    const bool by_roam = t->request.method == METHOD_ROAM;
+    talus_bintree *const tree =
+        whole && by_roam ? talus_bintree_create(whole, &t->compute, error) : NULL;
+    t->terrain = whole;
+    t->tree = tree;
+    const bool written = whole && (tree || !by_roam) && write_mesh_of(task, t, error);
+    talus_bintree_destroy(tree);
+    talus_terrain_destroy(whole);
+    char warning[200];
+    snprintf(warning, sizeof warning,
+             "only one column and row in %d fit in memory, and the error is of those samples; "
+             "tiles= with error= meshes them all",
+             1 << level);
+    if (written && level > 0)
+        task_note(task, true, warning);
     return written;
 }
 
@@ -152,7 +178,9 @@ static bool prepare_mesh(game *g, export_task *t, talus_error *error)
 {
     export_request *const request = &t->request;
     if (request->view)
-        return take_view(g, t, error);
+        return check_resident(g, error) && take_view(g, t, error);
+    if (request->tile_columns == 0 || request->triangles > 0)
+        t->paged = g->scene->paged;
     const bool follows_variance =
         request->error == 0 && request->triangles == 0 && request->width == 0;
     if (request->method == METHOD_TIN && !follows_variance)
@@ -175,6 +203,11 @@ static bool prepare_colours(game *g, export_task *t, talus_error *error)
     if (!scene_update_surface(g->scene, g->sun, t->compute, error))
         return false;
     t->colours = talus_surface_colours(g->scene->surface);
+    if (t->colours.image.width < scene_describe(g->scene).width && game_paged(g))
+        game_print(g, MESSAGE_WARNING,
+                   "a paged terrain's colours are exported from a map of %dx%d; for more detail, "
+                   "load a part with bbox= or window=",
+                   t->colours.image.width, t->colours.image.height);
     return true;
 }
 

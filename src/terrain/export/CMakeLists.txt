@@ -1,5 +1,5 @@
 target_sources(talus_core PRIVATE
-    file_set.c formats.c profile_csv.c
+    file_set.c formats.c paged_tiles.c profile_csv.c
     floor.c glb.c mesh_export.c obj.c ply.c print.c solid.c stl.c
     map_export.c map_rows.c map_source.c raw.c)
 

@@ -1,6 +1,9 @@
 /* A map's way to its files: sized, cut into tiles, resampled, and written. */
 #include "terrain/export/file_set.h"
 #include "terrain/export/formats.h"
+#include "terrain/export/paged_tiles.h"
+#include "terrain/paging/paged_ground.h"
+#include "terrain/paging/pages.h"
 #include "util/description.h"
 #include "util/progress_part.h"
 
@@ -8,7 +11,8 @@ static const double RANGE_FRACTION =
     0.2; /* of the progress, for finding the range of the heights */
 
 typedef struct map_export {
-    talus_map_export_desc desc;
+    talus_map_export_desc desc; /* with a paged terrain's frame in place of its overview */
+    const talus_paged *paged;   /* NULL for a resident terrain */
     const talus_export_format *format;
     talus_map map;
     talus_file_set set;
@@ -25,9 +29,11 @@ static bool choose_source(map_export *e, talus_error *error)
     switch (e->desc.kind) {
     case TALUS_MAP_HEIGHT:
         e->has_voids =
-            e->format->has_voids && terrain->void_count > 0 &&
+            e->format->has_voids &&
+            (terrain->void_count > 0 || talus_paged_describe(e->paged).has_voids) &&
             (terrain->void_mode == TALUS_VOIDS_AUTO || terrain->void_mode == TALUS_VOIDS_HOLE);
-        e->map.source = talus_height_source(terrain, e->has_voids);
+        e->map.source = talus_elevation_source(terrain, e->has_voids);
+        e->map.source.paged = e->paged;
         return true;
     case TALUS_MAP_COLOUR:
         if (!talus_drape_place(&colours, e->desc.colours, terrain, error))
@@ -36,6 +42,7 @@ static bool choose_source(map_export *e, talus_error *error)
         return true;
     case TALUS_MAP_NORMAL:
         e->map.source = talus_normal_source(terrain);
+        e->map.source.paged = e->paged;
         return true;
     }
     return talus_fail(error, TALUS_ERROR_ARGUMENT, "there is no such kind of map");
@@ -51,13 +58,19 @@ static bool choose_size(map_export *e, talus_error *error)
         width = (desc->width - INT64_C(1)) * talus_maxi(desc->tile_columns, 1) + 1;
         height = (desc->height - INT64_C(1)) * talus_maxi(desc->tile_rows, 1) + 1;
     }
-    if (width > TALUS_MAX_SIDE || height > TALUS_MAX_SIDE || width * height > TALUS_MAX_SAMPLES)
+    if (e->paged && !talus_paged_size_fits(width, height, error))
+        return false;
+    if (!e->paged &&
+        (width > TALUS_MAX_SIDE || height > TALUS_MAX_SIDE || width * height > TALUS_MAX_SAMPLES))
         return talus_fail(error, TALUS_ERROR_LIMIT,
                           "a map of %.0fx%.0f is past the limit of %d a side and %d in all",
                           (double)width, (double)height, TALUS_MAX_SIDE, TALUS_MAX_SAMPLES);
     e->map.width = (int)width;
     e->map.height = (int)height;
-    return true;
+    /* Some writers hold a whole file. */
+    return !e->paged ||
+           talus_paged_tiles_fit(e->paged, e->map.width - 1, e->map.height - 1, desc->tile_columns,
+                                 desc->tile_rows, sizeof(float), error);
 }
 
 static bool read_desc(map_export *e, const talus_map_export_desc *given, talus_error *error)
@@ -68,6 +81,9 @@ static bool read_desc(map_export *e, const talus_map_export_desc *given, talus_e
         return false;
     if (!desc->path || !desc->terrain)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "an export needs a path and a terrain");
+    e->paged = talus_paged_of(desc->terrain);
+    if (e->paged)
+        e->desc.terrain = talus_paged_frame(e->paged);
     e->map.compute = desc->compute;
     e->format = talus_export_format_of(desc->path, TALUS_EXPORT_MAP, error);
     return e->format &&
@@ -155,7 +171,7 @@ bool talus_export_map(const talus_map_export_desc *desc, talus_map_export_info *
 {
     map_export e;
     if (!read_desc(&e, desc, error) ||
-        !talus_file_set_begin(&e.set, e.desc.path, e.desc.terrain, e.desc.tile_columns,
+        !talus_file_set_begin(&e.set, e.desc.path, desc->terrain, e.desc.tile_columns,
                               e.desc.tile_rows, e.desc.notes, error))
         return false;
     const bool has_levels = e.format->has_16_bits && e.desc.kind == TALUS_MAP_HEIGHT;

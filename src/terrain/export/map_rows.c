@@ -6,6 +6,7 @@
 
 #include "math/scalar.h"
 #include "platform/parallel.h"
+#include "terrain/export/paged_tiles.h"
 #include "util/error.h"
 #include "util/memory.h"
 
@@ -23,6 +24,7 @@ typedef struct tent {
 
 struct talus_map_rows {
     const talus_map *map;
+    talus_map_source source; /* the map's, with the samples that are at hand */
     talus_region region;
     talus_progress progress;
     tent *columns;    /* for each of the region's */
@@ -102,7 +104,8 @@ talus_map_rows *talus_map_rows_create(const talus_map *map, talus_region region,
     talus_map_rows *const rows = talus_allocate(1, sizeof *rows, error);
     if (!rows)
         return NULL;
-    *rows = (talus_map_rows){.map = map, .region = region, .progress = progress, .band_row = -1};
+    *rows = (talus_map_rows){
+        .map = map, .source = map->source, .region = region, .progress = progress, .band_row = -1};
     rows->columns = talus_allocate((size_t)region.width, sizeof *rows->columns, error);
     if (rows->columns && weigh_columns(rows, error)) {
         const size_t threads = (size_t)talus_thread_count(map->compute);
@@ -149,15 +152,56 @@ static void filter_across(const talus_map_rows *rows, const double *sums, float 
 static void fill_band(const void *context, talus_chunk chunk)
 {
     const talus_map_rows *const rows = context;
-    const talus_map_source *const source = &rows->map->source;
+    const talus_map_source *const source = &rows->source;
     double *const sums = rows->sums + (size_t)chunk.thread * sums_a_row(rows);
     for (int row = chunk.begin; row < chunk.end; row++) {
         const tent t = tent_at(source->y, rows->map->height, rows->region.row + row);
         memset(sums, 0, sums_a_row(rows) * sizeof *sums);
         for (int k = t.first; k < t.first + t.count; k++)
-            source->add(source, rows->first, k, rows->count, weight_of(t, k), sums);
+            source->add(source, rows->first - source->first_column, k - source->first_row,
+                        rows->count, weight_of(t, k), sums);
         filter_across(rows, sums, rows->band + (size_t)(row - rows->band_row) * floats_a_row(rows));
     }
+}
+
+static void fill_rows(talus_map_rows *rows, int begin, int end)
+{
+    talus_parallel_for(rows->map->compute, begin, end,
+                       talus_rows_a_chunk(talus_maxi(rows->count, rows->region.width)), fill_band,
+                       rows);
+}
+
+/* The source's values that those rows of the region are made from. */
+static talus_region values_under(const talus_map_rows *rows, int begin, int end)
+{
+    int first = rows->source.y.count, beyond = 0;
+    for (int row = begin; row < end; row++) {
+        const tent t = tent_at(rows->source.y, rows->map->height, rows->region.row + row);
+        first = talus_mini(first, t.first);
+        beyond = talus_maxi(beyond, t.first + t.count);
+    }
+    return (talus_region){rows->first, first, rows->count, beyond - first};
+}
+
+/* In as few reads as an eighth of the memory limit allows. */
+static bool fill_rows_from_pages(talus_map_rows *rows, int begin, int end, talus_error *error)
+{
+    talus_map_source *const source = &rows->source;
+    const talus_region under = values_under(rows, begin, end);
+    if (end - begin > 1 && talus_resident_bytes(under.width, under.height) >
+                               (double)talus_paged_describe(source->paged).memory / 8)
+        return fill_rows_from_pages(rows, begin, (begin + end) / 2, error) &&
+               fill_rows_from_pages(rows, (begin + end) / 2, end, error);
+    talus_surrounded samples;
+    if (!talus_progress_report(rows->progress, (double)begin / rows->region.height, error) ||
+        !talus_surrounded_read(&samples, source->paged, under, error))
+        return false;
+    source->samples = samples.terrain;
+    source->first_column = samples.region.column;
+    source->first_row = samples.region.row;
+    fill_rows(rows, begin, end);
+    talus_terrain_destroy(samples.terrain);
+    return true;
 }
 
 float *talus_map_row(talus_map_rows *rows, int row, talus_error *error)
@@ -167,9 +211,11 @@ float *talus_map_row(talus_map_rows *rows, int row, talus_error *error)
         if (!talus_progress_report(rows->progress, (double)row / height, error))
             return NULL;
         rows->band_row = band_row;
-        talus_parallel_for(
-            rows->map->compute, band_row, talus_mini(band_row + TALUS_BAND_ROWS, height),
-            talus_rows_a_chunk(talus_maxi(rows->count, rows->region.width)), fill_band, rows);
+        const int end = talus_mini(band_row + TALUS_BAND_ROWS, height);
+        if (!rows->source.paged)
+            fill_rows(rows, band_row, end);
+        else if (!fill_rows_from_pages(rows, band_row, end, error))
+            return NULL;
     }
     return rows->band + (size_t)(row - band_row) * floats_a_row(rows);
 }

@@ -22,7 +22,8 @@ talus_map_rows *talus_map_rows_create(const talus_map *map, talus_region region,
 void talus_map_rows_destroy(talus_map_rows *rows);
 
 /* The pixels of a row of the region, counted from its top. The rows up to the next multiple of
- * TALUS_BAND_ROWS follow it in memory. They are good until the next call. NULL if cancelled. */
+ * TALUS_BAND_ROWS follow it in memory. They are good until the next call. NULL if that is
+ * cancelled, or a read fails. */
 float *talus_map_row(talus_map_rows *rows, int row, talus_error *error);
 
 #endif

@@ -7,6 +7,7 @@
 static talus_map_source on_samples(const talus_terrain *terrain)
 {
     return (talus_map_source){.terrain = terrain,
+                              .samples = terrain,
                               .x = {terrain->width, 0, terrain->width - 1},
                               .y = {terrain->height, 0, terrain->height - 1}};
 }
@@ -14,7 +15,7 @@ static talus_map_source on_samples(const talus_terrain *terrain)
 static void add_heights(const talus_map_source *source, int column, int row, int count,
                         double weight, double *sums)
 {
-    const talus_terrain *const terrain = source->terrain;
+    const talus_terrain *const terrain = source->samples;
     const float *const heights = terrain->heights + talus_sample_number(terrain, column, row);
     for (int i = 0; i < count; i++)
         sums[i] += weight * heights[i];
@@ -29,7 +30,7 @@ static void to_height(const double *mean, float *pixel)
 static void add_heights_and_voids(const talus_map_source *source, int column, int row, int count,
                                   double weight, double *sums)
 {
-    const talus_height_view view = talus_terrain_heights(source->terrain);
+    const talus_height_view view = talus_terrain_heights(source->samples);
     for (int i = 0; i < count; i++, sums += 2) {
         sums[0] += weight * talus_height_at(&view, column + i, row);
         sums[1] += weight * talus_height_is_void(&view, column + i, row);
@@ -41,7 +42,7 @@ static void to_height_or_void(const double *mean, float *pixel)
     *pixel = mean[1] >= 0.5 ? NAN : (float)mean[0];
 }
 
-talus_map_source talus_height_source(const talus_terrain *terrain, bool with_voids)
+talus_map_source talus_elevation_source(const talus_terrain *terrain, bool with_voids)
 {
     talus_map_source source = on_samples(terrain);
     source.channels = with_voids ? 2 : 1;
@@ -55,7 +56,7 @@ static void add_normals(const talus_map_source *source, int column, int row, int
                         double weight, double *sums)
 {
     for (int i = 0; i < count; i++, sums += 3) {
-        const talus_vec3 normal = talus_vertex_normal(source->terrain, column + i, row);
+        const talus_vec3 normal = talus_vertex_normal(source->samples, column + i, row);
         sums[0] += weight * normal.x;
         sums[1] += weight * normal.y;
         sums[2] += weight * normal.z;

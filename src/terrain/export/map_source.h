@@ -2,7 +2,7 @@
 #ifndef TALUS_TERRAIN_EXPORT_MAP_SOURCE_H
 #define TALUS_TERRAIN_EXPORT_MAP_SOURCE_H
 
-#include "talus/load.h"
+#include "talus/paged.h"
 
 /* Along one axis, the source has `count` values, and the terrain's two edges lie at `from` and
  * `to`, where value i lies at i. */
@@ -15,6 +15,11 @@ typedef struct talus_map_source talus_map_source;
 
 struct talus_map_source {
     const talus_terrain *terrain;
+    /* What `add` reads, and the terrain's column and row that it starts at. For a paged terrain,
+     * these are set for each few rows. */
+    const talus_terrain *samples;
+    int first_column, first_row;
+    const talus_paged *paged;
     talus_image image;
     talus_source_axis x, y;
     int channels;       /* of a value */
@@ -28,7 +33,7 @@ struct talus_map_source {
 
 enum { TALUS_MAX_SOURCE_CHANNELS = 3 };
 
-talus_map_source talus_height_source(const talus_terrain *terrain, bool with_voids);
+talus_map_source talus_elevation_source(const talus_terrain *terrain, bool with_voids);
 talus_map_source talus_normal_source(const talus_terrain *terrain);
 
 /* For a drape that has its edges. */

@@ -3,8 +3,11 @@
 #include "talus/tin.h"
 #include "terrain/export/file_set.h"
 #include "terrain/export/formats.h"
+#include "terrain/export/paged_tiles.h"
 #include "terrain/export/print.h"
 #include "terrain/export/solid.h"
+#include "terrain/paging/paged_ground.h"
+#include "terrain/paging/pages.h"
 #include "util/description.h"
 #include "util/memory.h"
 #include "util/progress_part.h"
@@ -18,8 +21,13 @@ enum { TEXTURE_MARGIN = 8 };
 
 static const double MESHING_FRACTION = 0.7; /* of the progress */
 
+/* Of a paged terrain's tile: two copies of its heights, and a TIN with a small error. */
+static const double BYTES_A_SAMPLE = 32;
+
 typedef struct mesh_export {
-    talus_mesh_export_desc desc; /* with a print's defaults filled in */
+    /* With a print's defaults filled in, and in place of an overview the paged terrain's frame. */
+    talus_mesh_export_desc desc;
+    const talus_paged *paged; /* NULL for a resident terrain */
     const talus_export_format *format;
     bool is_print, is_tiled, is_textured;
     talus_print print;
@@ -28,6 +36,7 @@ typedef struct mesh_export {
 
     /* Of what has been written: */
     size_t triangles;
+    double error;
     talus_bounding_box bounds;
 } mesh_export;
 
@@ -63,6 +72,17 @@ static bool place_texture(mesh_export *e, talus_error *error)
     return true;
 }
 
+static bool check_paged(const mesh_export *e, talus_error *error)
+{
+    const talus_mesh_export_desc *const desc = &e->desc;
+    if (desc->max_triangles > 0)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "paged terrain is meshed a tile at a time, so it takes an error and no "
+                          "number of triangles");
+    return talus_paged_tiles_fit(e->paged, desc->terrain->width - 1, desc->terrain->height - 1,
+                                 desc->tile_columns, desc->tile_rows, BYTES_A_SAMPLE, error);
+}
+
 static bool read_desc(mesh_export *e, const talus_mesh_export_desc *given, talus_error *error)
 {
     *e = (mesh_export){.bounds = TALUS_NO_BOUNDS};
@@ -79,12 +99,15 @@ static bool read_desc(mesh_export *e, const talus_mesh_export_desc *given, talus
     e->format = talus_export_format_of(desc->path, TALUS_EXPORT_MESH, error);
     if (!e->format)
         return false;
+    e->paged = desc->arrays ? NULL : talus_paged_of(desc->terrain);
+    if (e->paged)
+        e->desc.terrain = talus_paged_frame(e->paged);
     e->is_print = desc->print_width != 0;
     e->is_tiled = desc->tile_columns != 0;
     e->is_textured = desc->texture && e->format->has_texture;
     return talus_tiles_check(desc->terrain, desc->tile_columns, desc->tile_rows, error) &&
-           (!desc->arrays || check_arrays(e, error)) && (!e->is_print || fit_print(e, error)) &&
-           (!e->is_textured || place_texture(e, error));
+           (!e->paged || check_paged(e, error)) && (!desc->arrays || check_arrays(e, error)) &&
+           (!e->is_print || fit_print(e, error)) && (!e->is_textured || place_texture(e, error));
 }
 
 static double tolerance_of(const mesh_export *e)
@@ -135,10 +158,10 @@ static bool cut_texture(talus_drape *part, const talus_drape *whole, talus_bound
     return true;
 }
 
-static bool write_model(mesh_export *e, FILE *stream, talus_arrays arrays, talus_progress progress,
-                        talus_error *error)
+static bool write_model(mesh_export *e, FILE *stream, const talus_terrain *samples,
+                        talus_arrays arrays, talus_progress progress, talus_error *error)
 {
-    talus_model model = {.terrain = e->desc.terrain,
+    talus_model model = {.terrain = samples,
                          .arrays = arrays,
                          .bounds = TALUS_NO_BOUNDS,
                          .texture = e->is_textured ? &e->texture : NULL,
@@ -159,18 +182,20 @@ static bool write_model(mesh_export *e, FILE *stream, talus_arrays arrays, talus
     return written;
 }
 
-static bool write_tile(void *user, int column, int row, talus_output *output,
-                       talus_progress progress, talus_error *error)
+/* The arrays' sample numbers are those of `samples`, which holds that region of the whole. */
+static bool write_arrays(mesh_export *e, talus_arrays arrays, const talus_terrain *samples,
+                         talus_region region, talus_output *output, talus_progress progress,
+                         talus_error *error)
 {
-    mesh_export *const e = user;
-    talus_arrays arrays = e->tin ? talus_tin_tile_at(e->tin, column, row).arrays : *e->desc.arrays;
     if (arrays.triangle_count == 0) {
         talus_output_abandon(output, 1);
         return true;
     }
     float *scaled = NULL;
     if (e->is_print) {
-        arrays.positions = scaled = talus_print_positions(&e->print, &arrays, error);
+        const talus_print print = {samples, e->print.west - region.column,
+                                   e->print.south - region.row, e->print.scale, e->print.base};
+        arrays.positions = scaled = talus_print_positions(&print, &arrays, error);
         if (!scaled)
             return false;
     }
@@ -178,25 +203,60 @@ static bool write_tile(void *user, int column, int row, talus_output *output,
     const bool is_solid = e->desc.base > 0;
     const bool written =
         (!is_solid || talus_solid_build(&solid, &arrays, floor_under(e), error)) &&
-        write_model(e, output->stream, is_solid ? talus_geometry_arrays(&solid) : arrays, progress,
-                    error);
+        write_model(e, output->stream, samples, is_solid ? talus_geometry_arrays(&solid) : arrays,
+                    progress, error);
     talus_geometry_release(&solid);
     free(scaled);
     return written;
 }
 
+static talus_tin_desc tin_desc(const mesh_export *e, talus_progress progress)
+{
+    return (talus_tin_desc){.size = sizeof(talus_tin_desc),
+                            .error = tolerance_of(e),
+                            .max_triangles = e->desc.max_triangles,
+                            .tile_columns = e->desc.tile_columns,
+                            .tile_rows = e->desc.tile_rows,
+                            .compute = e->desc.compute,
+                            .progress = progress};
+}
+
+static bool write_resident_tile(void *user, int column, int row, talus_output *output,
+                                talus_progress progress, talus_error *error)
+{
+    mesh_export *const e = user;
+    return write_arrays(e, e->tin ? talus_tin_tile_at(e->tin, column, row).arrays : *e->desc.arrays,
+                        e->desc.terrain, talus_terrain_whole(e->desc.terrain), output, progress,
+                        error);
+}
+
+static bool write_paged_tile(void *user, int column, int row, talus_output *output,
+                             talus_progress progress, talus_error *error)
+{
+    mesh_export *const e = user;
+    talus_progress_part meshing = {progress, 0, MESHING_FRACTION};
+    talus_progress_part writing = {progress, MESHING_FRACTION, 1 - MESHING_FRACTION};
+    const talus_tin_desc desc = tin_desc(e, talus_progress_of(&meshing));
+    talus_meshed_tile tile;
+    const bool written = talus_meshed_tile_make(&tile, e->paged, &desc, column, row, error) &&
+                         write_arrays(e, tile.arrays, tile.samples.terrain, tile.samples.region,
+                                      output, talus_progress_of(&writing), error);
+    e->error = talus_max(e->error, talus_tin_describe(tile.tin).error);
+    talus_meshed_tile_release(&tile);
+    return written;
+}
+
+static bool check_some(size_t triangles, talus_error *error)
+{
+    return triangles > 0 || talus_fail(error, TALUS_ERROR_ARGUMENT, "every cell is a hole");
+}
+
 static bool make_tin(mesh_export *e, talus_progress progress, talus_error *error)
 {
-    const talus_tin_desc desc = {.size = sizeof desc,
-                                 .error = tolerance_of(e),
-                                 .max_triangles = e->desc.max_triangles,
-                                 .tile_columns = e->desc.tile_columns,
-                                 .tile_rows = e->desc.tile_rows,
-                                 .compute = e->desc.compute,
-                                 .progress = progress};
+    const talus_tin_desc desc = tin_desc(e, progress);
     e->tin = talus_tin_create(e->desc.terrain, &desc, error);
-    return e->tin && (talus_tin_describe(e->tin).triangles > 0 ||
-                      talus_fail(error, TALUS_ERROR_ARGUMENT, "every cell is a hole"));
+    e->error = talus_tin_describe(e->tin).error;
+    return e->tin && check_some(talus_tin_describe(e->tin).triangles, error);
 }
 
 bool talus_export_mesh(const talus_mesh_export_desc *desc, talus_mesh_export_info *info,
@@ -205,20 +265,21 @@ bool talus_export_mesh(const talus_mesh_export_desc *desc, talus_mesh_export_inf
     mesh_export e;
     talus_file_set set;
     if (!read_desc(&e, desc, error) ||
-        !talus_file_set_begin(&set, e.desc.path, e.desc.terrain, e.desc.tile_columns,
+        !talus_file_set_begin(&set, e.desc.path, desc->terrain, e.desc.tile_columns,
                               e.desc.tile_rows, e.desc.notes, error))
         return false;
-    talus_progress_part meshing = {e.desc.progress, 0, e.desc.arrays ? 0 : MESHING_FRACTION};
+    const bool meshes_first = !e.desc.arrays && !e.paged;
+    talus_progress_part meshing = {e.desc.progress, 0, meshes_first ? MESHING_FRACTION : 0};
     talus_progress_part writing = {e.desc.progress, meshing.length, 1 - meshing.length};
     size_t files = 0;
-    const bool done =
-        (e.desc.arrays || make_tin(&e, talus_progress_of(&meshing), error)) &&
-        talus_file_set_write(&set, write_tile, &e, talus_progress_of(&writing), &files, error);
+    const bool done = (!meshes_first || make_tin(&e, talus_progress_of(&meshing), error)) &&
+                      talus_file_set_write(&set, e.paged ? write_paged_tile : write_resident_tile,
+                                           &e, talus_progress_of(&writing), &files, error) &&
+                      check_some(e.triangles, error);
     if (done && info) {
         const double scale = e.is_print ? talus_print_height_scale(&e.print) : 1;
-        *info =
-            (talus_mesh_export_info){files, e.triangles, talus_tin_describe(e.tin).error * scale,
-                                     scale, talus_vec3_sub(e.bounds.high, e.bounds.low)};
+        *info = (talus_mesh_export_info){files, e.triangles, e.error * scale, scale,
+                                         talus_vec3_sub(e.bounds.high, e.bounds.low)};
     }
     talus_tin_destroy(e.tin);
     talus_file_set_release(&set);

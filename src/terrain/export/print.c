@@ -49,6 +49,8 @@ double talus_print_height_scale(const talus_print *print)
 /* The most that two neighbouring samples differ by. */
 static float steepest_step(const talus_terrain *terrain)
 {
+    if (!terrain->heights) /* a paged terrain's frame */
+        return terrain->max - terrain->min;
     float steepest = 0;
     for (int row = 0; row < terrain->height; row++) {
         const float *const line = terrain->heights + talus_sample_number(terrain, 0, row);

@@ -39,11 +39,6 @@ static bool read_header_only(talus_loader *loader)
     return format == TALUS_FORMAT_RASTER ? talus_raster_read(loader) : refuse_format(loader);
 }
 
-double talus_resident_bytes(int width, int height)
-{
-    return (double)width * height * TALUS_BYTES_PER_SAMPLE;
-}
-
 static double resident_limit(const paged_load *job)
 {
     return job->paging.memory ? (double)job->paging.memory : talus_memory_limit() / 2;

@@ -25,6 +25,11 @@ bool talus_paging_take(talus_paging *paging, const talus_paging *given, talus_er
            check_memory(paging->memory, error);
 }
 
+double talus_resident_bytes(int width, int height)
+{
+    return (double)width * height * TALUS_BYTES_PER_SAMPLE;
+}
+
 uint64_t talus_paged_memory(uint64_t given)
 {
     return given ? given : (uint64_t)talus_min(talus_memory_limit() / 2, MOST_BY_DEFAULT);

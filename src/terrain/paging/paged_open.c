@@ -217,7 +217,8 @@ bool talus_paged_finish(talus_paged *paged, talus_error *error)
     talus_patch patch;
     if (talus_levels_read(levels, level, talus_level_area(levels->index.last, level),
                           TALUS_HEIGHTS_ONLY, &patch, error))
-        paged->overview = talus_window_overview(&paged->whole, &patch, error);
+        paged->overview = talus_window_of_level(
+            &paged->whole, &patch, (talus_paged_settings){.exaggeration = 1}, true, error);
     talus_patch_release(&patch);
     paged->cache = paged->overview ? talus_page_cache_create(levels, error) : NULL;
     if (!paged->cache)

@@ -1,6 +1,7 @@
 /* The ground of a paged terrain. Each query is the resident one, on a window round the point. */
 #include "terrain/paging/paged.h"
 #include "terrain/profile.h"
+#include "terrain/sources.h"
 #include "util/error.h"
 
 /* In cells: what a slope's central differences reach, and the side of a profile's windows. */
@@ -39,6 +40,40 @@ talus_terrain *talus_paged_read(const talus_paged *paged, int level, talus_regio
     if (centre)
         *centre = talus_window_centre(&paged->whole, &place);
     return window;
+}
+
+static bool fits(const talus_paged *paged, talus_region samples)
+{
+    return talus_terrain_size_fits(samples.width, samples.height, NULL) &&
+           talus_resident_bytes(samples.width, samples.height) <= (double)paged->memory;
+}
+
+static void add_source(void *sources, const char *path)
+{
+    talus_sources_add_with(sources, path, NULL, NULL);
+}
+
+talus_terrain *talus_paged_read_whole(const talus_paged *paged, int *level, talus_error *error)
+{
+    if (!talus_given(paged, error))
+        return NULL;
+    int finest = 0;
+    while (!fits(paged, talus_paged_level(paged, finest)) &&
+           finest + 1 < paged->shared->levels.index.levels)
+        finest++;
+    talus_patch patch;
+    talus_terrain *terrain = NULL;
+    if (talus_levels_read(&paged->shared->levels, finest,
+                          talus_level_area(talus_paged_last(paged), finest), TALUS_HEIGHTS_ONLY,
+                          &patch, error))
+        terrain = talus_window_of_level(&paged->whole, &patch, talus_paged_settings_of(paged),
+                                        false, error);
+    talus_patch_release(&patch);
+    if (terrain)
+        talus_sources_visit(paged->overview->sources, add_source, terrain->sources);
+    if (level)
+        *level = finest;
+    return terrain;
 }
 
 /* The terrain's nearest point, in columns and rows. */

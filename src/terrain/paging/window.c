@@ -170,18 +170,22 @@ static void stretch_to(talus_patch *patch, float low, float high)
     *(lowest != highest ? highest : heights + 1) = high;
 }
 
-talus_terrain *talus_window_overview(const talus_terrain *whole, const talus_patch *level,
+talus_terrain *talus_window_of_level(const talus_terrain *whole, const talus_patch *level,
+                                     talus_paged_settings settings, bool with_whole_range,
                                      talus_error *error)
 {
     const talus_window_place place = talus_window_fitted(level->last, level->level, level->samples);
+    const bool is_even = place.step.x == 1 << level->level && place.step.y == 1 << level->level;
+    if (is_even && !with_whole_range)
+        return talus_window_of_patch(whole, &place, level, settings, error);
     talus_patch even = talus_patch_over(level->last, level->level, level->area);
     talus_terrain *overview = NULL;
     if (talus_patch_allocate(&even, false, error) && talus_patch_copy(&even, level, error)) {
-        if (place.step.x != 1 << level->level || place.step.y != 1 << level->level)
+        if (!is_even)
             resample(level, place.step, &even);
-        stretch_to(&even, whole->min, whole->max);
-        overview = talus_window_of_patch(whole, &place, &even,
-                                         (talus_paged_settings){.exaggeration = 1}, error);
+        if (with_whole_range)
+            stretch_to(&even, whole->min, whole->max);
+        overview = talus_window_of_patch(whole, &place, &even, settings, error);
     }
     talus_patch_release(&even);
     return overview;

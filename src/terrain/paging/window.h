@@ -41,8 +41,10 @@ talus_terrain *talus_window_of_patch(const talus_terrain *whole, const talus_win
                                      const talus_patch *patch, talus_paged_settings settings,
                                      talus_error *error);
 
-/* A whole level, resampled so that its corners are the terrain's and its range is the whole's. */
-talus_terrain *talus_window_overview(const talus_terrain *whole, const talus_patch *level,
+/* A whole level, resampled so that its corners are the terrain's. `with_whole_range` moves its
+ * lowest and highest samples to the ends of the whole's range. */
+talus_terrain *talus_window_of_level(const talus_terrain *whole, const talus_patch *level,
+                                     talus_paged_settings settings, bool with_whole_range,
                                      talus_error *error);
 
 #endif

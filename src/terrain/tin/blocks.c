@@ -70,7 +70,7 @@ static bool simplify_side(block_builder *builder, talus_tin_point from, talus_ti
 {
     const int length = to.x - from.x + to.y - from.y;
     talus_tin_point start = from;
-    for (int i = 1; builder->domain->holes.words && i < length; i++) {
+    for (int i = 1; builder->domain->surround.holes.words && i < length; i++) {
         const talus_tin_point at = step_towards(from, to, i);
         if (!talus_tin_on_outline(builder->domain, at.x, at.y))
             continue;
@@ -302,7 +302,7 @@ static bool join(block_set *set, talus_tin_stage stage, talus_error *error)
 
 static void remove_holes(talus_triangulation *mesh, const talus_tin_domain *domain)
 {
-    for (size_t id = 0; domain->holes.words && id < mesh->count; id++) {
+    for (size_t id = 0; domain->surround.holes.words && id < mesh->count; id++) {
         talus_tin_triangle *const triangle = &mesh->triangles[id];
         if (!talus_tin_in_hole(domain, triangle->corners))
             continue;
@@ -319,11 +319,13 @@ bool talus_tin_triangulate(talus_triangulation *mesh, const talus_tin_domain *do
 {
     talus_triangulation_release(mesh);
     block_set set = {.domain = domain, .criteria = criteria, .joined = mesh};
+    const talus_tin_box whole = {0, 0, domain->x.cells, domain->y.cells};
     const talus_tin_stage refining = talus_tin_stage_take(&stage, 0.9);
-    const bool done = lay_out(&set, BLOCK_CELLS, INT32_MAX, error) &&
-                      talus_tin_stage_run(refining, set.count, refine_block, &set, error) &&
-                      join(&set, stage, error) &&
-                      talus_tin_refine(mesh, domain, criteria, NULL, error);
+    const bool done =
+        lay_out(&set, BLOCK_CELLS, INT32_MAX, error) &&
+        talus_tin_stage_run(refining, set.count, refine_block, &set, error) &&
+        join(&set, stage, error) &&
+        talus_tin_refine(mesh, domain, criteria, domain->has_fixed_border ? &whole : NULL, error);
     release_blocks(&set);
     if (done)
         remove_holes(mesh, domain);

@@ -64,6 +64,8 @@ int talus_tin_vertex_cavities(const talus_tin_window *window, talus_tin_edge spo
     if (kind != FAN_OPEN)
         return kind == FAN_BEYOND_WINDOW ? TALUS_TIN_BEYOND_WINDOW : kind == FAN_CLOSED;
     const talus_tin_point vertex = talus_tin_origin(window->mesh, spoke);
+    if (talus_tin_is_fixed(window->domain, vertex))
+        return 0;
     spoke = first_spoke(window, spoke);
     const bool on_border = talus_tin_twin(window->mesh, spoke) == TALUS_TIN_NO_EDGE;
     const int count = on_border ? 1 : 2;

@@ -21,9 +21,20 @@ typedef struct talus_tin_axis {
     int cells, tiles;
 } talus_tin_axis;
 
-typedef struct talus_tin_domain {
+/* A terrain that holds the domain's samples from (x, y) on, and perhaps a cell more on each side.
+ */
+typedef struct talus_tin_surround {
     const talus_terrain *terrain;
     talus_hole_view holes;
+    int x, y;
+} talus_tin_surround;
+
+typedef struct talus_tin_domain {
+    const talus_terrain *terrain;
+    talus_tin_surround surround;
+    /* The border keeps the vertices that its blocks gave it, which depend on no sample further in.
+     */
+    bool has_fixed_border;
     talus_tin_axis x, y;
     /* A cell's width over its height, and the inverse. A squared length is
      * x_weight * dx^2 + y_weight * dy^2, in units that give a cell an area of 1. */
@@ -89,6 +100,12 @@ static inline talus_tin_box talus_tin_bounds(const talus_tin_point p[3])
                            talus_mini(p[0].y, talus_mini(p[1].y, p[2].y)),
                            talus_maxi(p[0].x, talus_maxi(p[1].x, p[2].x)),
                            talus_maxi(p[0].y, talus_maxi(p[1].y, p[2].y))};
+}
+
+static inline bool talus_tin_is_fixed(const talus_tin_domain *domain, talus_tin_point p)
+{
+    return domain->has_fixed_border &&
+           (p.x == 0 || p.y == 0 || p.x == domain->x.cells || p.y == domain->y.cells);
 }
 
 static inline int talus_tin_tile_start(talus_tin_axis axis, int tile)

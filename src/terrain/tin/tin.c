@@ -2,6 +2,7 @@
 
 #include "platform/parallel.h"
 #include "terrain/tin/budget.h"
+#include "terrain/tin/part.h"
 #include "terrain/tin/scan.h"
 #include "terrain/tin/tiles.h"
 #include "util/description.h"
@@ -70,14 +71,17 @@ static bool measure(const talus_triangulation *mesh, const talus_tin_domain *dom
     return done;
 }
 
-talus_tin *talus_tin_create(const talus_terrain *terrain, const talus_tin_desc *desc,
-                            talus_error *error)
+static talus_tin *create(const talus_terrain *terrain, const talus_tin_surround *surround,
+                         const talus_tin_desc *desc, talus_error *error)
 {
     talus_tin_desc asked;
     if (!talus_given(terrain, error) || !read_desc(terrain, desc, &asked, error))
         return NULL;
-    const talus_tin_domain domain =
+    talus_tin_domain domain =
         talus_tin_domain_of(terrain, asked.tile_columns, asked.tile_rows, asked.compute);
+    domain.has_fixed_border = surround != NULL;
+    if (surround)
+        domain.surround = *surround;
     const size_t tiles = (size_t)asked.tile_columns * (size_t)asked.tile_rows;
     talus_tin *const tin = talus_allocate(1, sizeof *tin + tiles * sizeof *tin->tiles, error);
     if (!tin)
@@ -97,6 +101,19 @@ talus_tin *talus_tin_create(const talus_terrain *terrain, const talus_tin_desc *
     if (!done)
         talus_tin_destroy(tin);
     return done ? tin : NULL;
+}
+
+talus_tin *talus_tin_create(const talus_terrain *terrain, const talus_tin_desc *desc,
+                            talus_error *error)
+{
+    return create(terrain, NULL, desc, error);
+}
+
+talus_tin *talus_tin_create_part(const talus_terrain *part, const talus_terrain *surround, int x,
+                                 int y, const talus_tin_desc *desc, talus_error *error)
+{
+    const talus_tin_surround all = {surround, talus_terrain_holes(surround, TALUS_HOLES_CUT), x, y};
+    return create(part, &all, desc, error);
 }
 
 void talus_tin_destroy(talus_tin *tin)

@@ -51,11 +51,15 @@ static TALUS_INLINE void measure_whole(const footprint *under, int side, talus_s
     const double lift = north[(size_t)(side / 2) * under->stride + (size_t)(side / 2)] - nw -
                         (east + down + (under->rising ? 0 : twist)) / 2;
     double halves = 0, quarters[TALUS_SIDES] = {0};
+    const double rising_twist = under->rising ? twist : 0, falling_twist = twist - rising_twist;
+#pragma GCC unroll 9
     for (int y = 0; y <= side; y++)
+#pragma GCC unroll 17
         for (int x = 0; x <= side; x++) {
-            const int fold = under->rising ? talus_maxi(x + y - side, 0) : talus_mini(x, y);
+            const double fold =
+                rising_twist * talus_maxi(x + y - side, 0) + falling_twist * talus_mini(x, y);
             const double off = north[(size_t)y * under->stride + (size_t)x] - nw -
-                               (east * x + down * y + twist * fold) / side;
+                               (east * x + down * y + fold) / side;
             const int across = abs(2 * x - side), along = abs(2 * y - side);
             const double own =
                 fabs(off - lift * (side - talus_maxi(across, along)) / side) + under->slack[y][x];
@@ -156,12 +160,14 @@ static void measure_square(footprint *under, const talus_patch *patch, const tal
     if ((i + 1) << (patch->level + 1) > patch->last.column ||
         (j + 1) << (patch->level + 1) > patch->last.row)
         measure_clamped(under, base, column, row, square);
-    else if (side == 2) /* most squares, for which the compiler unrolls the loops */
+    else if (side == 2) /* with a constant side, the loops unroll and their branches go */
         measure_whole(under, 2, square);
     else if (side == 4)
         measure_whole(under, 4, square);
+    else if (side == 8)
+        measure_whole(under, 8, square);
     else
-        measure_whole(under, side, square);
+        measure_whole(under, MAX_SIDE, square);
 }
 
 /* Sets `halves` and `quarters`. */

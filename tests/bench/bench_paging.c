@@ -10,6 +10,7 @@
 #include "terrain/paging/paged.h"
 
 #include <sys/resource.h>
+#include <time.h>
 
 enum { TILE = 4096, PATH_SIZE = 1000, MEGABYTE = 1 << 20, MEMORY = 700 * MEGABYTE };
 
@@ -88,8 +89,14 @@ static void time_pages(const talus_paged *paged)
 
 static void note_preview(void *user, talus_terrain *terrain)
 {
-    printf("preview after %.0f ms\n", talus_now_ms() - *(double *)user);
+    if (terrain)
+        printf("preview after %.0f ms\n", talus_now_ms() - *(double *)user);
     talus_terrain_destroy(terrain);
+}
+
+static double processor_ms_since(clock_t tick)
+{
+    return 1000.0 * (double)(clock() - tick) / CLOCKS_PER_SEC;
 }
 
 int main(int argc, char **argv)
@@ -108,6 +115,7 @@ int main(int argc, char **argv)
     if (!talus_path_exists(mosaic))
         write_mosaic(mosaic, side);
 
+    const clock_t first_tick = clock();
     double start = talus_now_ms();
     const talus_paging paging = {sizeof paging, TALUS_PAGING_ON, MEMORY,
                                  NULL,          note_preview,    &start};
@@ -118,8 +126,8 @@ int main(int argc, char **argv)
             "%s", error.message);
     const double opening = talus_now_ms() - start;
     const talus_paged_info info = talus_paged_describe(loaded.paged);
-    printf("%s: %.0f ms; the index has %.3f bytes a sample\n",
-           info.index_was_built ? "indexing" : "opening", opening,
+    printf("%s: %.0f ms, and %.0f of processor time; the index has %.3f bytes a sample\n",
+           info.index_was_built ? "indexing" : "opening", opening, processor_ms_since(first_tick),
            (double)info.index_bytes / side / side);
     time_pages(loaded.paged);
     talus_paged_destroy(loaded.paged);
@@ -127,9 +135,11 @@ int main(int argc, char **argv)
     getrusage(RUSAGE_SELF, &usage);
     printf("peak resident memory: %ld MB\n", usage.ru_maxrss / 1024);
     if (info.index_was_built) {
+        const clock_t tick = clock();
         const double reading = time_gdal(mosaic, side);
-        printf("GDAL reads every sample in %.0f ms; indexing takes %.2f times that\n", reading,
-               opening / reading);
+        printf("GDAL reads every sample in %.0f ms, and %.0f of processor time; indexing takes "
+               "%.2f times as long\n",
+               reading, processor_ms_since(tick), opening / reading);
     }
     return 0;
 }

@@ -9,6 +9,7 @@
 
 typedef struct talus_bintree talus_bintree;
 typedef struct talus_mesh talus_mesh;
+struct talus_paged;
 
 /* Zero means the default, so these stand for the values that zero cannot. */
 #define TALUS_OFF (-1.0)         /* for any limit of type double */
@@ -59,9 +60,23 @@ typedef struct talus_mesh_info {
 TALUS_API talus_bintree *talus_bintree_create(const talus_terrain *terrain,
                                               const talus_compute *compute, talus_error *error);
 
+/* The same for a paged terrain (talus/paged.h), which has its errors already. It waits for a few
+ * coarse pages, to choose the automatic variance. Its meshes and morphs differ in these ways:
+ *
+ * - talus_mesh_update takes in the pages that have been read, asks for more, and never waits. The
+ *   ground is coarser where they are missing, and has no cracks. The limits hold once none is
+ *   `pending`, `failed` or `refused`.
+ * - They all belong to the thread that updates the terrain. Update a morph right after its mesh.
+ * - Samples have no numbers. So `corners` is NULL, talus_mesh_error is NaN, and talus_mesh_arrays
+ *   and talus_morph_create fail with TALUS_ERROR_UNSUPPORTED. Draw an indexed morph. */
+TALUS_API talus_bintree *talus_bintree_create_paged(struct talus_paged *paged,
+                                                    const talus_compute *compute,
+                                                    talus_error *error);
+
 TALUS_API void talus_bintree_destroy(talus_bintree *tree);
 
-/* Catches up with the terrain's edits. Meshes follow at their next update. */
+/* Catches up with the terrain's edits, or with talus_paged_sync, which it calls. Meshes follow at
+ * their next update. */
 TALUS_API void talus_bintree_sync(talus_bintree *tree);
 
 /* How many splits lead from a root triangle to half a cell:
@@ -76,6 +91,12 @@ TALUS_API talus_limits talus_limits_resolve(const talus_bintree *tree, const tal
 TALUS_API talus_mesh *talus_mesh_create(const talus_bintree *tree, talus_error *error);
 
 TALUS_API void talus_mesh_destroy(talus_mesh *mesh);
+
+/* Tells the next updates that ground at a distance d on the map from the camera is drawn
+ * d * d / (2 * radius) lower, in world units. The limits then hold for the ground as it is drawn,
+ * and what is behind the horizon is culled. Vertices keep their heights, for a shader to lower. A
+ * radius that is not positive, as at first, is flat. */
+TALUS_API void talus_mesh_set_curvature(talus_mesh *mesh, double radius);
 
 /* Brings the mesh up to date, and does nothing if it is. `limits` may be NULL. With no camera the
  * whole terrain is meshed, `distance` and `pixel_error` are off, and the priority queue goes by

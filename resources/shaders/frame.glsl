@@ -12,7 +12,7 @@ layout(std140) uniform Frame {
     vec4 right, up;   // xyz: unit vectors; w: tan of half the field of view along each
     vec4 forward;     // xyz: the unit view axis; w: the distance of the near plane
     vec4 eye_cell;    // xy: the anchor, a sample near the eye; zw: the eye from there, in cells
-    vec4 eye_height;  // x + y: the eye's height, split over two floats
+    vec4 eye_height;  // x + y: the eye's height, split over two floats; zw: the mesh's cell, in cells
     vec4 to_world;    // xyz: world units per column, per row and per unit of height
     vec4 light_uv, albedo_uv; // texture coordinates = cells from the anchor * xy + zw
     vec4 to_sun;      // xyz: a unit vector; w: 1 with shadows, else 0

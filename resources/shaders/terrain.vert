@@ -39,7 +39,7 @@ void main()
     vec2 slide = uintBitsToFloat(vertex.zw);
     float t = float(clock_ms - start_ms) / slide_ms;
     float height = t < 1.0 ? slide.x + (slide.y - slide.x) * t * t * (3.0 - 2.0 * t) : slide.y;
-    cells = vec2(ivec2(vertex.xy)) - eye_cell.xy;
+    cells = vec2(ivec2(vertex.xy)) * eye_height.zw - eye_cell.xy; // of the overview, if paged
 #ifdef WATER
     // Instance 0 is the mesh above the sea. Instance 1 is the rest, flattened onto it.
     float above = height - sea.x;

@@ -129,7 +129,8 @@ static bool upload_triangles(graphics *gfx, terrain_scene *scene, const render_s
 {
     terrain_geometry *const geometry = &gfx->terrain.geometry;
     const bool tinted = settings->tint != TALUS_TINT_OFF;
-    const bool affordable = talus_mesh_describe(scene->mesh).triangles <= MAX_MORPHED_TRIANGLES ||
+    const bool affordable = scene->paged ||
+                            talus_mesh_describe(scene->mesh).triangles <= MAX_MORPHED_TRIANGLES ||
                             talus_mesh_limits(scene->mesh).queue == TALUS_QUEUE_PRIORITY;
     const bool swept = settings->measure_error && affordable && !tinted;
     if (!swept)

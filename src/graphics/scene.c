@@ -73,7 +73,8 @@ bool scene_update_bintree(terrain_scene *scene, talus_compute compute, talus_err
 {
     if (!scene->tree) {
         const double start = talus_now_ms();
-        scene->tree = talus_bintree_create(scene->terrain, &compute, error);
+        scene->tree = scene->paged ? talus_bintree_create_paged(scene->paged, &compute, error)
+                                   : talus_bintree_create(scene->terrain, &compute, error);
         scene->prepare_ms = talus_now_ms() - start;
     }
     talus_bintree_sync(scene->tree);

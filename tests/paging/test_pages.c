@@ -111,13 +111,13 @@ static void bounds_hold_over_filled_and_flooded_voids(void **state)
     talus_terrain_destroy(terrain);
 }
 
-static double want_near(void *user, int level, talus_region samples, talus_page_bounds bounds)
+static double want_near(void *user, talus_page_key key, talus_page_bounds bounds)
 {
     (void)bounds;
     const talus_vec2 *const at = user;
-    const double distance = hypot(samples.column + samples.width / 2.0 - at->x,
-                                  samples.row + samples.height / 2.0 - at->y);
-    return distance < 450 << level ? (1 << level) / (1 + distance) : 0;
+    const int side = TALUS_PAGE_CELLS << key.level;
+    const double distance = hypot((key.i + 0.5) * side - at->x, (key.j + 0.5) * side - at->y);
+    return distance < 450 << key.level ? (1 << key.level) / (1 + distance) : 0;
 }
 
 enum { SIDE = 1100, PAGES = 9, LEVELS = 11 };

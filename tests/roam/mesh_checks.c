@@ -1,6 +1,8 @@
 #include "roam/mesh_checks.h"
 
+#include "math/camera.h"
 #include "math/scalar.h"
+#include "math/vector.h"
 
 #include <string.h>
 
@@ -22,6 +24,20 @@ static double maybe(talus_random *random, int one_in, double low, double high)
     return talus_random_int(random, 1, one_in) == 1 ? value : TALUS_OFF;
 }
 
+talus_limits random_limits(talus_random *random)
+{
+    talus_limits limits = {0};
+    limits.variance = maybe(random, talus_random_int(random, 1, 2), 0.2, 40);
+    limits.distance = maybe(random, 2, 20, 600);
+    limits.max_size = maybe(random, 4, 20, 900);
+    limits.pixel_error = maybe(random, 3, 0.3, 8);
+    limits.min_size = maybe(random, 5, 20, 300);
+    limits.max_count = TALUS_UNLIMITED;
+    limits.no_cull = talus_random_int(random, 0, 3) == 0;
+    limits.compute.no_simd = talus_random_int(random, 0, 3) == 0;
+    return limits;
+}
+
 scene random_scene(talus_random *random, int largest)
 {
     const int width = random_side(random, largest);
@@ -31,14 +47,7 @@ scene random_scene(talus_random *random, int largest)
     s.tree = talus_bintree_create(s.terrain, NULL, NULL);
     s.mesh = talus_mesh_create(s.tree, NULL);
     s.camera = random_camera(random, s.terrain);
-    s.limits.variance = maybe(random, talus_random_int(random, 1, 2), 0.2, 40);
-    s.limits.distance = maybe(random, 2, 20, 600);
-    s.limits.max_size = maybe(random, 4, 20, 900);
-    s.limits.pixel_error = maybe(random, 3, 0.3, 8);
-    s.limits.min_size = maybe(random, 5, 20, 300);
-    s.limits.max_count = TALUS_UNLIMITED;
-    s.limits.no_cull = talus_random_int(random, 0, 3) == 0;
-    s.limits.compute.no_simd = talus_random_int(random, 0, 3) == 0;
+    s.limits = random_limits(random);
     return s;
 }
 
@@ -191,9 +200,10 @@ void assert_crack_free(const talus_terrain *terrain, triangle_set triangles)
     free(edges);
 }
 
-double *heights_under(const talus_terrain *terrain, triangle_set triangles)
+/* `vertices` has a height for each sample. */
+static double *interpolate(const talus_terrain *terrain, triangle_set triangles,
+                           const double *vertices)
 {
-    const talus_height_view ground = talus_terrain_heights(terrain);
     double *const heights = malloc(talus_sample_count(terrain) * sizeof *heights);
     require(heights, "out of memory");
     for (size_t i = 0; i < talus_sample_count(terrain); i++)
@@ -207,12 +217,23 @@ double *heights_under(const talus_terrain *terrain, triangle_set triangles)
                 const double u = weight(&at, 0, x, y), v = weight(&at, 1, x, y),
                              w = weight(&at, 2, x, y);
                 if (u >= 0 && v >= 0 && w >= 0)
-                    heights[talus_height_index(&ground, x, y)] =
-                        (u * ground.samples[samples[0]] + v * ground.samples[samples[1]] +
-                         w * ground.samples[samples[2]]) /
+                    heights[talus_sample_number(terrain, x, y)] =
+                        (u * vertices[samples[0]] + v * vertices[samples[1]] +
+                         w * vertices[samples[2]]) /
                         (u + v + w);
             }
     }
+    return heights;
+}
+
+double *heights_under(const talus_terrain *terrain, triangle_set triangles)
+{
+    double *const vertices = malloc(talus_sample_count(terrain) * sizeof *vertices);
+    require(vertices, "out of memory");
+    for (size_t i = 0; i < talus_sample_count(terrain); i++)
+        vertices[i] = terrain->heights[i];
+    double *const heights = interpolate(terrain, triangles, vertices);
+    free(vertices);
     return heights;
 }
 
@@ -230,4 +251,79 @@ void patch_and_compare(index_buffer *copy, talus_mesh_info info)
     copy->revision = info.revision;
     require(memcmp(copy->corners, info.corners, info.drawn * size) == 0,
             "a change went unreported");
+}
+
+bool *vertices_of(const talus_terrain *terrain, const uint32_t *samples, size_t count)
+{
+    bool *const used = calloc(talus_sample_count(terrain), sizeof *used);
+    require(used, "out of memory");
+    for (size_t i = 0; i < 3 * count; i++)
+        used[samples[i]] = true;
+    return used;
+}
+
+static talus_vec3 as_drawn(const scene *s, int column, int row)
+{
+    talus_vec3 at = talus_grid_to_world(
+        s->terrain, (talus_vec3){column, row, talus_sample(s->terrain, column, row)});
+    const double x = at.x - s->camera.position.x, y = at.y - s->camera.position.y;
+    at.z -= s->radius > 0 ? (x * x + y * y) / (2 * s->radius) : 0;
+    return at;
+}
+
+/* Whether the line from the eye dips under the lowest ground on its way. */
+static bool is_behind_horizon(const scene *s, talus_vec3 at)
+{
+    const talus_vec3 to = talus_vec3_sub(at, s->camera.position);
+    const double drop = s->radius > 0 ? (to.x * to.x + to.y * to.y) / (2 * s->radius) : 0;
+    const double over = s->camera.position.z - s->terrain->min * s->terrain->exaggeration;
+    const double lowest = -to.z / (2 * drop);
+    return drop > 0 && over > 0 && lowest > 0 && lowest < 1 &&
+           over + lowest * (to.z + lowest * drop) < 0;
+}
+
+/* `drawn` is the point of the mesh over or under the sample. */
+static void check_sample(const scene *s, const talus_view *view, talus_vec3 at, talus_vec3 drawn,
+                         bool is_vertex)
+{
+    const talus_vec3 pixel = talus_view_project(view, at);
+    const bool in_view = pixel.z > 0 && pixel.x >= 0 && pixel.x <= view->width && pixel.y >= 0 &&
+                         pixel.y <= view->height;
+    if (!s->limits.no_cull && (!in_view || is_behind_horizon(s, at)))
+        return;
+    require(!isnan(drawn.z), "a sample in view was culled");
+    if (s->limits.min_size > 0)
+        return;
+    if (s->limits.variance > 0)
+        assert_near(drawn.z, at.z, s->limits.variance * s->terrain->exaggeration + 1e-9);
+    if (talus_vec3_length(talus_vec3_sub(at, view->eye)) <= s->limits.distance)
+        require(is_vertex, "a near sample is no vertex");
+    if (s->limits.pixel_error > 0 && in_view) {
+        const talus_vec3 off = talus_vec3_sub(talus_view_project(view, drawn), pixel);
+        assert_near(hypot(off.x, off.y), 0, s->limits.pixel_error);
+    }
+}
+
+void assert_limits_hold(const scene *s, triangle_set whole, triangle_set drawn)
+{
+    const talus_terrain *const terrain = s->terrain;
+    assert_crack_free(terrain, whole);
+    double *const vertices = malloc(talus_sample_count(terrain) * sizeof *vertices);
+    require(vertices, "out of memory");
+    for (int row = 0, i = 0; row < terrain->height; row++)
+        for (int column = 0; column < terrain->width; column++)
+            vertices[i++] = as_drawn(s, column, row).z;
+    double *const heights = interpolate(terrain, drawn, vertices);
+    bool *const used = vertices_of(terrain, whole.corners, whole.count);
+    const talus_view view = talus_view_of(&s->camera);
+    for (int row = 0, i = 0; row < terrain->height; row++)
+        for (int column = 0; column < terrain->width; column++, i++) {
+            const talus_vec3 at = as_drawn(s, column, row);
+            check_sample(s, &view, at, (talus_vec3){at.x, at.y, heights[i]}, used[i]);
+        }
+    free(used);
+    free(heights);
+    free(vertices);
+    free(whole.corners);
+    free(drawn.corners);
 }

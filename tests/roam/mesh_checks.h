@@ -12,11 +12,15 @@ typedef struct scene {
     talus_mesh *mesh;
     talus_camera camera;
     talus_limits limits;
+    double radius; /* that the mesh was given */
 } scene;
 
 /* Any size up to `largest`, strips and squares of 2^k + 1 among them, with random limits apart from
  * `max_count`, which is off. */
 scene random_scene(talus_random *random, int largest);
+
+/* Those limits alone. */
+talus_limits random_limits(talus_random *random);
 
 /* A scene that a test stores, so that it does not depend on the random generators. The ground is
  * base + relief * a fixed pattern of ridges and bumps, from 0 to about 200. */
@@ -61,5 +65,11 @@ void patch_and_compare(index_buffer *copy, talus_mesh_info info);
 
 /* The triangles' height over each sample, or NaN where there is none. Free it afterwards. */
 double *heights_under(const talus_terrain *terrain, triangle_set triangles);
+
+/* Whether each sample is a corner. Free it afterwards. */
+bool *vertices_of(const talus_terrain *terrain, const uint32_t *samples, size_t count);
+
+/* No cracks, and every promise of the limits but `max_count` for every sample. Frees both. */
+void assert_limits_hold(const scene *s, triangle_set whole, triangle_set drawn);
 
 #endif

@@ -6,41 +6,6 @@
 #include "math/vector.h"
 #include "talus/camera.h"
 
-static bool *vertices_of(const talus_terrain *terrain, const uint32_t *corners, size_t count)
-{
-    bool *const used = calloc(talus_sample_count(terrain), sizeof *used);
-    require(used, "out of memory");
-    for (size_t i = 0; i < 3 * count; i++)
-        used[corners[i]] = true;
-    return used;
-}
-
-/* Every promise of the limits, for one sample and the mesh's height over it. */
-static void check_sample(const scene *s, int column, int row, double drawn_height, bool is_vertex)
-{
-    const talus_view view = talus_view_of(&s->camera);
-    const talus_height_view ground = talus_terrain_heights(s->terrain);
-    const double height = talus_height_at(&ground, column, row);
-    const talus_vec3 at = talus_grid_to_world(s->terrain, (talus_vec3){column, row, height});
-    const talus_vec3 pixel = talus_view_project(&view, at);
-    const bool in_view = pixel.z > 0 && pixel.x >= 0 && pixel.x <= view.width && pixel.y >= 0 &&
-                         pixel.y <= view.height;
-    if (!in_view && !s->limits.no_cull)
-        return;
-    require(!isnan(drawn_height), "a sample in view was culled");
-    if (s->limits.min_size > 0)
-        return;
-    if (s->limits.variance > 0)
-        assert_near(drawn_height, height, s->limits.variance + 1e-9);
-    if (talus_vec3_length(talus_vec3_sub(at, view.eye)) <= s->limits.distance)
-        require(is_vertex, "a near sample is no vertex");
-    if (s->limits.pixel_error > 0 && in_view) {
-        const talus_vec3 drawn = talus_view_project(
-            &view, talus_grid_to_world(s->terrain, (talus_vec3){column, row, drawn_height}));
-        assert_near(hypot(drawn.x - pixel.x, drawn.y - pixel.y), 0, s->limits.pixel_error);
-    }
-}
-
 static void the_mesh_has_no_cracks_and_keeps_every_limit(void **state)
 {
     (void)state;
@@ -48,17 +13,7 @@ static void the_mesh_has_no_cracks_and_keeps_every_limit(void **state)
     for (int trial = 0; trial < 400; trial++) {
         scene s = random_scene(&random, 110);
         update_mesh(s.mesh, &s.camera, &s.limits);
-        const triangle_set whole = set_of_mesh(s.mesh, true), drawn = set_of_mesh(s.mesh, false);
-        assert_crack_free(s.terrain, whole);
-        double *const heights = heights_under(s.terrain, drawn);
-        bool *const used = vertices_of(s.terrain, whole.corners, whole.count);
-        for (int row = 0, i = 0; row < s.terrain->height; row++)
-            for (int column = 0; column < s.terrain->width; column++, i++)
-                check_sample(&s, column, row, heights[i], used[i]);
-        free(used);
-        free(heights);
-        free(whole.corners);
-        free(drawn.corners);
+        assert_limits_hold(&s, set_of_mesh(s.mesh, true), set_of_mesh(s.mesh, false));
         release_scene(&s);
     }
 }

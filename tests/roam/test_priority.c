@@ -197,9 +197,8 @@ static talus_window find_extremes(const talus_mesh *mesh)
             talus_batch_prioritise(&mesh->criterion, &batch);
             const bool wanted =
                 talus_criterion_wants_split(&mesh->criterion, level, centre, batch.flags[0]);
-            const talus_block_id id =
-                blocks->directory[talus_directory_entry(blocks, level, centre)];
-            const uint32_t index = talus_index_at(&blocks->levels[level], centre);
+            const talus_block_id id = talus_directory_find(&blocks->directory, level, centre);
+            const uint32_t index = talus_index_at(blocks->levels[level].shift, centre);
             const bool split = id && blocks->all[id].split >> index & 1;
             require(wanted || !split, "a diamond is split that is not wanted");
             if (split)

@@ -54,12 +54,11 @@ talus_paged *page_source(test_source *source)
     return paged;
 }
 
-static double want_all(void *user, int level, talus_region samples, talus_page_bounds bounds)
+static double want_all(void *user, talus_page_key key, talus_page_bounds bounds)
 {
     (void)user;
-    (void)samples;
     (void)bounds;
-    return level + 1;
+    return key.level + 1;
 }
 
 void load_all_pages(talus_paged *paged)

@@ -59,7 +59,9 @@ static void set_terrain(frame_uniforms *u, const device *gl, const terrain_scene
     const double x = floor(talus_clamp(eye.x, 0, terrain.width));
     const double y = floor(talus_clamp(eye.y, 0, terrain.height));
     set(u->eye_cell, x, y, eye.x - x, eye.y - y);
-    set(u->eye_height, eye.z, eye.z - (float)eye.z, 0, 0);
+    const talus_terrain_info meshed = scene_describe(scene);
+    set(u->eye_height, eye.z, eye.z - (float)eye.z, meshed.cell_x / terrain.cell_x,
+        meshed.cell_y / terrain.cell_y);
     set(u->to_world, terrain.cell_x, -terrain.cell_y, terrain.exaggeration, 0);
     if (!scene->surface)
         return;

@@ -3,12 +3,13 @@
 void talus_bintree_lay_out(talus_bintree *tree)
 {
     talus_shape *const shape = &tree->shape;
-    shape->last = (talus_point){tree->heights.region.width - 1, tree->heights.region.height - 1};
+    shape->last = (talus_point){tree->terrain->width - 1, tree->terrain->height - 1};
     while (1 << shape->order < talus_maxi(shape->last.x, shape->last.y))
         shape->order++;
     shape->levels = 2 * shape->order;
     for (int level = 0; level < shape->levels; level++) {
-        const int radius = talus_level_radius(shape, level), shift = shape->order - level / 2;
+        const int radius = talus_level_radius(shape, level),
+                  shift = talus_level_shift(shape, level);
         const bool axis_aligned = talus_level_is_axis_aligned(level);
         const int overhang = axis_aligned ? -1 : radius - 1;
         talus_level_layout *const layout = &tree->levels[level];
@@ -46,6 +47,15 @@ talus_bounds talus_finest_bounds_anywhere(const talus_bintree *tree, talus_point
     if (end.x > shape->last.x || end.y > shape->last.y)
         bounds.error = 0;
     return talus_up_to_water(bounds, tree->water_level);
+}
+
+bool talus_bintree_is_behind(const talus_bintree *tree)
+{
+    if (!tree->paged)
+        return tree->revision != tree->terrain->changes.revision;
+    const float flood = talus_paged_flood(tree->paged);
+    return tree->water_level != talus_water_level(tree->terrain) ||
+           (tree->flood != flood && !(isnan(tree->flood) && isnan(flood)));
 }
 
 int talus_bintree_levels(const talus_bintree *tree)

@@ -8,12 +8,18 @@
 #include "graphics/roam/diamond.h"
 #include "platform/simd.h"
 #include "talus/mesh.h"
+#include "terrain/paging/pages.h"
 #include "terrain/terrain.h"
 
 #include <string.h>
 
+/* No error is this low, except that of a diamond which is unavailable (paged_bounds.h). */
+#define TALUS_BELOW_ANY_ERROR (-1e-20F)
+
 typedef struct talus_bounds {
-    float error;     /* the furthest that a sample lies off its triangles or any descendant's */
+    /* The furthest that a sample lies off its triangles or any descendant's. It is negated for a
+     * diamond that is unavailable, so that it passes no limit. */
+    float error;
     float low, high; /* of the heights under it and all its descendants */
 } talus_bounds;
 
@@ -32,8 +38,9 @@ typedef struct talus_level_layout {
 } talus_level_layout;
 
 struct talus_bintree {
-    const talus_terrain *terrain;
-    talus_height_view heights; /* of the whole terrain, so an index is a sample's number */
+    struct talus_paged *paged;    /* NULL if the terrain is resident */
+    const talus_terrain *terrain; /* if it is paged, this has no heights, and nor has `heights` */
+    talus_height_view heights;    /* of the whole terrain, so an index is a sample's number */
     talus_compute compute;
     talus_shape shape;
     talus_level_layout levels[TALUS_MAX_LEVELS];
@@ -43,9 +50,15 @@ struct talus_bintree {
     talus_packed_bounds *packed;
     float base, step;  /* of the packed heights */
     float water_level; /* no range of heights ends below it: see talus_up_to_water */
+    float flood;       /* talus_paged_flood, when last measured */
     double default_variance;
     uint64_t revision; /* the terrain's, when last measured */
 };
+
+static inline float talus_unavailable(float error)
+{
+    return talus_minf(-error, TALUS_BELOW_ANY_ERROR);
+}
 
 /* The nearest float that is no smaller, for a value that is not negative. */
 static inline float talus_round_up(double value)
@@ -99,17 +112,31 @@ static TALUS_INLINE talus_bounds talus_up_to_water(talus_bounds bounds, float wa
 /* Those two together for any valid diamond of the finest level, clamped if need be. */
 talus_bounds talus_finest_bounds_anywhere(const talus_bintree *tree, talus_point centre);
 
+talus_bounds talus_paged_diamond_bounds(const talus_bintree *tree, int level, talus_point centre);
+
 /* The bounds of any valid diamond. */
 static inline talus_bounds talus_diamond_bounds(const talus_bintree *tree, int level,
                                                 talus_point centre)
 {
+    if (tree->paged)
+        return talus_paged_diamond_bounds(tree, level, centre);
     if (level == tree->shape.levels - 1)
         return talus_finest_bounds_anywhere(tree, centre);
     return talus_unpack_bounds(tree,
                                tree->packed[talus_packed_index(&tree->levels[level], centre)]);
 }
 
-/* Fills in `shape`, `levels` and `diamond_count` from the size of `heights`. */
+/* The height of a vertex, which must be on the terrain. */
+static TALUS_INLINE float talus_bintree_height(const talus_bintree *tree, talus_point at)
+{
+    return tree->paged ? talus_pages_height(tree->paged, at.x, at.y)
+                       : talus_height_at(&tree->heights, at.x, at.y);
+}
+
+/* Whether talus_bintree_sync has work to do. */
+bool talus_bintree_is_behind(const talus_bintree *tree);
+
+/* Fills in `shape`, `levels` and `diamond_count` from the size of the terrain. */
 void talus_bintree_lay_out(talus_bintree *tree);
 
 #endif

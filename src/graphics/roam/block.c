@@ -1,5 +1,6 @@
 #include "graphics/roam/block.h"
 
+#include "graphics/roam/paged_bounds.h"
 #include "util/error.h"
 #include "util/memory.h"
 
@@ -47,19 +48,12 @@ bool talus_blocks_open(talus_blocks *blocks, const talus_bintree *tree, size_t c
 {
     const talus_shape *const shape = &tree->shape;
     *blocks = (talus_blocks){.tree = tree, .count = 1};
-    uint32_t entries = 0;
     for (int level = 0; level <= shape->levels; level++) {
-        talus_block_level *const on_level = &blocks->levels[level];
-        const int radius = talus_level_radius(shape, level);
-        on_level->children = child_geometry_of(shape, level);
-        on_level->first = entries;
-        on_level->shift = shape->order - level / 2;
-        on_level->columns = ((shape->last.x + radius) >> (on_level->shift + TALUS_BLOCK_BITS)) + 1;
-        const int rows = ((shape->last.y + radius) >> (on_level->shift + TALUS_BLOCK_BITS)) + 1;
-        entries += (uint32_t)(on_level->columns * rows) << level % 2;
+        blocks->levels[level].children = child_geometry_of(shape, level);
+        blocks->levels[level].shift = talus_level_shift(shape, level);
     }
-    blocks->directory = talus_allocate(entries, sizeof *blocks->directory, error);
-    return blocks->directory && reserve(blocks, capacity + 1, error);
+    return talus_directory_open(&blocks->directory, tree, error) &&
+           reserve(blocks, capacity + 1, error);
 }
 
 void talus_blocks_release(talus_blocks *blocks)
@@ -68,7 +62,7 @@ void talus_blocks_release(talus_blocks *blocks)
         free(blocks->levels[level].groups);
     free(blocks->all);
     free(blocks->data);
-    free(blocks->directory);
+    talus_directory_release(&blocks->directory);
     *blocks = (talus_blocks){0};
 }
 
@@ -124,6 +118,31 @@ static TALUS_INLINE void load_finest(const talus_blocks *blocks, const talus_blo
     }
 }
 
+/* A block lies in one page, but its first column or row can be on the edge of another too. */
+static TALUS_INLINE void load_paged(const talus_blocks *blocks, const talus_block *block,
+                                    talus_block_data *restrict data)
+{
+    const talus_bintree *const tree = blocks->tree;
+    const int level = talus_page_level(&tree->shape, block->level);
+    const int x = block->origin.x >> level, y = block->origin.y >> level;
+    const int column = x % TALUS_PAGE_CELLS, row = y % TALUS_PAGE_CELLS;
+    const talus_page_key key = {level, x >> TALUS_PAGE_SHIFT, y >> TALUS_PAGE_SHIFT};
+    const talus_page_view page = talus_page_view_of(tree, key);
+    for (int south = 0; south < TALUS_BLOCK_SIDE; south++)
+        for (int east = 0; east < TALUS_BLOCK_SIDE; east++)
+            set_bounds(data, (uint32_t)(south * TALUS_BLOCK_SIDE + east),
+                       talus_bounds_from_page(
+                           *talus_page_view_at(page, column + 2 * east, row + 2 * south), page.east,
+                           tree->water_level));
+    const talus_page_key neighbour = {level, key.i - (column == 0), key.j - (row == 0)};
+    if (!page.east || (column && row) || talus_pages_find(tree->paged, neighbour))
+        return;
+    for (int i = 0; i < TALUS_BLOCK_SIDE; i++) {
+        float *const error = &data->errors[row == 0 ? i : i * TALUS_BLOCK_SIDE];
+        *error = talus_unavailable(*error);
+    }
+}
+
 /* Invalid diamonds get the bounds of diamond 0, which is valid, so that they do not widen the
  * block's range of heights. */
 static void load_boundary(const talus_blocks *blocks, const talus_block *block,
@@ -143,6 +162,8 @@ static TALUS_INLINE void load(const talus_blocks *blocks, const talus_block *blo
     const ptrdiff_t south = (ptrdiff_t)tree->heights.stride;
     if (!block->interior)
         load_boundary(blocks, block, data);
+    else if (tree->paged)
+        load_paged(blocks, block, data);
     else if (block->level < tree->shape.levels - 1)
         load_packed(blocks, block, data);
     else if (block->origin.x % 2)
@@ -179,6 +200,35 @@ void talus_blocks_reload(talus_blocks *blocks)
     for (int level = 0; level < blocks->tree->shape.levels; level++)
         for (size_t i = 0; i < blocks->levels[level].count; i++)
             load_bounds(blocks, &blocks->all[talus_level_block(&blocks->levels[level], i)]);
+}
+
+static void reload_page(talus_blocks *blocks, talus_page_key key)
+{
+    /* From a square's north-west corner to the centres of its diamond, and of those on its edges.
+     */
+    static const talus_point LATTICES[] = {{1, 1}, {1, 0}, {0, 1}};
+    enum { STEP = 2 * TALUS_BLOCK_SIDE }; /* a block's side, in the page's cells */
+    for (int row = 0; row <= TALUS_PAGE_CELLS; row += STEP)
+        for (int column = 0; column <= TALUS_PAGE_CELLS; column += STEP)
+            for (size_t k = 0; k < TALUS_COUNT(LATTICES); k++) {
+                const talus_point origin = {
+                    (key.i * TALUS_PAGE_CELLS + column + LATTICES[k].x) << key.level,
+                    (key.j * TALUS_PAGE_CELLS + row + LATTICES[k].y) << key.level};
+                const talus_block_id id = talus_directory_find(
+                    &blocks->directory, talus_diamond_level(&blocks->tree->shape, origin), origin);
+                if (id)
+                    load_bounds(blocks, &blocks->all[id]);
+            }
+}
+
+void talus_blocks_follow_pages(talus_blocks *blocks)
+{
+    const talus_paged *const paged = blocks->tree->paged;
+    for (talus_page_key key; paged && talus_pages_next_change(paged, &blocks->page_revision, &key);)
+        if (key.level < 0)
+            talus_blocks_reload(blocks);
+        else
+            reload_page(blocks, key);
 }
 
 /* A block is freed only when none of its triangles is drawn, so a reused one's slots are all
@@ -219,10 +269,10 @@ talus_block_id talus_blocks_add(talus_blocks *blocks, int level, talus_point cen
     const talus_shape *const shape = &blocks->tree->shape;
     talus_block_level *const on_level = &blocks->levels[level];
     const talus_block_id id = extend(on_level, error) ? take_free(blocks, error) : 0;
-    if (!id)
+    if (!id || !talus_directory_add(&blocks->directory, level, centre, id, error))
         return 0;
     const int32_t across = (TALUS_BLOCK_SIDE - 1) << on_level->shift;
-    const talus_point origin = {centre.x & ~across, centre.y & ~across};
+    const talus_point origin = talus_block_origin(on_level->shift, centre);
     const talus_point last = {centre.x | across, centre.y | across};
     const int margin = talus_maxi(talus_level_radius(shape, level), 1);
     talus_block *const block = &blocks->all[id];
@@ -231,13 +281,12 @@ talus_block_id talus_blocks_add(talus_blocks *blocks, int level, talus_point cen
         .first_sample = talus_point_number(shape, origin),
         .position = (uint32_t)on_level->count++,
         .level = (uint8_t)level,
-        .lattice = (uint8_t)talus_lattice_of(on_level, level, centre),
+        .lattice = (uint8_t)talus_lattice_of(level, on_level->shift, centre),
         .shift = (uint8_t)on_level->shift,
         .interior =
             talus_is_interior(shape, origin, margin) && talus_is_interior(shape, last, margin),
     };
     block->valid = valid_diamonds(shape, block);
-    blocks->directory[talus_directory_entry(blocks, level, centre)] = id;
 
     talus_block_bounds *const group = talus_group_of(blocks, block);
     const size_t at = block->position % TALUS_GROUP_BLOCKS;
@@ -272,7 +321,7 @@ void talus_blocks_remove(talus_blocks *blocks, talus_block_id id)
     group->max_leaf_error[to] = INFINITY;
     blocks->all[group->ids[to]].position = block->position;
 
-    blocks->directory[talus_directory_entry(blocks, block->level, block->origin)] = 0;
+    talus_directory_remove(&blocks->directory, block->level, block->origin);
     block->is_free = true;
     block->position = blocks->first_free;
     blocks->first_free = id;

@@ -18,17 +18,13 @@
 #ifndef TALUS_GRAPHICS_ROAM_BLOCK_H
 #define TALUS_GRAPHICS_ROAM_BLOCK_H
 
-#include "graphics/roam/bintree.h"
-
-enum { TALUS_BLOCK_BITS = 3, TALUS_BLOCK_SIDE = 8, TALUS_BLOCK_DIAMONDS = 64 };
+#include "graphics/roam/directory.h"
 
 /* A level's blocks are taken in groups, of as many as a mask has bits. */
 enum { TALUS_GROUP_BLOCKS = 64 };
 
 #define TALUS_NO_SLOT UINT32_MAX
 
-typedef uint64_t talus_mask;       /* a bit for each diamond of a block, or block of a group */
-typedef uint32_t talus_block_id;   /* 0 is none */
 typedef uint32_t talus_diamond_id; /* block * 64 + index */
 typedef uint32_t talus_half_id;    /* one of its two triangles: diamond * 2 + half */
 
@@ -79,9 +75,7 @@ typedef struct talus_child_geometry {
 typedef struct talus_block_level {
     talus_block_bounds *groups;
     size_t count, group_capacity;
-    uint32_t first; /* of its entries in the directory */
-    int columns;    /* of blocks across the terrain */
-    int shift;      /* as in talus_block */
+    int shift; /* as in talus_block */
     talus_child_geometry children;
 } talus_block_level;
 
@@ -92,7 +86,8 @@ typedef struct talus_blocks {
     talus_block_data *data; /* likewise */
     size_t count, capacity;
     talus_block_id first_free;
-    talus_block_id *directory; /* for each block that there could be: its id, or 0 */
+    talus_directory directory;
+    uint64_t page_revision; /* see talus_pages_next_change */
     talus_block_level levels[TALUS_MAX_LEVELS + 1];
 } talus_blocks;
 
@@ -111,6 +106,9 @@ void talus_blocks_remove(talus_blocks *blocks, talus_block_id id);
 
 /* Copies every block's bounds from the bintree again, after an edit. */
 void talus_blocks_reload(talus_blocks *blocks);
+
+/* Does so for the blocks whose pages have come or gone. */
+void talus_blocks_follow_pages(talus_blocks *blocks);
 
 static inline talus_block_id talus_level_block(const talus_block_level *on_level, size_t position)
 {
@@ -136,35 +134,11 @@ static inline void talus_block_mark_changed(const talus_blocks *blocks, const ta
     talus_group_of(blocks, block)->max_leaf_error[block->position % TALUS_GROUP_BLOCKS] = INFINITY;
 }
 
-/* 1 for the lattice whose hypotenuses lie along rows, and otherwise 0. */
-static inline int talus_lattice_of(const talus_block_level *on_level, int level, talus_point centre)
-{
-    return level & ~(2 * centre.y >> on_level->shift) & 1;
-}
-
-/* The directory's entry for the block that holds a valid diamond. */
-static inline uint32_t talus_directory_entry(const talus_blocks *blocks, int level,
-                                             talus_point centre)
-{
-    const talus_block_level *const on_level = &blocks->levels[level];
-    const int shift = on_level->shift + TALUS_BLOCK_BITS;
-    const int square = (centre.y >> shift) * on_level->columns + (centre.x >> shift);
-    return on_level->first + ((uint32_t)square << level % 2) +
-           (uint32_t)talus_lattice_of(on_level, level, centre);
-}
-
 /* The centre of child k. `on_level` is the child's level. */
 static inline talus_point talus_child_centre(const talus_block_level *on_level, talus_point parent,
                                              int k)
 {
     return (talus_point){parent.x + on_level->children.x[k], parent.y + on_level->children.y[k]};
-}
-
-/* A diamond's index in its block. */
-static inline uint32_t talus_index_at(const talus_block_level *on_level, talus_point centre)
-{
-    return (uint32_t)(centre.y >> on_level->shift) % TALUS_BLOCK_SIDE * TALUS_BLOCK_SIDE +
-           (uint32_t)(centre.x >> on_level->shift) % TALUS_BLOCK_SIDE;
 }
 
 static inline talus_point talus_block_centre(const talus_block *block, uint32_t index)

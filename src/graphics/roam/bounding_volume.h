@@ -27,6 +27,51 @@ static TALUS_INLINE talus_volume talus_volume_at(const talus_split_criterion *cr
                           half_side};
 }
 
+/* The least and greatest squared distance on the map from the eye to the box round the volume. */
+static TALUS_INLINE talus_range talus_volume_squared_range(const talus_split_criterion *criterion,
+                                                           talus_volume v)
+{
+    const float x = v.half_width * criterion->cell_x, y = v.half_width * criterion->cell_y;
+    const float near_x = talus_maxf(fabsf(v.x) - x, 0), near_y = talus_maxf(fabsf(v.y) - y, 0);
+    const float far_x = fabsf(v.x) + x, far_y = fabsf(v.y) + y;
+    return (talus_range){near_x * near_x + near_y * near_y, far_x * far_x + far_y * far_y};
+}
+
+/* Holds the volume's points once the curvature has lowered them, and any triangle between those. */
+static TALUS_INLINE talus_volume talus_volume_lowered(const talus_split_criterion *criterion,
+                                                      talus_volume v)
+{
+    const talus_range squared = talus_volume_squared_range(criterion, v);
+    v.bottom -= squared.high * criterion->curvature;
+    v.top -= squared.low * criterion->curvature;
+    return v;
+}
+
+/* A point is hidden if it is further beyond the eye's horizon than its own horizon is from it. `z`
+ * is from the eye, and not lowered. */
+static TALUS_INLINE bool talus_is_behind_horizon(const talus_split_criterion *criterion,
+                                                 float distance, float z)
+{
+    const float beyond = talus_maxf(distance - criterion->horizon, 0);
+    return beyond * beyond * criterion->curvature > talus_maxf(z + criterion->eye_over_floor, 0);
+}
+
+/* These two take a volume that has not been lowered. The first asks about all of it, and the second
+ * about any of it, or of what is within `margin`. */
+static TALUS_INLINE bool talus_volume_is_hidden(const talus_split_criterion *criterion,
+                                                talus_volume v)
+{
+    return talus_is_behind_horizon(criterion, sqrtf(talus_volume_squared_range(criterion, v).low),
+                                   v.top);
+}
+
+static TALUS_INLINE bool talus_volume_may_be_hidden(const talus_split_criterion *criterion,
+                                                    talus_volume v, float margin)
+{
+    const float furthest = sqrtf(talus_volume_squared_range(criterion, v).high);
+    return talus_is_behind_horizon(criterion, furthest + margin, v.bottom);
+}
+
 /* The range of signed distances from the plane to the volume's points. */
 static TALUS_INLINE talus_range talus_volume_along(talus_eye_plane plane, talus_volume v)
 {

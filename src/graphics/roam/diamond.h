@@ -20,7 +20,7 @@
 #include "math/scalar.h"
 #include "talus/base.h"
 
-enum { TALUS_MAX_LEVELS = 32, TALUS_CORNERS = 4, TALUS_CHILDREN = 4 };
+enum { TALUS_MAX_LEVELS = 40, TALUS_CORNERS = 4, TALUS_CHILDREN = 4 };
 
 typedef struct talus_point {
     int32_t x, y; /* column and row */
@@ -74,6 +74,12 @@ static inline bool talus_level_is_axis_aligned(int level)
 static inline int talus_level_radius(const talus_shape *shape, int level)
 {
     return (1 << shape->order) >> (level / 2 + 1);
+}
+
+/* Neighbouring diamonds of a level, and of one lattice, are 1 << shift cells apart. */
+static inline int talus_level_shift(const talus_shape *shape, int level)
+{
+    return shape->order - level / 2;
 }
 
 /* Cells from a diamond's centre to the furthest corner of any descendant, along either axis. Half

@@ -6,15 +6,13 @@
  */
 #include "graphics/roam/morph.h"
 
-#include "util/memory.h"
-
-enum { MAX_WALK = 64, WORD_BITS = 64 };
+enum { MAX_WALK = 64 };
 
 /* A mesh's split diamonds, in either of the forms that they are kept in. */
 typedef struct splits {
     const talus_bintree *tree;
     const talus_blocks *blocks;
-    const uint64_t *bits;
+    const talus_split_masks *copied;
     const talus_morph *morph; /* NULL if every vertex has the terrain's height */
 } splits;
 
@@ -37,12 +35,17 @@ static bool is_split(const splits *mesh, int level, talus_point centre)
     if (!talus_diamond_is_valid(&mesh->tree->shape, level, centre))
         return false;
     const talus_blocks *const blocks = mesh->blocks;
-    if (!blocks) {
-        const size_t index = talus_packed_index(&mesh->tree->levels[level], centre);
-        return mesh->bits[index / WORD_BITS] >> index % WORD_BITS & 1;
-    }
-    const talus_block_id id = blocks->directory[talus_directory_entry(blocks, level, centre)];
-    return id && blocks->all[id].split >> talus_index_at(&blocks->levels[level], centre) & 1;
+    const talus_block_id id =
+        talus_directory_find(blocks ? &blocks->directory : &mesh->copied->directory, level, centre);
+    const uint32_t index = talus_index_at(talus_level_shift(&mesh->tree->shape, level), centre);
+    return id && (blocks ? blocks->all[id].split : mesh->copied->masks[id]) >> index & 1;
+}
+
+/* For where there is no mesh. */
+static double terrain_elevation(const talus_bintree *tree, double x, double y)
+{
+    return talus_terrain_elevation(tree->paged ? talus_paged_overview(tree->paged) : tree->terrain,
+                                   x, y);
 }
 
 /* Twice the area of a, b and p, positive if they are clockwise on the map. */
@@ -86,7 +89,7 @@ static void locate(const splits *mesh, talus_vec2 at, talus_point corners[3])
 static double vertex_height(const splits *mesh, talus_point at)
 {
     return mesh->morph ? talus_vertices_height(&mesh->morph->vertices, mesh->blocks, at)
-                       : talus_height_at(&mesh->tree->heights, at.x, at.y);
+                       : talus_bintree_height(mesh->tree, at);
 }
 
 /* A point just beyond the middle of the edge opposite corner k. */
@@ -125,44 +128,18 @@ static double elevation_at(const splits *mesh, double x, double y)
             return sum / area;
         unclamped = across_edge(corners, least);
     }
-    return talus_terrain_elevation(terrain, x, y);
+    return terrain_elevation(mesh->tree, x, y);
 }
 
-static void list_indices(const talus_bintree *tree, const talus_fifo_queue *queue,
-                         uint32_t *indices)
+static bool copy_splits(talus_mesh *mesh)
 {
-    const talus_shape shape = tree->shape;
-    for (size_t i = 0; i < queue->tail; i++) {
-        const talus_point centre = queue->centres[i];
-        indices[i] = (uint32_t)talus_packed_index(
-            &tree->levels[talus_diamond_level(&shape, centre)], centre);
-    }
-}
-
-/* The FIFO queue only lists its splits, so they are copied into a bit for each diamond. */
-static bool update_split_bits(talus_mesh *mesh)
-{
-    if (mesh->split_bits_revision == mesh->revision)
+    if (mesh->splits_revision == mesh->revision)
         return true;
-    if (!mesh->split_bits)
-        mesh->split_bits = talus_allocate(mesh->tree->diamond_count / WORD_BITS + 1,
-                                          sizeof *mesh->split_bits, NULL);
-    if (!mesh->split_bits)
+    if (!talus_split_masks_copy(&mesh->splits, mesh->tree, &mesh->fifo, NULL)) {
+        talus_split_masks_release(&mesh->splits);
         return false;
-    uint64_t *const bits = mesh->split_bits;
-    talus_id_list *const set = &mesh->split_indices;
-    for (size_t i = 0, count = set->count; i < count; i++)
-        bits[set->ids[i] / WORD_BITS] = 0;
-    set->count = 0;
-    if (!talus_id_list_reserve(set, talus_mesh_split_count(mesh) + 1, NULL))
-        return false;
-    for (int kind = 0; kind < TALUS_FIFO_QUEUES; kind++) {
-        list_indices(mesh->tree, &mesh->fifo.queues[kind], set->ids + set->count);
-        set->count += mesh->fifo.queues[kind].tail;
     }
-    for (size_t i = 0, count = set->count; i < count; i++)
-        bits[set->ids[i] / WORD_BITS] |= UINT64_C(1) << set->ids[i] % WORD_BITS;
-    mesh->split_bits_revision = mesh->revision;
+    mesh->splits_revision = mesh->revision;
     return true;
 }
 
@@ -170,10 +147,10 @@ double talus_mesh_elevation(talus_mesh *mesh, double x, double y)
 {
     if (!mesh)
         return 0;
-    if (!mesh->built || !(mesh->by_priority || update_split_bits(mesh)))
-        return talus_terrain_elevation(mesh->tree->terrain, x, y);
+    if (!mesh->built || !(mesh->by_priority || copy_splits(mesh)))
+        return terrain_elevation(mesh->tree, x, y);
     const talus_blocks *const blocks = mesh->by_priority ? &mesh->priority.mesh.blocks : NULL;
-    return elevation_at(&(splits){mesh->tree, blocks, mesh->split_bits, NULL}, x, y);
+    return elevation_at(&(splits){mesh->tree, blocks, &mesh->splits, NULL}, x, y);
 }
 
 double talus_morph_elevation(const talus_morph *morph, double x, double y)
@@ -182,8 +159,9 @@ double talus_morph_elevation(const talus_morph *morph, double x, double y)
         return 0;
     const talus_bintree *const tree = morph->target.mesh->tree;
     if (morph->mesh.count == 0)
-        return talus_terrain_elevation(tree->terrain, x, y);
+        return terrain_elevation(tree, x, y);
     /* After an edit, the vertices' own heights are out of date until the next update. */
-    const bool current = morph->mesh.tree_revision == talus_terrain_revision(tree->terrain);
+    const bool current =
+        morph->mesh.tree_revision == tree->revision && !talus_bintree_is_behind(tree);
     return elevation_at(&(splits){tree, &morph->mesh.blocks, NULL, current ? morph : NULL}, x, y);
 }

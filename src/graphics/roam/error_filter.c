@@ -5,18 +5,24 @@ enum { LOOKAHEAD = 6 }; /* blocks between prefetching their errors and reading t
 /* The terms of limit(P, depth), for each block of a group. A diamond's depth is taken as
  * max(origin_depth + its depth offset, min_depth). */
 typedef struct error_limit {
-    float variance[TALUS_GROUP_BLOCKS]; /* -1 where `distance` or max_size wants the split */
+    float variance[TALUS_GROUP_BLOCKS]; /* below any error where `distance` or max_size wants it */
     float origin_depth[TALUS_GROUP_BLOCKS], min_depth[TALUS_GROUP_BLOCKS];
     float pixel_slope;  /* pixel_error / pixel_scale */
     float window_slope; /* P / pixel_scale */
+    float sag;
 } error_limit;
 
-static TALUS_INLINE float limit_at(const error_limit *limit, uint32_t member, float depth_offset)
+static TALUS_INLINE float limit_at(const error_limit *limit, uint32_t member, float depth_offset,
+                                   bool curved)
 {
     const float depth =
         talus_maxf(limit->origin_depth[member] + depth_offset, limit->min_depth[member]);
-    return talus_maxf(talus_minf(limit->variance[member], limit->pixel_slope * depth),
-                      limit->window_slope * depth);
+    float by_pixels = limit->pixel_slope * depth, by_window = limit->window_slope * depth;
+    if (curved) {
+        by_pixels -= limit->sag;
+        by_window = talus_maxf(by_window - limit->sag, TALUS_BELOW_ANY_ERROR);
+    }
+    return talus_maxf(talus_minf(limit->variance[member], by_pixels), by_window);
 }
 
 typedef struct filter {
@@ -36,6 +42,7 @@ static TALUS_INLINE void set_slopes(error_limit *limit, const talus_split_criter
         pixel_error = talus_maxf(pixel_error, priority);
         priority = priority == INFINITY ? INFINITY : 0;
     }
+    limit->sag = criterion->sag[level];
     const float per_pixel = margin / criterion->pixel_scale;
     limit->pixel_slope = level < criterion->split_levels ? pixel_error * per_pixel : INFINITY;
     /* No priority is under TALUS_MIN_PRIORITY, so for a lower P even an error of 0 must exceed this
@@ -57,32 +64,36 @@ static TALUS_INLINE void set_depth_offsets(filter *f, const talus_split_criterio
 }
 
 /* Bounds talus_volume_depth from both sides, for any heights within the block's range. The lower
- * limit's variance is -1 if any diamond of the block may be within `distance`, and the upper's only
- * if all are. */
+ * limit's variance is negative if any diamond of the block may be within `distance`, and the
+ * upper's only if all are. */
 static TALUS_INLINE void set_limits(filter *restrict f,
                                     const talus_split_criterion *restrict criterion,
-                                    talus_block_size size, talus_block_range range)
+                                    talus_block_size size, talus_block_range range, bool curved)
 {
     const talus_block_bounds *restrict group = range.group;
     const bool splittable = range.level < criterion->split_levels;
-    const float variance = splittable ? criterion->variance : INFINITY;
-    const float limit_if_near_or_oversized = splittable ? -1 : INFINITY;
+    const float variance =
+        splittable ? talus_variance_less_sag(criterion, criterion->sag[range.level]) : INFINITY;
+    const float limit_if_near_or_oversized = splittable ? TALUS_BELOW_ANY_ERROR : INFINITY;
     const int32_t radius = talus_level_radius(&criterion->tree->shape, range.level);
     const int32_t oversized_along_row =
         talus_criterion_is_oversized(criterion, range.level, (talus_point){radius, 0});
     const int32_t oversized_along_column =
         talus_criterion_is_oversized(criterion, range.level, (talus_point){0, radius});
     for (int i = 0; i < TALUS_GROUP_BLOCKS; i++) {
-        const talus_volume box = talus_block_box(criterion, size, group, i);
+        const talus_volume flat = talus_block_box(criterion, size, group, i);
+        const talus_volume box = curved ? talus_volume_lowered(criterion, flat) : flat;
         const float x = fabsf(box.x) + size.to_middle * criterion->cell_x;
         const float y = fabsf(box.y) + size.to_middle * criterion->cell_y;
         const float z = talus_maxf(box.top, -box.bottom);
         const float furthest = sqrtf(x * x + y * y + z * z) + criterion->rounding_margin;
         const float nearest =
             talus_maxf(talus_volume_distance(criterion, box) - criterion->rounding_margin, 0);
-        const talus_volume first = talus_volume_at(criterion, group->x[i], group->y[i],
-                                                   (talus_range){group->low[i], group->high[i]},
-                                                   size.half_width, size.half_side);
+        talus_volume first = talus_volume_at(criterion, group->x[i], group->y[i],
+                                             (talus_range){group->low[i], group->high[i]},
+                                             size.half_width, size.half_side);
+        first.bottom = box.bottom;
+        first.top = box.top;
         const float depth = talus_volume_along(criterion->depth_plane, first).low;
         f->lower.origin_depth[i] = depth - criterion->rounding_margin;
         f->upper.origin_depth[i] = depth + criterion->rounding_margin +
@@ -101,12 +112,13 @@ static TALUS_INLINE void set_limits(filter *restrict f,
 
 /* The blocks of a group in which a leaf may be over its lower limit, or a split diamond may be
  * within its upper one. */
-static TALUS_INLINE talus_mask bounds_test(const filter *f, const talus_block_bounds *group)
+static TALUS_INLINE talus_mask bounds_test(const filter *f, const talus_block_bounds *group,
+                                           bool curved)
 {
     int32_t suspect[TALUS_GROUP_BLOCKS];
     for (uint32_t i = 0; i < TALUS_GROUP_BLOCKS; i++) {
-        const float lowest = limit_at(&f->lower, i, f->offset_range.low);
-        const float highest = limit_at(&f->upper, i, f->offset_range.high);
+        const float lowest = limit_at(&f->lower, i, f->offset_range.low, curved);
+        const float highest = limit_at(&f->upper, i, f->offset_range.high, curved);
         suspect[i] =
             -((group->max_leaf_error[i] == INFINITY) | (group->max_leaf_error[i] > lowest) |
               (group->min_split_error[i] <= highest));
@@ -116,18 +128,18 @@ static TALUS_INLINE talus_mask bounds_test(const filter *f, const talus_block_bo
 
 static TALUS_INLINE talus_mask diamonds_over(const filter *f, const error_limit *limit,
                                              uint32_t member,
-                                             const float errors[TALUS_BLOCK_DIAMONDS])
+                                             const float errors[TALUS_BLOCK_DIAMONDS], bool curved)
 {
     int32_t over[TALUS_BLOCK_DIAMONDS];
     for (int index = 0; index < TALUS_BLOCK_DIAMONDS; index++)
-        over[index] = -(errors[index] > limit_at(limit, member, f->depth_offsets[index]));
+        over[index] = -(errors[index] > limit_at(limit, member, f->depth_offsets[index], curved));
     return talus_mask_of(over);
 }
 
-/* Finds a block's max_leaf_error and min_split_error. Errors are not negative, so they are in the
- * same order as their bits read as integers, and gcc vectorises the integers' max and min but not
- * the floats'. Setting the sign bit leaves a diamond out of the max, and all other bits out of the
- * min. */
+/* Finds a block's max_leaf_error and min_split_error. Errors that count are not negative, so they
+ * are in the same order as their bits read as integers, and gcc vectorises the integers' max and
+ * min but not the floats'. Setting the sign bit leaves a diamond out of the max, and all other bits
+ * out of the min. */
 static TALUS_INLINE void update_block_errors(talus_block_bounds *group, uint32_t member,
                                              const talus_block *block,
                                              const float errors[TALUS_BLOCK_DIAMONDS])
@@ -144,7 +156,7 @@ static TALUS_INLINE void update_block_errors(talus_block_bounds *group, uint32_t
             max_leaf =
                 talus_maxi(max_leaf, bits[first + i] | (-!(leaves & TALUS_BITS[i]) & INT32_MIN));
             min_split =
-                talus_mini(min_split, bits[first + i] | (-!(splits & TALUS_BITS[i]) & INT32_MAX));
+                talus_mini(min_split, (bits[first + i] | -!(splits & TALUS_BITS[i])) & INT32_MAX);
         }
     }
     memcpy(&group->max_leaf_error[member], &max_leaf, sizeof max_leaf);
@@ -153,7 +165,8 @@ static TALUS_INLINE void update_block_errors(talus_block_bounds *group, uint32_t
 
 static TALUS_INLINE int run_filter(const talus_blocks *blocks,
                                    const talus_split_criterion *criterion, talus_window window,
-                                   talus_block_range range, talus_filtered_block *filtered)
+                                   talus_block_range range, bool curved,
+                                   talus_filtered_block *filtered)
 {
     talus_block_bounds *const group = range.group;
     const talus_block_size size = talus_block_size_of(blocks, criterion, range.level);
@@ -161,11 +174,11 @@ static TALUS_INLINE int run_filter(const talus_blocks *blocks,
     set_slopes(&f.upper, criterion, range.level, window.high, 1 + 0x1p-18F);
     set_slopes(&f.lower, criterion, range.level, window.low, 1 - 0x1p-18F);
     set_depth_offsets(&f, criterion, size);
-    set_limits(&f, criterion, size, range);
+    set_limits(&f, criterion, size, range, curved);
 
     /* `later` runs LOOKAHEAD blocks ahead of `members`, to prefetch. */
     int found = 0;
-    talus_mask members = bounds_test(&f, group) & range.members, later = members;
+    talus_mask members = bounds_test(&f, group, curved) & range.members, later = members;
     for (int turn = -LOOKAHEAD; members; turn++) {
         if (later) {
             const talus_block_id id = group->ids[talus_take_bit(&later)];
@@ -177,8 +190,10 @@ static TALUS_INLINE int run_filter(const talus_blocks *blocks,
         const uint32_t member = talus_take_bit(&members);
         const talus_block *const block = &blocks->all[group->ids[member]];
         const float *const errors = blocks->data[group->ids[member]].errors;
-        const talus_mask must_split = block->visible & diamonds_over(&f, &f.upper, member, errors);
-        const talus_mask may_split = block->visible & diamonds_over(&f, &f.lower, member, errors);
+        const talus_mask must_split =
+            block->visible & diamonds_over(&f, &f.upper, member, errors, curved);
+        const talus_mask may_split =
+            block->visible & diamonds_over(&f, &f.lower, member, errors, curved);
         const bool unchanged = (must_split == block->split) & (may_split == block->split);
         filtered[found] = (talus_filtered_block){group->ids[member], must_split, may_split};
         found += !unchanged;
@@ -188,11 +203,20 @@ static TALUS_INLINE int run_filter(const talus_blocks *blocks,
     return found;
 }
 
+static TALUS_INLINE int filter_on_ground(const talus_blocks *blocks,
+                                         const talus_split_criterion *criterion,
+                                         talus_window window, talus_block_range range,
+                                         talus_filtered_block *filtered)
+{
+    return criterion->curvature > 0 ? run_filter(blocks, criterion, window, range, true, filtered)
+                                    : run_filter(blocks, criterion, window, range, false, filtered);
+}
+
 static TALUS_AVX2 int run_filter_avx2(const talus_blocks *blocks,
                                       const talus_split_criterion *criterion, talus_window window,
                                       talus_block_range range, talus_filtered_block *filtered)
 {
-    return run_filter(blocks, criterion, window, range, filtered);
+    return filter_on_ground(blocks, criterion, window, range, filtered);
 }
 
 int talus_error_filter(const talus_blocks *blocks, const talus_split_criterion *criterion,
@@ -200,5 +224,5 @@ int talus_error_filter(const talus_blocks *blocks, const talus_split_criterion *
                        talus_filtered_block filtered[TALUS_GROUP_BLOCKS])
 {
     return criterion->avx2 ? run_filter_avx2(blocks, criterion, window, range, filtered)
-                           : run_filter(blocks, criterion, window, range, filtered);
+                           : filter_on_ground(blocks, criterion, window, range, filtered);
 }

@@ -7,8 +7,9 @@
  *     limit(P, depth) = max(min(variance, pixel_error * depth / pixel_scale),      wanted
  *                           P * depth / pixel_scale)                               above P
  *
- * Within a block the depth is nearly linear in a diamond's column and row, so it is cheap to bound
- * from both sides. That gives each diamond two limits:
+ * On curved ground, it is lower by the level's sag. Within a block the depth is nearly linear in a
+ * diamond's column and row, so it is cheap to bound from both sides. That gives each diamond two
+ * limits:
  *
  *     error >  upper = limit(window.high, largest depth)    it must be split
  *     error <= lower = limit(window.low, smallest depth)    it must not be

@@ -310,6 +310,8 @@ static bool write_triangles(const build *b)
         fifo->culled.count += run->culled;
     }
     fifo->count = fifo->drawn.count + fifo->culled.count;
+    if (b->criterion.tree->paged)
+        return true; /* its samples have no numbers */
     if (!talus_triangles_reserve(&fifo->drawn, 0, b->error) ||
         !talus_triangles_reserve(&fifo->culled, 0, b->error))
         return false;
@@ -330,6 +332,7 @@ bool talus_fifo_build(talus_fifo *fifo, const talus_split_criterion *criterion, 
     if (fifo->count > criterion->max_count && !drop_lowest_priorities(&b))
         return false;
     fifo->pixel_error = b.criterion.pixel_error;
+    fifo->split_levels = b.criterion.split_levels;
     return write_triangles(&b);
 }
 

@@ -21,6 +21,7 @@ typedef struct talus_fifo {
     talus_fifo_threshold threshold;
     talus_triangles drawn, culled;
     size_t count;      /* of all triangles */
+    int split_levels;  /* as in the criterion, but lowered if the budget ran out */
     bool limited;      /* the budget ran out */
     float pixel_error; /* that the mesh was made for, which filling the budget chooses */
 } talus_fifo;

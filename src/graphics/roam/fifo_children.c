@@ -1,10 +1,18 @@
 /* No loop here branches on an error, as that would be mispredicted half the time. */
 #include "graphics/roam/fifo_children.h"
 
+#include "graphics/roam/paged_bounds.h"
+
 enum {
     PARENTS = TALUS_BATCH / TALUS_CHILDREN, /* tested at once */
-    LOOKAHEAD = 24 /* parents between prefetching bounds and reading them */
+    LOOKAHEAD = 24, /* parents between prefetching bounds and reading them */
+    KNOWN_SIDE = 8  /* pages this far apart share a place among those that a run has looked up */
 };
+
+typedef struct known_page {
+    int i, j;
+    talus_page_view view; /* with no bounds, there is no page here yet */
+} known_page;
 
 /* What is the same for every diamond of a run. */
 typedef struct level_test {
@@ -12,6 +20,8 @@ typedef struct level_test {
     const talus_fifo_queue *queue;
     size_t end; /* of the run */
     int child_level;
+    float variance;          /* for the children: see talus_variance_less_sag */
+    known_page *known_pages; /* KNOWN_SIDE by KNOWN_SIDE, if the terrain is paged */
     talus_level_layout child_layout;
     talus_point corners[TALUS_CHILDREN], offsets[TALUS_CHILDREN]; /* the latter to the children */
     ptrdiff_t steps[TALUS_CHILDREN]; /* from child 0's packed bounds to each child's */
@@ -27,6 +37,7 @@ static void find_children(level_test *t, int level)
     }
     if (t->child_level == tree->shape.levels)
         return;
+    t->variance = talus_variance_less_sag(t->criterion, t->criterion->sag[t->child_level]);
     t->child_layout = tree->levels[t->child_level];
     /* The steps are the same for all diamonds of the level, so any will do to measure them. */
     const int radius = talus_level_radius(&tree->shape, level);
@@ -81,7 +92,7 @@ enum { ERROR_ONLY_LEAVES = (TALUS_CHILD_VISIBLE | TALUS_CHILD_ERROR_ONLY) * TALU
 
 static void test_errors(const level_test *t, size_t begin)
 {
-    const float variance = t->criterion->variance;
+    const float variance = t->variance;
     talus_children *restrict results = t->queue->children;
     for (size_t i = begin; i < t->end; i++) {
         const talus_packed_bounds *const packed = packed_children(t, i);
@@ -109,7 +120,7 @@ static TALUS_INLINE finest_child finest_child_of(const level_test *t, const floa
 /* The variance is a float, so an error is over it exactly when it is once rounded up. */
 static void test_finest_errors(const level_test *t, size_t begin)
 {
-    const double variance = t->criterion->variance;
+    const double variance = t->variance;
     talus_children *restrict results = t->queue->children;
     for (size_t i = begin; i < t->end; i++) {
         const float *const parent = finest_children(t, i, 1);
@@ -167,6 +178,69 @@ static TALUS_INLINE void gather_finest(const level_test *restrict t, size_t firs
             talus_up_to_water(talus_finest_bounds(centres + i, along, across), water_level));
 }
 
+static TALUS_INLINE talus_page_view find_page(const level_test *t, talus_page_key key)
+{
+    known_page *const known =
+        &t->known_pages[(key.j & (KNOWN_SIDE - 1)) * KNOWN_SIDE + (key.i & (KNOWN_SIDE - 1))];
+    if (known->i != key.i || known->j != key.j || !known->view.bounds)
+        *known = (known_page){key.i, key.j, talus_page_view_of(t->criterion->tree, key)};
+    return known->view;
+}
+
+/* Where a parent is among its children's bounds, or no bounds if they are at the edge of a page. */
+static TALUS_INLINE talus_page_view view_from_parent(const level_test *t, int level,
+                                                     talus_point parent)
+{
+    const int x = parent.x >> level, y = parent.y >> level;
+    const int column = x & (TALUS_PAGE_CELLS - 1), row = y & (TALUS_PAGE_CELLS - 1);
+    if ((((column + 1) & (TALUS_PAGE_CELLS - 1)) <= 2) |
+        (((row + 1) & (TALUS_PAGE_CELLS - 1)) <= 2))
+        return (talus_page_view){0};
+    talus_page_view view =
+        find_page(t, (talus_page_key){level, x >> TALUS_PAGE_SHIFT, y >> TALUS_PAGE_SHIFT});
+    view.bounds = talus_page_view_at(view, column, row);
+    for (int south = -1; south <= 1; south++)
+        __builtin_prefetch(talus_page_view_at(view, 0, south));
+    return view;
+}
+
+/* Two loops, so that the cache misses overlap. */
+static TALUS_INLINE void gather_paged(const level_test *restrict t, size_t first, size_t count,
+                                      talus_batch *restrict batch)
+{
+    const talus_bintree *const tree = t->criterion->tree;
+    const talus_point *const parents = t->queue->centres + first;
+    const int level = talus_page_level(&tree->shape, t->child_level);
+    talus_page_view views[PARENTS];
+    for (size_t i = 0; i < count; i++)
+        views[i] = view_from_parent(t, level, parents[i]);
+    for (size_t i = 0; i < count; i++)
+#pragma GCC unroll 4
+        for (size_t k = 0; k < TALUS_CHILDREN; k++) {
+            const talus_point offset = t->offsets[k];
+            talus_batch_set_bounds(
+                batch, i * TALUS_CHILDREN + k,
+                views[i].bounds
+                    ? talus_bounds_from_page(
+                          *talus_page_view_at(views[i], offset.x >> level, offset.y >> level),
+                          views[i].east, tree->water_level)
+                    : talus_paged_diamond_bounds(tree, t->child_level,
+                                                 talus_point_add(parents[i], offset)));
+        }
+}
+
+static void test_paged_errors(const level_test *t, size_t first, size_t count, talus_batch *batch)
+{
+    gather_paged(t, first, count, batch);
+    for (size_t i = 0; i < count; i++) {
+        talus_children children = ERROR_ONLY_LEAVES;
+#pragma GCC unroll 4
+        for (int k = 0; k < TALUS_CHILDREN; k++)
+            children |= split_if(batch->error[i * TALUS_CHILDREN + (size_t)k] > t->variance, k);
+        t->queue->children[first + i] = children;
+    }
+}
+
 static TALUS_INLINE void store_priorities(const level_test *restrict t, size_t first, size_t count,
                                           const talus_batch *restrict batch)
 {
@@ -196,7 +270,9 @@ static TALUS_INLINE void test_interior(const level_test *restrict t, size_t firs
             batch->x[i * TALUS_CHILDREN + k] = (float)child.x;
             batch->y[i * TALUS_CHILDREN + k] = (float)child.y;
         }
-    if (t->child_level == criterion->tree->shape.levels - 1)
+    if (criterion->tree->paged)
+        gather_paged(t, first, count, batch);
+    else if (t->child_level == criterion->tree->shape.levels - 1)
         gather_finest(t, first, count, batch);
     else
         gather_packed(t, first, count, batch);
@@ -284,6 +360,7 @@ static void test_in_batches(const level_test *t, size_t begin, batch_test *test)
     for (int i = 0; i < TALUS_BATCH && t->child_level < t->criterion->tree->shape.levels; i++) {
         batch.half_width[i] = t->criterion->half_width[t->child_level];
         batch.half_side[i] = t->criterion->half_side[t->child_level];
+        batch.sag[i] = t->criterion->sag[t->child_level];
     }
     for (size_t first = begin; first < t->end; first += PARENTS) {
         const size_t count = t->end - first < PARENTS ? t->end - first : PARENTS;
@@ -295,12 +372,11 @@ static void test_in_batches(const level_test *t, size_t begin, batch_test *test)
 void talus_fifo_test_children(const talus_split_criterion *criterion, const talus_fifo_queue *queue,
                               const talus_fifo_run *run)
 {
-    level_test t = {.criterion = criterion, .queue = queue, .end = run->end};
+    known_page pages[KNOWN_SIDE * KNOWN_SIDE] = {0};
+    level_test t = {.criterion = criterion, .queue = queue, .end = run->end, .known_pages = pages};
     find_children(&t, run->level);
     const int levels = criterion->tree->shape.levels;
-    const bool sizes_matter =
-        t.child_level < talus_maxi(criterion->oversized_levels[0], criterion->oversized_levels[1]);
-    if (run->kind == TALUS_FIFO_BOUNDARY || sizes_matter)
+    if (run->kind == TALUS_FIFO_BOUNDARY || talus_criterion_has_oversized(criterion, t.child_level))
         test_in_batches(&t, run->begin, test_anywhere);
     else if (t.child_level == levels ||
              (run->kind == TALUS_FIFO_ERROR_ONLY && t.child_level >= criterion->split_levels))
@@ -308,6 +384,8 @@ void talus_fifo_test_children(const talus_split_criterion *criterion, const talu
             queue->children[i] = TALUS_CHILD_VISIBLE * TALUS_EACH_CHILD;
     else if (run->kind == TALUS_FIFO_VIEW_DEPENDENT)
         test_in_batches(&t, run->begin, criterion->avx2 ? test_interior_avx2 : test_interior_plain);
+    else if (criterion->tree->paged)
+        test_in_batches(&t, run->begin, test_paged_errors);
     else if (t.child_level == levels - 1)
         test_finest_errors(&t, run->begin);
     else

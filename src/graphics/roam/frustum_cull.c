@@ -1,5 +1,7 @@
 #include "graphics/roam/frustum_cull.h"
 
+enum { HORIZON = 1 << TALUS_FRUSTUM_SIDES }; /* its bit, after those of the planes */
+
 /* Of each diamond's lowest and highest height, the one further along the plane's normal. It alone
  * decides whether any of the volume is inside. */
 static TALUS_INLINE const float *heights_facing(const talus_block_data *data, talus_eye_plane plane)
@@ -7,21 +9,40 @@ static TALUS_INLINE const float *heights_facing(const talus_block_data *data, ta
     return plane.z < 0 ? data->lows : data->highs;
 }
 
+static TALUS_INLINE talus_volume volume_of(const talus_split_criterion *criterion,
+                                           talus_block_size size, talus_point origin, int index,
+                                           float height)
+{
+    return talus_volume_at(criterion, (float)origin.x + talus_cells_east(size, index),
+                           (float)origin.y + talus_cells_south(size, index),
+                           (talus_range){height, height}, size.half_width, size.half_side);
+}
+
 /* The diamonds of a block whose bounding volumes are at least partly inside one plane. */
 static TALUS_INLINE talus_mask diamonds_inside(const talus_split_criterion *criterion,
                                                talus_eye_plane plane, talus_block_size size,
-                                               talus_point origin, const talus_block_data *data)
+                                               talus_point origin, const talus_block_data *data,
+                                               bool curved)
 {
     const float *const heights = heights_facing(data, plane);
     int32_t inside[TALUS_BLOCK_DIAMONDS];
     for (int index = 0; index < TALUS_BLOCK_DIAMONDS; index++) {
-        const talus_volume volume = talus_volume_at(
-            criterion, (float)origin.x + talus_cells_east(size, index),
-            (float)origin.y + talus_cells_south(size, index),
-            (talus_range){heights[index], heights[index]}, size.half_width, size.half_side);
+        const talus_volume flat = volume_of(criterion, size, origin, index, heights[index]);
+        const talus_volume volume = curved ? talus_volume_lowered(criterion, flat) : flat;
         inside[index] = -(talus_volume_along(plane, volume).high >= 0);
     }
     return talus_mask_of(inside);
+}
+
+static TALUS_INLINE talus_mask diamonds_hidden(const talus_split_criterion *criterion,
+                                               talus_block_size size, talus_point origin,
+                                               const talus_block_data *data)
+{
+    int32_t hidden[TALUS_BLOCK_DIAMONDS];
+    for (int index = 0; index < TALUS_BLOCK_DIAMONDS; index++)
+        hidden[index] = -talus_volume_is_hidden(
+            criterion, volume_of(criterion, size, origin, index, data->highs[index]));
+    return talus_mask_of(hidden);
 }
 
 /* For each block of a group, sets `crossed` to the planes that its box crosses, a bit for each, and
@@ -29,15 +50,19 @@ static TALUS_INLINE talus_mask diamonds_inside(const talus_split_criterion *crit
 static TALUS_INLINE talus_mask bounds_test(const talus_split_criterion *restrict criterion,
                                            talus_block_size size,
                                            const talus_block_bounds *restrict group,
-                                           int32_t *restrict crossed, int32_t *restrict in_frustum)
+                                           int32_t *restrict crossed, int32_t *restrict in_frustum,
+                                           bool curved)
 {
     /* With culling off, every box counts as inside. */
     const float surely_inside = criterion->culls ? criterion->rounding_margin : -INFINITY;
     const float surely_outside = criterion->culls ? -criterion->rounding_margin : -INFINITY;
     int32_t affected[TALUS_GROUP_BLOCKS];
     for (int i = 0; i < TALUS_GROUP_BLOCKS; i++) {
-        const talus_volume box = talus_block_box(criterion, size, group, i);
-        int32_t planes = 0;
+        const talus_volume flat = talus_block_box(criterion, size, group, i);
+        const talus_volume box = curved ? talus_volume_lowered(criterion, flat) : flat;
+        int32_t planes =
+            -(curved && talus_volume_may_be_hidden(criterion, flat, criterion->rounding_margin)) &
+            HORIZON;
 #pragma GCC unroll 4
         for (int plane = 0; plane < TALUS_FRUSTUM_SIDES; plane++)
             planes |= -(talus_volume_along(criterion->frustum[plane], box).low < surely_inside) &
@@ -51,13 +76,14 @@ static TALUS_INLINE talus_mask bounds_test(const talus_split_criterion *restrict
 }
 
 static TALUS_INLINE bool cull(talus_persistent_mesh *mesh, const talus_split_criterion *criterion,
-                              talus_block_range range, talus_error *error)
+                              talus_block_range range, bool curved, talus_error *error)
 {
     const talus_blocks *const blocks = &mesh->blocks;
     talus_block_bounds *const group = range.group;
     const talus_block_size size = talus_block_size_of(blocks, criterion, range.level);
     int32_t crossed[TALUS_GROUP_BLOCKS], in_frustum[TALUS_GROUP_BLOCKS];
-    talus_mask members = bounds_test(criterion, size, group, crossed, in_frustum) & range.members;
+    talus_mask members =
+        bounds_test(criterion, size, group, crossed, in_frustum, curved) & range.members;
     /* Prefetch what the next loop reads. */
     for (talus_mask later = members; later;) {
         const uint32_t member = talus_take_bit(&later);
@@ -73,25 +99,35 @@ static TALUS_INLINE bool cull(talus_persistent_mesh *mesh, const talus_split_cri
         const talus_block *const block = &blocks->all[id];
         group->in_frustum[member] = in_frustum[member];
         talus_mask visible = in_frustum[member] == TALUS_OUTSIDE_FRUSTUM ? 0 : block->valid;
-        for (talus_mask planes = (talus_mask)crossed[member]; planes;)
+        for (talus_mask planes = (talus_mask)crossed[member] % HORIZON; planes;)
             visible &= diamonds_inside(criterion, criterion->frustum[talus_take_bit(&planes)], size,
-                                       block->origin, &blocks->data[id]);
+                                       block->origin, &blocks->data[id], curved);
+        if (curved && crossed[member] & HORIZON)
+            visible &= ~diamonds_hidden(criterion, size, block->origin, &blocks->data[id]);
         if (visible != block->visible && !talus_persistent_set_visible(mesh, id, visible, error))
             return false;
     }
     return true;
 }
 
+static TALUS_INLINE bool cull_on_ground(talus_persistent_mesh *mesh,
+                                        const talus_split_criterion *criterion,
+                                        talus_block_range range, talus_error *error)
+{
+    return criterion->curvature > 0 ? cull(mesh, criterion, range, true, error)
+                                    : cull(mesh, criterion, range, false, error);
+}
+
 static TALUS_AVX2 bool cull_avx2(talus_persistent_mesh *mesh,
                                  const talus_split_criterion *criterion, talus_block_range range,
                                  talus_error *error)
 {
-    return cull(mesh, criterion, range, error);
+    return cull_on_ground(mesh, criterion, range, error);
 }
 
 bool talus_frustum_cull(talus_persistent_mesh *mesh, const talus_split_criterion *criterion,
                         talus_block_range range, talus_error *error)
 {
     return criterion->avx2 ? cull_avx2(mesh, criterion, range, error)
-                           : cull(mesh, criterion, range, error);
+                           : cull_on_ground(mesh, criterion, range, error);
 }

@@ -66,9 +66,21 @@ void talus_mesh_destroy(talus_mesh *mesh)
     empty(mesh);
     talus_geometry_release(&mesh->geometry);
     free(mesh->vertex_set.words);
-    free(mesh->split_bits);
-    free(mesh->split_indices.ids);
+    talus_split_masks_release(&mesh->splits);
     free(mesh);
+}
+
+void talus_mesh_set_curvature(talus_mesh *mesh, double radius)
+{
+    if (mesh)
+        mesh->radius = radius > 0 ? radius : 0;
+}
+
+bool talus_mesh_check_numbered(const talus_mesh *mesh, talus_error *error)
+{
+    return !mesh->tree->paged ||
+           talus_fail(error, TALUS_ERROR_UNSUPPORTED,
+                      "the samples of a paged terrain have no numbers: use an indexed morph");
 }
 
 static bool is_up_to_date(const talus_mesh *mesh, const talus_camera *camera,
@@ -76,8 +88,10 @@ static bool is_up_to_date(const talus_mesh *mesh, const talus_camera *camera,
 {
     const talus_limits *const old = &mesh->limits;
     return mesh->built && mesh->tree_revision == mesh->tree->revision &&
+           mesh->page_revision == talus_paged_describe(mesh->tree->paged).revision &&
            mesh->criterion.exaggeration == (float)mesh->tree->terrain->exaggeration &&
            mesh->criterion.has_camera == (camera != NULL) &&
+           mesh->criterion.radius == mesh->radius &&
            (!camera || talus_camera_equal(camera, &mesh->camera)) &&
            old->variance == limits->variance && old->distance == limits->distance &&
            old->max_size == limits->max_size && old->pixel_error == limits->pixel_error &&
@@ -125,27 +139,16 @@ static bool leave_room_for_rims(talus_mesh *mesh, talus_cut *cut, talus_error *e
                       cut->triangles.count);
 }
 
-bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus_limits *limits,
-                       talus_error *error)
+static bool build(talus_mesh *mesh, const talus_camera *camera, const talus_limits *limits,
+                  talus_error *error)
 {
-    if (!talus_given(mesh, error))
-        return false;
-    const talus_bintree *const tree = mesh->tree;
-    const talus_limits resolved = talus_limits_resolve(tree, limits);
-    if (!check_limits(&resolved, error) || (camera && !talus_camera_check(camera, error)))
-        return false;
-    if (tree->revision != tree->terrain->changes.revision)
-        return talus_fail(error, TALUS_ERROR_ARGUMENT,
-                          "the terrain was edited: call talus_bintree_sync first");
-    if (is_up_to_date(mesh, camera, &resolved))
-        return true;
-
-    mesh->criterion = talus_criterion_make(tree, camera, &resolved);
+    mesh->criterion = talus_criterion_make(mesh->tree, camera, limits, mesh->radius);
     mesh->camera = camera ? *camera : (talus_camera){0};
-    mesh->limits = resolved;
-    mesh->tree_revision = tree->revision;
+    mesh->limits = *limits;
+    mesh->tree_revision = mesh->tree->revision;
+    mesh->page_revision = talus_paged_describe(mesh->tree->paged).revision;
     mesh->revision++;
-    const bool by_priority = resolved.queue == TALUS_QUEUE_PRIORITY;
+    const bool by_priority = limits->queue == TALUS_QUEUE_PRIORITY;
     const bool switched = by_priority != mesh->by_priority;
     mesh->by_priority = by_priority;
     mesh->built = by_priority ? talus_priority_update(&mesh->priority, &mesh->criterion, error)
@@ -160,6 +163,60 @@ bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus
     if (!mesh->built)
         empty(mesh);
     return mesh->built;
+}
+
+static float chosen_pixel_error(const talus_mesh *mesh)
+{
+    return mesh->by_priority ? mesh->priority.pixel_error : mesh->fifo.pixel_error;
+}
+
+static talus_cutoff cutoff_of(const talus_mesh *mesh)
+{
+    talus_cutoff cutoff = TALUS_NO_CUTOFF;
+    if (mesh->built && mesh->criterion.fills_budget)
+        cutoff.pixel_error = chosen_pixel_error(mesh);
+    if (mesh->by_priority && mesh->priority.limited)
+        cutoff.priority = mesh->priority.threshold;
+    if (!mesh->by_priority && mesh->fifo.limited)
+        cutoff.split_levels = mesh->fifo.split_levels;
+    return cutoff;
+}
+
+/* A second round asks for more pages than the first. It meshes again only if some of those were
+ * waiting to be taken in, and with more pages the budget ends no later. */
+static bool update_paged(talus_mesh *mesh, const talus_camera *camera, const talus_limits *limits,
+                         talus_error *error)
+{
+    talus_motion_add(&mesh->motion, camera);
+    talus_camera later;
+    const bool moving = talus_motion_predict(&mesh->motion, &later);
+    const talus_split_criterion now =
+        talus_criterion_make(mesh->tree, camera, limits, mesh->radius);
+    const talus_split_criterion ahead =
+        moving ? talus_criterion_make(mesh->tree, &later, limits, mesh->radius) : now;
+    talus_cutoff asked;
+    do {
+        asked = talus_demand_pages(&now, moving ? &ahead : NULL, cutoff_of(mesh));
+        if (!is_up_to_date(mesh, camera, limits) && !build(mesh, camera, limits, error))
+            return false;
+    } while (!talus_cutoff_includes(asked, cutoff_of(mesh)));
+    return true;
+}
+
+bool talus_mesh_update(talus_mesh *mesh, const talus_camera *camera, const talus_limits *limits,
+                       talus_error *error)
+{
+    if (!talus_given(mesh, error))
+        return false;
+    const talus_limits resolved = talus_limits_resolve(mesh->tree, limits);
+    if (!check_limits(&resolved, error) || (camera && !talus_camera_check(camera, error)))
+        return false;
+    if (talus_bintree_is_behind(mesh->tree))
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "the terrain was edited: call talus_bintree_sync first");
+    if (mesh->tree->paged)
+        return update_paged(mesh, camera, &resolved, error);
+    return is_up_to_date(mesh, camera, &resolved) || build(mesh, camera, &resolved, error);
 }
 
 talus_mesh_info talus_mesh_describe(const talus_mesh *mesh)
@@ -179,6 +236,10 @@ talus_mesh_info talus_mesh_describe(const talus_mesh *mesh)
         info = talus_persistent_describe(&mesh->priority.mesh);
         info.limited = mesh->priority.limited;
     }
+    if (mesh->tree->paged) {
+        info.corners = info.changed = NULL;
+        info.changed_count = 0;
+    }
     info.revision = mesh->revision;
     return info;
 }
@@ -188,7 +249,7 @@ talus_limits talus_mesh_limits(const talus_mesh *mesh)
     if (!mesh)
         return (talus_limits){0};
     talus_limits limits = mesh->limits;
-    const float chosen = mesh->by_priority ? mesh->priority.pixel_error : mesh->fifo.pixel_error;
+    const float chosen = chosen_pixel_error(mesh);
     if (limits.pixel_error == TALUS_AUTO)
         limits.pixel_error = mesh->built && isfinite(chosen) ? chosen : TALUS_OFF;
     return limits;

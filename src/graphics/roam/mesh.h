@@ -4,7 +4,9 @@
 
 #include "graphics/roam/cut.h"
 #include "graphics/roam/fifo.h"
+#include "graphics/roam/page_demand.h"
 #include "graphics/roam/priority.h"
+#include "graphics/roam/split_masks.h"
 #include "terrain/geometry.h"
 #include "util/number_set.h"
 
@@ -12,12 +14,14 @@ struct talus_mesh {
     const talus_bintree *tree;
     bool built, by_priority;
     uint64_t revision;
+    double radius; /* for the next update; 0 if flat */
 
     /* What the last update was for. */
     talus_split_criterion criterion;
     talus_camera camera;
     talus_limits limits;
-    uint64_t tree_revision;
+    uint64_t tree_revision, page_revision;
+    talus_camera_motion motion;
 
     talus_fifo fifo;
     talus_priority priority;
@@ -26,10 +30,13 @@ struct talus_mesh {
     talus_geometry geometry;
     talus_number_set vertex_set;
 
-    /* Behind talus_mesh_elevation: the FIFO queue's splits, as a bit for each diamond. */
-    uint64_t *split_bits, split_bits_revision;
-    talus_id_list split_indices; /* of the bits that are set */
+    /* Behind talus_mesh_elevation, for the FIFO queue. */
+    talus_split_masks splits;
+    uint64_t splits_revision;
 };
+
+/* Fails for a paged terrain, whose samples have no numbers. */
+bool talus_mesh_check_numbered(const talus_mesh *mesh, talus_error *error);
 
 size_t talus_mesh_split_count(const talus_mesh *mesh);
 
@@ -44,7 +51,8 @@ void talus_mesh_visit_splits(const talus_mesh *mesh, void (*visit)(void *user, t
 
 static inline bool talus_mesh_has_holes(const talus_mesh *mesh)
 {
-    return mesh->built && talus_terrain_holes(mesh->tree->terrain, TALUS_HOLES_CUT).words;
+    return mesh->built && !mesh->tree->paged &&
+           talus_terrain_holes(mesh->tree->terrain, TALUS_HOLES_CUT).words;
 }
 
 /* Cuts the holes out of the whole mesh. Release `cut` afterwards, also on failure. */

@@ -149,7 +149,8 @@ static bool convert(talus_mesh *mesh, bool whole, talus_error *error)
 
 bool talus_mesh_arrays(talus_mesh *mesh, bool whole, talus_arrays *arrays, talus_error *error)
 {
-    if (!talus_given(mesh, error) || !talus_given(arrays, error) || !convert(mesh, whole, error))
+    if (!talus_given(mesh, error) || !talus_given(arrays, error) ||
+        !talus_mesh_check_numbered(mesh, error) || !convert(mesh, whole, error))
         return false;
     *arrays = talus_geometry_arrays(&mesh->geometry);
     return true;

@@ -99,6 +99,8 @@ double talus_mesh_error(const talus_mesh *mesh)
 {
     if (!mesh)
         return 0;
+    if (mesh->tree->paged)
+        return NAN;
     double worst[TALUS_MAX_THREADS] = {0};
     const talus_compute compute = mesh->limits.compute;
     const measurement m = {talus_error_scan_of(mesh->tree->terrain, compute), compute,

@@ -64,9 +64,9 @@ static bool adopt_blocks(const update *u, int level, size_t first)
     for (size_t i = first; i < on_level->count; i++) {
         const talus_block_id id = talus_level_block(on_level, i);
         const talus_block *const block = &blocks->all[id];
-        morph->states[id] = (talus_morph_block){
-            .target_split = *talus_morph_target_splits(&morph->target, blocks, block),
-            .was_visible = block->visible};
+        morph->states[id] =
+            (talus_morph_block){.target_split = *talus_morph_target_splits(&morph->target, block),
+                                .was_visible = block->visible};
         talus_id_list_push(&morph->busy[level], id);
     }
     return cells || cull(u, u->criterion, level, first);
@@ -81,7 +81,7 @@ static void compare_blocks(talus_morph *morph, size_t first)
     const size_t count = left < TALUS_GROUP_BLOCKS ? left : TALUS_GROUP_BLOCKS;
     const talus_mask *splits[TALUS_GROUP_BLOCKS];
     for (size_t i = 0; i < count; i++) {
-        splits[i] = talus_morph_target_splits(&morph->target, blocks, &blocks->all[first + i]);
+        splits[i] = talus_morph_target_splits(&morph->target, &blocks->all[first + i]);
         __builtin_prefetch(splits[i]);
         __builtin_prefetch(&morph->states[first + i]);
     }
@@ -152,17 +152,19 @@ static bool has_split_child(const talus_persistent_mesh *mesh, talus_diamond_id 
 }
 
 /* Merges the diamonds that the target has merged, if they have arrived or are out of view. The
- * children of one that is out of view are so too, and have gone before it. */
+ * children of one that is out of view are so too, and have gone before it, unless their page
+ * has gone and left them looser bounds. */
 static bool merge_block(const update *u, talus_block_id block_id)
 {
     talus_morph *const morph = u->morph;
     talus_morph_block *const state = &morph->states[block_id];
     const talus_block *const block = &morph->mesh.blocks.all[block_id];
     const talus_mask seen = block->visible & u->slides;
+    const talus_mask may_have_children = morph->mesh.blocks.tree->paged ? u->slides : seen;
     talus_mask mask = block->split & ~state->target_split & (state->arrived | ~seen);
     while (mask) {
         const talus_diamond_id id = talus_take_diamond(block_id, &mask);
-        if (seen & talus_bit_of(id) && has_split_child(&morph->mesh, id))
+        if (may_have_children & talus_bit_of(id) && has_split_child(&morph->mesh, id))
             continue;
         if (!talus_split_or_merge(&morph->mesh, id, u->error))
             return false;
@@ -316,8 +318,7 @@ static bool follow_target(talus_morph *morph, bool slides, talus_error *error)
     morph->vertices.changed.count = 0;
     morph->mesh.list.indexed = morph->indexed;
     if (!talus_persistent_begin(&morph->mesh, u.criterion, error) ||
-        !talus_morph_target_read(&morph->target, blocks, error) ||
-        (fresh && !adopt_blocks(&u, 0, 0)) ||
+        !talus_morph_target_read(&morph->target, error) || (fresh && !adopt_blocks(&u, 0, 0)) ||
         ((fresh || edited) && !talus_vertices_reload(&morph->vertices, blocks, error)) ||
         !find_busy_blocks(morph, error))
         return false;
@@ -371,7 +372,7 @@ static void restore_heights(talus_morph *morph)
 static void release_triangles(talus_morph *morph)
 {
     const bool had_triangles = morph->mesh.count > 0;
-    talus_morph_target_release(&morph->target);
+    talus_split_masks_release(&morph->target.splits);
     talus_persistent_release(&morph->mesh);
     talus_vertices_release(&morph->vertices);
     free(morph->states);
@@ -382,7 +383,7 @@ static void release_triangles(talus_morph *morph)
     for (size_t i = 0; i < TALUS_COUNT(morph->busy); i++)
         free(morph->busy[i].ids);
     *morph = (talus_morph){
-        .target = morph->target,
+        .target.mesh = morph->target.mesh,
         .indexed = morph->indexed,
         .revision = morph->revision + had_triangles,
         .vertex_revision = morph->vertex_revision + had_triangles,
@@ -393,21 +394,27 @@ static void release_triangles(talus_morph *morph)
     };
 }
 
-talus_morph *talus_morph_create(const talus_mesh *mesh, talus_error *error)
+static talus_morph *create(const talus_mesh *mesh, bool indexed, talus_error *error)
 {
     talus_morph *const morph =
-        talus_given(mesh, error) ? talus_allocate(1, sizeof *morph, error) : NULL;
-    if (morph)
+        talus_given(mesh, error) && (indexed || talus_mesh_check_numbered(mesh, error))
+            ? talus_allocate(1, sizeof *morph, error)
+            : NULL;
+    if (morph) {
         morph->target.mesh = mesh;
+        morph->indexed = indexed;
+    }
     return morph;
+}
+
+talus_morph *talus_morph_create(const talus_mesh *mesh, talus_error *error)
+{
+    return create(mesh, false, error);
 }
 
 talus_morph *talus_morph_create_indexed(const talus_mesh *mesh, talus_error *error)
 {
-    talus_morph *const morph = talus_morph_create(mesh, error);
-    if (morph)
-        morph->indexed = true;
-    return morph;
+    return create(mesh, true, error);
 }
 
 void talus_morph_destroy(talus_morph *morph)

@@ -1,5 +1,5 @@
 /* The split diamonds of the mesh that a morph follows, as a mask for each block, whichever queue
- * made them. The priority queue has such masks. The FIFO queue's lists are copied into some. */
+ * made them. */
 #ifndef TALUS_GRAPHICS_ROAM_MORPH_TARGET_H
 #define TALUS_GRAPHICS_ROAM_MORPH_TARGET_H
 
@@ -7,29 +7,33 @@
 
 typedef struct talus_morph_target {
     const talus_mesh *mesh;
-    uint64_t revision;     /* the mesh's, when it was last read */
-    talus_mask *masks;     /* of the FIFO queue, for each entry of the blocks' directory */
-    talus_id_list entries; /* those whose masks are not empty */
+    uint64_t revision;        /* the mesh's, when it was last read */
+    talus_split_masks splits; /* of the FIFO queue */
 } talus_morph_target;
 
-/* Catches up with the mesh. `blocks` are the morph's. */
-bool talus_morph_target_read(talus_morph_target *target, const talus_blocks *blocks,
-                             talus_error *error);
-void talus_morph_target_release(talus_morph_target *target);
+/* Catches up with the mesh. */
+static inline bool talus_morph_target_read(talus_morph_target *target, talus_error *error)
+{
+    const talus_mesh *const mesh = target->mesh;
+    const bool changed = target->revision != mesh->revision;
+    target->revision = mesh->revision;
+    return !changed || mesh->by_priority ||
+           talus_split_masks_copy(&target->splits, mesh->tree, &mesh->fifo, error);
+}
 
 /* Where the mesh keeps its split diamonds for one of the morph's blocks. */
 static inline const talus_mask *talus_morph_target_splits(const talus_morph_target *target,
-                                                          const talus_blocks *blocks,
                                                           const talus_block *block)
 {
     static const talus_mask NONE = 0;
-    if (block->level == blocks->tree->shape.levels)
+    if (block->level == target->mesh->tree->shape.levels)
         return &NONE;
-    const uint32_t entry = talus_directory_entry(blocks, block->level, block->origin);
+    const talus_split_masks *const copied = &target->splits;
     if (!target->mesh->by_priority)
-        return &target->masks[entry];
+        return &copied
+                    ->masks[talus_directory_find(&copied->directory, block->level, block->origin)];
     const talus_blocks *const theirs = &target->mesh->priority.mesh.blocks;
-    const talus_block_id id = theirs->directory[entry];
+    const talus_block_id id = talus_directory_find(&theirs->directory, block->level, block->origin);
     return id ? &theirs->all[id].split : &NONE;
 }
 

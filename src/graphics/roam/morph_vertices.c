@@ -33,11 +33,6 @@ void talus_vertices_release(talus_vertices *vertices)
     *vertices = (talus_vertices){0};
 }
 
-static TALUS_INLINE float terrain_height(const talus_blocks *blocks, talus_point at)
-{
-    return talus_height_at(&blocks->tree->heights, at.x, at.y);
-}
-
 /* A centre that is clamped onto the terrain's edge splits that edge, and not its hypotenuse. */
 static TALUS_INLINE void find_ends(const talus_blocks *blocks, talus_diamond_id id, placement *p)
 {
@@ -91,7 +86,7 @@ static void start_some(talus_vertices *vertices, const talus_blocks *blocks, tal
         __builtin_prefetch(&vertices->items[ids[i]]);
     }
     for (size_t i = 0; i < count && slide < TALUS_SLIDE_OUT; i++)
-        places[i].height = terrain_height(blocks, places[i].at);
+        places[i].height = talus_bintree_height(blocks->tree, places[i].at);
     for (size_t i = 0; i < count && slide != TALUS_SLIDE_NONE && slide != TALUS_SLIDE_BACK_IN;
          i++) {
         find_ends(blocks, ids[i], &places[i]);
@@ -119,7 +114,7 @@ static void reload_vertex(talus_vertices *vertices, const talus_blocks *blocks, 
                           talus_point unclamped)
 {
     const talus_point at = talus_point_clamp(&blocks->tree->shape, unclamped);
-    const placement place = {.at = at, .height = terrain_height(blocks, at)};
+    const placement place = {.at = at, .height = talus_bintree_height(blocks->tree, at)};
     if (id < TALUS_CORNERS || vertices->items[id].to != place.height)
         start_slide(vertices, TALUS_SLIDE_NONE, id, &place);
 }

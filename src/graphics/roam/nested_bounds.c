@@ -10,6 +10,7 @@
 #include "graphics/roam/bintree.h"
 #include "graphics/roam/default_variance.h"
 #include "graphics/roam/exact_error.h"
+#include "graphics/roam/paged_bintree.h"
 #include "platform/parallel.h"
 #include "util/error.h"
 #include "util/memory.h"
@@ -250,7 +251,9 @@ void talus_bintree_destroy(talus_bintree *tree)
 
 void talus_bintree_sync(talus_bintree *tree)
 {
-    if (!tree || tree->revision == tree->terrain->changes.revision)
+    if (tree && tree->paged)
+        talus_paged_bintree_sync(tree);
+    if (!tree || !talus_bintree_is_behind(tree))
         return;
     const talus_changes *const changes = &tree->terrain->changes;
     const talus_region whole = talus_terrain_whole(tree->terrain);

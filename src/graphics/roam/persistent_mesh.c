@@ -39,6 +39,7 @@ bool talus_persistent_begin(talus_persistent_mesh *mesh, const talus_split_crite
         return add_root(mesh, criterion, error);
     if (edited)
         talus_blocks_reload(&mesh->blocks);
+    talus_blocks_follow_pages(&mesh->blocks);
     return true;
 }
 
@@ -75,19 +76,33 @@ static TALUS_INLINE void locate_children(const talus_persistent_mesh *mesh, talu
 #pragma omp simd
     for (int k = 0; k < TALUS_CHILDREN; k++) {
         const talus_point child = talus_child_centre(&blocks->levels[level], centre, k);
-        entries[k] = talus_directory_entry(blocks, level, child);
-        halves[k] = 2 * talus_index_at(&blocks->levels[level], child) + (uint32_t)k / 2;
+        entries[k] = talus_array_entry(&blocks->directory, level, child);
+        halves[k] = 2 * talus_index_at(blocks->levels[level].shift, child) + (uint32_t)k / 2;
     }
+    for (int k = 0; k < TALUS_CHILDREN && blocks->directory.keys; k++)
+        entries[k] = talus_directory_entry(&blocks->directory, level,
+                                           talus_child_centre(&blocks->levels[level], centre, k));
     for (int k = 0; k < TALUS_CHILDREN && !block->interior; k++)
         if (!talus_diamond_is_valid(&blocks->tree->shape, level,
                                     talus_child_centre(&blocks->levels[level], centre, k)))
             entries[k] = NO_CHILD;
     /* Prefetch for the children to the north and south. The other two are beside them in memory. */
     for (int k = 1; k < TALUS_CHILDREN && block->interior; k += 2)
-        __builtin_prefetch(&blocks->directory[entries[k]]);
+        __builtin_prefetch(&blocks->directory.ids[entries[k]]);
 }
 
-/* Three loops, each of which prefetches what the next reads, so that the cache misses overlap: find
+/* Adding one block can move the others in the directory, so this looks for the child's again. */
+static talus_block_id find_or_add_child(talus_blocks *blocks, talus_diamond_id parent, int k,
+                                        talus_error *error)
+{
+    const int level = talus_block_of(blocks, parent)->level + 1;
+    const talus_point child =
+        talus_child_centre(&blocks->levels[level], talus_centre_of(blocks, parent), k);
+    const talus_block_id id = talus_directory_find(&blocks->directory, level, child);
+    return id ? id : talus_blocks_add(blocks, level, child, error);
+}
+
+/* Short loops, each of which prefetches what the next reads, so that the cache misses overlap: find
  * the directory's entries, then the blocks, then toggle the bits. */
 static bool propagate(talus_persistent_mesh *mesh, const talus_diamond_id *ids, size_t count,
                       talus_error *error)
@@ -97,21 +112,19 @@ static bool propagate(talus_persistent_mesh *mesh, const talus_diamond_id *ids, 
     talus_half_id halves[TALUS_CHILDREN * PROPAGATED_AT_ONCE];
     for (size_t i = 0; i < count; i++)
         locate_children(mesh, ids[i], entries + TALUS_CHILDREN * i, halves + TALUS_CHILDREN * i);
+    talus_block_id block_ids[TALUS_CHILDREN * PROPAGATED_AT_ONCE];
+    for (size_t i = 0; i < TALUS_CHILDREN * count; i++)
+        block_ids[i] = entries[i] == NO_CHILD ? 0 : blocks->directory.ids[entries[i]];
     size_t found = 0;
     for (size_t i = 0; i < TALUS_CHILDREN * count; i++) {
         if (entries[i] == NO_CHILD)
             continue;
-        talus_block_id block_id = blocks->directory[entries[i]];
-        if (!block_id) {
-            const int level = talus_block_of(blocks, ids[i / TALUS_CHILDREN])->level + 1;
-            const talus_point parent = talus_centre_of(blocks, ids[i / TALUS_CHILDREN]);
-            block_id = talus_blocks_add(
-                blocks, level,
-                talus_child_centre(&blocks->levels[level], parent, (int)(i % TALUS_CHILDREN)),
-                error);
-            if (!block_id)
-                return false;
-        }
+        const talus_block_id block_id = block_ids[i]
+                                            ? block_ids[i]
+                                            : find_or_add_child(blocks, ids[i / TALUS_CHILDREN],
+                                                                (int)(i % TALUS_CHILDREN), error);
+        if (!block_id)
+            return false;
         halves[found++] = halves[i] + 2 * block_id * TALUS_BLOCK_DIAMONDS;
         __builtin_prefetch(&blocks->all[block_id]);
     }
@@ -165,7 +178,7 @@ int talus_persistent_children(const talus_persistent_mesh *mesh, talus_diamond_i
     for (int k = 0; k < TALUS_CHILDREN; k++)
         if (entries[k] != NO_CHILD)
             children[count++] =
-                mesh->blocks.directory[entries[k]] * TALUS_BLOCK_DIAMONDS + halves[k] / 2;
+                mesh->blocks.directory.ids[entries[k]] * TALUS_BLOCK_DIAMONDS + halves[k] / 2;
     return count;
 }
 

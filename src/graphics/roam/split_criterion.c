@@ -93,8 +93,48 @@ static void place_camera(talus_split_criterion *criterion, const talus_camera *c
                                          0x1p-19 * tallest * terrain->exaggeration);
 }
 
+/* The lowest ground hides what is behind its horizon only if there is ground all the way there. */
+static bool ground_is_unbroken(const talus_split_criterion *criterion)
+{
+    const talus_bintree *const tree = criterion->tree;
+    const talus_void_mode mode = tree->terrain->void_mode;
+    const bool holes = tree->paged
+                           ? talus_paged_describe(tree->paged).has_voids &&
+                                 (mode == TALUS_VOIDS_AUTO || mode == TALUS_VOIDS_HOLE)
+                           : talus_terrain_holes(tree->terrain, TALUS_HOLES_DRAWN).words != NULL;
+    return !holes && criterion->eye_x > 0 && criterion->eye_x < (float)tree->shape.last.x &&
+           criterion->eye_y > 0 && criterion->eye_y < (float)tree->shape.last.y;
+}
+
+static void curve_ground(talus_split_criterion *criterion, const talus_camera *camera)
+{
+    const talus_terrain *const terrain = criterion->tree->terrain;
+    const talus_shape *const shape = &criterion->tree->shape;
+    const double cell = hypot(terrain->cell_x, terrain->cell_y);
+    const double furthest =
+        hypot(camera->position.x, camera->position.y) + ldexp(3 * cell, shape->order);
+    /* The limit keeps heights within a float's range. */
+    const double curvature = talus_min(0.5 / criterion->radius, 1e15 / (furthest * furthest));
+    criterion->curvature = (float)curvature;
+    for (int level = 0; level < shape->levels; level++) {
+        const double enclosing = talus_max(hypotenuse(criterion->tree, level, false),
+                                           hypotenuse(criterion->tree, level, true)) /
+                                 2;
+        criterion->sag[level] =
+            talus_round_up(curvature * enclosing * enclosing / terrain->exaggeration);
+    }
+    const double steepest = 2 * curvature * furthest;
+    criterion->rounding_margin =
+        (float)(criterion->rounding_margin * (1 + steepest) + 0x1p-19 * steepest * furthest);
+    const double over_floor = camera->position.z - terrain->min * terrain->exaggeration;
+    if (criterion->culls && over_floor > 0 && ground_is_unbroken(criterion)) {
+        criterion->eye_over_floor = (float)over_floor + criterion->rounding_margin;
+        criterion->horizon = (float)sqrt(criterion->eye_over_floor / curvature);
+    }
+}
+
 talus_split_criterion talus_criterion_make(const talus_bintree *tree, const talus_camera *camera,
-                                           const talus_limits *limits)
+                                           const talus_limits *limits, double radius)
 {
     const bool automatic = limits->pixel_error == TALUS_AUTO;
     const double pixel_error = automatic ? LEAST_AUTOMATIC_PIXEL_ERROR : limits->pixel_error;
@@ -116,10 +156,15 @@ talus_split_criterion talus_criterion_make(const talus_bintree *tree, const talu
         .exaggeration = (float)tree->terrain->exaggeration,
         .pixel_scale = 1,
         .min_depth = 1,
+        .radius = radius,
+        .eye_over_floor = INFINITY,
+        .horizon = INFINITY,
     };
     limit_sizes(&criterion, limits);
     if (camera)
         place_camera(&criterion, camera);
+    if (camera && radius > 0)
+        curve_ground(&criterion, camera);
     return criterion;
 }
 
@@ -133,7 +178,7 @@ talus_split_criterion talus_criterion_required_only(const talus_split_criterion 
 
 size_t talus_criterion_capacity(const talus_split_criterion *criterion)
 {
-    const double finest = 2 * (double)talus_sample_count(criterion->tree->terrain);
+    const double finest = 2.0 * criterion->tree->terrain->width * criterion->tree->terrain->height;
     return (size_t)talus_min(talus_min((double)criterion->max_count, finest), 1e6);
 }
 
@@ -141,45 +186,64 @@ size_t talus_criterion_capacity(const talus_split_criterion *criterion)
 typedef enum test_mode { WITHOUT_PIXELS, WITH_PIXELS, WITH_PRIORITY } test_mode;
 
 static TALUS_INLINE void test_batch(const talus_split_criterion *restrict criterion,
-                                    talus_batch *restrict batch, test_mode mode)
+                                    talus_batch *restrict batch, test_mode mode, bool curved)
 {
     const int count =
         (batch->count + TALUS_BATCH_LANES - 1) & -TALUS_BATCH_LANES; /* whole vectors */
     /* How far outside the frustum still counts as inside. */
     const float tolerance = criterion->culls ? 0 : INFINITY;
     for (int i = 0; i < count; i++) {
-        const talus_volume volume = talus_volume_at(criterion, batch->x[i], batch->y[i],
-                                                    (talus_range){batch->low[i], batch->high[i]},
-                                                    batch->half_width[i], batch->half_side[i]);
+        const talus_volume flat = talus_volume_at(criterion, batch->x[i], batch->y[i],
+                                                  (talus_range){batch->low[i], batch->high[i]},
+                                                  batch->half_width[i], batch->half_side[i]);
+        const talus_volume volume = curved ? talus_volume_lowered(criterion, flat) : flat;
         const talus_range in_frustum = talus_volume_in_frustum(criterion, volume);
-        const float error = batch->error[i], distance = talus_volume_distance(criterion, volume);
+        const bool visible =
+            (in_frustum.high >= -tolerance) & !(curved && talus_volume_is_hidden(criterion, flat));
+        const bool wholly_visible = (in_frustum.low >= -tolerance) &
+                                    !(curved && talus_volume_may_be_hidden(criterion, flat, 0));
+        const float own_error = batch->error[i],
+                    distance = talus_volume_distance(criterion, volume);
+        const float variance =
+            curved ? talus_variance_less_sag(criterion, batch->sag[i]) : criterion->variance;
         const bool near = distance <= criterion->distance;
-        const bool required = near | (error > criterion->variance);
+        const bool required = near | (own_error > variance);
         bool coarse = required;
         if (mode != WITHOUT_PIXELS) {
+            const float error = curved ? fabsf(own_error) + batch->sag[i] : fabsf(own_error);
             const float pixels = error * criterion->pixel_scale /
                                  talus_volume_depth(criterion, volume, distance, error);
             coarse |= pixels > criterion->pixel_error;
             if (mode == WITH_PRIORITY)
                 batch->priority[i] = talus_maxf(pixels, TALUS_MIN_PRIORITY);
         }
-        const bool error_only = (mode == WITHOUT_PIXELS) & !near & (in_frustum.low >= -tolerance);
-        batch->flags[i] = (in_frustum.high >= -tolerance ? TALUS_FLAG_VISIBLE : 0) |
-                          (coarse ? TALUS_FLAG_TOO_COARSE : 0) |
+        const bool error_only = (mode == WITHOUT_PIXELS) & !near & wholly_visible;
+        const int32_t if_available = (coarse ? TALUS_FLAG_TOO_COARSE : 0) |
+                                     ((mode == WITH_PRIORITY) & required ? TALUS_FLAG_REQUIRED : 0);
+        batch->flags[i] = (visible ? TALUS_FLAG_VISIBLE : 0) |
                           (error_only ? TALUS_FLAG_ERROR_ONLY : 0) |
-                          ((mode == WITH_PRIORITY) & required ? TALUS_FLAG_REQUIRED : 0);
+                          (own_error < 0 ? TALUS_FLAG_UNAVAILABLE : if_available);
     }
+}
+
+static TALUS_INLINE void test_on_ground(const talus_split_criterion *criterion, talus_batch *batch,
+                                        test_mode mode)
+{
+    if (criterion->curvature > 0)
+        test_batch(criterion, batch, mode, true);
+    else
+        test_batch(criterion, batch, mode, false);
 }
 
 static TALUS_INLINE void test_in_mode(const talus_split_criterion *criterion, talus_batch *batch,
                                       bool with_priority)
 {
     if (with_priority)
-        test_batch(criterion, batch, WITH_PRIORITY);
+        test_on_ground(criterion, batch, WITH_PRIORITY);
     else if (isfinite(criterion->pixel_error))
-        test_batch(criterion, batch, WITH_PIXELS);
+        test_on_ground(criterion, batch, WITH_PIXELS);
     else
-        test_batch(criterion, batch, WITHOUT_PIXELS);
+        test_on_ground(criterion, batch, WITHOUT_PIXELS);
 }
 
 static TALUS_AVX2 void test_avx2(const talus_split_criterion *criterion, talus_batch *batch,

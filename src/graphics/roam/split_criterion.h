@@ -1,8 +1,11 @@
 /* The split criterion, which both queues share: which diamonds should be split, and how urgently.
  *
- *     wanted   = visible && level < split_levels && (coarse || oversized)
+ *     wanted   = available && visible && level < split_levels && (coarse || oversized)
  *     coarse   = error > variance || distance from the eye <= `distance` || pixels > pixel_error
  *     priority = pixels = error * pixel_scale / depth
+ *
+ * On curved ground the error includes the level's *sag*: how far a triangle with its corners on the
+ * curve can lie under it.
  *
  * A split is required if it would be wanted with pixel_error off. A criterion that fills the budget
  * makes those, and then as many of the other wanted ones as fit, by priority.
@@ -24,12 +27,13 @@ enum { TALUS_BATCH_LANES = 8, TALUS_BATCH = 128 };
 #define TALUS_MIN_PRIORITY 1e-30F /* so that a priority of 0 can stand for no diamond */
 
 enum talus_diamond_flag {
-    TALUS_FLAG_VISIBLE = 1,    /* it or a descendant may touch the frustum */
+    TALUS_FLAG_VISIBLE = 1,    /* it or a descendant may touch the frustum, above the horizon */
     TALUS_FLAG_TOO_COARSE = 2, /* by variance, distance or pixel error */
-    /* Wholly in the frustum and beyond `distance`, with pixel_error off. Its descendants need only
+    /* Wholly visible and beyond `distance`, with pixel_error off. Its descendants need only
      * compare their error with the variance. */
     TALUS_FLAG_ERROR_ONLY = 4,
-    TALUS_FLAG_REQUIRED = 1 << 16 /* too coarse by variance or distance */
+    TALUS_FLAG_REQUIRED = 1 << 16,   /* too coarse by variance or distance */
+    TALUS_FLAG_UNAVAILABLE = 1 << 17 /* and then not too coarse */
 };
 
 /* A plane through the eye, by its unit normal. Along the normal, an octagon extends from its centre
@@ -62,6 +66,13 @@ typedef struct talus_split_criterion {
     float corner_cosine;   /* of the angle from the view axis to the image's corner */
     float min_depth;       /* depths are taken as no less than this */
     float rounding_margin; /* more than rounding can add to any length */
+
+    double radius;               /* as it was given */
+    float curvature;             /* ground is lower by this times its squared distance; 0 if flat */
+    float sag[TALUS_MAX_LEVELS]; /* in height units */
+    /* The eye's height over the lowest ground, and how far it is to that ground's horizon. Both are
+     * infinite if the horizon culls nothing. */
+    float eye_over_floor, horizon;
 } talus_split_criterion;
 
 /* Diamonds to be tested together, a SIMD vector at a time. Entries past `count`, up to a whole
@@ -69,14 +80,14 @@ typedef struct talus_split_criterion {
 typedef struct talus_batch {
     int count;
     float x[TALUS_BATCH], y[TALUS_BATCH], half_width[TALUS_BATCH], half_side[TALUS_BATCH];
-    float error[TALUS_BATCH], low[TALUS_BATCH], high[TALUS_BATCH];
+    float sag[TALUS_BATCH], error[TALUS_BATCH], low[TALUS_BATCH], high[TALUS_BATCH];
     int32_t flags[TALUS_BATCH];
     float priority[TALUS_BATCH]; /* the error in pixels, or with no camera in heights */
 } talus_batch;
 
-/* `limits` must be resolved. `camera` may be NULL. */
+/* `limits` must be resolved. `camera` may be NULL. `radius` is 0 for flat ground. */
 talus_split_criterion talus_criterion_make(const talus_bintree *tree, const talus_camera *camera,
-                                           const talus_limits *limits);
+                                           const talus_limits *limits, double radius);
 
 /* The same with pixel_error off: for when the required splits alone pass the budget. */
 talus_split_criterion talus_criterion_required_only(const talus_split_criterion *criterion);
@@ -106,7 +117,20 @@ static TALUS_INLINE void talus_batch_set(talus_batch *batch, int i,
     batch->y[i] = (float)centre.y;
     batch->half_width[i] = criterion->half_width[level];
     batch->half_side[i] = criterion->half_side[level];
+    batch->sag[i] = criterion->sag[level];
     talus_batch_set_bounds(batch, (size_t)i, bounds);
+}
+
+/* What the variance leaves for a diamond's own error. */
+static TALUS_INLINE float talus_variance_less_sag(const talus_split_criterion *criterion, float sag)
+{
+    return talus_maxf(criterion->variance - sag, TALUS_BELOW_ANY_ERROR);
+}
+
+/* Whether max_size asks for a split of any diamond of a level. */
+static inline bool talus_criterion_has_oversized(const talus_split_criterion *criterion, int level)
+{
+    return level < talus_maxi(criterion->oversized_levels[0], criterion->oversized_levels[1]);
 }
 
 /* Whether max_size asks for a split. On odd levels that can differ between hypotenuses along a row
@@ -123,7 +147,7 @@ static inline bool talus_criterion_wants_split(const talus_split_criterion *crit
                                                talus_point centre, int flags)
 {
     const bool visible = flags & TALUS_FLAG_VISIBLE, coarse = flags & TALUS_FLAG_TOO_COARSE;
-    return visible & (level < criterion->split_levels) &
+    return visible & !(flags & TALUS_FLAG_UNAVAILABLE) & (level < criterion->split_levels) &
            (coarse | talus_criterion_is_oversized(criterion, level, centre));
 }
 

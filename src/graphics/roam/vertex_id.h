@@ -16,8 +16,8 @@ typedef talus_diamond_id talus_vertex_id;
 static TALUS_INLINE talus_diamond_id talus_diamond_at(const talus_blocks *blocks, int level,
                                                       talus_point centre)
 {
-    return blocks->directory[talus_directory_entry(blocks, level, centre)] * TALUS_BLOCK_DIAMONDS +
-           talus_index_at(&blocks->levels[level], centre);
+    return talus_directory_find(&blocks->directory, level, centre) * TALUS_BLOCK_DIAMONDS +
+           talus_index_at(blocks->levels[level].shift, centre);
 }
 
 /* The centre of the owner of the vertex at a point, clamped or not; or a corner of the root. */

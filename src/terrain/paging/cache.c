@@ -198,11 +198,7 @@ static void consider_children(talus_page_cache *cache, const talus_page *page,
         const talus_page_key key = {level, 2 * page->key.i + k % 2, 2 * page->key.j + k / 2};
         if (key.i >= pages.width || key.j >= pages.height)
             continue;
-        const int side = TALUS_PAGE_CELLS << level;
-        const talus_region samples = {key.i * side, key.j * side, side + 1, side + 1};
-        const talus_region reach = talus_region_meet(talus_region_grown(samples, 2 << level),
-                                                     talus_level_samples(last, 0));
-        const double priority = wishes->criterion(wishes->user, level, reach, page->children[k]);
+        const double priority = wishes->criterion(wishes->user, key, page->children[k]);
         if (priority > 0)
             push(cache, (candidate){priority, key});
     }

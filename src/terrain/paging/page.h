@@ -28,9 +28,8 @@ typedef struct talus_page {
 } talus_page;
 
 /* How much a page is wanted: 0 for not at all, and else any priority that is higher for a more
- * urgent one. `bounds` cover all its diamonds, whose octagons lie within `samples`, of level 0. */
-typedef double talus_page_criterion(void *user, int level, talus_region samples,
-                                    talus_page_bounds bounds);
+ * urgent one. `bounds` cover all its diamonds. */
+typedef double talus_page_criterion(void *user, talus_page_key key, talus_page_bounds bounds);
 
 /* The columns and rows of pages that a level has. */
 static inline talus_region talus_level_pages(talus_last_sample last, int level)

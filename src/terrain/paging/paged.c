@@ -204,6 +204,17 @@ const talus_page *talus_pages_find(const talus_paged *paged, talus_page_key key)
     return talus_page_cache_find(paged->cache, key);
 }
 
+talus_page *talus_pages_read(const talus_paged *paged, talus_page_key key, talus_error *error)
+{
+    return talus_page_read(&paged->shared->levels,
+                           (talus_page_request){key, talus_paged_flood(paged)}, error);
+}
+
+float talus_paged_flood(const talus_paged *paged)
+{
+    return paged->has_voids ? talus_flood_height(paged->shared->settings) : NAN;
+}
+
 bool talus_pages_next_change(const talus_paged *paged, uint64_t *revision, talus_page_key *key)
 {
     return talus_page_cache_next_change(paged->cache, revision, key);

@@ -63,12 +63,6 @@ static inline float talus_flood_height(talus_paged_settings settings)
     return settings.void_mode == TALUS_VOIDS_SEA ? (float)settings.sea.level : NAN;
 }
 
-/* The same for the settings in force, on the thread that changes them. */
-static inline float talus_paged_flood(const talus_paged *paged)
-{
-    return paged->has_voids ? talus_flood_height(paged->shared->settings) : NAN;
-}
-
 static inline talus_last_sample talus_paged_last(const talus_paged *paged)
 {
     return paged->shared->levels.index.last;

@@ -24,6 +24,12 @@ void talus_pages_update(talus_paged *paged, talus_page_criterion *criterion, voi
 /* NULL unless it is in memory. Good until the next update or talus_paged_sync. */
 const talus_page *talus_pages_find(const talus_paged *paged, talus_page_key key);
 
+/* Reads a page for the caller alone, who gives it to free(). This one waits for the source. */
+talus_page *talus_pages_read(const talus_paged *paged, talus_page_key key, talus_error *error);
+
+/* The height that voids have in the pages, or NaN if they keep their invented ones. */
+float talus_paged_flood(const talus_paged *paged);
+
 /* The bounds of the valid diamond with that centre, in samples of level 0 and not clamped. False,
  * leaving `bounds` as it was, unless the diamond is available. */
 bool talus_pages_bounds(const talus_paged *paged, int column, int row, talus_page_bounds *bounds);

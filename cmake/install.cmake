@@ -28,7 +28,8 @@ if(TALUS_PROGRAM)
     set_target_properties(talus_program PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
     install(TARGETS talus_program)
     install(FILES doc/talus.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-    install(DIRECTORY resources/ DESTINATION ${CMAKE_INSTALL_DATADIR}/talus PATTERN shaders EXCLUDE)
+    install(DIRECTORY resources/ DESTINATION ${CMAKE_INSTALL_DATADIR}/talus PATTERN shaders EXCLUDE
+        PATTERN pictures.sh EXCLUDE)
     # The font is built in, and its licence asks for its notice to go with every copy.
     install(FILES /usr/share/doc/fonts-dejavu-core/copyright OPTIONAL
         DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright-dejavu)

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Makes the README's pictures and its film in doc/, from generated terrain. It needs ffmpeg.
+#
+#     resources/pictures.sh [figure] [valley] [split] [flight]     # all four by default
+#
+# TALUS names the program, if it is not the one that ./run builds.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/..")
+talus=$(realpath "${TALUS:-$root/build/release/talus}")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+still() { # NAME SIZE ARGUMENT...
+    "$talus" --headless --size "$2" "${@:3}" -c "screenshot still.png"
+    ffmpeg -v error -y -i still.png -pix_fmt yuvj444p -q:v 4 "$root/doc/$1.jpg"
+}
+
+# An animated WebP plays within a web page, as a GIF does, at a fraction of the size.
+flight() {
+    "$talus" --headless --size 960x540 "$root/resources/flight.talus" -c "record frames fps=20"
+    ffmpeg -v error -y -framerate 20 -i frames/frame-%05d.png -vf scale=640:360:flags=lanczos \
+        -c:v libwebp_anim -quality 40 -loop 0 "$root/doc/flight.webp"
+}
+
+[ $# -gt 0 ] || set -- figure valley split flight
+for name in "$@"; do
+    case $name in
+    figure) still figure 1600x760 "$root/resources/figure.talus" ;;
+    valley) still valley 1280x720 -c "generate; antialias on" ;;
+    # The labels show a frame's times, and the first frame also uploads the maps.
+    split) still split 1280x720 "$root/resources/tour.talus" -c "view split; screenshot first.png" ;;
+    flight) flight ;;
+    *) echo "there is no picture '$name'" >&2 && exit 2 ;;
+    esac
+done

@@ -17,6 +17,15 @@ static char *join(const char *first, const char *second, const char *third)
     return text;
 }
 
+/* Every system reads them, so a script can go from one to another. `path` may be NULL. */
+static char *with_slashes(char *path)
+{
+    for (char *at = path; at && *at; at++)
+        if (talus_is_path_separator(*at))
+            *at = '/';
+    return path;
+}
+
 /* Whether a name that stood alone could be taken for a key, a keyword or a number. */
 static bool is_ambiguous(const char *name)
 {
@@ -65,32 +74,32 @@ bool saved_words_read(const char ***list, const char **text, const script_folder
 char *saved_folder_of(const char *path)
 {
     char *const target = talus_path_follow_links(path);
-    char *const slash = target ? strrchr(target, '/') : NULL;
     if (target)
-        *(slash ? slash + 1 : target) = 0;
-    return target;
+        target[talus_path_folder_length(target)] = 0;
+    return with_slashes(target);
 }
 
 char *saved_absolute_path(const char *path)
 {
     talus_file_status status;
     if (talus_path_status(path, &status) && status.kind == TALUS_FILE_FOLDER)
-        return talus_path_resolve(path);
+        return with_slashes(talus_path_resolve(path));
     /* What follows the last real folder is kept, such as a name inside an archive. */
-    for (size_t length = strlen(path);; length--) {
-        if (length > 0 && path[length - 1] != '/')
+    const int drive = talus_path_drive_length(path);
+    for (int length = talus_path_folder_length(path); length >= drive; length--) {
+        if (length > drive && !talus_is_path_separator(path[length - 1]))
             continue;
         char start[MAX_COMMAND_BYTES];
-        snprintf(start, sizeof start, "%.*s.", (int)length, path);
-        char *const folder = talus_path_resolve(start);
-        if (!folder && length > 0)
+        snprintf(start, sizeof start, "%.*s.", length, path);
+        char *const folder = with_slashes(talus_path_resolve(start));
+        if (!folder)
             continue;
         char *const whole =
-            folder ? join(folder, talus_path_ends_with(folder, "/") ? "" : "/", path + length)
-                   : NULL;
+            join(folder, talus_path_ends_with(folder, "/") ? "" : "/", path + length);
         free(folder);
-        return whole;
+        return with_slashes(whole);
     }
+    return NULL;
 }
 
 /* The rest of a word whose opening quote has been written. */
@@ -116,7 +125,7 @@ void saved_write_word(FILE *out, const char *word)
         return;
     }
     /* A quote between its two characters keeps ~/ or ./ from standing for a folder. */
-    if ((*word == '~' || *word == '.') && word[1] == '/')
+    if ((*word == '~' || *word == '.') && talus_is_path_separator(word[1]))
         fputc(*word++, out);
     fputc('"', out);
     write_quoted(out, word);
@@ -128,7 +137,8 @@ void saved_write_path(FILE *out, const char *path, const char *folder)
     for (size_t i = 0; folder[i] && folder[i] == path[i]; i++)
         shared = folder[i] == '/' ? i + 1 : shared;
     /* With only the root in common, the two will not be moved together. */
-    if (shared <= 1 && folder[shared]) {
+    const size_t drive = (size_t)talus_path_drive_length(folder);
+    if (shared <= drive + strspn(folder + drive, "/") && folder[shared]) {
         saved_write_word(out, path);
         return;
     }

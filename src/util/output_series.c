@@ -33,13 +33,11 @@ typedef struct path_text {
 /* On the folder's file system, as renaming needs: in it or, until it exists, beside it. */
 static path_text temporary(const talus_output_series *series, const char *ending)
 {
-    const char *const slash = strrchr(series->folder, '/');
-    const int length = series->exists ? (int)strlen(series->folder)
-                       : slash        ? (int)(slash - series->folder)
-                                      : 0;
+    const int length =
+        series->exists ? (int)strlen(series->folder) : talus_path_folder_length(series->folder);
     path_text path;
     snprintf(path.text, sizeof path.text, "%.*s%s.talus-%ld-%p.%s", length, series->folder,
-             series->exists || slash ? "/" : "", talus_process_id(), (const void *)series, ending);
+             series->exists ? "/" : "", talus_process_id(), (const void *)series, ending);
     return path;
 }
 
@@ -94,7 +92,8 @@ talus_output_series *talus_output_series_begin(const char *folder, const char *p
     *series = (talus_output_series){
         .prefix = prefix, .ending = ending, .sources = sources, .error = error};
     size_t length = strlen(folder);
-    while (length > 1 && folder[length - 1] == '/')
+    const size_t root = (size_t)talus_path_drive_length(folder) + 1;
+    while (length > root && talus_is_path_separator(folder[length - 1]))
         length--;
     path_text bare;
     snprintf(bare.text, sizeof bare.text, "%.*s", (int)length, folder);

@@ -43,9 +43,8 @@ static bool check(const talus_film_desc *desc, talus_error *error)
 
 static bool is_folder_name(const char *path)
 {
-    const char *const slash = strrchr(path, '/');
     talus_file_status status;
-    return !strchr(slash ? slash : path, '.') ||
+    return !strchr(talus_path_name(path), '.') ||
            (talus_path_status(path, &status) && status.kind == TALUS_FILE_FOLDER);
 }
 

@@ -1,6 +1,7 @@
 #include "game/eye.h"
 
 #include "game/parameters.h"
+#include "game/task.h"
 #include "graphics/scene_queries.h"
 #include "math/camera.h"
 #include "math/scalar.h"
@@ -37,9 +38,9 @@ void eye_land(game *g)
 void eye_clear_mesh(const game *g, render_settings *settings)
 {
     const terrain_scene *const scene = g->scene;
-    const bool walking = game_is_walking(g);
+    const bool walking = game_is_walking(g), on_path = g->playing.path || task_draws(g->task);
     if (!scene || settings->view == VIEW_VOXEL ||
-        !(walking || gesture_placed(&g->mouse, &g->camera)))
+        !(walking || on_path || gesture_placed(&g->mouse, &g->camera)))
         return;
     talus_vec3 *const eye = &settings->camera.position;
     const double height = eye->z - talus_voxel_world_height(scene->terrain, NULL, eye->x, eye->y);
@@ -49,7 +50,7 @@ void eye_clear_mesh(const game *g, render_settings *settings)
     const double margin = talus_min(height, talus_camera_clearance(scene->terrain)) / 2;
     const double sliding = talus_morph_elevation(scene->morph, eye->x, eye->y) * exaggeration;
     const bool slides = talus_morph_describe(scene->morph).triangles > 0;
-    if (!walking) {
+    if (!walking && !on_path) {
         /* A quick zoom arrives before the vertices have slid down to the ground. */
         if (slides)
             eye->z = talus_max(eye->z, sliding + margin);
@@ -58,7 +59,8 @@ void eye_clear_mesh(const game *g, render_settings *settings)
     /* `maxcount`, `mintrisize` and `freeze` can leave the mesh coarse underfoot. */
     const double mesh = talus_mesh_elevation(scene->mesh, eye->x, eye->y) * exaggeration;
     eye->z = talus_max(eye->z, mesh + margin);
-    /* After a jump the sliding vertices are far behind, and would sweep through the eye. */
-    if (slides && fabs(sliding - mesh) > margin / 2)
+    /* After a jump or a quick flight the sliding vertices are far behind, and would sweep through
+     * the eye. */
+    if (slides && (walking ? fabs(sliding - mesh) > margin / 2 : sliding + margin / 2 > eye->z))
         settings->morph = false;
 }

@@ -1,4 +1,5 @@
-/* Keeping the eye over the ground while the scene changes: on foot, and where the mouse put it. */
+/* Keeping the eye over the ground while the scene changes: on foot, on a path, and where the mouse
+ * put it. */
 #ifndef TALUS_GAME_EYE_H
 #define TALUS_GAME_EYE_H
 

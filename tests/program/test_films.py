@@ -6,6 +6,7 @@ import signal
 import subprocess
 
 import numpy as np
+from PIL import Image
 
 from harness import LOAD, PATIENCE, Case, Running, differing, read_image, start_xvfb, wait_until
 
@@ -48,6 +49,17 @@ class Headless(Case):
         self.replies(f"{LOAD}; view voxel; camera -600 0 2000 90 0; path add; camera 600 0 2000 90 0; path add 1; walk on;"
                      "record film fps=2; camera 0 0 0 90 0; screenshot middle.png", SIZE)
         np.testing.assert_array_equal(frames_in("film")[1], read_image("middle.png"))
+
+    def test_a_flight_along_a_ditch_is_not_buried_by_a_coarse_or_sliding_mesh(self):
+        ground = np.full((129, 129), 200, "<u2")
+        ground[:, 37:40] = 100
+        ground.tofile("ditch.raw")
+        self.replies("load ditch.raw 129x129 cell=10; background transparent; antialias off; variance 500; distance 60;"
+                     "camera -260 -500 130 0 -10; path add; camera -260 500 130 0 -10; path add 1;"
+                     "record sliding fps=8; maxcount 20; morph off; record coarse fps=8", SIZE)
+        for frame in pathlib.Path().glob("*/frame-*.png"):
+            with Image.open(frame) as image:
+                self.assertTrue(np.asarray(image.convert("RGBA"))[-1, :, 3].all(), frame)
 
     def test_a_turntable_keeps_the_block_clear_of_the_edges_and_the_legend(self):
         self.replies(f"{LOAD}; colour height; sides on; background white; legend on; path turntable 8; legend off;"

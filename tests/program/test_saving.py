@@ -80,6 +80,15 @@ class Saving(Case):
         self.assertEqual(self.stats("exec view.talus")["width"], saved["width"])
         self.assertEqual(saved["width"], 60)
 
+    def test_version_1_keeps_its_meaning(self):
+        os.mkdir("views")
+        os.rename("ground.raw", "a\nb.raw")
+        pathlib.Path("views/old.talus").write_bytes(
+            b'\xef\xbb\xbfversion 1 "/gone/"\r\nload "./../a"\\n"b.raw" 97x65 cell=20,25\r\ncrater 0 0 50 10\r\n'
+            b'camera 0 -500 900 0 -20; path add\r\ncamera 90 -400 800 340 -25; path add 2.5\r\n')
+        self.assertEqual(self.replies("exec views/old.talus; height 0 0; path; camera")[-3:],
+                         [f"{self.ground[32, 48] - 10:g}", "path: 2 key frames, 2.5 seconds", "90 -400 800 340 -25"])
+
     def test_a_newer_version_is_refused_before_anything_runs(self):
         pathlib.Path("new.talus").write_text("version 2 with more words\nsave ran.talus\n")
         self.assertIn("version 2 and needs a newer Talus", self.refusal("exec new.talus"))

@@ -61,6 +61,11 @@ TALUS_API talus_caster *talus_caster_create(talus_error *error);
 
 TALUS_API void talus_caster_destroy(talus_caster *caster);
 
+/* From the next image on, ground and water at a distance d from the eye, on the map, are drawn
+ * d * d / (2 * radius) lower, after exaggeration. The radius is in world units. At first it is 0,
+ * which, like anything that is not positive, means flat. */
+TALUS_API void talus_caster_set_curvature(talus_caster *caster, double radius);
+
 /* Fills every pixel of the camera's image, top row first. `depths` gets the distance along the
  * view axis, or INFINITY where there is no ground. It and `settings` may be NULL. A camera under
  * the ground sees what it would from just above. Memory is allocated only when the image or the

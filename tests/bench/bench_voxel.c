@@ -28,9 +28,11 @@ static const configuration CONFIGURATIONS[] = {
     {.name = "unfiltered, 1 thread", .settings = {.no_filter = true, .compute.threads = 1}},
     {.name = "unfiltered, 2 threads", .settings = {.no_filter = true, .compute.threads = 2}},
     {.name = "  with depths", .settings = {.no_filter = true, .compute.threads = 2}, .depth = true},
+    {.name = "  wrapped", .settings = {.no_filter = true, .wrap = true, .compute.threads = 2}},
     {.name = "filtered, 1 thread", .settings = {.compute.threads = 1}},
     {.name = "filtered, 2 threads", .settings = {.compute.threads = 2}},
     {.name = "  with depths", .settings = {.compute.threads = 2}, .depth = true},
+    {.name = "  wrapped", .settings = {.wrap = true, .compute.threads = 2}},
     {.name = "  half columns", .settings = {.columns = TALUS_COLUMNS_HALF, .compute.threads = 2}},
     {.name = "  interleaved",
      .settings = {.columns = TALUS_COLUMNS_INTERLEAVED, .compute.threads = 2}},
@@ -119,12 +121,15 @@ static bool run(benchmark *bench, int frames, talus_error *error)
 
 static void report(benchmark *bench, int frames)
 {
-    printf("%-40s %9s %8s\n", "1280x720, the whole pass", "median ms", "speed");
-    for (size_t i = 0; i < TALUS_COUNT(CONFIGURATIONS); i++) {
+    enum { BASELINE, TEXTBOOK };
+    for (size_t i = 0; i < TALUS_COUNT(CONFIGURATIONS); i++)
         qsort(bench->times[i], (size_t)frames, sizeof(double), compare_times);
+    printf("%-40s %9s %9s %9s\n", "1280x720, the whole pass", "median ms", "baseline", "textbook");
+    for (size_t i = 0; i < TALUS_COUNT(CONFIGURATIONS); i++) {
         const double median = bench->times[i][frames / 2];
-        const double speed = bench->times[0][frames / 2] / median;
-        printf("%-40s %9.2f %7.2fx\n", CONFIGURATIONS[i].name, median, speed);
+        printf("%-40s %9.2f %8.2fx %8.2fx\n", CONFIGURATIONS[i].name, median,
+               bench->times[BASELINE][frames / 2] / median,
+               bench->times[TEXTBOOK][frames / 2] / median);
     }
 }
 

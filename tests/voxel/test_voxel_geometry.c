@@ -70,6 +70,63 @@ static void depths_match_a_ray_cast_at_every_pitch(void **state)
     check_depths_at_every_pitch(crags);
 }
 
+/* A flat terrain with the ground and the water where `radius` would draw them for an eye. */
+static talus_terrain *lowered_terrain(const talus_terrain *terrain, talus_vec3 eye, double radius,
+                                      float water)
+{
+    const talus_terrain_info info = talus_terrain_describe(terrain);
+    float *const heights =
+        talus_allocate((size_t)info.width * (size_t)info.height, sizeof *heights, NULL);
+    assert_non_null(heights);
+    for (int row = 0; row < info.height; row++)
+        for (int column = 0; column < info.width; column++) {
+            const double x = 10 * column - 5 * (info.width - 1),
+                         y = 5 * (info.height - 1) - 10 * row;
+            const double z =
+                talus_max(talus_terrain_height(terrain, x, y), water * info.exaggeration);
+            heights[row * info.width + column] =
+                (float)(z - (pow(x - eye.x, 2) + pow(y - eye.y, 2)) / (2 * radius));
+        }
+    talus_terrain *const lowered =
+        talus_terrain_create(&(talus_terrain_desc){info.width, info.height, heights, 10, 10}, NULL);
+    free(heights);
+    assert_non_null(lowered);
+    return lowered;
+}
+
+static void curvature_lowers_far_ground_and_water(void **state)
+{
+    (void)state;
+    static const talus_vec3 EYES[] = {
+        {-700, -500, 170}, {100, 50, 400}, {-1100, 0, 60}, {-900, 0, -300}};
+    scene world = scene_of(shaped_terrain(161, 120, rough_hills), 0);
+    assert_true(talus_terrain_exaggerate(world.terrain, 1.5, NULL));
+    for (int round = 0; round < 16; round++) {
+        const float water = round < 12 ? -INFINITY : 120;
+        if (round == 12)
+            assert_true(
+                talus_terrain_set_sea(world.terrain, (talus_sea){TALUS_SEA_LEVEL, water}, NULL));
+        talus_surface_sync(world.surface);
+        assert_true(talus_voxels_sync(world.voxels, (talus_look){0}, NULL));
+        const double radius = round % 3 ? 4000 : 900;
+        talus_camera camera = {EYES[round % 4], 70, -5 * round, 80, 240, 160};
+        camera.position.z += round < 12 ? 0 : 100;
+        talus_caster_set_curvature(world.caster, radius);
+        talus_terrain *const lowered =
+            lowered_terrain(world.terrain, camera.position, radius, water);
+        const double agreement =
+            depth_agreement(draw(&world, camera, DEFAULTS), exact_depths(lowered, camera), 0.02);
+        require(agreement >= 0.98, "%.3f in round %d", agreement, round);
+        talus_terrain_destroy(lowered);
+        /* One lane skips other segments than eight do, so a bound that is too low shows here. */
+        talus_cast_settings settings = {.no_filter = round % 2, .wrap = round % 5 == 0};
+        const rendering vectorised = draw(&world, camera, settings);
+        settings.compute.no_simd = true;
+        require(same_renderings(vectorised, draw(&world, camera, settings)), "round %d", round);
+    }
+    scene_release(&world);
+}
+
 static void from_beside_the_map_both_sides_of_the_ground_show(void **state)
 {
     (void)state;
@@ -298,6 +355,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(depths_match_a_ray_cast_at_every_pitch),
+        cmocka_unit_test(curvature_lowers_far_ground_and_water),
         cmocka_unit_test(from_beside_the_map_both_sides_of_the_ground_show),
         cmocka_unit_test(every_pixel_of_a_plane_is_exact),
         cmocka_unit_test(odd_maps_cameras_and_images_are_drawn_whole),

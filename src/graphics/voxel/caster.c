@@ -2,10 +2,11 @@
  * ray casting, the method of NovaLogic's Comanche (S. Macke, github.com/s-macke/VoxelSpace), with
  * true perspective at any pitch. doc/voxel.md has diagrams. In the order of the work:
  *
- *   frame.h    what all rays share: the eye's position on the map, and the steps along a ray
- *   fan.h      which rays there are, and where each lies on the image
- *   sector.h   64 neighbouring rays, which is one thread's unit of work
- *   kernel.h   the march along those rays, and the shading of the pixels between them
+ *   frame.h            what all rays share: the eye's position, and the steps along a ray
+ *   fan.h              which rays there are, and where each lies on the image
+ *   sector.h           64 neighbouring rays, which is one thread's unit of work
+ *   sector_segments.h  the cells that those rays cross, and the highest ground in them
+ *   kernel.h           the march along those rays, and the shading of the pixels between them
  *
  * Invariant: sectors that run at the same time write different pixels, so the number of threads
  * changes no bit. */
@@ -27,8 +28,10 @@ enum {
 
 struct talus_caster {
     talus_ray_segment segments[TALUS_MAX_RAY_SEGMENTS];
+    talus_sector_segment *sector_segments; /* TALUS_MAX_RAY_SEGMENTS for each thread */
     char *scratch;
-    int threads, scanlines; /* that the scratch has room for */
+    int threads, scanlines; /* that those have room for */
+    double radius;          /* of the curvature */
 };
 
 /* The context of the parallel loop over one fan's sectors after another's. */
@@ -36,6 +39,7 @@ typedef struct sector_loop {
     const talus_caster *caster;
     const talus_frame *frame;
     const talus_fan *fans;
+    int bands, first, end;
 } sector_loop;
 
 talus_caster *talus_caster_create(talus_error *error)
@@ -45,9 +49,17 @@ talus_caster *talus_caster_create(talus_error *error)
 
 void talus_caster_destroy(talus_caster *caster)
 {
-    if (caster)
-        free(caster->scratch);
+    if (!caster)
+        return;
+    free(caster->sector_segments);
+    free(caster->scratch);
     free(caster);
+}
+
+void talus_caster_set_curvature(talus_caster *caster, double radius)
+{
+    if (caster)
+        caster->radius = radius > 0 ? radius : 0;
 }
 
 static bool check_settings(const talus_cast_settings *settings, const talus_terrain *terrain,
@@ -81,9 +93,16 @@ static bool reserve_scratch(talus_caster *caster, int threads, const talus_view 
         return true;
     const size_t words = (size_t)threads * (size_t)scanlines * SCRATCH_WORDS_PER_SCANLINE;
     char *const scratch = talus_allocate(words * sizeof(uint32_t) + CACHE_LINE, 1, error);
-    if (!scratch)
+    talus_sector_segment *const segments =
+        scratch ? talus_allocate((size_t)threads * TALUS_MAX_RAY_SEGMENTS, sizeof *segments, error)
+                : NULL;
+    if (!segments) {
+        free(scratch);
         return false;
+    }
+    free(caster->sector_segments);
     free(caster->scratch);
+    caster->sector_segments = segments;
     caster->scratch = scratch;
     caster->threads = threads;
     caster->scanlines = scanlines;
@@ -108,11 +127,16 @@ static void draw_sector(const sector_loop *loop, int number, int thread)
     const talus_fan *fan = loop->fans;
     for (; number >= fan->sector_count; fan++)
         number -= fan->sector_count;
-    talus_sector_job job = {
-        .frame = loop->frame, .fan = fan, .scratch = scratch_of(loop->caster, thread)};
+    talus_sector_segment *const segments =
+        loop->caster->sector_segments + (ptrdiff_t)thread * TALUS_MAX_RAY_SEGMENTS;
+    talus_sector_job job = {.frame = loop->frame,
+                            .fan = fan,
+                            .segments = segments,
+                            .scratch = scratch_of(loop->caster, thread)};
     talus_sector_plan(&job.sector, loop->frame, fan, number);
     if (job.sector.first_scanline >= job.sector.end_scanline)
         return;
+    talus_sector_segments_plan(segments, loop->frame, &job.sector);
 #if TALUS_HAS_AVX2
     if (talus_use_avx2(loop->frame->settings.compute)) {
         talus_sector_draw_avx2(&job);
@@ -122,10 +146,16 @@ static void draw_sector(const sector_loop *loop, int number, int thread)
     talus_sector_draw_plain(&job);
 }
 
+/* Neighbouring sectors write to the same cache lines where they meet. So the sectors are cut into
+ * one band for each thread, and handed out from each band in turn. */
 static void draw_sectors(const void *context, talus_chunk chunk)
 {
-    for (int number = chunk.begin; number < chunk.end; number++)
-        draw_sector(context, number, chunk.thread);
+    const sector_loop *const loop = context;
+    for (int turn = chunk.begin; turn < chunk.end; turn++) {
+        const int band = turn % loop->bands, count = loop->end - loop->first;
+        const int band_start = band * (count / loop->bands) + talus_mini(band, count % loop->bands);
+        draw_sector(loop, loop->first + band_start + turn / loop->bands, chunk.thread);
+    }
 }
 
 static void draw_frame(const talus_caster *caster, const talus_frame *frame)
@@ -138,9 +168,12 @@ static void draw_frame(const talus_caster *caster, const talus_frame *frame)
         sideways += fans[fan].sideways ? fans[fan].sector_count : 0;
     }
     /* The sideways fans overlap the others along the diagonals, so they must finish first. */
-    const sector_loop loop = {caster, frame, fans};
-    talus_parallel_for(frame->settings.compute, 0, sideways, 1, draw_sectors, &loop);
-    talus_parallel_for(frame->settings.compute, sideways, all, 1, draw_sectors, &loop);
+    const talus_compute compute = frame->settings.compute;
+    const int bands = talus_thread_count(compute);
+    talus_parallel_for(compute, 0, sideways, 1, draw_sectors,
+                       &(sector_loop){caster, frame, fans, bands, 0, sideways});
+    talus_parallel_for(compute, 0, all - sideways, 1, draw_sectors,
+                       &(sector_loop){caster, frame, fans, bands, sideways, all});
 }
 
 bool talus_caster_render(talus_caster *caster, const talus_voxels *voxels,
@@ -156,7 +189,7 @@ bool talus_caster_render(talus_caster *caster, const talus_voxels *voxels,
         !check_settings(settings, voxels->surface->terrain, error))
         return false;
     talus_frame frame;
-    talus_frame_plan(&frame, voxels, camera, settings, caster->segments);
+    talus_frame_plan(&frame, voxels, camera, settings, caster->radius, caster->segments);
     frame.colours = colours;
     frame.depths = depths;
     if (!reserve_scratch(caster, talus_thread_count(settings->compute), &frame.view, error))

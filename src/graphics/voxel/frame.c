@@ -9,8 +9,9 @@
 #include "graphics/voxel/kernel/map.inc"
 
 static const double SUBCELLS_PER_CELL = 1 << TALUS_SUBCELL_BITS;
-static const double MAX_WRAPPED_RANGE = 32000;      /* cells; positions must fit in 31 bits */
-static const double MIN_ALTITUDE = 1.0 / 128;       /* cells */
+static const double MAX_WRAPPED_RANGE = 32000; /* cells; positions must fit in 31 bits */
+static const double MIN_ALTITUDE = 1.0 / 128;  /* cells */
+static const double MAX_CURVATURE = 1e6;       /* keeps the drop at any distance within a float */
 static const double OPAQUE_FOG_OPTICAL_DEPTH = 5.6; /* exp(-5.6) < 1 / 256 */
 
 /* `value` as a float, rounded towards `inside`. */
@@ -92,6 +93,11 @@ static void locate_eye(talus_frame *frame)
     frame->water_rise = water - frame->eye_height;
 }
 
+static bool ends_in_fog(const talus_frame *frame)
+{
+    return frame->settings.wrap && frame->settings.range == 0 && frame->fog_density > 0;
+}
+
 static void choose_range(talus_frame *frame)
 {
     const talus_terrain *const terrain = frame->voxels->surface->terrain;
@@ -102,7 +108,7 @@ static void choose_range(talus_frame *frame)
     double wanted = frame->settings.range > 0 ? frame->settings.range : INFINITY;
     if (frame->settings.wrap) {
         limit = MAX_WRAPPED_RANGE * talus_min(terrain->cell_x, terrain->cell_y);
-        if (frame->settings.range == 0 && frame->fog_density > 0)
+        if (ends_in_fog(frame))
             wanted = OPAQUE_FOG_OPTICAL_DEPTH / frame->fog_density;
     }
     frame->range = talus_min(wanted, limit);
@@ -125,19 +131,36 @@ static float highest_nearby(const talus_frame *frame, int level)
     return highest;
 }
 
+static double distance_to_seam(const talus_map_axis *axis)
+{
+    const double eye = (double)axis->origin + axis->eye;
+    return talus_min(eye, axis->cells * SUBCELLS_PER_CELL - eye) / fabsf(axis->subcells_per_unit);
+}
+
 /* No ground is nearer to the eye than the clearance, so rays can start late and step coarsely. */
 static double find_clearance(const talus_frame *frame)
 {
     const talus_terrain *const terrain = frame->voxels->surface->terrain;
     double clearance = talus_max(-frame->max_rise * terrain->exaggeration, 0);
-    if (is_remapped(frame)) /* the pyramid describes the terrain, and not this world */
+    if (frame->settings.tilemap) /* the pyramid describes the terrain, and not this world */
         return clearance;
+    const double known = frame->settings.wrap
+                             ? talus_min(distance_to_seam(&frame->x), distance_to_seam(&frame->y))
+                             : INFINITY;
     for (int level = TALUS_PYRAMID_FINEST; level < terrain->pyramid.top; level++) {
         const double drop = frame->eye_height - highest_nearby(frame, level);
         const double block_width = ldexp(talus_min(terrain->cell_x, terrain->cell_y), level);
-        clearance = talus_max(clearance, talus_min(drop * terrain->exaggeration, block_width));
+        clearance = talus_max(
+            clearance, talus_min(drop * terrain->exaggeration, talus_min(block_width, known)));
     }
     return clearance;
+}
+
+/* Rays that end only where the fog is opaque would take most of their steps in thick fog. There
+ * they grow as the contrast falls, so that what a step cuts off shows no more than in thin fog. */
+static double fog_step_scale(const talus_frame *frame, double distance)
+{
+    return ends_in_fog(frame) ? talus_clamp(0.6 * exp(frame->fog_density * distance), 1, 8) : 1;
 }
 
 /* step = max(min(cell, (distance + 2 * cell) / 64), the width of 2 pixels at that distance).
@@ -154,7 +177,8 @@ static double step_length(const talus_frame *frame, double distance, double cell
         near_step =
             talus_clamp(3 * pixel_size * slant * slant / frame->altitude, near_step / 4, near_step);
     }
-    const double step = talus_max(near_step, 2 * pixel_size * distance);
+    const double step =
+        talus_max(near_step, 2 * pixel_size * distance) * fog_step_scale(frame, distance);
     return frame->settings.step > 0 ? step * frame->settings.step : step;
 }
 
@@ -202,7 +226,7 @@ static void plan_segments(talus_frame *frame, talus_ray_segment *segments)
 }
 
 void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talus_camera *camera,
-                      const talus_cast_settings *settings,
+                      const talus_cast_settings *settings, double radius,
                       talus_ray_segment segments[TALUS_MAX_RAY_SEGMENTS])
 {
     const talus_surface *const surface = voxels->surface;
@@ -216,6 +240,9 @@ void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talu
         .voxels = voxels,
         .settings = *settings,
         .view = view,
+        .curvature = radius > 0
+                         ? (float)talus_min(0.5 / (radius * terrain->exaggeration), MAX_CURVATURE)
+                         : 0,
         .holes = talus_terrain_holes(terrain, TALUS_HOLES_DRAWN),
         .pixel_size = (float)(2 * view.tan_y / view.height),
         .colour_texels_per_unit =

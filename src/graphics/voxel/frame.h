@@ -56,6 +56,7 @@ typedef struct talus_frame {
     float eye_height;         /* before exaggeration; lifted out of the ground if need be */
     float min_rise, max_rise; /* of the lowest and the highest ground or water */
     float water_rise; /* lower ground is drawn at this rise; -INFINITY if the sea has no level */
+    float curvature;  /* ground at a distance d is drawn at its rise minus curvature * d^2 */
     talus_hole_view holes;
     bool over_ground;         /* the eye is over the world, and not over a hole */
     double distance_to_world; /* 0 if the eye is over it */
@@ -79,7 +80,7 @@ typedef struct talus_frame {
 
 /* Fills in all but `colours` and `depths`. The camera and the settings have been checked. */
 void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talus_camera *camera,
-                      const talus_cast_settings *settings,
+                      const talus_cast_settings *settings, double radius,
                       talus_ray_segment segments[TALUS_MAX_RAY_SEGMENTS]);
 
 #endif

@@ -11,7 +11,7 @@
 #ifndef TALUS_GRAPHICS_VOXEL_KERNEL_H
 #define TALUS_GRAPHICS_VOXEL_KERNEL_H
 
-#include "graphics/voxel/sector.h"
+#include "graphics/voxel/sector_segments.h"
 
 enum {
     /* A packet is rays that are marched over the same segments, so that the kernels of one lane and
@@ -46,6 +46,7 @@ typedef struct talus_sector_job {
     const talus_frame *frame;
     const talus_fan *fan;
     talus_sector sector;
+    const talus_sector_segment *segments;
     talus_sector_scratch scratch;
 } talus_sector_job;
 

@@ -82,11 +82,12 @@ void talus_sector_plan(talus_sector *sector, const talus_frame *frame, const tal
             talus_vec3_unit((talus_vec3){through_pixel.x, through_pixel.y, 0});
         const double range = is_short ? talus_min(frame->short_range, frame->range) : frame->range;
         const interval r = visible_distances(frame, fan, sector->first_scanline, direction, range);
-        sector->x[i] = (float)direction.x * frame->x.subcells_per_unit;
-        sector->y[i] = (float)direction.y * frame->y.subcells_per_unit;
+        sector->x[i] = (float)direction.x;
+        sector->y[i] = (float)direction.y;
         sector->depth_per_unit[i] = (float)talus_vec3_dot(direction, frame->view.forward);
         sector->scanline_per_unit[i] = (float)talus_vec3_dot(direction, fan->to_scanline);
-        sector->enter[i] = (float)r.low;
         sector->leave[i] = (float)r.high;
+        sector->enter[i] =
+            talus_minf(talus_maxf((float)r.low, frame->segments[0].start), sector->leave[i]);
     }
 }

@@ -16,7 +16,7 @@
  *   depth            = r * depth_per_unit    + z * view.forward.z
  *   scanline * depth = r * scanline_per_unit + z * fan.to_scanline.z */
 typedef struct talus_sector {
-    float x[TALUS_SECTOR_RAYS], y[TALUS_SECTOR_RAYS]; /* the direction: subcells per world unit */
+    float x[TALUS_SECTOR_RAYS], y[TALUS_SECTOR_RAYS]; /* the unit direction, east and north */
     float depth_per_unit[TALUS_SECTOR_RAYS], scanline_per_unit[TALUS_SECTOR_RAYS];
     /* For each ray, the distances between which it may see ground. Both are 0 if it can see none.
      */

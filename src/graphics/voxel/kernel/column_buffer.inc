@@ -36,38 +36,14 @@ KERNEL void expand_runs(const talus_sector_job *job, int first_ray, ints y_buffe
         }
         store(scratch.run_starts[0] + scanline * LANES, none);
     }
-    /* Hidden ground may have left a hit at the highest y-buffer, and inactive rays at the end. */
+    /* Hidden ground may have left a hit at the highest y-buffer. */
     store(scratch.run_starts[0] + (ptrdiff_t)end * LANES, none);
-    store(scratch.run_starts[0] + (ptrdiff_t)job->sector.end_scanline * LANES, none);
 }
 
-KERNEL_NOINLINE void add_underside(const talus_sector_job *job, int first_ray, segment_range range,
-                                   variant mode)
+KERNEL_NOINLINE void add_underside(const talus_sector_job *job, int first_ray,
+                                   talus_segment_range range, variant mode)
 {
     expand_runs(job, first_ray, march(job, first_ray, range, true, mode), true, mode);
-}
-
-/* The last segment that starts within `distance`, by binary search. */
-KERNEL int segment_at(const talus_frame *frame, float distance)
-{
-    int found = 0;
-    for (int jump = TALUS_MAX_RAY_SEGMENTS / 2; jump > 0; jump /= 2)
-        if (found + jump < frame->segment_count && frame->segments[found + jump].start <= distance)
-            found += jump;
-    return found;
-}
-
-/* The segments in which any ray of a packet may see ground. */
-KERNEL segment_range packet_segments(const talus_sector_job *job, int first_ray)
-{
-    const talus_sector *const sector = &job->sector;
-    float enter = INFINITY, leave = 0;
-    for (int ray = first_ray; ray < first_ray + TALUS_PACKET_RAYS; ray++) {
-        enter = sector->leave[ray] > 0 ? talus_minf(enter, sector->enter[ray]) : enter;
-        leave = talus_maxf(leave, sector->leave[ray]);
-    }
-    return (segment_range){segment_at(job->frame, enter),
-                           leave > 0 ? segment_at(job->frame, leave) + 1 : 0};
 }
 
 /* With interleaved columns, the even rays were marched first. This puts the columns in the image's
@@ -89,7 +65,7 @@ KERNEL_NOINLINE void interleave_columns(const talus_sector_job *job, int end_sca
 }
 
 /* Fills the columns of LANES rays, and returns the scanline up to which it wrote them. */
-KERNEL int fill_columns(const talus_sector_job *job, int first_ray, segment_range range,
+KERNEL int fill_columns(const talus_sector_job *job, int first_ray, talus_segment_range range,
                         variant mode)
 {
     if (mode.holes)
@@ -118,7 +94,8 @@ KERNEL int fill_column_buffer(const talus_sector_job *job, variant mode)
     if (mode.holes)
         clear_column_buffer(job, mode);
     for (int packet = 0; packet < TALUS_SECTOR_RAYS; packet += TALUS_PACKET_RAYS) {
-        const segment_range range = packet_segments(job, packet);
+        const talus_segment_range range =
+            talus_segments_of_rays(job->frame, &job->sector, packet, TALUS_PACKET_RAYS);
         for (int ray = packet; ray < packet + TALUS_PACKET_RAYS; ray += LANES) {
             ends[ray / LANES] = fill_columns(job, ray, range, mode);
             end = talus_maxi(end, ends[ray / LANES]);

@@ -20,16 +20,10 @@ typedef struct step_ends {
     masks left_out;
 } step_ends;
 
-KERNEL map_points point_along(const talus_frame *frame, const rays *ray, floats distance,
-                              variant mode)
-{
-    return world_to_terrain(
-        frame, offset_from_eye(frame, distance * ray->direction_x, distance * ray->direction_y),
-        mode.remapped);
-}
-
 KERNEL masks is_hole(const talus_frame *frame, map_points at)
 {
+    if (!frame->holes.words)
+        return splat_int(0);
     const ints column = at.x >> TALUS_SUBCELL_BITS, row = at.y >> TALUS_SUBCELL_BITS;
     const words word = gather(frame->holes.words, row * (int)frame->holes.stride + (column >> 5));
     return (word >> (words)(column & 31) & 1U) != 0;
@@ -41,8 +35,10 @@ KERNEL masks is_cliff_to_hole(const talus_frame *frame, const rays *ray, const s
 {
     const map_points from = point_along(frame, ray, step->start, mode);
     const map_points to = point_along(frame, ray, step->start + step->length, mode);
-    const floats jump = abs_floats(to_floats(to.x - from.x) - step->length * ray->direction_x) +
-                        abs_floats(to_floats(to.y - from.y) - step->length * ray->direction_y);
+    const floats jump = abs_floats(to_floats(to.x - from.x) -
+                                   step->length * ray->direction_x * frame->x.subcells_per_unit) +
+                        abs_floats(to_floats(to.y - from.y) -
+                                   step->length * ray->direction_y * frame->y.subcells_per_unit);
     const masks crosses_seam = jump > (float)(1 << TALUS_SUBCELL_BITS) / 2;
     return any(crosses_seam) ? crosses_seam & (is_hole(frame, from) | is_hole(frame, to))
                              : crosses_seam;
@@ -89,10 +85,10 @@ KERNEL covered_band add_to_band(covered_band band, ints low, ints high)
 }
 
 KERNEL void colour_step(step_ends *step, const segment_samples *samples, int number,
-                        const talus_frame *frame, const rays *ray, const talus_ray_segment *segment)
+                        const talus_frame *frame, const rays *ray,
+                        const talus_sector_segment *segment)
 {
-    const mip_level level = level_of(&frame->voxels->colours, segment->colour_level,
-                                     frame->x.colour_shift, frame->y.colour_shift);
+    const mip_level level = colour_level(segment->source, segment->steps.colour_level);
     const map_points at = {samples->x[number], samples->y[number]};
     step->hit[TALUS_HIT_COLOUR] =
         add_fog(frame, unpack(gather(level.texels, texel_index(&level, at, false))),
@@ -105,16 +101,16 @@ KERNEL bool may_see_outside(const talus_frame *frame, const rays *ray, float dis
                             covered_band band)
 {
     const floats below = to_floats(band.low - 1), rise = splat_float(frame->min_rise);
-    const floats from = max_floats(splat_float(distance), ray->enter);
-    const masks stays_over =
-        reaches(project(ray, from, rise), below) & reaches(project(ray, ray->leave, rise), below);
-    return any((stays_over == 0) & (below >= ray->first_scanline)) ||
+    const floats from = clip_distance(ray, distance), to = ray->leave;
+    const masks stays_over = reaches(project(ray, from, lowered(ray, from, rise)), below) &
+                             reaches(project(ray, to, lowered(ray, to, rise)), below);
+    return any((stays_over == 0) & (below >= ray->first_scanline) & (from < to)) ||
            may_see_more(ray, distance, band.high);
 }
 
 /* Marches LANES rays of the sector into their columns, which must be empty. Returns the scanlines
  * from which those are still so. */
-KERNEL ints march_with_holes(const talus_sector_job *job, int first_ray, segment_range range,
+KERNEL ints march_with_holes(const talus_sector_job *job, int first_ray, talus_segment_range range,
                              variant mode)
 {
     const talus_frame frame = *job->frame; /* a copy, which the stores cannot alias */
@@ -122,30 +118,32 @@ KERNEL ints march_with_holes(const talus_sector_job *job, int first_ray, segment
                                  job->scratch.column_buffer[1] + first_ray};
     const rays ray = load_rays(job, first_ray);
     const ints first_scanline = splat_int(job->sector.first_scanline);
-    const masks inactive = ray.leave == 0;
-    covered_band band = {
-        first_scanline, select_ints(inactive, splat_int(job->sector.end_scanline), first_scanline)};
-    ints drawn_end = first_scanline;
-    projected ground =
-        project(&ray, ray.enter,
-                rise_at_entry(&frame, &ray, frame.segments[range.first].height_level, mode));
-    /* As in `march`. Beside the world or over a hole, the ground may start anywhere in view. */
-    ints top = frame.over_ground ? first_scanline : scanline_above(&ray, ground);
-
-    for (const talus_ray_segment *segment = frame.segments + range.first;
-         segment < frame.segments + range.end &&
-         may_see_outside(&frame, &ray, segment->start, band);
+    covered_band band = {first_scanline, first_scanline};
+    ints drawn_end = first_scanline, top = first_scanline;
+    projected ground = {0};
+    for (const talus_sector_segment *segment = job->segments + range.first;
+         segment < job->segments + range.end &&
+         may_see_outside(&frame, &ray, segment->steps.start, band);
          segment++) {
+        const masks entering = enters(&ray, segment);
+        if (any(entering)) {
+            ground = select_ground(entering, ground_at(&ray, segment, ray.enter, mode), ground);
+            /* Beside the world or over a hole, the ground may start anywhere in view. */
+            top = select_ints(
+                entering, frame.over_ground ? first_scanline : scanline_above(&ray, ground), top);
+        }
         segment_samples samples;
         ints tops[TALUS_MAX_SEGMENT_STEPS];
-        const segment_ends ends = clip_segment(&frame, &ray, segment, mode);
-        sample_heights(&samples, &frame, segment, &ends, mode);
+        const segment_ends ends = clip_segment(&ray, segment, mode);
+        sample_heights(&samples, &ray, segment, &ends, mode);
         project_steps(&samples, tops, &ray, ground, mode);
         ground = ground_before(&samples, samples.count);
         for (int i = 0; i < samples.count; i++) {
             const ints low = min_ints(top, tops[i]), high = max_ints(top, tops[i]);
             const ints first = select_ints(low >= band.low, max_ints(low, band.high), low);
-            const ints end = select_ints(high <= band.high, min_ints(high, band.low), high);
+            const ints end =
+                select_ints(ends.start < ends.end,
+                            select_ints(high <= band.high, min_ints(high, band.low), high), first);
             top = tops[i];
             if (!any(first < end))
                 continue;
@@ -154,11 +152,11 @@ KERNEL ints march_with_holes(const talus_sector_job *job, int first_ray, segment
                               .start = samples.distance[i],
                               .length = samples.distance[i + 1] - samples.distance[i]};
             if (mode.remapped)
-                step.left_out = is_cliff_to_hole(&frame, &ray, &step, mode);
+                step.left_out = is_cliff_to_hole(segment->source, &ray, &step, mode);
             if (!mode.filter)
                 colour_step(&step, &samples, i, &frame, &ray, segment);
-            band =
-                add_to_band(band, draw_step(columns, &frame, &ray, &step, first, end, mode), end);
+            band = add_to_band(
+                band, draw_step(columns, segment->source, &ray, &step, first, end, mode), end);
             drawn_end = select_ints(first < end, max_ints(drawn_end, end), drawn_end);
         }
     }

@@ -27,7 +27,9 @@ typedef struct variant {
 #include "graphics/voxel/kernel/water.inc"         /* materials */
 #include "graphics/voxel/kernel/ground.inc"        /* texture, materials, water */
 #include "graphics/voxel/kernel/projection.inc"    /* map */
-#include "graphics/voxel/kernel/march.inc"         /* map, colour, projection */
+#include "graphics/voxel/kernel/prefetch.inc"      /* map */
+#include "graphics/voxel/kernel/steps.inc"         /* map, projection */
+#include "graphics/voxel/kernel/march.inc"         /* colour, prefetch, steps */
 #include "graphics/voxel/kernel/holes.inc"         /* march */
 #include "graphics/voxel/kernel/column_buffer.inc" /* march, holes */
 #include "graphics/voxel/kernel/shade.inc"         /* texture, sky, ground, column_buffer */

@@ -112,15 +112,9 @@ KERNEL void interleave(words both[2], words even, words odd)
     both[1] = (words)_mm256_permute2x128_si256(low, high, 0x31);
 }
 
-KERNEL __m128i four_words(const int32_t *from, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+KERNEL __m256 in_every_lane(const void *from, uint32_t index)
 {
-    int32_t each[4];
-    memcpy(each, from + a, sizeof *each);
-    memcpy(each + 1, from + b, sizeof *each);
-    memcpy(each + 2, from + c, sizeof *each);
-    memcpy(each + 3, from + d, sizeof *each);
-    const __m128i two = _mm_insert_epi32(_mm_cvtsi32_si128(each[0]), each[1], 1);
-    return _mm_insert_epi32(_mm_insert_epi32(two, each[2], 2), each[3], 3);
+    return _mm256_broadcast_ss((const float *)from + index);
 }
 
 /* Plain loads beat the gather instruction, which is microcoded on most processors. They are
@@ -128,8 +122,12 @@ KERNEL __m128i four_words(const int32_t *from, uint32_t a, uint32_t b, uint32_t 
 KERNEL words gather(const void *from, ints indices)
 {
     const words at = (words)indices;
-    return (words)_mm256_setr_m128i(four_words(from, at[0], at[1], at[2], at[3]),
-                                    four_words(from, at[4], at[5], at[6], at[7]));
+    __m256 pairs[4];
+    for (int i = 0; i < 4; i++)
+        pairs[i] = _mm256_blend_ps(in_every_lane(from, at[2 * i]),
+                                   in_every_lane(from, at[2 * i + 1]), 0xaa);
+    return (words)_mm256_blend_ps(_mm256_blend_ps(pairs[0], pairs[1], 0x0c),
+                                  _mm256_blend_ps(pairs[2], pairs[3], 0xc0), 0xf0);
 }
 
 KERNEL void scatter(uint32_t *to, ints indices, words value)

@@ -73,6 +73,13 @@ KERNEL map_points offset_from_eye(const talus_frame *frame, floats x, floats y)
         frame->y.origin + to_ints(clamp_floats(y + frame->y.eye, frame->y.low, frame->y.high))};
 }
 
+/* The points at `distance` along unit directions, likewise. */
+KERNEL map_points along_rays(const talus_frame *frame, floats east, floats north, floats distance)
+{
+    return offset_from_eye(frame, east * frame->x.subcells_per_unit * distance,
+                           north * frame->y.subcells_per_unit * distance);
+}
+
 KERNEL map_points world_to_terrain(const talus_frame *frame, map_points at, bool remapped)
 {
     if (remapped && frame->settings.wrap)
@@ -112,6 +119,11 @@ KERNEL mip_level height_level(const talus_frame *frame, int level)
         heights.stride = (int)voxels->finest_heights.stride;
     }
     return heights;
+}
+
+KERNEL mip_level colour_level(const talus_frame *frame, int level)
+{
+    return level_of(&frame->voxels->colours, level, frame->x.colour_shift, frame->y.colour_shift);
 }
 
 /* The texel nearest to a point or, for the filter, the north-west one of the four round it. */

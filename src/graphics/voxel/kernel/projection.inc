@@ -10,14 +10,15 @@
 
 /* One ray in each lane. */
 typedef struct rays {
-    floats direction_x, direction_y; /* subcells per world unit */
+    floats direction_x, direction_y; /* east and north */
     floats enter, leave;             /* as in talus_sector */
     floats y_per_unit, depth_per_unit;
     float y_per_rise, depth_per_rise;
     float first_scanline, end_scanline;
     float exaggeration;
-    float
-        bounding_rise; /* no ground projects onto a later scanline than ground of this rise would */
+    float curvature;
+    bool mirrored;       /* lower ground falls on later scanlines */
+    float bounding_rise; /* no ground projects onto a later scanline than that of this rise */
     /* Stands for y / depth where depth <= 0. Such ground is past the last scanline if the camera
      * looks down, and before the first if it looks up. */
     float behind_camera;
@@ -50,6 +51,7 @@ KERNEL rays load_rays(const talus_sector_job *job, int first_ray)
         .first_scanline = (float)sector->first_scanline,
         .end_scanline = (float)sector->end_scanline,
         .exaggeration = (float)exaggeration,
+        .curvature = job->frame->curvature,
         .bounding_rise = job->frame->max_rise,
         .behind_camera = forward_z < 0 ? (float)sector->end_scanline : 0,
     };
@@ -62,6 +64,7 @@ KERNEL rays mirror_scanlines(rays ray, const talus_frame *frame)
     const float sum = ray.first_scanline + ray.end_scanline + 1; /* of y / depth and its mirror */
     ray.y_per_unit = sum * ray.depth_per_unit - ray.y_per_unit;
     ray.y_per_rise = sum * ray.depth_per_rise - ray.y_per_rise;
+    ray.mirrored = true;
     ray.bounding_rise = frame->min_rise;
     ray.behind_camera = ray.end_scanline - ray.behind_camera;
     return ray;
@@ -77,6 +80,23 @@ KERNEL projected project(const rays *ray, floats distance, floats rise)
 KERNEL masks reaches(projected point, floats scanline)
 {
     return point.y >= (scanline + 1) * point.depth;
+}
+
+KERNEL floats lowered(const rays *ray, floats distance, floats rise)
+{
+    return rise - ray->curvature * distance * distance;
+}
+
+/* Whether level ground could reach a scanline anywhere between two distances. Along a straight
+ * line both sides of the comparison in `reaches` are linear, so it is enough to test the ends.
+ * Curved ground lies under its tangent, and over its chord. */
+KERNEL masks may_reach(const rays *ray, floats from, floats to, float level, floats scanline)
+{
+    const floats rise = splat_float(level), length = to - from;
+    const floats tangent_gap = (ray->mirrored ? 0 : ray->curvature) * length * length;
+    return (reaches(project(ray, from, lowered(ray, from, rise)), scanline) |
+            reaches(project(ray, to, lowered(ray, to, rise) + tangent_gap), scanline)) &
+           (from < to);
 }
 
 /* The first scanline above a point, clamped to the sector. */

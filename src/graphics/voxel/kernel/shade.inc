@@ -225,6 +225,8 @@ KERNEL void shade_sector(const talus_sector_job *job, int first_sky_scanline, va
                                .first_view = {batch.view_x[i], batch.view_y[i], batch.view_z[i]},
                                .view_per_pixel = {(float)fan.per_pixel.x, (float)fan.per_pixel.y,
                                                   (float)fan.per_pixel.z}};
+        if (frame.sky && scanline >= first_sky_scanline)
+            prefetch_sky(frame.sky, &in, &fan, scanline);
         span_output out;
         if (scanline >= first_sky_scanline)
             shade_sky(&out, &frame, &in, true, mode);

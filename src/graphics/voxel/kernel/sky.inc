@@ -34,6 +34,21 @@ KERNEL void sample_sky(words *colour, const talus_image *sky, const span_input *
         colour[i] = sky_colour(sky, taps[i], mode.filter);
 }
 
+/* Starts fetching the texels of a later scanline, at pixels that change from one to the next. */
+KERNEL void prefetch_sky(const talus_image *sky, const span_input *in, const talus_fan *fan,
+                         int scanline)
+{
+    enum { AHEAD = 12, SPACING = TALUS_SECTOR_RAYS / LANES };
+    directions view = view_directions(in, lane_numbers() * SPACING + scanline * 3 % SPACING);
+    view.x += AHEAD * (float)fan->per_scanline.x;
+    view.y += AHEAD * (float)fan->per_scanline.y;
+    view.z += AHEAD * (float)fan->per_scanline.z;
+    int32_t texels[LANES];
+    store(texels, (words)sky_taps(sky, view, false).north_west);
+    for (int lane = 0; lane < LANES; lane++)
+        __builtin_prefetch(sky->pixels + texels[lane], 0, 2);
+}
+
 /* The background of a whole span. Below the horizon it is the fog's colour. */
 KERNEL void shade_background(words *colour, const talus_frame *frame, const span_input *in,
                              variant mode)

@@ -1,6 +1,9 @@
 /* TALUS_AUTO: the pixel error that fills the budget. */
 #include "roam/mesh_checks.h"
 
+#include "talus/camera.h"
+#include "talus/morph.h"
+
 static size_t count_at(const scene *s, talus_mesh *mesh, double pixel_error)
 {
     talus_limits limits = s->limits;
@@ -88,11 +91,38 @@ static void a_still_camera_has_a_still_mesh(void **state)
     release_scene(&s);
 }
 
+/* In flight some of the morph's splits have no room, and they must be those that matter least. */
+static void a_morph_in_flight_stays_near_the_chosen_error(void **state)
+{
+    (void)state;
+    talus_random random = {2};
+    scene s = {.terrain = random_terrain(&random, 513, 513),
+               .limits = {.variance = TALUS_OFF, .pixel_error = TALUS_AUTO, .max_count = 20000}};
+    s.tree = talus_bintree_create(s.terrain, NULL, NULL);
+    s.mesh = talus_mesh_create(s.tree, NULL);
+    talus_morph *const morph = talus_morph_create_indexed(s.mesh, NULL);
+    double sum = 0;
+    for (int frame = 0; frame < 100; frame++) {
+        talus_camera_lap(&s.camera, s.terrain, frame / 2.0);
+        update_mesh(s.mesh, &s.camera, &s.limits);
+        assert_true(talus_morph_update(morph, 1.0 / 60, true, NULL));
+        assert_true(talus_morph_describe(morph).triangles <= s.limits.max_count);
+        sum += talus_morph_measure(morph, 0, NULL) / talus_mesh_limits(s.mesh).pixel_error;
+    }
+    assert_near(sum / 100, 1, 0.5);
+    for (int frame = 0; frame < 100; frame++)
+        assert_true(talus_morph_update(morph, 1.0 / 60, true, NULL));
+    assert_int_equal(talus_morph_describe(morph).triangles, talus_mesh_describe(s.mesh).triangles);
+    talus_morph_destroy(morph);
+    release_scene(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_is_the_least_pixel_error_that_fits_with_either_queue),
         cmocka_unit_test(a_still_camera_has_a_still_mesh),
+        cmocka_unit_test(a_morph_in_flight_stays_near_the_chosen_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,6 +12,7 @@
 #include "graphics/roam/morph.h"
 
 #include "graphics/roam/frustum_cull.h"
+#include "graphics/roam/morph_waiting.h"
 #include "util/error.h"
 
 #include <stdlib.h>
@@ -68,6 +69,7 @@ static bool adopt_blocks(const update *u, int level, size_t first)
             (talus_morph_block){.target_split = *talus_morph_target_splits(&morph->target, block),
                                 .was_visible = block->visible};
         talus_id_list_push(&morph->busy[level], id);
+        talus_morph_mark_waiting(morph, id);
     }
     return cells || cull(u, u->criterion, level, first);
 }
@@ -90,6 +92,7 @@ static void compare_blocks(talus_morph *morph, size_t first)
         talus_morph_block *const state = &morph->states[first + i];
         state->target_split = block->is_free ? 0 : *splits[i];
         state->was_visible = block->visible;
+        state->waiting = 0;
         talus_id_list *const busy = &morph->busy[block->level];
         busy->ids[busy->count] = (talus_block_id)(first + i);
         busy->count += ((state->target_split ^ block->split) | state->leaving) != 0;
@@ -210,10 +213,11 @@ static bool split_block(update *u, talus_block_id block_id)
     talus_morph_block *const state = &morph->states[block_id];
     const talus_block *const block = &morph->mesh.blocks.all[block_id];
     const talus_mask before = block->split, unwanted = before & ~state->target_split;
-    morph->settled &= !unwanted;
-    if (!((state->target_split & ~before) | (unwanted ^ state->leaving) | state->disturbed))
+    const talus_mask due = state->target_split & ~before & ~state->waiting;
+    morph->settled &= !(unwanted | state->waiting);
+    if (!(due | (unwanted ^ state->leaving) | state->disturbed))
         return true;
-    for (talus_mask mask = state->target_split & ~before; mask && !u->budget_spent;) {
+    for (talus_mask mask = due; mask && !u->budget_spent;) {
         const talus_diamond_id id = talus_take_diamond(block_id, &mask);
         u->budget_spent = !talus_split_fits_budget(&morph->mesh, u->criterion, id);
         if (u->budget_spent)
@@ -323,7 +327,7 @@ static bool follow_target(talus_morph *morph, bool slides, talus_error *error)
         !find_busy_blocks(morph, error))
         return false;
     note_arrivals(morph);
-    if (!cull_and_merge(&u) || !split_and_slide(&u))
+    if (!cull_and_merge(&u) || !talus_morph_choose_waiting(morph, error) || !split_and_slide(&u))
         return false;
     morph->last_criterion = *u.criterion;
     return talus_persistent_end(&morph->mesh, error);
@@ -378,6 +382,8 @@ static void release_triangles(talus_morph *morph)
     free(morph->states);
     free(morph->changed_at);
     free(morph->departures);
+    free(morph->new_splits.ids);
+    free(morph->priorities);
     for (size_t i = 0; i < TALUS_COUNT(morph->starting); i++)
         free(morph->starting[i].ids);
     for (size_t i = 0; i < TALUS_COUNT(morph->busy); i++)

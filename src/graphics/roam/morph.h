@@ -14,7 +14,7 @@ typedef struct talus_morph_block {
     talus_mask disturbed;    /* leaving, and an ancestor has started a slide in this update */
     talus_mask displaced;    /* split, with a vertex that may not be at the terrain's height */
     talus_mask merged;       /* at some time since the block was added */
-    talus_mask padding;
+    talus_mask waiting;      /* split in the target, and has no room in this update */
 } talus_morph_block;
 
 /* A slide out, which may have been replaced by another since. */
@@ -36,6 +36,11 @@ struct talus_morph {
     /* For each level, the blocks that differ from the target or have a leaving diamond. */
     talus_id_list busy[TALUS_MAX_LEVELS + 1];
     talus_split_criterion last_criterion;
+    /* For morph_waiting.h. The lists are kept only for their memory. */
+    float least_priority;
+    talus_id_list new_splits;
+    float *priorities;
+    size_t priority_capacity;
     bool settled; /* its splits were the target's when it last looked */
     bool fresh;   /* its last update began with no triangles */
     double now;

@@ -2,6 +2,8 @@
 #define _GNU_SOURCE // NOLINT: the C library's switch for O_TMPFILE and tgkill
 #include "platform/system.h"
 
+#include "platform/background.h"
+
 #include <arpa/inet.h>
 #include <dirent.h>
 #include <dlfcn.h>
@@ -130,6 +132,14 @@ void talus_sleep_ms(double milliseconds)
     const time_t seconds = (time_t)(milliseconds / 1e3);
     const struct timespec length = {seconds, (long)((milliseconds - (double)seconds * 1e3) * 1e6)};
     nanosleep(&length, NULL);
+}
+
+void talus_thread_to_background(void)
+{
+#ifdef __linux__ /* where each thread has its own */
+    enum { STEPS = 10 };
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + STEPS);
+#endif
 }
 
 double talus_memory_limit(void)

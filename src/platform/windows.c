@@ -1,6 +1,8 @@
 /* platform/system.h on Windows: the process, text, the clock and memory. */
 #include "platform/windows.h"
 
+#include "platform/background.h"
+
 #include <errno.h>
 #include <io.h>
 #include <mmsystem.h>
@@ -191,6 +193,11 @@ void talus_sleep_ms(double milliseconds)
 {
     if (milliseconds > 0)
         Sleep((DWORD)(milliseconds + 0.5));
+}
+
+void talus_thread_to_background(void)
+{
+    SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
 }
 
 double talus_memory_limit(void)

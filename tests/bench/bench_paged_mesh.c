@@ -21,17 +21,20 @@ typedef struct lap {
     const talus_terrain *terrain;
     const talus_paged *paged; /* NULL if resident */
     talus_mesh *mesh;
-    double times[TALUS_LAP_FRAMES], counts[TALUS_LAP_FRAMES];
+    double times[TALUS_LAP_FRAMES], counts[TALUS_LAP_FRAMES], splits[TALUS_LAP_FRAMES];
 } lap;
 
 static bool fly(lap *l, int frame, const talus_limits *limits)
 {
-    talus_camera camera = {0};
+    /* The resident terrain is smaller, and needs a larger picture to want as many triangles. */
+    talus_camera camera =
+        l->paged ? (talus_camera){0} : (talus_camera){.width = 5120, .height = 2880};
     talus_camera_lap(&camera, l->terrain, frame);
     const double start = talus_now_ms();
     require(talus_mesh_update(l->mesh, &camera, limits, NULL), "no mesh");
     l->times[frame] = talus_now_ms() - start;
     l->counts[frame] = (double)talus_mesh_describe(l->mesh).triangles;
+    l->splits[frame] = (double)talus_mesh_describe(l->mesh).splits;
     return talus_paged_describe(l->paged).pending > 0 &&
            talus_paged_wait(l->paged, (talus_progress){0}, NULL);
 }
@@ -39,9 +42,11 @@ static bool fly(lap *l, int frame, const talus_limits *limits)
 static double report(const char *name, lap *l, int frames)
 {
     const double median = talus_quantile(l->times, (size_t)frames, 0.5);
-    printf("  %-9s %6.0f triangles, median %.2f ms, 99th percentile %.2f times that\n", name,
-           talus_quantile(l->counts, (size_t)frames, 0.5), median,
-           talus_quantile(l->times, (size_t)frames, 0.99) / median);
+    printf(
+        "  %-9s %6.0f triangles, %6.0f splits, median %.2f ms, 99th percentile %.2f times that\n",
+        name, talus_quantile(l->counts, (size_t)frames, 0.5),
+        talus_quantile(l->splits, (size_t)frames, 0.5), median,
+        talus_quantile(l->times, (size_t)frames, 0.99) / median);
     return median;
 }
 
@@ -71,13 +76,13 @@ int main(int count, char **words)
         talus_limits limits = {.pixel_error = TALUS_AUTO, .queue = queue};
         while (fly(&paged, 0, &limits))
             continue;
-        for (int frame = 0; frame < frames; frame++)
-            fly(&paged, frame, &limits);
-        /* An error that no budget meets gives the resident mesh as many triangles. */
-        limits = (talus_limits){.variance = TALUS_OFF, .pixel_error = TALUS_AUTO, .queue = queue};
+        fly(&resident, 0, &limits);
+        /* In turns, so that both find the caches as the readers and the other leave them. */
         for (int frame = 0; frame < frames; frame++) {
-            limits.max_count = (size_t)paged.counts[frame];
-            fly(&resident, frame, &limits);
+            fly(&paged, frame, &limits);
+            talus_limits as_many = limits;
+            as_many.max_count = (size_t)paged.counts[frame];
+            fly(&resident, frame, &as_many);
         }
         printf("%s:\n", queue == TALUS_QUEUE_FIFO ? "fifo" : "priority");
         const double ratio = report("paged", &paged, frames);

@@ -16,6 +16,8 @@ enum {
     QUEUED_CHILDREN = 2 /* a parent queues its children 0 and 1 */
 };
 
+static const float UNDER_GUESS = 0.96F;
+
 typedef struct build {
     talus_fifo *fifo;
     talus_split_criterion criterion; /* a copy, as the budget changes it on the way down */
@@ -221,7 +223,8 @@ static bool split_level(build *b, int level)
     if (required_splits_overflow(b))
         return true;
     if (criterion->fills_budget && fifo->count > criterion->max_count)
-        criterion->pixel_error = talus_threshold_so_far(&fifo->threshold, criterion->max_count);
+        criterion->pixel_error = talus_maxf(
+            criterion->pixel_error, talus_threshold_so_far(&fifo->threshold, criterion->max_count));
     for_runs_from(b, first_run, test_run);
     for (size_t i = first_run; i < fifo->run_count && level + 1 < criterion->split_levels; i++)
         if (!queue_children(b, &fifo->runs[i]))
@@ -273,6 +276,21 @@ static bool split_levels(build *b)
     return true;
 }
 
+/* The pass costs least if it starts just under the answer, and the last mesh's is a good guess. If
+ * the budget is then not passed, the guess was too high. The answer does not depend on it. */
+static bool split_from_guess(build *b)
+{
+    const float least = b->criterion.pixel_error;
+    for (float guess = isfinite(b->fifo->pixel_error) ? b->fifo->pixel_error : 0;;) {
+        guess = b->criterion.pixel_error = talus_maxf(least, UNDER_GUESS * guess);
+        if (!split_levels(b))
+            return false;
+        if (guess == least || b->fifo->count > b->criterion.max_count)
+            return true;
+        guess *= (float)b->fifo->count / (float)b->criterion.max_count;
+    }
+}
+
 /* Raises the pixel error until the mesh fits the budget, which it has passed. */
 static bool drop_lowest_priorities(build *b)
 {
@@ -322,7 +340,7 @@ static bool write_triangles(const build *b)
 bool talus_fifo_build(talus_fifo *fifo, const talus_split_criterion *criterion, talus_error *error)
 {
     build b = {fifo, *criterion, error};
-    if (!split_levels(&b))
+    if (!(criterion->fills_budget ? split_from_guess(&b) : split_levels(&b)))
         return false;
     if (required_splits_overflow(&b)) {
         b.criterion = talus_criterion_required_only(criterion);

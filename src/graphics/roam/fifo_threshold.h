@@ -1,6 +1,6 @@
 /* The least pixel error at which the FIFO's mesh fits its budget, from one pass down the levels.
  *
- * The pass starts with the criterion's own pixel error, and adds the triangles of each split to a
+ * The pass starts with a pixel error that is too low, and adds the triangles of each split to a
  * histogram of priorities. When they pass the budget, the histogram gives a higher pixel error for
  * the finer levels, which is still no higher than the answer. So the pass ends with a mesh that is
  * a little too fine. One bin is then sorted for the exact answer, and the splits that are not above

@@ -1,5 +1,6 @@
 #include "terrain/paging/page_queue.h"
 
+#include "platform/background.h"
 #include "terrain/paging/squares.h"
 #include "util/error.h"
 #include "util/job.h"
@@ -52,6 +53,7 @@ static bool take_request(talus_page_queue *queue, talus_page_request *request)
 static void read_pages(void *user)
 {
     talus_page_queue *const queue = user;
+    talus_thread_to_background();
     for (talus_page_request request; take_request(queue, &request);) {
         talus_page_result *result;
         while (!(result = calloc(1, sizeof *result))) /* a request must have its result */

@@ -40,6 +40,15 @@ class Tracks(Case):
         write_ground(self.ground)
         write_line("across.json", (-47, -3), (47, 4))
 
+    def test_a_flight_follows_the_last_file_that_has_a_line(self):
+        write_line("north.geojson", (0, -20), (0, 20))
+        write_line("east.geojson", (-40, 10), (40, 10))
+        pathlib.Path("point.geojson").write_text('{"type": "Point", "coordinates": [0, 0]}')
+        tracks = "; ".join(f"track {name}.geojson" for name in ("north", "east", "point"))
+        x, y, _, heading, _ = map(float, self.replies(f"{LOAD}; {tracks}; path track 10; play; camera")[-1].split())
+        self.assertTrue(20 < x / 33.4 < 40, x)
+        np.testing.assert_allclose([y, heading], [332, 90], atol=2)
+
     def test_the_width_is_steady_in_every_view_at_any_angle_and_detail(self):
         x = np.indices(self.ground.shape)[1]
         write_ground(100 + 30 * np.sin(x / 9))

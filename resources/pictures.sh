@@ -7,6 +7,7 @@
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/..")
 talus=$(realpath "${TALUS:-$root/build/release/talus}")
+lake=$root/resources/flight.talus
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -18,7 +19,7 @@ still() { # NAME SIZE ARGUMENT...
 
 # An animated WebP plays within a web page, as a GIF does, at a fraction of the size.
 flight() {
-    "$talus" --headless --size 960x540 "$root/resources/flight.talus" -c "record frames fps=20"
+    "$talus" --headless --size 960x540 "$lake" -c "record frames fps=20"
     ffmpeg -v error -y -framerate 20 -i frames/frame-%05d.png -vf scale=640:360:flags=lanczos \
         -c:v libwebp_anim -quality 40 -loop 0 "$root/doc/flight.webp"
 }
@@ -27,9 +28,10 @@ flight() {
 for name in "$@"; do
     case $name in
     figure) still figure 1600x760 "$root/resources/figure.talus" ;;
-    valley) still valley 1280x720 -c "generate; antialias on" ;;
+    valley) still valley 1280x720 "$lake" -c "fov 50; camera 1000 -1750 530 -20 2" ;;
     # The labels show a frame's times, and the first frame also uploads the maps.
-    split) still split 1280x720 "$root/resources/tour.talus" -c "view split; screenshot first.png" ;;
+    split) still split 1280x720 "$lake" -c "sprite clear; antialias off; view split" \
+        -c "fov 50; camera 500 -4500 1200 -5 -7; screenshot first.png" ;;
     flight) flight ;;
     *) echo "there is no picture '$name'" >&2 && exit 2 ;;
     esac

@@ -151,9 +151,11 @@ static bool read_command(source *from, words *command, talus_error *error)
 {
     if (!from->folders.present)
         return words_read(command, &from->at, error);
+    const char **list = NULL;
+    const bool read = saved_words_read(&list, &from->at, &from->folders, error);
     free((void *)from->last_words);
-    const bool read = saved_words_read(&from->last_words, &from->at, &from->folders, error);
-    take_list(command, from->last_words);
+    from->last_words = list;
+    take_list(command, list);
     return read;
 }
 

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -37,12 +38,10 @@ static int spawn(pid_t *id, const char *const *arguments, const int streams[3])
     for (int i = 0; i < 3 && !failure; i++)
         failure = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
     /* The arguments are not changed, whatever their type says. */
-    const union {
-        const char *const *given;
-        char *const *wanted;
-    } list = {arguments};
+    char *const *list;
+    memcpy((void *)&list, (const void *)&arguments, sizeof list);
     if (!failure)
-        failure = posix_spawnp(id, arguments[0], &actions, NULL, list.wanted, environ);
+        failure = posix_spawnp(id, arguments[0], &actions, NULL, list, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }

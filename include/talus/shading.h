@@ -1,7 +1,7 @@
 /* Light and sky for a renderer of your own: a surface's textures, and the constants of its shader.
  *
- * Both of Talus's renderers shade the ground at sample position (column, row) like this. Texels and
- * colours run from 0 to 1, and no texture is converted from sRGB when it is sampled.
+ * A renderer can shade the ground at sample position (column, row) like this. Texels and colours
+ * run from 0 to 1, and no texture is converted from sRGB when it is sampled.
  *
  *   A = albedo map at (column, row)
  *   L = light map at (column, row)
@@ -21,7 +21,10 @@
  *   water   = max(1 - 2 * L.a, 0), and in place of L.a, rock = max(2 * L.a - 1, 0)
  *   A.rgb   = mix(A.rgb, water_albedo, water), only under a draped image
  *   detail  = mix(2 * mix(D.r, D.g, rock), 1, water * TALUS_WATER_SMOOTHNESS)
- *   ground  = mix(A.rgb * detail * light, fog_colour, water * TALUS_WATER_SHEEN * (1 - down)^8) */
+ *   ground  = mix(A.rgb * detail * light, fog_colour, water * TALUS_WATER_SHEEN * (1 - down)^8)
+ *
+ * Talus's own renderers have the same light and fog. In place of D and the sheen they have layers
+ * of talus_surface_materials, and water that reflects the sky: see doc/look.md. */
 #ifndef TALUS_SHADING_H
 #define TALUS_SHADING_H
 
@@ -86,10 +89,11 @@ typedef struct talus_materials {
     /* A tile for each talus_material, from the top down, and the same for every surface. Each has a
      * last row and column that repeat its first, so it is TALUS_MATERIAL_SIDE + 1 texels a side.
      * A channel's byte is 128 + 127.5 * its value. r: the albedo's relative change. g and b: the
-     * slope to the right and down. a: smooth noise. Each has a mean of 0. */
+     * slope to the right and down. a: smooth noise, the same in every tile. Each has a mean of
+     * about 0. */
     talus_image tiles;
     double texel; /* its side in the coarsest layer, in world units; a quarter in each next one */
-    int layers;
+    int layers;   /* at least 3 */
     double map_texel; /* the shorter side of a texel of the light map, in world units */
     bool water;       /* there is level water, or the albedo may show a sea or rivers */
 } talus_materials;

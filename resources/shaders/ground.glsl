@@ -1,8 +1,10 @@
-// The colour of textured ground before the fog: see talus/shading.h.
+// The colour of textured ground before the fog: see doc/look.md. voxel/kernel/ground.inc does the same.
 #include "materials.glsl"
-#ifdef WATER
+#if defined(WATER) || defined(BLUE_WATER)
 #include "water.glsl"
 #endif
+
+const vec3 EARTH = vec3(0.52, 0.45, 0.34), STONE = vec3(0.44, 0.42, 0.39), FIRN = vec3(0.91, 0.93, 0.957);
 
 shares shares_of(vec3 albedo, float rock, float water)
 {
@@ -11,7 +13,7 @@ shares shares_of(vec3 albedo, float rock, float water)
     of.rock = rock;
     of.snow = clamp(2.5 * min(albedo.r, 2.0 * albedo.b - albedo.r) - 1.25, 0.0, 1.0);
     of.water = water;
-#if defined(WATER) && !defined(PLAIN)
+#if (defined(WATER) || defined(BLUE_WATER)) && !defined(PLAIN)
     of.water = max(water, clamp((albedo.b - albedo.r) * 8.0 - 0.45, 0.0, 1.0));
 #endif
     return of;
@@ -20,11 +22,11 @@ shares shares_of(vec3 albedo, float rock, float water)
 // The albedo map blends the materials' colours. This parts them again, by which of them shows.
 vec3 separate(vec3 albedo, shares of, vec4 shown)
 {
-    vec3 bare = mix(albedo, vec3(0.44, 0.42, 0.39), min(of.green + 4.0 * of.snow, 1.0));
+    vec3 bare = mix(mix(albedo, EARTH, min(1.3 * of.green, 1.0)), STONE, min(4.0 * of.snow + of.green * shown.y, 1.0));
     // Dark green stands for trees, under which the ground is lighter.
-    float green = 0.16 + 0.64 * min(albedo.g, 0.55);
+    float green = 0.25 + 0.46 * min(albedo.g, 0.55);
     vec3 grass = green * vec3(min(0.2 + 0.8 * albedo.r / max(albedo.g, 0.01), 1.03), 1.0, 0.58);
-    return mix(mix(bare, grass, shown.x * (1.0 - shown.y)), vec3(0.91, 0.93, 0.957), shown.z);
+    return mix(mix(bare, grass, shown.x * (1.0 - shown.y)), FIRN, shown.z);
 }
 
 vec3 shade_ground(vec2 cells, vec3 position, vec4 light)
@@ -38,42 +40,53 @@ vec3 shade_ground(vec2 cells, vec3 position, vec4 light)
     vec2 jitter;
     layers sum = first_layer(position, rock, jitter);
 #ifdef JITTERED
-    cells += 0.6 * (1.0 - rock) * jitter; // hides the albedo's texel grid
+    // Hides the albedo's texel grid. On a cliff or a shore, it would draw teeth.
+    cells += (sum.cliff ? 0.0 : 0.6) * max(1.0 - rock - 8.0 * water, 0.0) * jitter;
 #endif
     vec3 albedo = texture(albedo_map, cells * albedo_uv.xy + albedo_uv.zw).rgb;
     shares of = shares_of(albedo, rock, water);
-    float roughness = (0.3 + 0.7 * of.rock) * (1.0 - 0.7 * of.water);
-    sum.slope *= roughness;
-    add_finer_layers(sum, of);
+    add_second_layer(sum, of);
+    // Without NEARBY, all that `near` multiplies is left out.
+#ifdef NEARBY
+    add_fine_layers(sum, of);
+    float near = clamp(layering.x / (8.0 * sum.width) - 1.0, 0.0, 1.0);
+#else
+    const float near = 0.0;
+#endif
 
     // Outlines are about two pixels wide.
-    float sharpness = clamp(0.5 * layering.z / sum.footprint, 1.0, 60.0);
+    float sharpness = clamp(0.5 * layering.z / fine_footprint(sum), 1.0, 60.0);
     vec4 margin = margins(of, sum.noise), shown = clamp(0.5 + margin * sharpness, 0.0, 1.0);
-#ifdef PLAIN
     vec3 land = albedo;
-#else
-    float near = layer_weight(layering.x / 4.0, sum.width);
+#ifndef PLAIN
+    float roughness = 0.4 * (1.0 - of.snow) + 0.6 * of.rock;
     float snow = near * shown.z, tone = sum.tone * (1.0 - 0.7 * snow);
-    // Light plants are yellower than dark ones.
-    vec3 land = mix(albedo, separate(albedo, of, shown), near) * (1.0 + tone * vec3(1.15, 1.0, 0.8));
-    float relief = -dot(sum.slope, sum.to_sun);
-#ifdef WATER
-    relief *= 1.0 - 0.7 * of.water;
-#endif
+    land = mix(albedo, separate(albedo, of, shown), near);
+    land *= 1.0 + sum.shade * (1.0 - 0.5 * near) * (0.3 + 0.9 * roughness) * max(1.0 - 2.0 * of.water, 0.0);
+    land *= 1.0 + tone * vec3(1.15, 1.0, 0.8); // light plants are yellower than dark ones
+#ifdef NEARBY
+    float relief = -dot(sum.slope, sum.to_sun) * (1.0 - 0.7 * of.water);
     // Snow scatters light into its own shade, and must not burn out in the sun.
     light.r = max(light.r + relief, 0.0) * (1.0 - 0.52 * snow);
     light.b *= max(1.0 + 0.5 * relief + 0.5 * snow, 0.0);
 #endif
+#endif
 
+#if defined(WATER) || defined(BLUE_WATER)
+    // A river is too narrow to show a shore or clouds from afar.
 #ifdef WATER
-    float magnified = min(sharpness - 1.0, 1.0), wet = mix(of.water, shown.w, magnified);
+    float shore = min(sharpness - 1.0, 1.0), clouds = 1.0;
+#else
+    float shore = near, clouds = near;
+#endif
+    float wet = mix(of.water, shown.w, shore);
 #ifdef PLAIN
     albedo = mix(land, WATER_DIMMING * water_albedo, wet);
 #else
-    albedo = shore_albedo(land, WATER_DIMMING * albedo, margin.w, wet, magnified, sum);
+    albedo = shore_albedo(land, WATER_DIMMING * albedo, margin.w, wet, shore, sum);
 #endif
     float sun_visible = mix(1.0, light.g, to_sun.w) * untextured.w;
-    return reflect_sky(albedo * lighting(light.rgb), position / length(position), sum, wet, sun_visible);
+    return reflect_sky(albedo * lighting(light.rgb), position / length(position), sum, wet, clouds, sun_visible);
 #else
     return land * lighting(light.rgb);
 #endif

@@ -1,5 +1,6 @@
 // The shading model of talus/shading.h.
-// TEXTURED, JITTERED, FLAT, TINTED, DEPTH_ONLY, HOLES, FOUR_TAPS, WATER and PLAIN select a variant.
+// TEXTURED, JITTERED, FLAT, TINTED, DEPTH_ONLY, HOLES, FOUR_TAPS, WATER, PLAIN, BLUE_WATER and NEARBY
+// select a variant.
 uniform sampler2D light_map, albedo_map, palette;
 uniform float brightness; // below 1 for lines and points, which must stand out from the fog
 uniform usampler2D holes;     // a talus_hole_view, as a list

@@ -1,5 +1,6 @@
 /* Times the generator and the surface: bench_look [HEIGHT_FILE]
  * Without a file it uses generated mountains of 2049 a side. */
+#include "graphics/surface/bake.h"
 #include "math/random.h"
 #include "math/scalar.h"
 #include "platform/system.h"
@@ -60,6 +61,20 @@ static double time_baking(const talus_terrain *terrain, talus_compute compute)
     return best;
 }
 
+static double time_materials(talus_compute compute)
+{
+    double best = INFINITY;
+    for (int run = 0; run < RUNS; run++) {
+        talus_image tiles;
+        talus_error error;
+        const double start = talus_now_ms();
+        exit_unless(talus_bake_materials(&tiles, compute, &error), &error);
+        best = talus_min(best, talus_now_ms() - start);
+        talus_image_release(&tiles);
+    }
+    return best;
+}
+
 static void dig(talus_terrain *terrain, talus_random *random)
 {
     const int side = talus_mini(EDIT_SIDE, talus_mini(terrain->width, terrain->height));
@@ -101,6 +116,7 @@ int main(int count, char **arguments)
     exit_unless(large, &error);
     printf("generate 1025x1025 mountains     %7.1f ms\n", time_generating(1025));
     printf("bake their surface               %7.1f ms\n", time_baking(small, (talus_compute){0}));
+    printf("  its material tiles             %7.1f ms\n", time_materials((talus_compute){0}));
     const double whole = time_baking(large, (talus_compute){0});
     printf("bake a surface of %5dx%-5d    %7.1f ms\n", large->width, large->height, whole);
     printf("  on one thread, without AVX2    %7.1f ms\n",

@@ -1,5 +1,7 @@
 #include "surface/fixtures.h"
 
+#include <string.h>
+
 static talus_rgba sky_towards(talus_image sky, double x, double y, double z)
 {
     const double u = 0.5 + 0.4999 * x / (1 + z), v = 0.5 - 0.4999 * y / (1 + z);
@@ -83,6 +85,55 @@ static void the_detail_texture_is_even_and_has_no_seam(void **state)
     talus_terrain_destroy(terrain);
 }
 
+static void material_tiles_are_even_and_have_no_seam(void **state)
+{
+    (void)state;
+    enum { SIDE = TALUS_MATERIAL_SIDE, PITCH = SIDE + 1 };
+    talus_terrain *const terrain = shaped_terrain(2, 2, peak);
+    talus_surface *const surface = surface_of(terrain, (talus_surface_desc){0});
+    talus_surface *const serial = surface_of(terrain, (talus_surface_desc){.compute = {1, true}});
+    talus_rgba *const pixels = talus_surface_materials(surface).tiles.pixels;
+    assert_true(memcmp(pixels, talus_surface_materials(serial).tiles.pixels,
+                       sizeof *pixels * PITCH * PITCH * TALUS_MATERIAL_COUNT) == 0);
+    const uint8_t(*const tiles)[PITCH][PITCH][4] = (const uint8_t(*)[PITCH][PITCH][4])pixels;
+    for (int material = 0; material < TALUS_MATERIAL_COUNT; material++)
+        for (int channel = 0; channel < 4; channel++) {
+            double sum = 0, steps = 0, seam = 0;
+            for (int y = 0; y < SIDE; y++)
+                for (int x = 0; x < SIDE; x++) {
+                    const int here = tiles[material][y][x][channel];
+                    const int across = abs(here - tiles[material][y][x + 1][channel]);
+                    const int down = abs(here - tiles[material][y + 1][x][channel]);
+                    sum += here;
+                    steps += across + down;
+                    seam += (x == SIDE - 1) * across + (y == SIDE - 1) * down;
+                }
+            assert_near(sum / SIDE / SIDE, 128, channel == 3 ? 5 : 1);
+            assert_true(seam * SIDE <= 1.5 * steps);
+        }
+    talus_surface_destroy(serial);
+    talus_surface_destroy(surface);
+    talus_terrain_destroy(terrain);
+}
+
+static void layers_reach_from_the_maps_down_to_a_centimetre(void **state)
+{
+    (void)state;
+    talus_terrain *const terrain = shaped_terrain(33, 33, peak);
+    for (int max_side = 9; max_side <= 33; max_side = 2 * max_side - 1) {
+        talus_surface *const surface =
+            surface_of(terrain, (talus_surface_desc){.max_side = max_side});
+        const talus_materials materials = talus_surface_materials(surface);
+        assert_near(materials.map_texel, 320.0 / (max_side - 1), 0);
+        assert_true(materials.texel <= materials.map_texel / 2 &&
+                    materials.texel > materials.map_texel / 8);
+        assert_near(materials.texel / pow(4, materials.layers - 1), 1.0 / 128, 0);
+        talus_surface_destroy(surface);
+    }
+    assert_null(talus_surface_materials(NULL).tiles.pixels);
+    talus_terrain_destroy(terrain);
+}
+
 static void the_tree_stands_on_the_middle_of_its_bottom_edge(void **state)
 {
     (void)state;
@@ -105,6 +156,8 @@ int main(void)
         cmocka_unit_test(the_sun_reddens_and_sets),
         cmocka_unit_test(the_fog_follows_the_size_of_the_terrain_and_thins_above_it),
         cmocka_unit_test(the_detail_texture_is_even_and_has_no_seam),
+        cmocka_unit_test(material_tiles_are_even_and_have_no_seam),
+        cmocka_unit_test(layers_reach_from_the_maps_down_to_a_centimetre),
         cmocka_unit_test(the_tree_stands_on_the_middle_of_its_bottom_edge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

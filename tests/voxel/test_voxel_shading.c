@@ -175,6 +175,35 @@ static void threads_vectors_and_depths_change_no_pixel(void **state)
     skip_without_avx2();
 }
 
+static void vectors_change_no_pixel_on_foot_or_on_water(void **state)
+{
+    (void)state;
+    talus_random random = {9};
+    talus_terrain *const terrain = shaped_terrain(65, 65, hills);
+    assert_true(talus_terrain_exaggerate(terrain, 3, NULL));
+    assert_true(talus_terrain_set_sea(terrain, (talus_sea){TALUS_SEA_LEVEL, -20}, NULL));
+    scene world = scene_of(terrain, 0);
+    for (int round = 0; round < 12; round++) {
+        if (round == 9) {
+            drape_waves(&world, 100);
+            assert_true(talus_voxels_sync(world.voxels, (talus_look){0}, NULL));
+        }
+        const double x = talus_random_real(&random, -300, 300),
+                     y = talus_random_real(&random, -300, 300);
+        const talus_camera camera = {{x, y, fmax(talus_terrain_height(terrain, x, y), -60) + 2},
+                                     .heading = 77 * round,
+                                     .pitch = -15,
+                                     .fov = 30,
+                                     .width = 120,
+                                     .height = 80};
+        assert_true(
+            same_renderings(draw(&world, camera, (talus_cast_settings){.compute = {1, true}}),
+                            draw(&world, camera, DEFAULTS)));
+    }
+    scene_release(&world);
+    skip_without_avx2();
+}
+
 static void assert_same_levels(const talus_mipmap *a, const talus_mipmap *b)
 {
     enum { LAST = TALUS_MIP_LEVELS - 1 };
@@ -191,6 +220,7 @@ static void assert_packed_afresh(const talus_voxels *voxels)
     require(fresh, "no voxels");
     assert_same_levels(&voxels->heights, &fresh->heights);
     assert_same_levels(&voxels->colours, &fresh->colours);
+    assert_true(memcmp(&voxels->tiles, &fresh->tiles, sizeof fresh->tiles) == 0);
     talus_voxels_destroy(fresh);
 }
 
@@ -375,6 +405,7 @@ int main(void)
         cmocka_unit_test(colours_follow_the_shading_model),
         cmocka_unit_test(far_colours_do_not_shimmer),
         cmocka_unit_test(threads_vectors_and_depths_change_no_pixel),
+        cmocka_unit_test(vectors_change_no_pixel_on_foot_or_on_water),
         cmocka_unit_test(syncing_is_like_packing_afresh),
         cmocka_unit_test(the_next_sun_can_be_packed_ahead),
         cmocka_unit_test(two_casters_share_one_terrain),

@@ -24,7 +24,11 @@ void surface_maps_release(surface_maps *maps);
 /* For a program in use that shades textured ground. */
 void ground_set_uniforms(GLuint program, const talus_surface *surface, talus_vec3 eye);
 
-enum { TERRAIN_VARIANTS = 512 };
+/* Whether any ground in view is near enough to show the fine layers. A software driver pays for
+ * every branch of a shader at every pixel, so frames without them have a variant of their own. */
+bool ground_is_near(const talus_surface *surface, const talus_camera *camera);
+
+enum { TERRAIN_VARIANTS = 2048 };
 
 typedef struct terrain_pass {
     GLuint programs[2][TERRAIN_VARIANTS]; /* by the geometry's `fetched` */

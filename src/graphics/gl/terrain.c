@@ -17,13 +17,16 @@ enum variant {
     HOLES = 32,
     FOUR_TAPS = 64,
     WATER = 128,
-    PLAIN = 256
+    PLAIN = 256,
+    BLUE_WATER = 512,
+    NEARBY = 1024
 };
 
 static void define_variant(char *text, size_t size, int variant, bool fetched)
 {
-    static const char *const NAMES[] = {"TEXTURED", "JITTERED",  "FLAT",  "TINTED", "DEPTH_ONLY",
-                                        "HOLES",    "FOUR_TAPS", "WATER", "PLAIN"};
+    static const char *const NAMES[] = {"TEXTURED",   "JITTERED",   "FLAT",      "TINTED",
+                                        "DEPTH_ONLY", "HOLES",      "FOUR_TAPS", "WATER",
+                                        "PLAIN",      "BLUE_WATER", "NEARBY"};
     int length = snprintf(text, size, "%s", fetched ? "#define FETCHED\n" : "");
     for (size_t bit = 0; bit < TALUS_COUNT(NAMES); bit++)
         if (variant >> bit & 1)
@@ -51,8 +54,10 @@ static int holes_and_water(const terrain_pass *pass, const terrain_scene *scene,
     const bool four_taps = holes && !(variant & DEPTH_ONLY) &&
                            (mode != GL_FILL || (is_multisampled() && !pass->hard_rims));
     const bool water = is_flooded(scene->terrain) ||
-                       (variant & TEXTURED && talus_surface_materials(scene->surface).water);
-    return (holes ? HOLES : 0) | (four_taps ? FOUR_TAPS : 0) | (water ? WATER : 0);
+                       (variant & TEXTURED && talus_surface_describe(scene->surface).water);
+    const bool blue = !water && variant & TEXTURED && talus_surface_materials(scene->surface).water;
+    return (holes ? HOLES : 0) | (four_taps ? FOUR_TAPS : 0) | (water ? WATER : 0) |
+           (blue ? BLUE_WATER : 0);
 }
 
 static void set_hole_uniforms(GLuint program, const talus_terrain *terrain, GLenum mode)
@@ -128,10 +133,13 @@ static int variant_for(const terrain_scene *scene, const render_settings *settin
         return shade | TINTED;
     if (settings->look.no_texturing)
         return shade;
-    if (talus_surface_describe(scene->surface).plain)
-        return shade | TEXTURED | PLAIN;
+    const bool plain = talus_surface_describe(scene->surface).plain;
+    const bool layered = !plain || talus_surface_materials(scene->surface).water;
+    const int nearby = layered && ground_is_near(scene->surface, &settings->camera) ? NEARBY : 0;
+    if (plain)
+        return shade | nearby | TEXTURED | PLAIN;
     /* The voxel renderer does not jitter its albedo lookups, and the split view must match it. */
-    return shade | TEXTURED | (settings->view == VIEW_SPLIT ? 0 : JITTERED);
+    return shade | nearby | TEXTURED | (settings->view == VIEW_SPLIT ? 0 : JITTERED);
 }
 
 bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,

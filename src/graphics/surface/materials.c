@@ -16,10 +16,10 @@
 enum { SIDE = TALUS_MATERIAL_SIDE, WRAP = SIDE - 1, TEXELS = SIDE * SIDE, PITCH = SIDE + 1 };
 
 typedef struct canvas {
-    float height[TEXELS];  /* in texels */
-    float tone[TEXELS];    /* the albedo's relative change */
-    float patches[TEXELS]; /* smooth noise with a standard deviation of 1 */
-    float noise[TEXELS];   /* for the painter's own use */
+    const float *patches; /* smooth noise with a standard deviation of 1, the same in each tile */
+    float height[TEXELS]; /* in texels */
+    float tone[TEXELS];   /* the albedo's relative change */
+    float noise[TEXELS];  /* for the painter's own use */
     talus_random random;
     talus_compute compute;
 } canvas;
@@ -130,24 +130,37 @@ static void paint_rock(canvas *tile)
         draw_blocks(tile, blocks, k % BLOCKS_ACROSS, k / BLOCKS_ACROSS);
 }
 
-/* A dome, where it is higher than what is there. The ground round its foot is darker. */
+/* A convex stone with a few sloping faces and a tilted top, where it is higher than what is there.
+ * The ground round its foot is darker. */
 static void draw_stone(canvas *tile, float radius, float tone)
 {
+    enum { FACES = 5 };
+    static const float OUTWARD[FACES][2] = {
+        {1, 0}, {0.31F, 0.95F}, {-0.81F, 0.59F}, {-0.81F, -0.59F}, {0.31F, -0.95F}};
     const int centre_x = talus_random_int(&tile->random, 0, WRAP);
     const int centre_y = talus_random_int(&tile->random, 0, WRAP);
-    const float shear = uniform(tile, -0.5F, 0.5F), squash = uniform(tile, 0.75F, 1.3F);
-    const int extent = (int)(1.6F * radius) + 1;
+    const float tilt_x = uniform(tile, -0.2F, 0.2F), tilt_y = uniform(tile, -0.2F, 0.2F);
+    float faces[FACES][2];
+    for (int face = 0; face < FACES; face++) {
+        const float scale = uniform(tile, 0.95F, 1.6F) / radius, turn = uniform(tile, -0.4F, 0.4F);
+        faces[face][0] = scale * (OUTWARD[face][0] - turn * OUTWARD[face][1]);
+        faces[face][1] = scale * (OUTWARD[face][1] + turn * OUTWARD[face][0]);
+    }
+    const int extent = (int)(1.3F * radius) + 2;
     for (int y = -extent; y <= extent; y++)
         for (int x = -extent; x <= extent; x++) {
+            float out = 0; /* 1 on the outline */
+            for (int face = 0; face < FACES; face++)
+                out = talus_maxf(out, faces[face][0] * (float)x + faces[face][1] * (float)y);
             const int k = texel_at(centre_x + x, centre_y + y);
-            const float u = ((float)x + shear * (float)y) * squash, v = (float)y / squash;
-            const float out = (u * u + v * v) / (radius * radius) + 0.22F * tile->noise[k];
-            const float dome = 0.45F * radius * (1 - out * fabsf(out));
-            if (out < 1 && dome > tile->height[k]) {
-                tile->height[k] = dome;
-                tile->tone[k] = tone + 0.03F * tile->noise[k];
-            } else {
-                tile->tone[k] -= 0.16F * talus_smoothstep(1.9F, 0.9F, out);
+            const float top = 0.42F * radius + tilt_x * (float)x + tilt_y * (float)y;
+            const float height =
+                talus_minf(0.6F * radius * (1 - out), top) + 0.04F * tile->noise[k];
+            if (out < 1 && height > tile->height[k]) {
+                tile->height[k] = height;
+                tile->tone[k] = tone + 0.035F * tile->noise[k];
+            } else if (out >= 1) {
+                tile->tone[k] -= 0.2F * talus_maxf(1 - (out - 1) * radius * 0.45F, 0);
             }
         }
 }
@@ -173,7 +186,7 @@ static void paint_heath(canvas *tile)
 static void paint_gravel(canvas *tile)
 {
     start_with_grain(tile, 0.09F, 0.04F);
-    scatter_stones(tile, 800, 8, -0.16F, 0.26F);
+    scatter_stones(tile, 1000, 10, -0.1F, 0.3F);
 }
 
 /* One blade, which rises and lightens towards its tip. */
@@ -181,7 +194,7 @@ static void draw_blade(canvas *tile, float x, float y, float tone)
 {
     float east = uniform(tile, -1, 1), south = uniform(tile, -1, 1);
     const float length = talus_maxf(sqrtf(east * east + south * south), 0.1F);
-    const float bend = uniform(tile, -0.09F, 0.09F);
+    const float bend = uniform(tile, -0.05F, 0.05F);
     const int steps = 5 + (int)(8 * length);
     east /= length;
     south /= length;
@@ -281,6 +294,7 @@ static void store_tile(talus_rgba *pixels, const canvas *tile)
 
 typedef struct material_bake {
     canvas *canvases; /* one for each thread */
+    const float *patches;
     talus_rgba *pixels;
     talus_compute compute;
 } material_bake;
@@ -297,7 +311,7 @@ static void bake_materials(const void *context, talus_chunk materials)
     for (ptrdiff_t material = materials.begin; material < materials.end; material++) {
         tile->random = (talus_random){(uint64_t)material + 1};
         tile->compute = bake->compute;
-        draw_noise(tile, tile->patches, 1, 4, 1.5F);
+        tile->patches = bake->patches;
         PAINTERS[material](tile);
         store_tile(bake->pixels + material * PITCH * PITCH, tile);
     }
@@ -307,13 +321,16 @@ bool talus_bake_materials(talus_image *tiles, talus_compute compute, talus_error
 {
     compute.threads = talus_mini(talus_thread_count(compute), TALUS_MATERIAL_COUNT);
     canvas *const canvases = talus_allocate((size_t)compute.threads, sizeof *canvases, error);
+    float *const patches = canvases ? talus_allocate(TEXELS, sizeof *patches, error) : NULL;
     const bool allocated =
-        canvases && talus_image_allocate(tiles, PITCH, PITCH * TALUS_MATERIAL_COUNT, error);
+        patches && talus_image_allocate(tiles, PITCH, PITCH * TALUS_MATERIAL_COUNT, error);
     if (allocated) {
-        material_bake bake = {canvases, tiles->pixels, compute};
+        material_bake bake = {canvases, patches, tiles->pixels, compute};
         bake.compute.threads = 1;
+        talus_noise_add(patches, SIDE, SIDE, (talus_noise){1, 1, 4, 1.5F, SIDE}, 1, bake.compute);
         talus_parallel_for(compute, 0, TALUS_MATERIAL_COUNT, 1, bake_materials, &bake);
     }
+    free(patches);
     free(canvases);
     return allocated;
 }

@@ -18,7 +18,7 @@ typedef struct talus_ground_shading {
     int layers;
     float texel, repeats_per_unit; /* of the coarsest layer */
     float origin[3];               /* the eye, in its repeats */
-    float near_depth;              /* within which the next layer can show */
+    float near_depth, far_depth;   /* within which a fine layer can show, and any layer */
     float map_texel;
     float slope_x, slope_y; /* half the gradient that one unit of height across a cell makes */
     talus_map_lookup albedo, light;

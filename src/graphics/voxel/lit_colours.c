@@ -71,13 +71,19 @@ static TALUS_INLINE uint32_t lit_channel(const light_model *model, int channel, 
     return (uint32_t)(int)talus_minf((float)albedo * light + 0.5F, 255) << 8 * channel;
 }
 
-/* From 0 to 255, as shares_of in kernel/ground.inc finds it. */
-static TALUS_INLINE uint32_t water_share(const light_model *model, talus_rgba albedo,
-                                         talus_rgba light)
+/* The shares are those of shares_of in kernel/ground.inc, from 0 to 255. */
+static TALUS_INLINE uint32_t alpha_for(const light_model *model, talus_rgba albedo,
+                                       talus_rgba light)
 {
     const int level = model->level_water * (255 - 2 * light.a);
     const int blue = model->blue_water * (8 * (albedo.b - albedo.r) - 115);
-    return (uint32_t)talus_clampi(talus_maxi(level, blue), 0, 255);
+    const int water = talus_clampi(talus_maxi(level, blue), 0, 255);
+    const int rock = model->level_water ? talus_maxi(-level, 0) : light.a;
+    const int white = talus_mini(albedo.r, 2 * albedo.b - albedo.r);
+    const int snow = talus_clampi((5 * white >> 1) - 319, 0, 255);
+    const int roughness = (102 * (255 - snow) + 154 * rock) >> 8;
+    return (uint32_t)(water > 0 ? (255 - water) * TALUS_DRY_ALPHA >> 8
+                                : TALUS_DRY_ALPHA + (roughness >> 3));
 }
 
 /* `flooded` may be `albedo`. */
@@ -113,7 +119,7 @@ static void light_batch(const light_model *restrict model, int column, int row, 
         colours[i] = lit_channel(model, 0, albedo[i].r, sky, sun) |
                      lit_channel(model, 1, albedo[i].g, sky, sun) |
                      lit_channel(model, 2, albedo[i].b, sky, sun) |
-                     water_share(model, albedo[i], light[i]) << 24;
+                     alpha_for(model, albedo[i], light[i]) << 24;
     }
 }
 

@@ -1,5 +1,5 @@
 /* Level 0 of the voxels' colours: the albedo times the light, by the surface's shading model. The
- * detail texture and the fog are left for each frame.
+ * layers of detail and the fog are left for each frame.
  *
  * Invariant: a texel depends only on the maps' texels round it, so a region can be redone alone. */
 #ifndef TALUS_GRAPHICS_VOXEL_LIT_COLOURS_H
@@ -7,6 +7,10 @@
 
 #include "graphics/surface/surface.h"
 #include "graphics/voxel/mipmap.h"
+
+/* A texel's alpha runs from 0 for water to this for none, and on from here with the roughness of
+ * ground.glsl: 0 for snow, 0.4 for soil and 1 for rock. */
+enum { TALUS_DRY_ALPHA = 224 };
 
 /* Colour texels lie 2^x samples apart from west to east, and 2^y from north to south. These are
  * negative under a drape that is finer than the terrain. */

@@ -78,6 +78,14 @@ static void pack_colours(talus_voxels *voxels, const talus_lighting *lighting, t
     talus_mipmap_update_colours(&voxels->colours, texels, voxels->compute);
 }
 
+static void pack_all_colours(talus_voxels *voxels, const talus_lighting *lighting)
+{
+    const talus_surface *const surface = voxels->surface;
+    pack_colours(voxels, lighting, talus_terrain_whole(surface->terrain));
+    talus_lit_tiles_fill(&voxels->tiles, &surface->materials,
+                         voxels->look.no_lighting ? NULL : &lighting->sun);
+}
+
 static talus_voxels *pack(const talus_surface *surface, const talus_lighting *lighting,
                           const talus_voxels_desc *desc, talus_error *error)
 {
@@ -97,9 +105,8 @@ static talus_voxels *pack(const talus_surface *surface, const talus_lighting *li
         talus_voxels_destroy(voxels);
         return NULL;
     }
-    const talus_region whole = talus_terrain_whole(terrain);
-    pack_heights(voxels, whole);
-    pack_colours(voxels, lighting, whole);
+    pack_heights(voxels, talus_terrain_whole(terrain));
+    pack_all_colours(voxels, lighting);
     voxels->packed_revision = surface->changes.revision;
     return voxels;
 }
@@ -181,6 +188,6 @@ bool talus_voxels_sync(talus_voxels *voxels, talus_look look, talus_error *error
             pack_colours(voxels, &surface->lighting, region);
     }
     if (all_colours)
-        pack_colours(voxels, &surface->lighting, whole);
+        pack_all_colours(voxels, &surface->lighting);
     return true;
 }

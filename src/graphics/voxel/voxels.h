@@ -1,10 +1,11 @@
-/* What the kernel reads: mipmaps of the heights and the lit colours.
+/* What the kernel reads: mipmaps of the heights and the lit colours, and the lit tiles.
  *
  * Invariant: after a sync they are, bit for bit, what packing the surface afresh would give. */
 #ifndef TALUS_GRAPHICS_VOXEL_VOXELS_H
 #define TALUS_GRAPHICS_VOXEL_VOXELS_H
 
 #include "graphics/voxel/lit_colours.h"
+#include "graphics/voxel/lit_tiles.h"
 #include "graphics/voxel/mipmap.h"
 #include "talus/voxel.h"
 
@@ -16,8 +17,9 @@ struct talus_voxels {
 
     talus_height_view finest_heights; /* the whole terrain, which is level 0 */
     talus_mipmap heights;             /* floats, from level 1 up */
-    talus_mipmap colours;             /* alpha is the share of water */
+    talus_mipmap colours;             /* see lit_colours.h for their alpha */
     talus_spacing_log2 colour_spacing_log2;
+    talus_lit_tiles tiles;
 
     /* The lighting given to talus_voxels_create_lit, to know it again at the first sync. */
     struct {

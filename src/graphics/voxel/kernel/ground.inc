@@ -1,40 +1,25 @@
 /* The detail of the filtered ground, as in ground.glsl, at three costs:
  *
  *   far    No layer shows, and the lit colour stays as it is.
- *   middle Only the coarsest layer shows. It scales the lit colour, to first order in its relief.
+ *   middle Only the coarse layers show, and scale the lit colour.
  *   near   The pixel is shaded in full from the surface's own maps, which are magnified there.
  *
  * Water is reflected in at any distance. A pixel's result never depends on its neighbours'. */
 
-/* The ground that some vectors of pixels show. */
-typedef struct ground_pixels {
-    int count;
-    map_points at[MAX_SPAN_VECTORS];
-    ints lod[MAX_SPAN_VECTORS]; /* of the colours, not clamped */
-    ints fog[MAX_SPAN_VECTORS];
-    channels colour[MAX_SPAN_VECTORS];
-} ground_pixels;
-
-/* What the shading needs to know of a vector of pixels. */
+/* A vector of pixels of which some are near, or wet. */
 typedef struct ground_point {
+    channels *colour;
+    const tile_point *tile;
     map_points at;
-    directions view;
-    floats depth;
-    floats sharpness; /* 1 / the footprint, which is 0 for the sky */
-    words light;      /* the nearest texel of the light map */
+    floats shade, near;
+    masks in_full;
+    water_point water;
     layers sum;
+    /* Only if any lane is shaded in full: */
+    rgb albedo;
+    texel_floats light;
+    shares of;
 } ground_point;
-
-KERNEL floats rock_share(const talus_frame *frame, floats cover)
-{
-    return frame->ground.level_water ? max_floats(2 * cover - 1, splat_float(0)) : cover;
-}
-
-/* The lit colours' alpha. */
-KERNEL floats water_share(channels lit)
-{
-    return to_floats((ints)(lit.green_alpha >> 16)) * (1.0F / 255);
-}
 
 /* The light map's texel, with the shadows that the look leaves. */
 KERNEL texel_floats light_of(const talus_frame *frame, channels texel)
@@ -63,44 +48,6 @@ KERNEL channels sample_map(const talus_map_lookup *map, map_points at)
                                          to_ints(clamp_floats(y, 0, map->last_y))));
 }
 
-KERNEL void place_first_layer(ground_point *point, const talus_frame *frame)
-{
-    const floats rock = rock_share(frame, to_floats((ints)(point->light >> 24)) * (1.0F / 255));
-    /* Ground with little rock is seldom steep enough, so its heights are not read. */
-    const masks rocky = rock > 0.3F;
-    cliffs cliff = {splat_int(0), splat_int(0)};
-    if (any(rocky)) {
-        cliff = find_cliffs(frame, point->at, rock);
-        cliff = (cliffs){cliff.steep & rocky, cliff.along_y & rocky};
-    }
-    const floats repeats =
-        select_floats(layer_weight(frame->ground.texel, point->sharpness) > 0,
-                      point->depth * frame->ground.repeats_per_unit, splat_float(0));
-    const directions view = point->view;
-    point->sum = place_layers(
-        frame, (directions){view.x * repeats, view.y * repeats, view.z * repeats}, cliff);
-}
-
-/* Reads the coarsest layer, and returns the factor for the lit colour in 128ths. */
-KERNEL words add_first_layer(ground_point *point, const talus_frame *frame, channels lit)
-{
-    layers *const sum = &point->sum;
-    const texel_floats found = tile_texel(frame, splat_int(TALUS_MATERIAL_LAND), sum,
-                                          layer_weight(frame->ground.texel, point->sharpness));
-    const texel_floats light = light_of(frame, unpack(point->light));
-    const floats water = water_share(lit), rough = roughness(rock_share(frame, light.a), water);
-    sum->tone = found.r;
-    sum->slope_u = found.g * rough;
-    sum->slope_v = found.b * rough;
-    sum->noise = 0.4F * found.a;
-    /* The derivative of log(sqrt(sky + sun)) by the relief, for green. */
-    const floats sky = frame->ground.sky_light[1] * light.b,
-                 sun = frame->ground.sun_light[1] * light.g;
-    const floats gain = (0.25F * sky + 0.5F * sun) / (sky + sun * light.r + 0.01F);
-    const floats change = found.r * (1 - water) + gain * relief_of(sum, water);
-    return (words)to_ints(clamp_floats(128.5F + 128 * change, 64, 255));
-}
-
 KERNEL shares shares_of(const talus_frame *frame, rgb albedo, floats cover)
 {
     const floats none = splat_float(0);
@@ -109,16 +56,19 @@ KERNEL shares shares_of(const talus_frame *frame, rgb albedo, floats cover)
     const floats level = frame->ground.level_water ? max_floats(1 - 2 * cover, none) : none;
     const floats blue =
         frame->ground.blue_water ? saturate((albedo.b - albedo.r) * 8 - 0.45F) : none;
-    return (shares){clamp_floats(green * 1.7F - 0.05F, 0, 0.95F), rock_share(frame, cover),
+    return (shares){clamp_floats(green * 1.7F - 0.05F, 0, 0.95F),
+                    frame->ground.level_water ? max_floats(2 * cover - 1, none) : cover,
                     saturate(2.5F * min_floats(albedo.r, 2 * albedo.b - albedo.r) - 1.25F),
                     max_floats(level, blue)};
 }
 
 KERNEL rgb separate(rgb albedo, const shares *of, const shares *shown)
 {
-    const rgb bare = mix_rgb(albedo, splat_rgb(0.44F, 0.42F, 0.39F),
-                             min_floats(of->green + 4 * of->snow, splat_float(1)));
-    const floats green = 0.16F + 0.64F * min_floats(albedo.g, splat_float(0.55F));
+    const rgb earth = mix_rgb(albedo, splat_rgb(0.52F, 0.45F, 0.34F),
+                              min_floats(1.3F * of->green, splat_float(1)));
+    const rgb bare = mix_rgb(earth, splat_rgb(0.44F, 0.42F, 0.39F),
+                             min_floats(4 * of->snow + of->green * shown->rock, splat_float(1)));
+    const floats green = 0.25F + 0.46F * min_floats(albedo.g, splat_float(0.55F));
     const floats dry = 0.2F + 0.8F * albedo.r / max_floats(albedo.g, splat_float(0.01F));
     const rgb grass = {green * min_floats(dry, splat_float(1.03F)), green, green * 0.58F};
     return mix_rgb(mix_rgb(bare, grass, shown->green * (1 - shown->rock)),
@@ -136,113 +86,159 @@ KERNEL rgb apply_light(const talus_frame *frame, rgb albedo, texel_floats light)
 }
 
 /* What steepens a margin so that an outline is about two pixels wide. */
-KERNEL floats outline_gain(const talus_frame *frame, const ground_point *point)
+KERNEL floats outline_gain(const talus_frame *frame, floats sharpness)
 {
-    return clamp_floats(0.5F * frame->ground.map_texel * point->sharpness, 1, 60);
+    return clamp_floats(0.5F * frame->ground.map_texel * sharpness, 1, 60);
 }
 
-/* The lit colour before any reflection. Adds the finer layers to the point, and sets `water`'s
- * share and light. */
-KERNEL rgb shade_in_full(ground_point *point, const talus_frame *frame, floats near,
-                         water_point *water)
+/* The lit colour before any reflection. `wet` is set to the share of water that shows. */
+KERNEL rgb shade_in_full(const ground_point *point, const talus_frame *frame, floats *wet)
 {
     const talus_ground_shading *const ground = &frame->ground;
-    const rgb albedo = rgb_of(sample_map(&ground->albedo, point->at));
-    texel_floats light = light_of(frame, sample_map(&ground->light, point->at));
-    const shares of = shares_of(frame, albedo, light.a);
-    layers *const sum = &point->sum;
-    add_finer_layers(sum, frame, &of, point->sharpness);
-
-    const floats gain = outline_gain(frame, point);
-    const shares margin = margins(&of, sum->noise);
+    const shares *const of = &point->of;
+    const layers *const sum = &point->sum;
+    const floats gain = outline_gain(frame, point->sum.sharpness);
+    const shares margin = margins(of, sum->noise);
     const shares shown = {saturate(0.5F + margin.green * gain), saturate(0.5F + margin.rock * gain),
                           saturate(0.5F + margin.snow * gain),
                           saturate(0.5F + margin.water * gain)};
-    const floats magnified = min_floats(gain - 1, splat_float(1));
-    water->wet =
-        select_floats(of.water > 0, mix_floats(of.water, shown.water, magnified), splat_float(0));
-    water->sun_visible = light.g;
+    const floats shore = ground->level_water ? min_floats(gain - 1, splat_float(1)) : point->near;
+    *wet = select_floats(of->water > 0, mix_floats(of->water, shown.water, shore), splat_float(0));
     if (ground->plain) {
         const float *const open = ground->water_albedo;
         const rgb body =
-            splat_rgb(WATER_DIMMING * open[0], WATER_DIMMING * open[1], WATER_DIMMING * open[2]);
-        return apply_light(frame, mix_rgb(albedo, body, water->wet), light);
+            scale_rgb(splat_rgb(open[0], open[1], open[2]), splat_float(WATER_DIMMING));
+        return apply_light(frame, mix_rgb(point->albedo, body, *wet), point->light);
     }
-    const floats snow = near * shown.snow, tone = sum->tone * (1 - 0.7F * snow);
-    rgb land = mix_rgb(albedo, separate(albedo, &of, &shown), near);
+    const floats snow = point->near * shown.snow, tone = sum->tone * (1 - 0.7F * snow);
+    rgb land = scale_rgb(mix_rgb(point->albedo, separate(point->albedo, of, &shown), point->near),
+                         1 + point->shade * (1 - 0.5F * point->near));
     land = (rgb){land.r * (1 + 1.15F * tone), land.g * (1 + tone), land.b * (1 + 0.8F * tone)};
-    const floats relief = relief_of(sum, of.water);
+    const floats relief = relief_of(frame, sum, point->tile->projection) * (1 - 0.7F * of->water);
+    texel_floats light = point->light;
     light.r = max_floats(light.r + relief, splat_float(0)) * (1 - 0.52F * snow);
     light.b *= max_floats(1 + 0.5F * (relief + snow), splat_float(0));
-    if (any(of.water > 0))
-        land = shore_albedo(land, scale_rgb(albedo, splat_float(WATER_DIMMING)), margin.water,
-                            water->wet, magnified, sum);
+    if (any(of->water > 0))
+        land = shore_albedo(land, scale_rgb(point->albedo, splat_float(WATER_DIMMING)),
+                            margin.water, *wet, shore, sum);
     return apply_light(frame, land, light);
 }
 
-KERNEL floats near_weight(const talus_frame *frame, floats depth)
+/* Adds the fine layers to the points that are shaded in full. A layer waits for the one before it,
+ * so the points take turns. */
+KERNEL void add_fine_layers(ground_point *const *points, int count, const talus_frame *frame)
 {
-    return saturate(frame->ground.near_depth / (2 * depth) - 0.5F);
+    float texel = frame->ground.texel / 16, noise_gain = 0.36F * 0.8F;
+    for (int left = frame->ground.layers - 2; left > 0; left--) {
+        bilinear_taps taps[MAX_SPAN_VECTORS];
+        floats weights[MAX_SPAN_VECTORS];
+        layers *sums[MAX_SPAN_VECTORS];
+        int shown = 0;
+        for (int k = 0; k < count; k++) {
+            layers *const sum = sums[shown] = &points[k]->sum;
+            weights[shown] = select_floats(points[k]->in_full, layer_weight(texel, sum->sharpness),
+                                           splat_float(0));
+            if (!any(weights[shown] > 0))
+                continue;
+            go_to_next_layer(sum);
+            taps[shown++] =
+                tile_taps(choose_material(margins(&points[k]->of, sum->noise), left), sum);
+        }
+        for (int k = 0; k < shown; k++)
+            add_fine_layer(sums[k], tile_texel(frame, taps[k], weights[k]), weights[k], noise_gain);
+        texel /= 4;
+        noise_gain *= 0.8F;
+    }
 }
 
-/* `colour` is the lit one with the first layer, and `share` that of water in it. */
-KERNEL_NOINLINE void shade_near_or_wet(channels *colour, ground_point *point,
-                                       const talus_frame *frame, const floats *share)
+KERNEL void finish_point(ground_point *point, const talus_frame *frame)
 {
-    const floats near = near_weight(frame, point->depth);
-    const masks on_shore = (*share > 0) & (*share < 1) & (outline_gain(frame, point) > 1);
-    const masks in_full = on_shore | ((near > 0) & (*share >= (frame->ground.plain ? 1.0F : 0.0F)));
-    water_point water = {point->view, point->sharpness, *share,
-                         light_of(frame, unpack(point->light)).g};
-    rgb shaded = scale_rgb(rgb_of(*colour), 1 - (1 - WATER_DIMMING) * *share);
-    if (any(in_full)) {
-        water_point full = water;
-        const rgb lit = shade_in_full(point, frame, near, &full);
-        shaded =
-            (rgb){select_floats(in_full, lit.r, shaded.r), select_floats(in_full, lit.g, shaded.g),
-                  select_floats(in_full, lit.b, shaded.b)};
-        water.wet = select_floats(in_full, full.wet, water.wet);
-        water.sun_visible = select_floats(in_full, full.sun_visible, water.sun_visible);
+    water_point *const water = &point->water;
+    rgb shaded = scale_rgb(rgb_of(*point->colour), 1 - (1 - WATER_DIMMING) * water->wet);
+    if (any(point->in_full)) {
+        floats wet;
+        const rgb lit = shade_in_full(point, frame, &wet);
+        shaded = (rgb){select_floats(point->in_full, lit.r, shaded.r),
+                       select_floats(point->in_full, lit.g, shaded.g),
+                       select_floats(point->in_full, lit.b, shaded.b)};
+        water->wet = select_floats(point->in_full, wet, water->wet);
     }
-    if (any(water.wet > 0))
-        shaded = reflect_sky(shaded, frame, &water, &point->sum);
-    *colour = channels_of(shaded);
+    if (any(water->wet > 0)) {
+        water->sun_visible = light_of(frame, unpack(nearest_light(frame, point->at))).g;
+        if (any(point->in_full))
+            water->sun_visible = select_floats(point->in_full, point->light.g, water->sun_visible);
+        shaded = reflect_sky(shaded, frame, water, &point->sum);
+    }
+    *point->colour = channels_of(shaded);
+}
+
+KERNEL_NOINLINE void shade_near_or_wet(ground_point *points, int count, const talus_frame *frame)
+{
+    const talus_ground_shading *const ground = &frame->ground;
+    ground_point *in_full[MAX_SPAN_VECTORS];
+    int full_count = 0;
+    for (ground_point *point = points; point < points + count; point++) {
+        const floats wet = point->water.wet;
+        point->in_full = (point->near > 0) & (wet >= (ground->plain ? 1.0F : 0.0F));
+        if (ground->level_water)
+            point->in_full |=
+                (wet > 0) & (wet < 1) & (outline_gain(frame, point->sum.sharpness) > 1);
+        point->water.clouds = ground->level_water ? splat_float(1) : point->near;
+        begin_layers(&point->sum, frame, point->tile, wet);
+        in_full[full_count] = point;
+        full_count += any(point->in_full);
+    }
+    for (int k = 0; k < full_count; k++) {
+        ground_point *const point = in_full[k];
+        point->albedo = rgb_of(sample_map(&ground->albedo, point->at));
+        point->light = light_of(frame, sample_map(&ground->light, point->at));
+        point->of = shares_of(frame, point->albedo, point->light.a);
+    }
+    add_fine_layers(in_full, full_count, frame);
+    for (int k = 0; k < count; k++)
+        finish_point(&points[k], frame);
 }
 
 /* Turns the lit colours into the ground's before the fog. Its first vector is number `first` of the
- * span and of `depths`. A fetch waits a long time for its address, so each stage is a loop. */
-KERNEL_NOINLINE void add_detail(ground_pixels *pixels, const talus_frame *frame,
-                                const span_input *in, const floats *depths, int first)
+ * span. */
+KERNEL_NOINLINE void add_detail(ground_pixels *restrict pixels, const talus_frame *restrict frame,
+                                const span_input *restrict in, int first, int stride)
 {
     const talus_ground_shading *const ground = &frame->ground;
+    tile_point tiles[MAX_SPAN_VECTORS];
     ground_point points[MAX_SPAN_VECTORS];
-    int vectors[MAX_SPAN_VECTORS], count = 0; /* those that have any detail or water */
+    int vectors[MAX_SPAN_VECTORS], tile_of[MAX_SPAN_VECTORS], tile_count = 0, count = 0;
     for (int i = 0; i < pixels->count; i++) {
-        /* Tiles bear a third of the slant, where the colours are filtered over half of it. */
-        const floats depth = depths[first + i];
-        const floats footprint =
-            max_floats(0.66F * footprint_at_lod(frame, pixels->lod[i]), depth * frame->pixel_size);
-        const masks detailed = (footprint < 2 * ground->texel) | (depth < ground->near_depth);
-        if ((ground->plain || !any(detailed)) && !any(pixels->colour[i].green_alpha > 0xffffU))
+        const floats depth = pixels->depth[i];
+        const floats sharpness = sharpness_at_lod(frame, pixels->lod[i]);
+        const masks wet = (ints)(pixels->colour[i].green_alpha >> 16) < TALUS_DRY_ALPHA;
+        const bool near_or_wet = any(ground->plain ? wet : wet | (depth < ground->near_depth));
+        if (!near_or_wet && (ground->plain || !any(sharpness * ground->texel > 0.5F)))
             continue;
-        ground_point *const point = &points[count];
-        point->at = pixels->at[i];
-        point->view = view_directions(in, pixels_of(first + i, 1));
-        point->depth = depth;
-        point->sharpness = 1 / footprint;
-        point->light = nearest_light(frame, point->at);
-        vectors[count++] = i;
+        const directions view = view_directions(in, pixels_of(first + i, stride));
+        tile_point *const tile = &tiles[tile_count];
+        tile->sharpness = sharpness;
+        place_in_tile(tile, frame, pixels, i, view);
+        if (near_or_wet) {
+            ground_point *const point = &points[count];
+            point->colour = &pixels->colour[i];
+            point->tile = tile;
+            point->at = pixels->at[i];
+            point->near = saturate(ground->near_depth / depth - 1);
+            /* Fine layers bear a third of the slant, where the colours are filtered over half. */
+            point->sum.sharpness = min_floats(1.5F * sharpness, 1 / (depth * frame->pixel_size));
+            point->water.view = view;
+            point->water.wet = water_share(pixels->colour[i]);
+            tile_of[count++] = tile_count;
+        }
+        vectors[tile_count++] = i;
     }
-    for (int k = 0; k < count; k++)
-        place_first_layer(&points[k], frame);
-    for (int k = 0; k < count; k++) {
-        channels *const colour = &pixels->colour[vectors[k]];
-        const floats share = water_share(*colour);
-        const words factor = add_first_layer(&points[k], frame, *colour);
-        if (!ground->plain)
-            *colour = (channels){scale_bytes(colour->red_blue, factor),
-                                 scale_bytes(colour->green_alpha, factor)};
-        if (any((share > 0) | (points[k].depth < ground->near_depth)))
-            shade_near_or_wet(colour, &points[k], frame, &share);
+    if (!ground->plain) {
+        floats shade[MAX_SPAN_VECTORS];
+        add_coarse_layers(pixels->colour, shade, frame, tiles, vectors, tile_count);
+        for (int k = 0; k < count; k++)
+            points[k].shade = shade[tile_of[k]];
     }
+    if (count > 0)
+        shade_near_or_wet(points, count, frame);
 }

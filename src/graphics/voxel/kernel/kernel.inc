@@ -23,9 +23,10 @@ typedef struct variant {
 #include "graphics/voxel/kernel/span.inc"
 #include "graphics/voxel/kernel/texture.inc"       /* map, colour, span */
 #include "graphics/voxel/kernel/sky.inc"           /* map, colour, span */
-#include "graphics/voxel/kernel/materials.inc"     /* map, colour, span */
-#include "graphics/voxel/kernel/water.inc"         /* materials */
-#include "graphics/voxel/kernel/ground.inc"        /* texture, materials, water */
+#include "graphics/voxel/kernel/coarse_layers.inc" /* texture */
+#include "graphics/voxel/kernel/fine_layers.inc"   /* coarse_layers */
+#include "graphics/voxel/kernel/water.inc"         /* fine_layers */
+#include "graphics/voxel/kernel/ground.inc"        /* water */
 #include "graphics/voxel/kernel/projection.inc"    /* map */
 #include "graphics/voxel/kernel/prefetch.inc"      /* map */
 #include "graphics/voxel/kernel/steps.inc"         /* map, projection */

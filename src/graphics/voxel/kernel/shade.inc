@@ -64,7 +64,7 @@ KERNEL void find_ground(ground_pixels *ground, const talus_frame *frame, const s
     floats distance[MAX_SPAN_VECTORS]; /* in a straight line from the eye */
     for (int i = 0; i < count; i++) {
         const directions view = view_directions(in, pixels_of(first + i, stride));
-        const floats depth = depths[first + i];
+        const floats depth = ground->depth[i] = depths[first + i];
         distance[i] = depth * length_of(view);
         const map_points in_world =
             offset_from_eye(frame, view.x * frame->x.subcells_per_unit * depth,
@@ -91,6 +91,12 @@ KERNEL void fill_odd_ground(ground_pixels *all, const ground_pixels *even)
         fill_odd_numbers(&all->at[a].y, &all->at[b].y, even->at[i].y, even->at[next].y);
         fill_odd_numbers(&all->lod[a], &all->lod[b], even->lod[i], even->lod[next]);
         fill_odd_numbers(&all->fog[a], &all->fog[b], even->fog[i], even->fog[next]);
+        /* The mean of two floats' bits lies between the floats. */
+        ints depths[2];
+        fill_odd_numbers(&depths[0], &depths[1], (ints)(bits_of(even->depth[i]) >> 1),
+                         (ints)(bits_of(even->depth[next]) >> 1));
+        all->depth[a] = from_bits((words)depths[0] << 1);
+        all->depth[b] = from_bits((words)depths[1] << 1);
         words colours[2];
         fill_odd_colours(colours, pack(even->colour[i]), pack(even->colour[next]));
         all->colour[a] = unpack(colours[0]);
@@ -98,54 +104,77 @@ KERNEL void fill_odd_ground(ground_pixels *all, const ground_pixels *even)
     }
 }
 
-/* Adds what needs every pixel to the lit colours, and then the fog. The ground's first vector is
- * number `first` of the span. */
-KERNEL void finish_ground(span_output *out, ground_pixels *ground, const talus_frame *frame,
-                          const span_input *in, int first)
+/* Adds the detail to the lit colours, and then the fog. The ground's first vector is number `first`
+ * of the span. */
+KERNEL void finish_ground(words *colours, ground_pixels *ground, const talus_frame *frame,
+                          const span_input *in, int first, int stride)
 {
     if (frame->ground.detailed)
-        add_detail(ground, frame, in, out->depths, first);
+        add_detail(ground, frame, in, first, stride);
     for (int i = 0; i < ground->count; i++)
-        out->colours[first + i] = add_fog(frame, ground->colour[i], ground->fog[i]);
+        colours[first + i] = add_fog(frame, ground->colour[i], ground->fog[i]);
 }
 
-/* Whether every ray sees ground on this scanline, with colour texels at least 3 pixels wide. */
-KERNEL bool are_colours_magnified(const talus_frame *frame, const span_input *in)
+/* How near the ground is that the rays see on this scanline. */
+typedef struct span_range {
+    bool magnified; /* they all see some, with colour texels at least 3 pixels wide */
+    bool near;      /* one sees some that may show a fine layer */
+} span_range;
+
+KERNEL span_range range_of(const talus_frame *frame, const span_input *in)
 {
     const float least_inverse_depth = 3 * frame->pixel_size * frame->colour_texels_per_unit;
-    masks too_far = splat_int(0);
-    for (int ray = 0; ray < TALUS_SECTOR_RAYS; ray += LANES)
-        too_far |=
-            (from_bits(load(in->hits[TALUS_HIT_INVERSE_DEPTH] + ray)) > least_inverse_depth) == 0;
-    return !any(too_far);
+    masks too_far = splat_int(0), near = splat_int(0);
+    for (int ray = 0; ray < TALUS_SECTOR_RAYS; ray += LANES) {
+        const floats inverse_depth = from_bits(load(in->hits[TALUS_HIT_INVERSE_DEPTH] + ray));
+        too_far |= (inverse_depth > least_inverse_depth) == 0;
+        near |= inverse_depth * frame->ground.near_depth > 1;
+    }
+    return (span_range){!any(too_far), frame->ground.detailed && any(near)};
+}
+
+/* Works at a stride of 2, except for the fine layers. */
+KERNEL void shade_magnified(span_output *out, const talus_frame *frame, const span_input *in,
+                            bool near, variant mode)
+{
+    floats depths[MAX_SPAN_VECTORS / 2];
+    ground_pixels even;
+    find_depths(depths, in, 2);
+    find_ground(&even, frame, in, depths, 0, vectors_at_stride(in, 2), 2, mode);
+    if (near) {
+        ground_pixels all;
+        fill_odd_ground(&all, &even);
+        all.count = in->vector_count;
+        finish_ground(out->colours, &all, frame, in, 0, 1);
+        return;
+    }
+    words colours[MAX_SPAN_VECTORS / 2];
+    finish_ground(colours, &even, frame, in, 0, 2);
+    for (ptrdiff_t i = 0; i < even.count; i++)
+        fill_odd_colours(&out->colours[2 * i], colours[i], colours[i + (i + 1 < even.count)]);
 }
 
 /* Returns whether any pixel is left to the sky. */
 KERNEL bool shade_filtered(span_output *out, const talus_frame *frame, const span_input *in,
                            variant mode)
 {
-    ground_pixels ground;
-    const bool magnified = !mode.water && are_colours_magnified(frame, in);
-    if (mode.depths || !magnified || frame->ground.detailed)
+    const span_range range = mode.water ? (span_range){0} : range_of(frame, in);
+    if (mode.depths || !range.magnified)
         find_depths(out->depths, in, 1);
-    int first = 0, end = in->vector_count; /* leaves out the vectors at either end that are sky */
-    if (magnified) {
-        floats depths[MAX_SPAN_VECTORS / 2];
-        ground_pixels even;
-        find_depths(depths, in, 2);
-        find_ground(&even, frame, in, depths, 0, vectors_at_stride(in, 2), 2, mode);
-        fill_odd_ground(&ground, &even);
-        ground.count = end;
-    } else {
-        while (first < end && !any(out->depths[first] < INFINITY))
-            first++;
-        while (first < end && !any(out->depths[end - 1] < INFINITY))
-            end--;
-        find_ground(&ground, frame, in, out->depths, first, end, 1, mode);
+    if (range.magnified) {
+        shade_magnified(out, frame, in, range.near, mode);
+        return false;
     }
-    finish_ground(out, &ground, frame, in, first);
+    int first = 0, end = in->vector_count; /* leaves out the vectors at either end that are sky */
+    while (first < end && !any(out->depths[first] < INFINITY))
+        first++;
+    while (first < end && !any(out->depths[end - 1] < INFINITY))
+        end--;
+    ground_pixels ground;
+    find_ground(&ground, frame, in, out->depths, first, end, 1, mode);
+    finish_ground(out->colours, &ground, frame, in, first, 1);
     masks sky = splat_int(0);
-    for (int i = 0; i < in->vector_count && !magnified; i++) {
+    for (int i = 0; i < in->vector_count; i++) {
         const masks is_sky = out->depths[i] == INFINITY;
         const words none = (words)splat_int(0);
         out->colours[i] =

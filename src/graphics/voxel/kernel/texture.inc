@@ -1,6 +1,5 @@
-/* The lit colours, with trilinear mipmap filtering.
- * A `lod` is a mip level in 256ths, so lod >> 8 is the finer of the two levels
- * to read, and lod & 255 the weight of the coarser.
+/* The lit colours, with trilinear mipmap filtering. A `lod` is a mip level in 256ths, so lod >> 8
+ * is the finer of the two levels to read, and lod & 255 the weight of the coarser.
  *
  * A fetch waits a long time for its address. So these functions take up to MAX_SPAN_VECTORS
  * vectors, and find all the addresses in one loop before they fetch in another. */
@@ -12,10 +11,11 @@ KERNEL ints colour_lod(const talus_frame *frame, floats footprint)
     return ((ints)bits_of(footprint * frame->colour_texels_per_unit) >> 15) - 127 * 256;
 }
 
-/* The inverse of colour_lod. */
-KERNEL floats footprint_at_lod(const talus_frame *frame, ints lod)
+/* About 1 / the footprint that colour_lod was given, and 0 or nearly so for the sky. */
+KERNEL floats sharpness_at_lod(const talus_frame *frame, ints lod)
 {
-    return from_bits((words)(lod + 127 * 256) << 15) * (1 / frame->colour_texels_per_unit);
+    const ints exponent = max_ints(127 * 256 - lod, splat_int(30 * 256));
+    return from_bits((words)exponent << 15) * frame->colour_texels_per_unit;
 }
 
 /* Clamps to the levels that exist. Only the middle half of the way from one level to the next is

@@ -39,15 +39,15 @@ KERNEL channels channels_of(rgb colour)
     return (channels){byte_of(colour.r) | byte_of(colour.b) << 16, byte_of(colour.g)};
 }
 
-KERNEL rgb shore_albedo(rgb land, rgb water, floats margin, floats wet, floats magnified,
+KERNEL rgb shore_albedo(rgb land, rgb water, floats margin, floats wet, floats shore,
                         const layers *sum)
 {
-    const floats sand = magnified * clamp_floats(0.82F + 2.3F * margin, 0, 0.7F);
-    const floats damp = magnified * clamp_floats(0.5F + 7 * margin, 0, 0.36F);
-    const floats shallow = magnified * max_floats(1 - 2.8F * margin, splat_float(0));
-    const floats clear = magnified * saturate(0.7F - 6 * margin);
+    const floats sand = shore * clamp_floats(0.82F + 2.3F * margin, 0, 0.7F);
+    const floats damp = shore * clamp_floats(0.5F + 7 * margin, 0, 0.36F);
+    const floats shallow = shore * max_floats(1 - 2.8F * margin, splat_float(0));
+    const floats clear = shore * saturate(0.7F - 6 * margin);
     const floats foam =
-        magnified * wet * clamp_floats(0.7F - 22 * margin + 2.5F * sum->slope_u, 0, 0.7F);
+        shore * wet * clamp_floats(0.7F - 22 * margin + 2.5F * sum->slope_u, 0, 0.7F);
     const rgb beach = scale_rgb(
         mix_rgb(land, scale_rgb(splat_rgb(0.62F, 0.57F, 0.46F), 1 + sum->tone), sand), 1 - damp);
     const rgb shallows = mix_rgb(water, splat_rgb(0.27F, 0.43F, 0.42F), shallow);
@@ -57,7 +57,8 @@ KERNEL rgb shore_albedo(rgb land, rgb water, floats margin, floats wet, floats m
 /* What a pixel's reflection depends on. */
 typedef struct water_point {
     directions view;
-    floats sharpness, wet, sun_visible;
+    floats wet, sun_visible;
+    floats clouds; /* 0 where only the low sky's colour is reflected */
 } water_point;
 
 KERNEL rgb reflect_sky(rgb colour, const talus_frame *frame, const water_point *at,
@@ -66,8 +67,9 @@ KERNEL rgb reflect_sky(rgb colour, const talus_frame *frame, const water_point *
     const talus_ground_shading *const ground = &frame->ground;
     const floats to_unit = 1 / length_of(at->view);
     const directions view = {at->view.x * to_unit, at->view.y * to_unit, at->view.z * to_unit};
-    const floats tilt_x = -0.4F * sum->slope_u - 0.04F * view.x;
-    const floats tilt_y = -0.4F * sum->slope_v - 0.04F * view.y;
+    const floats lean = 0.04F + 0.07F * sum->noise;
+    const floats tilt_x = -0.4F * sum->slope_u - lean * view.x;
+    const floats tilt_y = -0.4F * sum->slope_v - lean * view.y;
     const floats facing = view.x * tilt_x + view.y * tilt_y + view.z;
     const directions ray = {view.x - 2 * facing * tilt_x, view.y - 2 * facing * tilt_y,
                             abs_floats(view.z - 2 * facing)};
@@ -77,11 +79,11 @@ KERNEL rgb reflect_sky(rgb colour, const talus_frame *frame, const water_point *
     const ints texel = to_ints(clamp_floats(radius - ray.y * scale, 0, last)) * sky->width +
                        to_ints(clamp_floats(radius + ray.x * scale, 0, last));
 
-    const floats resolved = at->sharpness / (1 + at->sharpness);
+    const floats resolved = sum->sharpness / (1 + sum->sharpness);
     const float *const fog = ground->fog_colour, *const sun = ground->sun_light;
     const rgb reflected =
         mix_rgb(splat_rgb(0.8F * fog[0], 0.88F * fog[1], 0.97F * fog[2]),
-                rgb_of(unpack(gather(sky->pixels, texel))), 0.3F + 0.6F * resolved);
+                rgb_of(unpack(gather(sky->pixels, texel))), at->clouds * (0.3F + 0.6F * resolved));
     const directions off = {ray.x - ground->to_sun[0], ray.y - ground->to_sun[1],
                             ray.z - ground->to_sun[2]};
     const floats lobe =

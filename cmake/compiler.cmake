@@ -23,7 +23,9 @@ add_compile_options(
 add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
 
 if(MINGW)
-    add_compile_definitions(__USE_MINGW_ANSI_STDIO=1 _FILE_OFFSET_BITS=64)
+    add_compile_definitions(__USE_MINGW_ANSI_STDIO=1 _FILE_OFFSET_BITS=64 _USE_MATH_DEFINES)
+    # Its isfinite and isnan are macros that convert their argument to every floating type.
+    add_compile_options(-Wno-float-conversion)
     # gcc spills AVX registers as if the stack were aligned to 32 bytes, and on Windows it is not.
     add_compile_options(-Wa,-muse-unaligned-vector-move)
     # No DLL but the system's is needed, and stacks are as deep as on Linux.

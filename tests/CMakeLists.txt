@@ -6,6 +6,7 @@ endif()
 
 if(WIN32)
     set(TALUS_GDAL_SONAME "") # there is no GDAL for Windows to test with
+    include_directories(SYSTEM ${CMAKE_PREFIX_PATH}/include)
 endif()
 
 add_library(test_support STATIC support/mirror.c support/support.c support/test_source.c support/with_voids.c $<TARGET_OBJECTS:talus_core> $<TARGET_OBJECTS:talus_base>)
@@ -33,6 +34,10 @@ function(talus_benchmark name)
     add_executable(bench_${name} ${PROJECT_SOURCE_DIR}/tests/bench/bench_${name}.c ${ARGN})
     target_link_libraries(bench_${name} PRIVATE test_support)
     set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+    # Their times would mean nothing.
+    if(CMAKE_CROSSCOMPILING OR TALUS_SANITIZE)
+        set_target_properties(bench_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
 endfunction()
 
 add_subdirectory(export)

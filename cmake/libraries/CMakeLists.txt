@@ -3,7 +3,7 @@
 # seconds, where each library's own configuration would probe the cross compiler for minutes.
 cmake_minimum_required(VERSION 3.21)
 project(talus_libraries C)
-add_compile_options(-w)
+add_compile_options(-w -O2)
 set(headers /usr/include)
 
 # library(NAME FOLDER SOURCES PATTERN... [EXCEPT REGEX] HEADERS FILE... [INTO FOLDER] [DEFINE NAME...])
@@ -42,7 +42,16 @@ library(OpenEXRCore openexr/src/lib/OpenEXRCore SOURCES *.c HEADERS openexr*.h I
 
 install(DIRECTORY ${headers}/stb ${headers}/cglm DESTINATION include)
 
+# Whoever passes a build on must pass these notices on with it.
+file(GLOB notices ${SOURCES}/*/debian/copyright)
+list(FILTER notices EXCLUDE REGEX /cmocka/)
+foreach(notice IN LISTS notices ITEMS /usr/share/doc/libstb-dev/copyright /usr/share/doc/libcglm-dev/copyright)
+    string(REGEX MATCH "([^/]+)(/debian)?/copyright$" _ ${notice})
+    install(FILES ${notice} DESTINATION licences RENAME ${CMAKE_MATCH_1}.txt)
+endforeach()
+
 if(WIN32)
+    install(FILES /usr/share/doc/mingw-w64-common/copyright DESTINATION licences RENAME mingw-w64.txt)
     foreach(option DOCS EXAMPLES TESTS)
         set(GLFW_BUILD_${option} OFF CACHE BOOL "")
     endforeach()

@@ -120,7 +120,7 @@ static void act(game *g, action what)
         window_capture_pointer(g->win, what.kind == ACTION_CAPTURE_POINTER);
         break;
     case ACTION_TYPE:
-        console_type(con, what.value);
+        console_type(con, (uint32_t)what.value);
         break;
     case ACTION_EDIT:
         console_edit(con, (line_edit)what.value);

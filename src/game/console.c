@@ -48,7 +48,7 @@ void console_scroll(console *con, int entries)
     con->scroll = talus_maxi(talus_mini(con->scroll + entries, entries_kept(con) - 1), 0);
 }
 
-void console_type(console *con, wchar_t character)
+static void insert(console *con, wchar_t character)
 {
     if (con->length == CONSOLE_LINE - 1) {
         con->overflowed = true;
@@ -59,6 +59,16 @@ void console_type(console *con, wchar_t character)
     con->line[con->cursor++] = character;
 }
 
+void console_type(console *con, uint32_t code_point)
+{
+    /* Where wchar_t has 16 bits, the higher code points take a pair of UTF-16 surrogates. */
+    if (code_point > WCHAR_MAX) {
+        insert(con, (wchar_t)(0xd800 + ((code_point - 0x10000) >> 10)));
+        code_point = 0xdc00 + (code_point & 0x3ff);
+    }
+    insert(con, (wchar_t)code_point);
+}
+
 void console_paste(console *con, const char *text)
 {
     wchar_t wide[CONSOLE_LINE + 1];
@@ -66,7 +76,7 @@ void console_paste(console *con, const char *text)
     while (length > 0 && length < CONSOLE_LINE && iswcntrl((wint_t)wide[length - 1]))
         length--;
     for (size_t i = 0; i < length; i++)
-        console_type(con, iswcntrl((wint_t)wide[i]) ? L' ' : wide[i]);
+        insert(con, iswcntrl((wint_t)wide[i]) ? L' ' : wide[i]);
 }
 
 static void cut(console *con, int from, int to)

@@ -43,7 +43,7 @@ void console_print(console *con, message_kind kind, const char *text);
 /* The newest entry for 0, the one before it for 1, and so on. NULL past the oldest. */
 const console_entry *console_entry_at(const console *con, int back);
 
-void console_type(console *con, wchar_t character);
+void console_type(console *con, uint32_t code_point);
 
 /* Line ends and tabs become spaces, so that pasted text cannot run anything. */
 void console_paste(console *con, const char *text);

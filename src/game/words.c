@@ -167,6 +167,15 @@ static bool read_zone(const char *text, int *ahead)
     return !*text && hours <= 14 && minutes < 60;
 }
 
+/* The C library of Windows knows no date before 1970. Years are counted from March, which puts the
+ * leap day last, and from 400 years earlier, which keeps them positive. */
+static int days_since_1970(int year, int month, int day)
+{
+    const int months = 12 * (year + 400) + month - 3, years = months / 12;
+    const int leap_days = years / 4 - years / 100 + years / 400;
+    return 365 * years + leap_days + (153 * (months % 12) + 2) / 5 + day - 865566;
+}
+
 bool word_to_time(const char *word, double *seconds, talus_error *error)
 {
     const char *at = word;
@@ -183,13 +192,11 @@ bool word_to_time(const char *word, double *seconds, talus_error *error)
                           "'%.60s' is not a date, a time and its zone, as in 2025-06-21T18:00Z or "
                           "2025-06-21T20:00+02:00",
                           word);
-    given.tm_year -= 1900;
-    given.tm_mon -= 1;
-    /* timegm carries over what is out of range, such as the 30th of February. */
-    struct tm carried = given;
-    *seconds = (double)timegm(&carried) - ahead;
-    return (carried.tm_mon == given.tm_mon && carried.tm_mday == given.tm_mday &&
-            carried.tm_min == given.tm_min) ||
+    const int day = days_since_1970(given.tm_year, given.tm_mon, given.tm_mday);
+    *seconds = ((day * 24.0 + given.tm_hour) * 60 + given.tm_min) * 60 + given.tm_sec - ahead;
+    return (given.tm_mon >= 1 && given.tm_mon <= 12 && given.tm_mday >= 1 &&
+            day < days_since_1970(given.tm_year, given.tm_mon + 1, 1) && given.tm_hour < 24 &&
+            given.tm_min < 60 && given.tm_sec < 60) ||
            talus_fail(error, TALUS_ERROR_ARGUMENT, "there is no such moment as %.60s", word);
 }
 

@@ -1,4 +1,6 @@
 talus_test(export)
 talus_test(solid)
-talus_test(output)
+if(NOT WIN32) # tests/windows has its counterpart
+    talus_test(output)
+endif()
 talus_benchmark(decode)

@@ -4,9 +4,7 @@
 #include "talus/talus.h"
 #include "util/file.h"
 
-#include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
 
 typedef struct model {
     talus_terrain *terrain;
@@ -33,6 +31,10 @@ static void release_model(const model *m)
     talus_bintree_destroy(m->tree);
     talus_terrain_destroy(m->terrain);
 }
+
+#ifndef _WIN32 /* which cannot limit the size of files */
+#include <signal.h>
+#include <sys/resource.h>
 
 static void count_temporary_files(void *user, const char *name)
 {
@@ -67,6 +69,7 @@ static void a_full_disk_leaves_the_old_file(void **state)
     assert_int_equal(left_behind, 0);
     release_model(&m);
 }
+#endif
 
 static void vertices_get_the_smooth_normal_and_fit_a_drape(void **state)
 {
@@ -233,7 +236,9 @@ static void a_description_that_makes_no_sense_is_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+#ifndef _WIN32
         cmocka_unit_test(a_full_disk_leaves_the_old_file),
+#endif
         cmocka_unit_test(vertices_get_the_smooth_normal_and_fit_a_drape),
         cmocka_unit_test(a_bad_name_or_an_empty_texture_is_refused),
         cmocka_unit_test(tiles_can_be_cancelled_and_are_the_same_on_any_threads),

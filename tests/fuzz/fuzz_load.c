@@ -85,7 +85,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     desc.notes = (talus_notes){watch_for_gridding, &is_gridding};
     desc.progress = (talus_progress){unless_gridding, &is_gridding};
     void *const bytes = malloc(size);
-    FILE *const stream = bytes ? fmemopen(memcpy(bytes, data, size), size, "rb") : NULL;
+    FILE *const stream = bytes ? talus_stream_open_memory(memcpy(bytes, data, size), size) : NULL;
     if (!stream)
         abort();
     talus_error error = {0};

@@ -1,6 +1,7 @@
 # Every header can be included with every other: the build fails if two of them clash.
 file(GLOB public RELATIVE ${PROJECT_SOURCE_DIR}/include CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/talus/*.h)
 file(GLOB_RECURSE private RELATIVE ${PROJECT_SOURCE_DIR}/src CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.h)
+list(REMOVE_ITEM private platform/windows.h)
 if(NOT TALUS_GDAL_SONAME)
     list(REMOVE_ITEM private terrain/io/gdal.h)
 endif()

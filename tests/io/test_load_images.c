@@ -6,7 +6,9 @@
 #endif
 #include <stb_image_write.h>
 
+#ifndef _WIN32
 #include <dlfcn.h>
+#endif
 
 enum {
     WIDTH = 11,
@@ -297,9 +299,10 @@ static void only_a_raster_needs_gdal(void **state)
 {
     (void)state;
     write_text("a.tif", "II*");
-    if (GDAL_SONAME[0] != '\0')
-        assert_null(dlopen(GDAL_SONAME, RTLD_LAZY | RTLD_NOLOAD));
-    else
+#ifndef _WIN32
+    assert_true(!GDAL_SONAME[0] || !dlopen(GDAL_SONAME, RTLD_LAZY | RTLD_NOLOAD));
+#endif
+    if (!GDAL_SONAME[0])
         assert_refused(OPTIONS("a.tif"), TALUS_ERROR_UNSUPPORTED, "needs GDAL");
 }
 

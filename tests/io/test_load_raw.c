@@ -1,10 +1,17 @@
 /* RAW files, and the options that every format shares. */
 #include "io/fixtures.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
+#include "platform/system.h"
 
 enum { SIDE = 128, SAMPLES = SIDE * SIDE };
+
+/* With zeros, which take no room on most file systems. */
+static void lengthen(const char *path, int64_t size)
+{
+    FILE *const stream = fopen(path, "r+b");
+    require(stream && talus_stream_seek(stream, size - 1, SEEK_SET), "cannot open %s", path);
+    assert_true(fputc(0, stream) == 0 && fclose(stream) == 0);
+}
 
 static void write_raw(const char *path, const float *values, size_t count, int bits, bool big)
 {
@@ -162,9 +169,9 @@ static void bad_options_and_files_are_refused(void **state)
     assert_refused(OPTIONS("a.raw", 16, 1), bad, "2x2");
     assert_refused(OPTIONS("a.raw", 40000), TALUS_ERROR_LIMIT, "limit");
     assert_refused(OPTIONS("missing.raw"), TALUS_ERROR_FILE, "No such file");
-    mkdir("empty", 0777);
+    talus_folder_create("empty");
     assert_refused(OPTIONS("empty"), TALUS_ERROR_FILE, "folder");
-    assert_int_equal(truncate("a.raw", (off_t)50000 * 50000), 0);
+    lengthen("a.raw", INT64_C(50000) * 50000);
     assert_refused(OPTIONS("a.raw"), TALUS_ERROR_LIMIT, "limit");
     remove("a.raw");
     assert_null(talus_terrain_load(NULL, NULL));
@@ -174,7 +181,7 @@ static void a_long_strip_loads_and_can_be_cancelled(void **state)
 {
     (void)state;
     write_text("strip.raw", "\1\2\3");
-    assert_int_equal(truncate("strip.raw", (off_t)32769 * 33), 0);
+    lengthen("strip.raw", INT64_C(32769) * 33);
     assert_cancellable(OPTIONS("strip.raw", 32769, 33), 6);
 }
 

@@ -76,8 +76,11 @@ static void every_row_comes_out_right(void **state)
     while (fgets(line, sizeof line, table)) {
         char *row[COLUMNS], *rest = line;
         for (int i = 0; i < COLUMNS; i++) {
-            row[i] = strsep(&rest, "\t");
-            require(row[i], "row %d is short", rows);
+            require(rest, "row %d is short", rows);
+            row[i] = rest;
+            rest = strchr(rest, '\t');
+            if (rest)
+                *rest++ = 0;
         }
         if (rows++ > 0)
             check_row(run, row);

@@ -44,6 +44,10 @@ class Case(unittest.TestCase):
         self.ground = rolling_ground()
         self.ground.astype("<u2").tofile("ground.raw")
 
+    def program(self):
+        """What `Running` starts."""
+        return [TALUS]
+
     def talus(self, *arguments, status=0, **environment):
         done = subprocess.run([TALUS, *arguments], capture_output=True, text=True, errors="replace",
                               env=NO_DISPLAY | environment, timeout=PATIENCE)
@@ -97,7 +101,7 @@ class Running:
     """A talus that goes on while the test reads what it says."""
 
     def __init__(self, case, arguments, environment=NO_DISPLAY):
-        self.process = subprocess.Popen([TALUS, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+        self.process = subprocess.Popen([*case.program(), *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                                         text=True, env=environment)
         self.lines = queue.Queue()
         reader = threading.Thread(target=lambda: [self.lines.put(line.rstrip()) for line in self.process.stdout])
@@ -114,3 +118,48 @@ class Running:
         except queue.Empty:
             raise AssertionError(f"no line had {text!r}: {passed}") from None
         return line
+
+
+class WindowCase(Case):
+    """Drives the real window with xdotool."""
+
+    def setUp(self):
+        super().setUp()
+        self.display = self.start_display()
+
+    def start_display(self):
+        return start_xvfb(self.addCleanup)
+
+    def x(self, *command, **more):
+        return subprocess.run(command, env=self.display, check=True, text=True, timeout=PATIENCE,
+                              **({"capture_output": True} if not more else more)).stdout
+
+    def open(self, commands=LOAD):
+        self.game = Running(self, ["--size", "400x300", "-c", f"{commands}; wait 2; help exit"], self.display)
+        self.game.expect("Leave")
+        self.window = self.x("xdotool", "search", "--name", "^Talus").split()[0]
+        self.x("xdotool", "mousemove", "--window", self.window, "200", "150", "windowfocus", "--sync", self.window)
+
+    def keys(self, *names):
+        self.x("xdotool", "key", *names)
+
+    def enter(self, text):
+        self.x("xdotool", "type", "--delay", "2", text)
+        self.keys("Return")
+
+    def ask(self, text, answer):
+        """Opens the console, runs the text, and closes it."""
+        self.keys("grave")
+        self.enter(text)
+        self.keys("grave")
+        return self.game.expect(answer)
+
+    def state(self):
+        return json.loads(self.ask("stats json", '{"width"'))
+
+    def snap(self):
+        self.keys("F12")
+        return read_image(self.game.expect("saved").split()[1])
+
+    def hold(self, key, seconds=0.3):
+        self.x("xdotool", "keydown", key, "sleep", str(seconds), "keyup", key)

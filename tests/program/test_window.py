@@ -6,48 +6,10 @@ import time
 
 import numpy as np
 
-from harness import LOAD, PATIENCE, Case, Running, differing, read_image, start_xvfb, wait_until
+from harness import LOAD, PATIENCE, Running, WindowCase, differing, read_image, wait_until
 
 
-class Window(Case):
-    def setUp(self):
-        super().setUp()
-        self.display = start_xvfb(self.addCleanup)
-
-    def x(self, *command, **more):
-        return subprocess.run(command, env=self.display, check=True, text=True, timeout=PATIENCE,
-                              **({"capture_output": True} if not more else more)).stdout
-
-    def open(self, commands=LOAD):
-        self.game = Running(self, ["--size", "400x300", "-c", f"{commands}; wait 2; help exit"], self.display)
-        self.game.expect("Leave")
-        self.window = self.x("xdotool", "search", "--name", "^Talus").split()[0]
-        self.x("xdotool", "mousemove", "--window", self.window, "200", "150", "windowfocus", "--sync", self.window)
-
-    def keys(self, *names):
-        self.x("xdotool", "key", *names)
-
-    def enter(self, text):
-        self.x("xdotool", "type", "--delay", "2", text)
-        self.keys("Return")
-
-    def ask(self, text, answer):
-        """Opens the console, runs the text, and closes it."""
-        self.keys("grave")
-        self.enter(text)
-        self.keys("grave")
-        return self.game.expect(answer)
-
-    def state(self):
-        return json.loads(self.ask("stats json", '{"width"'))
-
-    def snap(self):
-        self.keys("F12")
-        return read_image(self.game.expect("saved").split()[1])
-
-    def hold(self, key, seconds=0.3):
-        self.x("xdotool", "keydown", key, "sleep", str(seconds), "keyup", key)
-
+class Window(WindowCase):
     def test_the_console_loads_sets_recalls_completes_and_pastes(self):
         self.open("unload")
         self.keys("grave")

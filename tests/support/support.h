@@ -8,6 +8,7 @@
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include <cmocka.h>
@@ -17,8 +18,8 @@
 #define require(condition, ...)                                                                    \
     do {                                                                                           \
         if (!(condition)) {                                                                        \
-            print_error(__VA_ARGS__);                                                              \
-            print_error("\n");                                                                     \
+            fprintf(stderr, __VA_ARGS__);                                                          \
+            fputc('\n', stderr);                                                                   \
             fail();                                                                                \
             abort();                                                                               \
         }                                                                                          \

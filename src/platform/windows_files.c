@@ -229,18 +229,13 @@ FILE *talus_stream_open_unnamed(const char *spare)
 bool talus_stream_close_as(FILE *stream, const char *path, const char *model)
 {
     (void)model;
-    HANDLE file = talus_windows_handle(stream);
-    char *const spare = delete_on_close(file, false) ? path_of(file) : NULL;
-    const bool closed = fclose(stream) == 0;
-    const bool kept =
-        closed && spare &&
-        (attributes_of(path) != INVALID_FILE_ATTRIBUTES || talus_path_rename(spare, path));
+    const bool kept = delete_on_close(talus_windows_handle(stream), false);
+    if (fclose(stream) == 0 && kept)
+        return true;
     const int cause = errno;
-    if (!kept)
-        talus_path_remove(spare ? spare : path);
-    free(spare);
+    talus_path_remove(path);
     errno = cause;
-    return kept;
+    return false;
 }
 
 bool talus_stream_seek(FILE *stream, int64_t offset, int origin)

@@ -196,6 +196,10 @@ static void tiles_can_be_cancelled_and_are_the_same_on_any_threads(void **state)
         char path[20], first_tile[20];
         snprintf(path, sizeof path, "set.%s", endings[i]);
         snprintf(first_tile, sizeof first_tile, "set_0_0.%s", endings[i]);
+#ifdef _WIN32 /* which has no GDAL to test with */
+        if (strcmp(endings[i], "tif") == 0)
+            continue;
+#endif
         if (talus_export_kind_of(path, NULL) != TALUS_EXPORT_NONE) /* this build has the format */
             check_cancelling_and_threads(terrain, path, first_tile);
     }

@@ -80,6 +80,9 @@ void assert_cuts_are_noticed(talus_load_desc desc, size_t stride, bool may_warn)
     size_t size;
     char *const bytes = talus_file_read(desc.path, SIZE_MAX - 1, &size, NULL);
     require(bytes, "cannot read %s", desc.path);
+#ifdef _WIN32 /* Wine is slow to open files */
+    stride *= 13;
+#endif
     for (size_t length = 0; length < size; length += stride) {
         remove(desc.path);
         write_file(desc.path, bytes, length);

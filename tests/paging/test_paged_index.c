@@ -153,7 +153,10 @@ static void an_unfinished_index_has_no_file(void **state)
     assert_true(!cancelled.paged && cancelled.error.code == TALUS_ERROR_CANCELLED);
     assert_true(!failed.paged && failed.error.code == TALUS_ERROR_FILE);
     assert_int_equal(cancelled.source.releases + failed.source.releases, 2);
-    assert_int_equal(cancelled.files_meanwhile + list_index().files, 0);
+    assert_int_equal(list_index().files, 0);
+#ifndef _WIN32 /* where a file that is to vanish is still listed */
+    assert_int_equal(cancelled.files_meanwhile, 0);
+#endif
 }
 
 static void two_builders_at_once_write_the_same(void **state)

@@ -58,7 +58,8 @@ static void count_entry(void *count, const char *name)
 int count_threads(void)
 {
     int count = 0;
-    talus_folder_list("/proc/self/task", count_entry, &count);
+    if (!TALUS_HAS_DRIVES) /* Wine would list its server's threads */
+        talus_folder_list("/proc/self/task", count_entry, &count);
     return count;
 }
 

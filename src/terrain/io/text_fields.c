@@ -110,7 +110,10 @@ static double times_ten_to(double value, int exponent)
                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     if (exponent <= 0 && -exponent < (int)TALUS_COUNT(EXACT))
         return value / EXACT[-exponent];
-    return value == 0 ? 0 : value * pow(10, exponent);
+    if (exponent > 0 && exponent < (int)TALUS_COUNT(EXACT))
+        return value * EXACT[exponent];
+    /* MinGW's pow is several units off in the last place. */
+    return value == 0 ? 0 : value * (double)powl(10, exponent);
 }
 
 bool talus_field_number(talus_field field, talus_number *number)

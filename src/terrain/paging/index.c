@@ -149,10 +149,12 @@ bool talus_index_finish(talus_index *index, talus_error *error)
 {
     char *const path = strdup(index->output.path);
     index->file = NULL;
-    const bool finished =
-        talus_output_finish(&index->output, 1, error) &&
-        ((path && talus_index_open(index, path)) ||
-         talus_fail(error, TALUS_ERROR_FILE, "it was replaced as soon as it was written"));
+    const bool written = talus_output_finish(&index->output, 1, error);
+    /* Windows cannot replace an index that another builder has finished and opened. That one
+     * serves. */
+    const bool finished = (path && talus_index_open(index, path)) ||
+                          (written && talus_fail(error, TALUS_ERROR_FILE,
+                                                 "it was replaced as soon as it was written"));
     free(path);
     if (!finished)
         talus_index_close(index);

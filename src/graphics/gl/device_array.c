@@ -9,6 +9,7 @@
 
 enum {
     WORD_BITS = 32,
+    LOOKAHEAD = 24, /* items between prefetching one and packing it */
     TEXEL_WORDS = 4,
     TEXEL_BYTES = 16,
     JOINED_BYTES = 256 /* a gap between changes that is quicker to copy than to call again for */
@@ -31,13 +32,18 @@ static bool can_patch(const device_array *array, const array_contents *contents)
            contents->count <= array->capacity;
 }
 
+static const char *item_at(const array_contents *contents, size_t item)
+{
+    return (const char *)contents->items + item * contents->item_bytes;
+}
+
 static void write_run(GLenum target, const array_contents *contents, size_t first, size_t end)
 {
     const size_t offset = first * contents->item_bytes;
     if (first < end)
         glBufferSubData(target, (GLintptr)offset,
                         (GLsizeiptr)((end - first) * contents->item_bytes),
-                        (const char *)contents->items + offset);
+                        item_at(contents, first));
 }
 
 /* A bit for each item sorts the changes, so that neighbours go in one call. */
@@ -139,8 +145,7 @@ static size_t texels_per_item(const array_contents *contents)
 /* Copies an item to the start of its texels. */
 static void pack(uint32_t *texels, const array_contents *contents, size_t item)
 {
-    memcpy(texels, (const char *)contents->items + item * contents->item_bytes,
-           contents->item_bytes);
+    memcpy(texels, item_at(contents, item), contents->item_bytes);
 }
 
 static bool fill_texture(device_array *array, const device *gl, const array_contents *contents,
@@ -176,6 +181,8 @@ static bool stage(device_array *array, const array_contents *contents, talus_err
         return false;
     uint32_t *const places = array->scratch + points * TEXEL_WORDS;
     for (size_t i = 0; i < contents->changed_count; i++) {
+        if (i + LOOKAHEAD < contents->changed_count)
+            __builtin_prefetch(item_at(contents, contents->changed[i + LOOKAHEAD]));
         pack(array->scratch + i * texels * TEXEL_WORDS, contents, contents->changed[i]);
         for (size_t k = 0; k < texels; k++)
             places[i * texels + k] = (uint32_t)(contents->changed[i] * texels + k);

@@ -75,7 +75,7 @@ static bool adopt_blocks(const update *u, int level, size_t first)
 }
 
 /* Reads the target's splits for the blocks from id `first` on, as many as a group has, and lists
- * the busy ones. Two loops, so that the cache misses overlap. */
+ * the busy ones. Short loops, so that the cache misses overlap. */
 static void compare_blocks(talus_morph *morph, size_t first)
 {
     const talus_blocks *const blocks = &morph->mesh.blocks;
@@ -87,15 +87,18 @@ static void compare_blocks(talus_morph *morph, size_t first)
         __builtin_prefetch(splits[i]);
         __builtin_prefetch(&morph->states[first + i]);
     }
+    talus_mask differ = 0;
     for (size_t i = 0; i < count; i++) {
         const talus_block *const block = &blocks->all[first + i];
         talus_morph_block *const state = &morph->states[first + i];
         state->target_split = block->is_free ? 0 : *splits[i];
         state->was_visible = block->visible;
         state->waiting = 0;
-        talus_id_list *const busy = &morph->busy[block->level];
-        busy->ids[busy->count] = (talus_block_id)(first + i);
-        busy->count += ((state->target_split ^ block->split) | state->leaving) != 0;
+        differ |= (talus_mask)(((state->target_split ^ block->split) | state->leaving) != 0) << i;
+    }
+    while (differ) {
+        const talus_block_id id = (talus_block_id)first + talus_take_bit(&differ);
+        talus_id_list_push(&morph->busy[blocks->all[id].level], id);
     }
 }
 
@@ -104,7 +107,7 @@ static bool find_busy_blocks(talus_morph *morph, talus_error *error)
     const talus_blocks *const blocks = &morph->mesh.blocks;
     for (int level = 0; level <= blocks->tree->shape.levels; level++) {
         morph->busy[level].count = 0;
-        if (!talus_id_list_reserve(&morph->busy[level], blocks->levels[level].count + 1, error))
+        if (!talus_id_list_reserve(&morph->busy[level], blocks->levels[level].count, error))
             return false;
     }
     for (size_t first = 1; first < blocks->count; first += TALUS_GROUP_BLOCKS)
@@ -306,6 +309,18 @@ static bool split_and_slide(update *u)
     return true;
 }
 
+/* For a mesh that has only its root. An update reads a little of many blocks, and with small pages
+ * spends a tenth of its time on misses in the TLB. */
+static bool begin_afresh(const update *u)
+{
+    const talus_persistent_mesh *const mesh = &u->morph->mesh;
+    const talus_draw_list *const list = &mesh->list;
+    talus_prefer_huge_pages(mesh->blocks.data, mesh->blocks.capacity * sizeof *mesh->blocks.data);
+    talus_prefer_huge_pages(list->drawn, list->drawn_capacity * sizeof *list->drawn);
+    talus_prefer_huge_pages(list->owners.ids, list->owners.capacity * sizeof *list->owners.ids);
+    return adopt_blocks(u, 0, 0);
+}
+
 static bool follow_target(talus_morph *morph, bool slides, talus_error *error)
 {
     const talus_mesh *const target = morph->target.mesh;
@@ -322,7 +337,7 @@ static bool follow_target(talus_morph *morph, bool slides, talus_error *error)
     morph->vertices.changed.count = 0;
     morph->mesh.list.indexed = morph->indexed;
     if (!talus_persistent_begin(&morph->mesh, u.criterion, error) ||
-        !talus_morph_target_read(&morph->target, error) || (fresh && !adopt_blocks(&u, 0, 0)) ||
+        !talus_morph_target_read(&morph->target, error) || (fresh && !begin_afresh(&u)) ||
         ((fresh || edited) && !talus_vertices_reload(&morph->vertices, blocks, error)) ||
         !find_busy_blocks(morph, error))
         return false;

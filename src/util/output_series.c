@@ -102,7 +102,7 @@ talus_output_series *talus_output_series_begin(const char *folder, const char *p
     if (!series->folder) {
         talus_file_fail(folder, error);
     } else if (inspect_folder(series)) {
-        series->spool = talus_stream_open_unnamed(temporary(series, "new").text);
+        series->spool = talus_stream_open_unnamed(temporary(series, "spool").text);
         if (series->spool)
             return series;
         talus_file_fail(folder, error);

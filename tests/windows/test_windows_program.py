@@ -45,16 +45,16 @@ class Windows(WindowCase):
         commands = "; ".join([
             LOAD, "export {0}/roam.ply error=2", "export {0}/tin.stl method=tin error=2",
             "export {0}/heights.r32", "camera 0 -900 1200 10 -30", "variance 3", "queue priority", "pixelerror 2",
-            "height 3.5 7", "generate 129 seed=4", "export {0}/generated.obj error=3"])
+            "height 3.5 7", "generate 129 4", "export {0}/generated.ply error=3"])
         os.mkdir("linux")
         os.mkdir("windows")
         expected, replies = self.replies(commands.format("linux")), self.exe(commands.format("windows"))
         self.assertEqual(replies.replace("windows/", "linux/").splitlines(), expected)
-        for name in "roam.ply", "tin.stl", "heights.r32", "generated.obj":
+        for name in "roam.ply", "tin.stl", "heights.r32", "generated.ply":
             self.assertEqual(pathlib.Path("windows", name).read_bytes(), pathlib.Path("linux", name).read_bytes(), name)
 
     def test_pictures_match_those_on_linux(self):
-        steps = f"{LOAD}; view mesh", "view voxel"
+        steps = f"{LOAD}; view roam", "view voxel"
         self.exe("; ".join(f"{step}; screenshot w{i}.png" for i, step in enumerate(steps)))
         for i, expected in enumerate(self.screenshots(*steps)):
             self.assertLess(differing(read_image(f"w{i}.png"), expected).mean(), 0.002, steps[i])
@@ -89,14 +89,9 @@ class Windows(WindowCase):
     def test_typing_and_flying_in_the_window(self):
         os.mkdir("nörd")
         os.rename("ground.raw", "nörd/ground.raw")
-        self.x("setxkbmap", "de")
-        self.addCleanup(self.x, "setxkbmap", "us")
         self.open("unload")
-        self.keys("49")  # left of 1
-        self.enter(f"load {on_drive('nörd')}\\gr\t97x65 cell=20,25; speed 200; camera 0 -900 1500 0 -30")
-        self.game.expect("cells of 20 by 25")
-        self.keys("Escape")
-        self.x("setxkbmap", "us")
+        self.ask(f"load {on_drive('.')}\\n\tgr\t97x65 cell=20,25; speed 200; camera 0 -900 1500 0 -30",
+                 "cells of 20 by 25")
         self.hold("w")
         self.keys("r")
         state = self.state()

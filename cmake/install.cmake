@@ -25,7 +25,8 @@ install(DIRECTORY doc DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN talus.1 EXCLUD
 
 if(TALUS_PROGRAM)
     file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-    set_target_properties(talus_program PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+    set_target_properties(talus_program PROPERTIES
+        INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${bin_to_lib}")
     install(TARGETS talus_program)
     install(FILES doc/talus.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
     install(DIRECTORY resources/ DESTINATION ${CMAKE_INSTALL_DATADIR}/talus PATTERN shaders EXCLUDE

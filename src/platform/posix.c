@@ -25,6 +25,14 @@
 #include <unistd.h>
 #include <wchar.h>
 
+#ifdef __APPLE__
+#include <xlocale.h>
+#define st_mtim st_mtimespec
+static const char UTF8_LOCALE[] = "UTF-8";
+#else
+static const char UTF8_LOCALE[] = "C.UTF-8";
+#endif
+
 static const int ENDING_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 enum { ENDING_SIGNAL_COUNT = sizeof ENDING_SIGNALS / sizeof *ENDING_SIGNALS };
 
@@ -44,7 +52,7 @@ static void end_on_main_thread(int number)
 
 void talus_process_prepare(void)
 {
-    setlocale(LC_CTYPE, "C.UTF-8");
+    setlocale(LC_CTYPE, UTF8_LOCALE);
     setvbuf(stdout, NULL, _IOLBF, 0);
     signal(SIGXFSZ, SIG_IGN);
     for (int i = 0; i < ENDING_SIGNAL_COUNT; i++) {
@@ -390,8 +398,14 @@ bool talus_stream_write_at(FILE *stream, const void *bytes, size_t size, uint64_
 
 bool talus_stream_reserve(FILE *stream, uint64_t size)
 {
+#ifdef __APPLE__
+    return fcntl(fileno(stream), F_PREALLOCATE,
+                 &(fstore_t){F_ALLOCATEALL, F_PEOFPOSMODE, 0, (off_t)size, 0}) != -1 &&
+           ftruncate(fileno(stream), (off_t)size) == 0;
+#else
     errno = posix_fallocate(fileno(stream), 0, (off_t)size);
     return errno == 0;
+#endif
 }
 
 bool talus_ipv4_parse(const char *text, uint32_t *address)

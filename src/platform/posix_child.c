@@ -1,8 +1,8 @@
 /* platform/child.h on Linux and other POSIX systems. */
-#define _GNU_SOURCE // NOLINT: the C library's switch for environ
 #include "platform/child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -11,6 +11,8 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+extern char **environ;
 
 enum { MOMENT_MS = 10 };
 
@@ -53,7 +55,9 @@ talus_child *talus_child_start(const char *const *arguments, FILE *output)
         return NULL;
     *child = (talus_child){.input = -1, .errors = tmpfile()};
     int ends[2];
-    if (child->errors && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0) {
+    if (child->errors && socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0) {
+        for (int i = 0; i < 2; i++) /* macOS has no SOCK_CLOEXEC */
+            fcntl(ends[i], F_SETFD, FD_CLOEXEC);
         child->input = ends[0];
         const int failure =
             spawn(&child->id, arguments, (int[]){ends[1], fileno(output), fileno(child->errors)});

@@ -67,7 +67,7 @@ class Install(unittest.TestCase):
         git = "git", "-C", "source", "-c", "user.name=Test", "-c", "user.email=test@example.org"
         for step in ("init", "-b", "main"), ("add", "."), ("commit", "--no-gpg-sign", "-m", "Copy"), ("clone", "--bare", ".", "../talus.git"):
             run(*git, *step)
-        build("source", "built", "-DTALUS_TESTS=OFF")
+        build("source", "built", "-DTALUS_TESTS=OFF", "-DCMAKE_BUILD_TYPE=Debug")
         run("cmake", "--install", "built", "--prefix", cls.prefix)
         run("cpack", "--config", "built/CPackConfig.cmake", "-B", "packages")
         shutil.rmtree("source")

@@ -52,7 +52,7 @@ add_library(talus_game STATIC
     graphics/scene.c graphics/scene_queries.c graphics/shapes.c graphics/sprites.c
     graphics/gl/device.c graphics/gl/frame.c graphics/gl/maps.c graphics/gl/shapes.c
     graphics/gl/sky.c graphics/gl/sprites.c graphics/gl/terrain.c graphics/gl/canvas.c
-    graphics/gl/ground.c
+    graphics/gl/ground.c graphics/gl/windows.c
     graphics/gl/voxel.c graphics/gl/device_array.c graphics/gl/terrain_geometry.c graphics/error_bound.c
     game/commands/figure.c game/hud/map_legend.c graphics/gl/depths.c graphics/gl/sides.c
     game/history.c game/pages.c game/playback.c game/preview.c game/saved_words.c

@@ -4,7 +4,9 @@
 
 #include "talus/camera.h"
 #include "talus/camera_path.h"
+#include "talus/clipmap.h"
 #include "talus/colouring.h"
+#include "talus/curvature.h"
 #include "talus/export.h"
 #include "talus/figure.h"
 #include "talus/film.h"

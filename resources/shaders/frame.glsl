@@ -12,8 +12,8 @@ layout(std140) uniform Frame {
     vec4 right, up;   // xyz: unit vectors; w: tan of half the field of view along each
     vec4 forward;     // xyz: the unit view axis; w: the distance of the near plane
     vec4 eye_cell;    // xy: the anchor, a sample near the eye; zw: the eye from there, in cells
-    vec4 eye_height;  // x + y: the eye's height, split over two floats; zw: the mesh's cell, in cells
-    vec4 to_world;    // xyz: world units per column, per row and per unit of height
+    vec4 eye_height;  // x + y: the eye's height, split over two floats; z: talus_horizon_dip
+    vec4 to_world;    // xyz: world units per column, per row and per unit of height; w: 1 / (2 radius)
     vec4 light_uv, albedo_uv; // texture coordinates = cells from the anchor * xy + zw
     vec4 to_sun;      // xyz: a unit vector; w: 1 with shadows, else 0
     vec4 sun_light, sky_light;
@@ -33,6 +33,12 @@ ivec2 list_texel(int index)
 vec3 from_eye(vec2 cells, float height)
 {
     return vec3(cells - eye_cell.zw, height - eye_height.x - eye_height.y) * to_world.xyz;
+}
+
+// From a position relative to the eye to clip space, as talus_curved lowers it.
+vec4 project(vec3 position)
+{
+    return to_clip * vec4(position.xy, position.z - dot(position.xy, position.xy) * to_world.w, 1.0);
 }
 
 // `baked` is a texel of the light map: N.L, sun visibility, ambient occlusion.

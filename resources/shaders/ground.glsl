@@ -43,7 +43,7 @@ vec3 shade_ground(vec2 cells, vec3 position, vec4 light)
     // Hides the albedo's texel grid. On a cliff or a shore, it would draw teeth.
     cells += (sum.cliff ? 0.0 : 0.6) * max(1.0 - rock - 8.0 * water, 0.0) * jitter;
 #endif
-    vec3 albedo = texture(albedo_map, cells * albedo_uv.xy + albedo_uv.zw).rgb;
+    vec3 albedo = albedo_at(cells);
     shares of = shares_of(albedo, rock, water);
     add_second_layer(sum, of);
     // Without NEARBY, all that `near` multiplies is left out.

@@ -5,5 +5,5 @@ out vec4 vertex_colour;
 void main()
 {
     vertex_colour = in_colour;
-    gl_Position = to_clip * vec4(vertex, 1);
+    gl_Position = project(vertex);
 }

@@ -19,5 +19,5 @@ void main()
         position.z = tops.x;
         position.z += lift * max(dot(position, forward.xyz), 0.0) * 2.0 * up.w / screen.y;
     }
-    gl_Position = to_clip * vec4(position, 1.0);
+    gl_Position = project(position);
 }

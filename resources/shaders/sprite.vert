@@ -1,5 +1,6 @@
 layout(location = 0) in vec4 sprite; // column, row, the ground's height, size in world units
-uniform sampler2D light_map;
+#define VERTEX
+#include "maps.glsl"
 uniform float aspect;
 uniform float tree; // 1 for the built-in trees, which vary and are lit as round things; else 0
 out vec2 uv;
@@ -16,6 +17,7 @@ vec3 variation()
 void main()
 {
     vec2 cells = sprite.xy - eye_cell.xy;
+    find_window(cells);
     vec3 base = from_eye(cells, sprite.z), varied = tree * variation();
     // Upright from the side, and leaning back from above, where it would shrink to a line.
     vec3 upward = normalize(mix(vec3(0, 0, 1), up.xyz, forward.z * forward.z));
@@ -26,7 +28,7 @@ void main()
 
     // Light passes through foliage, so its far side from the sun is not black.
     float cosine = 0.5 + 0.5 * dot(to_sun.xyz, 2.2 * across * right.xyz - 0.6 * forward.xyz + 0.3 * upward);
-    light = lighting(vec3(mix(0.6, max(cosine, 0.0), tree), textureLod(light_map, cells * light_uv.xy + light_uv.zw, 0.0).gb));
+    light = lighting(vec3(mix(0.6, max(cosine, 0.0), tree), light_at(cells).gb));
     light *= 1.0 + varied.z * vec3(0.14, 0.1, 0.03) + 0.06 * varied.y;
-    gl_Position = to_clip * vec4(position, 1);
+    gl_Position = project(position);
 }

@@ -1,11 +1,10 @@
 // The shading model of talus/shading.h.
 // TEXTURED, JITTERED, FLAT, TINTED, DEPTH_ONLY, HOLES, FOUR_TAPS, WATER, PLAIN, BLUE_WATER and NEARBY
 // select a variant.
-uniform sampler2D light_map, albedo_map, palette;
+#include "maps.glsl"
+uniform sampler2D palette;
 uniform float brightness; // below 1 for lines and points, which must stand out from the fog
-uniform usampler2D holes;     // a talus_hole_view, as a list
-uniform ivec3 hole_grid;      // xy: the last cell; z: the view's stride
-uniform float least_alpha;    // 1 for lines and points, which are drawn in full along a rim
+uniform float least_alpha; // 1 for lines and points, which are drawn in full along a rim
 in vec2 cells;
 in vec3 position;
 #ifdef TINTED
@@ -15,13 +14,6 @@ flat in float tint;
 in float clip_distance;
 #endif
 out vec4 colour;
-
-// 1 on the ground, and 0 in a hole.
-float ground_at(vec2 at)
-{
-    ivec2 cell = clamp(ivec2(floor(at)) + ivec2(eye_cell.xy), ivec2(0), hole_grid.xy);
-    return float(~texelFetch(holes, list_texel(cell.y * hole_grid.z + (cell.x >> 5)), 0).r >> (cell.x & 31) & 1u);
-}
 
 // The share of the pixel that is not in a hole.
 float coverage()
@@ -43,10 +35,11 @@ float coverage()
 
 void main()
 {
+    find_window(cells);
 #ifdef DEPTH_ONLY
     colour = vec4(0);
 #else
-    vec4 light = texture(light_map, cells * light_uv.xy + light_uv.zw);
+    vec4 light = light_at(cells);
 #ifdef FLAT
     vec3 normal = normalize(cross(normalize(dFdx(position)), normalize(dFdy(position))));
     light.r = max(dot(normal * sign(normal.z), to_sun.xyz), 0.0);

@@ -39,7 +39,7 @@ void main()
     vec2 slide = uintBitsToFloat(vertex.zw);
     float t = float(clock_ms - start_ms) / slide_ms;
     float height = t < 1.0 ? slide.x + (slide.y - slide.x) * t * t * (3.0 - 2.0 * t) : slide.y;
-    cells = vec2(ivec2(vertex.xy)) * eye_height.zw - eye_cell.xy; // of the overview, if paged
+    cells = vec2(ivec2(vertex.xy)) - eye_cell.xy;
 #ifdef WATER
     // Instance 0 is the mesh above the sea. Instance 1 is the rest, flattened onto it.
     float above = height - sea.x;
@@ -53,7 +53,7 @@ void main()
 #else
     position = from_eye(cells, height);
 #endif
-    gl_Position = to_clip * vec4(position, 1);
+    gl_Position = project(position);
 #ifdef GL_ES
     gl_PointSize = 2.0 * screen.w;
 #endif

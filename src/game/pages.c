@@ -11,6 +11,24 @@ bool pages_wait(const game *g)
            talus_paged_wait(game_paged(g), (talus_progress){0}, NULL);
 }
 
+bool pages_update_windows(game *g, const render_settings *settings, talus_error *error)
+{
+    terrain_scene *const scene = g->scene;
+    if (!scene || !(scene->paged || scene->clipmap))
+        return true;
+    if (!scene_update_surface(scene, settings->sun, settings->cast.compute, error))
+        return false;
+    talus_error failure;
+    do {
+        if (settings->waits ? talus_clipmap_wait(scene->clipmap, &settings->camera,
+                                                 (talus_progress){0}, &failure)
+                            : talus_clipmap_update(scene->clipmap, &settings->camera, &failure))
+            break;
+        game_print(g, MESSAGE_WARNING, "%s", failure.message);
+    } while (settings->waits && failure.code != TALUS_ERROR_ARGUMENT);
+    return true;
+}
+
 void pages_report(game *g)
 {
     talus_error failure;

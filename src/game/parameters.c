@@ -1,6 +1,7 @@
 #include "game/parameters.h"
 
 #include "math/scalar.h"
+#include "talus/curvature.h"
 #include "talus/georeference.h"
 
 talus_compute game_compute(const game *g)
@@ -125,6 +126,15 @@ float game_hud_scale(const game *g)
     return talus_clampf(to_fit, 0.25F, game_scale(g));
 }
 
+double game_radius(const game *g)
+{
+    const int choice_value = game_choice(g, SETTING_CURVATURE);
+    /* Without units, nothing says how large the body is beside the cells. */
+    const bool by_default = game_paged(g) && talus_terrain_has_units(game_terrain(g));
+    const bool curved = choice_value == CHOICE_AUTO ? by_default : choice_value == CHOICE_ON;
+    return curved ? talus_terrain_radius(game_terrain(g)) : 0;
+}
+
 render_settings game_render_settings(const game *g)
 {
     const background_mode background = (background_mode)game_choice(g, SETTING_BACKGROUND);
@@ -147,6 +157,7 @@ render_settings game_render_settings(const game *g)
         .sides = game_is_on(g, SETTING_SIDES) && !cast.wrap && !cast.tilemap,
         .contours = !setting_is(&g->settings[SETTING_CONTOURS], CHOICE_OFF),
         .contour_interval = game_number(g, SETTING_CONTOURS),
+        .radius = game_radius(g),
         .sun = g->sun,
         .tint = (talus_tint)game_choice(g, SETTING_TINT),
         .measure_error = game_is_on(g, SETTING_OVERLAY),

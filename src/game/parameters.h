@@ -10,6 +10,7 @@ talus_compute game_compute(const game *g);
 uint64_t game_memory(const game *g); /* in bytes; 0 for `auto` */
 talus_void_mode game_void_mode(const game *g);
 talus_sea game_sea(const game *g);
+double game_radius(const game *g); /* of the curvature that is drawn; 0 for none */
 talus_limits game_limits(const game *g);
 talus_cast_settings game_cast_settings(const game *g);
 flight_settings game_flight_settings(const game *g);

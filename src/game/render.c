@@ -22,7 +22,7 @@ static bool update_ground(game *g, bool meshes, bool waits, talus_error *error)
         if (!meshes || !g->scene)
             talus_paged_update(game_paged(g));
         else if (!scene_update_mesh(g->scene, g->frozen ? &g->frozen_camera : &g->camera, &limits,
-                                    error))
+                                    game_radius(g), error))
             return false;
     } while (waits && pages_wait(g));
     pages_report(g);
@@ -72,8 +72,9 @@ static bool prepare_first_frame(game *g, const render_settings *settings, talus_
         return false;
     meshing work = {.g = g};
     talus_job *const job = talus_job_start_or_run(update_mesh, &work);
-    const bool uploaded =
-        render_start_graphics(g, error) && graphics_upload_maps(g->gfx, g->scene, error);
+    const bool uploaded = pages_update_windows(g, settings, error) &&
+                          render_start_graphics(g, error) &&
+                          graphics_upload_maps(g->gfx, g->scene, error);
     talus_job_join(job);
     return uploaded &&
            (work.succeeded || talus_fail(error, work.error.code, "%s", work.error.message));
@@ -96,7 +97,8 @@ bool render_frame_with(game *g, const render_settings *settings, bool notices, t
     if ((is_first && !prepare_first_frame(g, settings, error)) || !render_start_graphics(g, error))
         return false;
     const double start = talus_now_ms();
-    if (!update_ground(g, settings->view != VIEW_VOXEL, settings->waits, error))
+    if (!update_ground(g, settings->view != VIEW_VOXEL, settings->waits, error) ||
+        !pages_update_windows(g, settings, error))
         return false;
     render_settings shown = *settings;
     eye_clear_mesh(g, &shown);

@@ -2,6 +2,7 @@
 
 #include "math/scalar.h"
 #include "math/vector.h"
+#include "talus/curvature.h"
 #include "talus/voids.h"
 
 int drawn_grounds(terrain_scene *scene, const render_settings *settings, drawn_ground grounds[2])
@@ -23,6 +24,7 @@ int drawn_grounds(terrain_scene *scene, const render_settings *settings, drawn_g
         .high = talus_max(terrain.max, sea_level) * terrain.exaggeration,
         .sea_level = sea_level,
         .range = INFINITY,
+        .radius = settings->radius,
         .right = wipe};
     drawn_ground voxels = triangles;
     voxels.kind = settings->cast.no_filter ? GROUND_COLUMNS : GROUND_BILINEAR;
@@ -70,9 +72,13 @@ bool drawn_ground_hides(const drawn_ground *ground, talus_vec3 eye, talus_vec3 p
     const double slack = tolerance * talus_vec3_length(talus_vec3_sub(eye, point));
     point.z += slack;
     const double distance = talus_vec3_length(talus_vec3_sub(eye, point));
+    /* In the flat world, a line of sight over curved ground sags by up to a quarter of this. */
+    const double drop = point.z - talus_curved(point, eye, ground->radius).z;
     for (double gone = 2 * slack; gone < 0.99 * distance;) {
-        const talus_vec3 at = talus_vec3_mix(point, eye, gone / distance);
-        if (!talus_terrain_contains(terrain, at.x, at.y) || talus_min(at.z, eye.z) > ground->high)
+        talus_vec3 at = talus_vec3_mix(point, eye, gone / distance);
+        at.z -= drop * gone / distance * (1 - gone / distance);
+        if (!talus_terrain_contains(terrain, at.x, at.y) ||
+            talus_min(at.z, eye.z) - drop / 4 > ground->high)
             return false;
         const double clearance = at.z - drawn_ground_height(ground, (talus_vec2){at.x, at.y});
         ++*lookups;

@@ -15,6 +15,7 @@ typedef struct drawn_ground {
     double low, high; /* bounds on the world's z */
     double sea_level; /* in height units; -INFINITY if no water is drawn */
     double range;     /* from the eye, on the map, beyond which nothing is drawn */
+    double radius;    /* of its curvature; 0: flat */
     int left, right;  /* the columns of pixels that it fills, without `right` */
 } drawn_ground;
 

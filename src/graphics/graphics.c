@@ -139,7 +139,7 @@ static bool upload_triangles(graphics *gfx, terrain_scene *scene, const render_s
         gfx->tint = TALUS_TINT_OFF;
         gfx->worst_pixels = NAN;
     }
-    if (!terrain_geometry_sync_holes(geometry, &gfx->gl, scene->terrain, error))
+    if (!scene->paged && !terrain_geometry_sync_holes(geometry, &gfx->gl, scene->terrain, error))
         return false;
     if (!affordable && !tinted) {
         talus_morph_reset(scene->morph);
@@ -160,7 +160,8 @@ static bool draw_triangles(graphics *gfx, terrain_scene *scene, const render_set
     if (!depth_only &&
         !sky_pass_sync(&gfx->sky, &gfx->gl, scene ? scene->surface : NULL, settings->sun, error))
         return false;
-    if (scene && !terrain_pass_draw(&gfx->terrain, scene, settings, depth_only, error))
+    if (scene &&
+        !terrain_pass_draw(&gfx->terrain, &gfx->maps.windows, scene, settings, depth_only, error))
         return false;
     return depth_only || settings->look.no_sky || sky_pass_draw(&gfx->sky, &gfx->gl, error);
 }
@@ -273,7 +274,7 @@ static bool draw_scene(graphics *gfx, terrain_scene *scene, const render_setting
     if (scene && !scene_update_surface(scene, settings->sun, settings->cast.compute, error))
         return false;
     if (scene && (view != VIEW_VOXEL || scene->sprites.count) &&
-        !surface_maps_sync(&gfx->maps, &gfx->gl, scene->surface, error))
+        !surface_maps_sync(&gfx->maps, &gfx->gl, scene, error))
         return false;
     const double start = talus_now_ms();
     if (scene && view != VIEW_VOXEL && !upload_triangles(gfx, scene, settings, error))
@@ -297,13 +298,14 @@ static bool draw_scene(graphics *gfx, terrain_scene *scene, const render_setting
            (!scene || track_pass_draw(&gfx->tracks, &gfx->depth, &gfx->target, scene, settings,
                                       &report->cpu_ms, error)) &&
            (!scene || view == VIEW_DIFF ||
-            sprite_pass_draw(&gfx->sprites, &gfx->gl, scene, error)) &&
+            sprite_pass_draw(&gfx->sprites, &gfx->gl, &gfx->maps.windows, scene,
+                             settings->camera.position, error)) &&
            shape_pass_draw(&gfx->shapes, settings->shapes, error);
 }
 
 bool graphics_upload_maps(graphics *gfx, const terrain_scene *scene, talus_error *error)
 {
-    return release_unless(surface_maps_sync(&gfx->maps, &gfx->gl, scene->surface, error), gfx);
+    return release_unless(surface_maps_sync(&gfx->maps, &gfx->gl, scene, error), gfx);
 }
 
 bool graphics_draw(graphics *gfx, terrain_scene *scene, const render_settings *settings,
@@ -340,8 +342,12 @@ void graphics_read_colours(graphics *gfx, talus_rgba *colours)
 bool graphics_measure_depths(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                              float *depths, talus_error *error)
 {
-    const render_settings bare = {.camera = settings->camera, .scale = 1};
-    const bool uploaded = !scene || upload_triangles(gfx, scene, &bare, error);
+    const render_settings bare = {
+        .camera = settings->camera, .scale = 1, .radius = settings->radius};
+    /* The holes of a paged terrain are in its windows. */
+    const bool uploaded =
+        !scene || ((!scene->clipmap || surface_maps_sync(&gfx->maps, &gfx->gl, scene, error)) &&
+                   upload_triangles(gfx, scene, &bare, error));
     terrain_geometry_apply(&gfx->terrain.geometry, &gfx->gl);
     const bool drawn = uploaded &&
                        frame_begin(&gfx->target, &gfx->gl, scene, &bare, false, error) &&

@@ -6,6 +6,7 @@
 #include "math/camera.h"
 #include "math/scalar.h"
 #include "math/vector.h"
+#include "talus/curvature.h"
 #include "util/memory.h"
 
 /* In pixels, at a coarseness of 0. */
@@ -44,8 +45,9 @@ typedef struct draping {
 
 static sample look_up(draping *d, talus_vec2 at)
 {
+    const talus_vec3 point = {at.x, at.y, drawn_ground_height(d->ground, at)};
     const talus_vec3 offset =
-        talus_vec3_sub((talus_vec3){at.x, at.y, drawn_ground_height(d->ground, at)}, d->view.eye);
+        talus_vec3_sub(talus_curved(point, d->view.eye, d->ground->radius), d->view.eye);
     d->lookups++;
     return (sample){at,
                     {talus_vec3_dot(offset, d->view.right), talus_vec3_dot(offset, d->view.up),

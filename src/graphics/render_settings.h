@@ -29,6 +29,7 @@ typedef struct render_settings {
     background_mode background; /* any but the sky needs `look` to have no fog and no sky */
     bool sides, contours;
     double contour_interval; /* 0: automatic */
+    double radius;           /* of the body, as in talus/curvature.h; 0: flat */
     talus_sun sun;
     talus_tint tint;
     bool measure_error; /* fill in frame_report.worst_pixels */

@@ -37,6 +37,7 @@ void scene_destroy(terrain_scene *scene)
     sprites_clear(&scene->sprites);
     talus_tilemap_destroy(scene->tilemap);
     talus_voxels_destroy(scene->voxels);
+    talus_clipmap_destroy(scene->clipmap);
     talus_surface_destroy(scene->surface);
     scene_forget_mesh(scene);
     talus_bintree_destroy(scene->tree);
@@ -64,9 +65,10 @@ scene_memory scene_memory_of(const terrain_scene *scene)
 {
     const talus_terrain_info terrain = talus_terrain_describe(scene->terrain);
     const talus_paged_info paged = talus_paged_describe(scene->paged);
-    return (scene_memory){scene->paged ? (double)paged.resident_bytes
-                                       : talus_resident_bytes(terrain.width, terrain.height),
-                          paged.pending};
+    const talus_clipmap_info windows = talus_clipmap_describe(scene->clipmap);
+    const double heights = scene->paged ? (double)paged.resident_bytes
+                                        : talus_resident_bytes(terrain.width, terrain.height);
+    return (scene_memory){heights + (double)windows.bytes, paged.pending + windows.pending};
 }
 
 bool scene_update_bintree(terrain_scene *scene, talus_compute compute, talus_error *error)
@@ -86,10 +88,11 @@ bool scene_update_bintree(terrain_scene *scene, talus_compute compute, talus_err
 }
 
 bool scene_update_mesh(terrain_scene *scene, const talus_camera *camera, const talus_limits *limits,
-                       talus_error *error)
+                       double radius, talus_error *error)
 {
     if (!scene_update_bintree(scene, limits->compute, error))
         return false;
+    talus_mesh_set_curvature(scene->mesh, radius);
     const uint64_t revision = talus_mesh_describe(scene->mesh).revision;
     const double start = talus_now_ms();
     const bool updated = talus_mesh_update(scene->mesh, camera, limits, error);
@@ -106,15 +109,45 @@ void scene_forget_mesh(terrain_scene *scene)
     scene->mesh = NULL;
 }
 
+static bool add_clipmap(terrain_scene *scene, talus_error *error)
+{
+    const talus_clipmap_desc desc = {sizeof desc, .surface = scene->surface};
+    if (!scene->clipmap)
+        scene->clipmap = talus_clipmap_create(&desc, error);
+    return scene->clipmap != NULL;
+}
+
 bool scene_update_surface(terrain_scene *scene, talus_sun sun, talus_compute compute,
                           talus_error *error)
 {
-    if (!scene->surface)
-        scene->surface = talus_surface_create(
-            scene->terrain, &(talus_surface_desc){.sun = &sun, .compute = compute}, error);
-    else
+    const talus_surface_desc desc = {.sun = &sun, .compute = compute};
+    if (scene->surface)
         talus_surface_sync(scene->surface);
-    return scene->surface && talus_surface_set_colouring(scene->surface, scene->colouring, error);
+    else if (scene->paged)
+        scene->surface = talus_surface_create_paged(scene->paged, &desc, error);
+    else
+        scene->surface = talus_surface_create(scene->terrain, &desc, error);
+    return scene->surface && (!scene->paged || add_clipmap(scene, error)) &&
+           talus_surface_set_colouring(scene->surface, scene->colouring, error);
+}
+
+bool scene_drape(terrain_scene *scene, const talus_drape_desc *desc, talus_error *error)
+{
+    talus_drape drape = {0};
+    talus_image_source finer = {0};
+    if (desc) {
+        talus_drape_desc fitted = *desc;
+        fitted.terrain = scene->terrain;
+        fitted.max_side = scene->paged ? TALUS_PAGED_MAP_SIDE : 0;
+        if (!talus_drape_open(&drape, &finer, &fitted, error))
+            return false;
+    }
+    const bool draped = (!finer.read || add_clipmap(scene, error)) &&
+                        talus_surface_drape(scene->surface, desc ? &drape : NULL, error);
+    talus_image_release(&drape.image);
+    if (!draped && finer.release)
+        finer.release(finer.user);
+    return draped && (!scene->clipmap || talus_clipmap_set_imagery(scene->clipmap, &finer, error));
 }
 
 bool scene_update_voxels(terrain_scene *scene, const talus_voxels_desc *desc, talus_error *error)

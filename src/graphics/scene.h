@@ -4,6 +4,7 @@
 
 #include "graphics/annotations.h"
 #include "graphics/sprites.h"
+#include "talus/clipmap.h"
 #include "talus/colouring.h"
 #include "talus/morph.h"
 #include "talus/paged.h"
@@ -18,6 +19,7 @@ typedef struct terrain_scene {
     talus_morph *morph;
     talus_surface *surface;
     talus_voxels *voxels;
+    talus_clipmap *clipmap; /* comes with the surface of a paged terrain, or with large imagery */
     talus_colouring colouring; /* that the surface is to have */
     talus_tilemap *tilemap;
     sprite_set sprites;
@@ -33,9 +35,17 @@ void scene_destroy(terrain_scene *scene);
 /* With the size and the cells of all the samples, and not of an overview. */
 talus_terrain_info scene_describe(const terrain_scene *scene);
 
+/* talus_terrain_to_grid for those. */
+static inline talus_vec3 scene_to_grid(const talus_terrain_info *grid, talus_vec3 world)
+{
+    return (talus_vec3){world.x / grid->cell_x + (grid->width - 1) / 2.0,
+                        (grid->height - 1) / 2.0 - world.y / grid->cell_y,
+                        world.z / grid->exaggeration};
+}
+
 typedef struct scene_memory {
-    double bytes;   /* of the heights that are in memory, with their bounds */
-    size_t pending; /* pages that are wanted and still to come */
+    double bytes;   /* of the heights that are in memory, with their bounds, and of the windows */
+    size_t pending; /* pages and windows that are wanted and still to come */
 } scene_memory;
 
 scene_memory scene_memory_of(const terrain_scene *scene);
@@ -45,7 +55,7 @@ bool scene_update_bintree(terrain_scene *scene, talus_compute compute, talus_err
 
 /* Updates the bintree too. Sets `mesh_ms` if there was work to do. */
 bool scene_update_mesh(terrain_scene *scene, const talus_camera *camera, const talus_limits *limits,
-                       talus_error *error);
+                       double radius, talus_error *error);
 
 /* The next update makes a new mesh, which owes nothing to earlier cameras. */
 void scene_forget_mesh(terrain_scene *scene);
@@ -54,7 +64,11 @@ void scene_forget_mesh(terrain_scene *scene);
 bool scene_update_surface(terrain_scene *scene, talus_sun sun, talus_compute compute,
                           talus_error *error);
 
-/* Likewise for the voxels. The surface must be up to date. */
+/* Drapes the images over the surface, which must be there, or with NULL takes them off. `desc`
+ * needs no terrain and no `max_side`. */
+bool scene_drape(terrain_scene *scene, const talus_drape_desc *desc, talus_error *error);
+
+/* Makes the voxels, or brings them up to date. The surface must be up to date. */
 bool scene_update_voxels(terrain_scene *scene, const talus_voxels_desc *desc, talus_error *error);
 
 #endif

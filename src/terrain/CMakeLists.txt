@@ -1,5 +1,5 @@
 target_sources(talus_core PRIVATE
-    camera_presets.c crater.c degrees.c first_view.c geodesic.c geometry.c georeference.c
+    camera_presets.c crater.c curvature.c degrees.c first_view.c geodesic.c geometry.c georeference.c
     hole_queries.c holes.c large_voids.c lattice.c lone_heights.c probe.c profile.c pyramid.c query.c
     ray.c scatter.c sea.c sides.c sources.c strays.c sun.c terrain.c track.c vertex_attributes.c voids.c
     ../math/framing.c)

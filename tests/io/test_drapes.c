@@ -3,6 +3,7 @@
 
 #include "math/scalar.h"
 #include "platform/parallel.h"
+#include "talus/clipmap.h"
 #include "talus/sources.h"
 
 #include <sys/stat.h>
@@ -203,6 +204,52 @@ static void tiles_of_an_image_are_joined(void **state)
     talus_terrain_destroy(terrain);
 }
 
+/* Each image is the terrain's heights, 20 pixels to a cell. A part of 2x2 cells is read from it. */
+static void imagery_is_read_by_parts(void **state)
+{
+    (void)state;
+    talus_terrain *const terrain = load(OPTIONS(made("ground.tif", UTM)), NULL);
+    const char *const enlarged = "-outsize 2000% 2000% -ot Byte";
+    save(GDALOpen("ground.tif", GA_ReadOnly), "placed.tif", enlarged);
+    save(GDALOpen("placed.tif", GA_ReadOnly), "west.tif", "-srcwin 0 0 100 120");
+    save(GDALOpen("placed.tif", GA_ReadOnly), "east.tif", "-srcwin 100 0 120 120");
+    /* With no coordinates, an image reaches only to the outer samples. */
+    const char *const inner = "-srcwin 10 10 200 100 -co PROFILE=BASELINE";
+    save(GDALOpen("placed.tif", GA_ReadOnly), "bare.tif", inner);
+    save(GDALOpen("placed.tif", GA_ReadOnly), "bare.png", "-srcwin 10 10 200 100");
+    remove("bare.tif.aux.xml");
+    remove("bare.png.aux.xml");
+    const char *const forms[][2] = {
+        {"placed.tif"}, {"west.tif", "east.tif"}, {"bare.tif"}, {"bare.png"}};
+    for (size_t i = 0; i < TALUS_COUNT(forms); i++) {
+        talus_drape_desc desc = {sizeof desc, forms[i], forms[i][1] ? 2 : 1, .terrain = terrain};
+        talus_drape drape;
+        talus_image_source source;
+        talus_error error;
+        require(talus_drape_open(&drape, &source, &desc, &error), "%s", error.message);
+        assert_null(source.read);
+        talus_image_release(&drape.image);
+        desc.max_side = 16;
+        require(talus_drape_open(&drape, &source, &desc, &error), "%s", error.message);
+        assert_in_range(drape.image.width, 8, 16);
+        talus_image_release(&drape.image);
+        assert_near(source.pixel, sqrt(terrain->cell_x * terrain->cell_y) / 20, 1e-3);
+
+        talus_rgba pixels[40 * 40] = {0};
+        const talus_vec3 first = talus_grid_to_world(terrain, (talus_vec3){3.5, 1.5, 0});
+        const talus_drape part = {{40, 40, pixels},
+                                  first.x,
+                                  first.x + 2 * terrain->cell_x,
+                                  first.y - 2 * terrain->cell_y,
+                                  first.y};
+        require(source.read(source.user, &part, &error), "%s", error.message);
+        for (int k = 0; k < 40 * 40; k++)
+            assert_int_equal(pixels[k].g, asymmetric(4 + k % 40 / 20, 2 + k / 40 / 20));
+        source.release(source.user);
+    }
+    talus_terrain_destroy(terrain);
+}
+
 int main(void)
 {
     GDALAllRegister();
@@ -212,6 +259,7 @@ int main(void)
         cmocka_unit_test(a_drape_wraps_round_the_date_line_and_the_poles),
         cmocka_unit_test(a_huge_image_is_read_through_its_overviews),
         cmocka_unit_test(tiles_of_an_image_are_joined),
+        cmocka_unit_test(imagery_is_read_by_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

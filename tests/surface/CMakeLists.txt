@@ -1,3 +1,4 @@
+talus_test(clipmap fixtures.c)
 talus_test(colours fixtures.c)
 talus_test(figures fixtures.c)
 talus_test(light fixtures.c)

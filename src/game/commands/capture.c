@@ -2,6 +2,7 @@
 #include "game/commands/arguments.h"
 #include "game/commands/groups.h"
 #include "game/eye.h"
+#include "game/pages.h"
 #include "game/parameters.h"
 #include "game/render.h"
 #include "util/file.h"
@@ -56,6 +57,8 @@ static bool cast_depths(terrain_scene *scene, const render_settings *settings, f
 static bool find_depths(game *g, float *depths, talus_error *error)
 {
     render_settings settings = game_render_settings(g);
+    if (!pages_update_windows(g, &settings, error))
+        return false;
     if (g->scene && settings.view == VIEW_VOXEL)
         return cast_depths(g->scene, &settings, depths, error);
     if (g->scene && settings.view != VIEW_ROAM)

@@ -108,6 +108,9 @@ static const choice SHADE_MODES[] = {{"smooth", SHADE_SMOOTH}, {"flat", SHADE_FL
 static const choice ANTIALIAS_MODES[] = {
     {"auto", ANTIALIAS_AUTO}, {"on", ANTIALIAS_ON}, {"off", ANTIALIAS_OFF}, {0}};
 
+static const choice CURVATURE_MODES[] = {
+    {"auto", CHOICE_AUTO}, {"on", CHOICE_ON}, {"off", CHOICE_OFF}, {0}};
+
 const command SHADING_COMMANDS[] = {
     {"render", "", "How triangles are drawn", CHOICE(RENDER, "fill", RENDER_MODES)},
     {"shade", "", "Light by the full heights, or by each face",
@@ -118,6 +121,9 @@ const command SHADING_COMMANDS[] = {
     {"grid", "", "The origin grid", CHOICE(GRID, "on", ON_OR_OFF)},
     {"overlay", "", "The statistics", CHOICE(OVERLAY, "off", ON_OR_OFF)},
     {"fog", "", "Haze with distance", CHOICE(FOG, "on", ON_OR_OFF)},
+    {"curvature", "",
+     "Let far ground fall away with the body's radius; auto is on for paged terrain",
+     CHOICE(CURVATURE, "auto", CURVATURE_MODES)},
     {"shadows", "", "Cast shadows and ambient occlusion", CHOICE(SHADOWS, "on", ON_OR_OFF)},
     {"antialias", "", "Smooth edges; auto is on with a graphics card",
      CHOICE(ANTIALIAS, "auto", ANTIALIAS_MODES)},

@@ -35,14 +35,9 @@ static bool run_texture(game *g, const words *line, talus_error *error)
     const talus_drape_desc desc = {.size = sizeof desc,
                                    .paths = line->at + 1,
                                    .path_count = (size_t)line->count - 1,
-                                   .terrain = g->scene->terrain,
                                    .notes = {print_note, g}};
-    talus_drape drape = {0};
-    const bool draped = (automatic || talus_drape_load_with(&drape, &desc, error)) &&
-                        scene_update_surface(g->scene, g->sun, game_compute(g), error) &&
-                        talus_surface_drape(g->scene->surface, automatic ? NULL : &drape, error);
-    talus_image_release(&drape.image);
-    if (!draped)
+    if (!scene_update_surface(g->scene, g->sun, game_compute(g), error) ||
+        !scene_drape(g->scene, automatic ? NULL : &desc, error))
         return false;
     talus_sources_remove(game_sources(g), g->texture_path);
     snprintf(g->texture_path, sizeof g->texture_path, "%s", automatic ? "" : line->at[1]);

@@ -8,6 +8,7 @@
 #include "math/camera.h"
 #include "math/scalar.h"
 #include "math/vector.h"
+#include "talus/curvature.h"
 #include "util/memory.h"
 #include "util/wide_text.h"
 
@@ -75,10 +76,11 @@ static void add_dot(layout *l, talus_vec2 at, const char *text, const talus_rgba
 {
     const drawn_ground *ground = l->grounds;
     talus_vec3 point = {at.x, at.y, drawn_ground_height(ground, at)};
-    talus_vec3 pixel = talus_view_project(&l->view, point);
+    talus_vec3 pixel =
+        talus_view_project(&l->view, talus_curved(point, l->view.eye, ground->radius));
     if (pixel.x >= ground->right && ground->right < l->view.width) {
         point.z = drawn_ground_height(++ground, at);
-        pixel = talus_view_project(&l->view, point);
+        pixel = talus_view_project(&l->view, talus_curved(point, l->view.eye, ground->radius));
     }
     const double scale = l->canvas->scale, pixel_angle = 2 * l->view.tan_y / l->view.height;
     l->lookups += 2; /* it is far from the last, so it costs more than one along a ray */

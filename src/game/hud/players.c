@@ -2,8 +2,10 @@
 
 #include "game/flight.h"
 #include "game/hud/widgets.h"
+#include "game/parameters.h"
 #include "math/scalar.h"
 #include "math/vector.h"
+#include "talus/curvature.h"
 
 #include <cglm/vec2.h>
 
@@ -50,7 +52,8 @@ static void name_tag(game *g, const talus_view *view, const talus_net_player *pl
 {
     const talus_vec3 above =
         talus_vec3_along(player->position, view->up, 0.35 * aircraft_size(g, player));
-    const talus_vec3 pixel = talus_view_project(view, above);
+    const talus_vec3 pixel =
+        talus_view_project(view, talus_curved(above, view->eye, game_radius(g)));
     talus_vec3 hit;
     const bool hidden = talus_terrain_ray(g->scene->terrain, view->eye,
                                           talus_vec3_sub(player->position, view->eye), &hit) &&

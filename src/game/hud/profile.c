@@ -1,10 +1,12 @@
 #include "game/hud/profile.h"
 
 #include "game/hud/widgets.h"
+#include "game/parameters.h"
 #include "math/camera.h"
 #include "math/round_step.h"
 #include "math/scalar.h"
 #include "math/vector.h"
+#include "talus/curvature.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -53,7 +55,9 @@ static int draw_in_scene(game *g, canvas_box letters[2])
         const talus_profile_point point = point_at(&g->profile, g->profile.distance * i / STEPS);
         const talus_vec3 at = {point.at.x, point.at.y,
                                talus_terrain_height(terrain, point.at.x, point.at.y)};
-        const talus_vec3 pixel = talus_view_project(&view, at), ray = talus_vec3_sub(at, view.eye);
+        const talus_vec3 pixel =
+            talus_view_project(&view, talus_curved(at, view.eye, game_radius(g)));
+        const talus_vec3 ray = talus_vec3_sub(at, view.eye);
         points[i] = (canvas_point){(float)pixel.x / canvas->scale, (float)pixel.y / canvas->scale};
         ahead[i] = pixel.z > 0;
         hidden[i] =

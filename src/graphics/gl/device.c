@@ -26,6 +26,8 @@ static const char *const SAMPLER_NAMES[UNIT_COUNT] = {
     [UNIT_GROUND_DEPTHS] = "ground_depths",
     [UNIT_VERTICES] = "vertices",
     [UNIT_TRIANGLES] = "triangles",
+    [UNIT_WINDOW_LIGHTS] = "window_lights",
+    [UNIT_WINDOW_ALBEDOS] = "window_albedos",
 };
 
 static bool names_es(const GLubyte *version)
@@ -247,12 +249,10 @@ bool device_upload(const device *gl, const talus_image *image, GLint wrap, talus
                  device_texels(gl, image->height), 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
-    /* Mipmaps blur ground that is seen at a grazing angle. Where anisotropic filtering is missing
-     * or slow, a negative LOD bias makes up for some of that. */
-    if (GLAD_GL_EXT_texture_filter_anisotropic && !gl->software)
-        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
+    if (device_is_anisotropic(gl))
+        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, DEVICE_ANISOTROPY);
     else if (!gl->es)
-        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, -0.75F);
+        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, DEVICE_LOD_BIAS);
     return device_update(gl, image, (talus_region){0, 0, image->width, image->height}, error);
 }
 

@@ -10,6 +10,8 @@
 typedef enum texture_unit {
     UNIT_LIGHT,
     UNIT_ALBEDO,
+    UNIT_WINDOW_LIGHTS,
+    UNIT_WINDOW_ALBEDOS,
     UNIT_MATERIALS,
     UNIT_SKY,
     UNIT_PALETTE,
@@ -63,6 +65,16 @@ static inline int device_reduction(const device *gl, int pixels)
 static inline int device_texels(const device *gl, int pixels)
 {
     return (pixels - 1) / device_reduction(gl, pixels) + 1;
+}
+
+/* Mipmaps blur ground that is seen at a grazing angle. Where anisotropic filtering is missing or
+ * slow, a negative LOD bias makes up for some of that. */
+#define DEVICE_ANISOTROPY 8.0F
+#define DEVICE_LOD_BIAS (-0.75F)
+
+static inline bool device_is_anisotropic(const device *gl)
+{
+    return GLAD_GL_EXT_texture_filter_anisotropic && !gl->software;
 }
 
 /* Uploads an image to the active unit's texture, with mipmaps, reduced to fit the driver. */

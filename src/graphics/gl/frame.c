@@ -1,6 +1,7 @@
 #include "graphics/gl/frame.h"
 
 #include "math/scalar.h"
+#include "talus/curvature.h"
 #include "util/error.h"
 
 #include <cglm/cglm.h>
@@ -51,18 +52,24 @@ static void set_uv_transform(vec4 out, const device *gl, const talus_surface_map
         (anchor_y * map->scale_v + map->offset_v) / height);
 }
 
-static void set_terrain(frame_uniforms *u, const device *gl, const terrain_scene *scene,
-                        talus_vec3 world_eye)
+talus_vec2 frame_anchor(const talus_terrain_info *grid, talus_vec3 eye)
 {
-    const talus_terrain_info terrain = talus_terrain_describe(scene->terrain);
-    const talus_vec3 eye = talus_terrain_to_grid(scene->terrain, world_eye);
-    const double x = floor(talus_clamp(eye.x, 0, terrain.width));
-    const double y = floor(talus_clamp(eye.y, 0, terrain.height));
+    const talus_vec3 at = scene_to_grid(grid, eye);
+    return (talus_vec2){floor(talus_clamp(at.x, 0, grid->width)),
+                        floor(talus_clamp(at.y, 0, grid->height))};
+}
+
+static void set_terrain(frame_uniforms *u, const device *gl, const terrain_scene *scene,
+                        talus_vec3 world_eye, double radius)
+{
+    const talus_terrain_info grid = scene_describe(scene);
+    const talus_vec3 eye = scene_to_grid(&grid, world_eye);
+    const talus_vec2 anchor = frame_anchor(&grid, world_eye);
+    const double x = anchor.x, y = anchor.y;
     set(u->eye_cell, x, y, eye.x - x, eye.y - y);
-    const talus_terrain_info meshed = scene_describe(scene);
-    set(u->eye_height, eye.z, eye.z - (float)eye.z, meshed.cell_x / terrain.cell_x,
-        meshed.cell_y / terrain.cell_y);
-    set(u->to_world, terrain.cell_x, -terrain.cell_y, terrain.exaggeration, 0);
+    set(u->eye_height, eye.z, eye.z - (float)eye.z,
+        talus_horizon_dip(scene->terrain, world_eye.z, radius), 0);
+    set(u->to_world, grid.cell_x, -grid.cell_y, grid.exaggeration, radius > 0 ? 0.5 / radius : 0);
     if (!scene->surface)
         return;
     const talus_surface_info surface = talus_surface_describe(scene->surface);
@@ -75,7 +82,7 @@ static void set_uniforms(frame *target, const device *gl, const terrain_scene *s
 {
     const talus_terrain *const terrain = scene ? scene->terrain : NULL;
     const talus_view view = talus_view_of(&settings->camera);
-    const talus_terrain_info info = talus_terrain_describe(terrain);
+    const talus_terrain_info info = scene ? scene_describe(scene) : (talus_terrain_info){0};
     /* With reversed Z in a float buffer, a close near plane costs no precision far away. */
     const double cell = terrain ? talus_min(info.cell_x, info.cell_y) : 1;
     target->near = (float)(cell * (gl->clip_control ? 1e-4 : 0.02));
@@ -83,7 +90,7 @@ static void set_uniforms(frame *target, const device *gl, const terrain_scene *s
     frame_uniforms u = {0};
     set_camera(&u, &view, target->near, gl->clip_control);
     if (scene)
-        set_terrain(&u, gl, scene, view.eye);
+        set_terrain(&u, gl, scene, view.eye, settings->radius);
     /* The sun must be the one that the surface's light map was baked for. */
     talus_shading_constants shading =
         scene && scene->surface

@@ -24,6 +24,9 @@ static inline const render_target *frame_target(const frame *target)
     return target->antialiased ? &target->multisampled : &target->single_sampled;
 }
 
+/* The sample near the eye from which shaders count cells. `grid` is from scene_describe. */
+talus_vec2 frame_anchor(const talus_terrain_info *grid, talus_vec3 eye);
+
 /* Binds and clears the target, and sets the uniforms. */
 bool frame_begin(frame *target, const device *gl, const terrain_scene *scene,
                  const render_settings *settings, bool antialiased, talus_error *error);

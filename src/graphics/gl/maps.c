@@ -29,17 +29,12 @@ static bool upload_whole(surface_maps *maps, const device *gl, const talus_surfa
     return device_upload(gl, &surface->albedo.image, GL_CLAMP_TO_EDGE, error);
 }
 
-bool surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface *surface,
-                       talus_error *error)
+static bool sync_surface(surface_maps *maps, const device *gl, const talus_surface *surface,
+                         talus_error *error)
 {
     const talus_surface_info info = talus_surface_describe(surface);
-    if (!maps->materials) {
-        const talus_image tiles = talus_surface_materials(surface).tiles;
-        device_bind_texture(&maps->materials, UNIT_MATERIALS, GL_TEXTURE_2D);
-        const bool uploaded = device_upload(gl, &tiles, GL_CLAMP_TO_EDGE, error);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-        return uploaded && upload_whole(maps, gl, &info, error);
-    }
+    if (!maps->light)
+        return upload_whole(maps, gl, &info, error);
     const talus_terrain_info terrain = talus_terrain_describe(info.terrain);
     for (talus_region region;
          talus_surface_next_change(surface, &maps->surface_revision, &region);) {
@@ -56,8 +51,23 @@ bool surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface
     return true;
 }
 
+bool surface_maps_sync(surface_maps *maps, const device *gl, const terrain_scene *scene,
+                       talus_error *error)
+{
+    if (!maps->materials) {
+        const talus_image tiles = talus_surface_materials(scene->surface).tiles;
+        device_bind_texture(&maps->materials, UNIT_MATERIALS, GL_TEXTURE_2D);
+        if (!device_upload(gl, &tiles, GL_CLAMP_TO_EDGE, error))
+            return false;
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    }
+    return (scene->paged || sync_surface(maps, gl, scene->surface, error)) &&
+           window_maps_sync(&maps->windows, gl, scene, error);
+}
+
 void surface_maps_release(surface_maps *maps)
 {
+    window_maps_release(&maps->windows);
     glDeleteTextures(3, (GLuint[]){maps->light, maps->albedo, maps->materials});
     *maps = (surface_maps){0};
 }

@@ -8,6 +8,7 @@
 #include "graphics/canvas.h"
 #include "graphics/gl/frame.h"
 #include "graphics/gl/terrain_geometry.h"
+#include "graphics/gl/windows.h"
 #include "graphics/polylines.h"
 #include "talus/figure.h"
 
@@ -15,9 +16,10 @@
 typedef struct surface_maps {
     GLuint light, albedo, materials;
     uint64_t surface_revision;
+    window_maps windows; /* on a paged terrain, in place of `light` and `albedo` */
 } surface_maps;
 
-bool surface_maps_sync(surface_maps *maps, const device *gl, const talus_surface *surface,
+bool surface_maps_sync(surface_maps *maps, const device *gl, const terrain_scene *scene,
                        talus_error *error);
 void surface_maps_release(surface_maps *maps);
 
@@ -32,12 +34,13 @@ enum { TERRAIN_VARIANTS = 2048 };
 
 typedef struct terrain_pass {
     GLuint programs[2][TERRAIN_VARIANTS]; /* by the geometry's `fetched` */
+    window_variant built_for;
     terrain_geometry geometry;
     bool hard_rims; /* of holes, also with multisampling */
 } terrain_pass;
 
 /* The geometry must be up to date. */
-bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
+bool terrain_pass_draw(terrain_pass *pass, const window_maps *windows, const terrain_scene *scene,
                        const render_settings *settings, bool depth_only, talus_error *error);
 void terrain_pass_release(terrain_pass *pass);
 
@@ -111,11 +114,12 @@ void track_pass_release(track_pass *pass);
 
 typedef struct sprite_pass {
     GLuint program, array, buffer, textures[MAX_SPRITE_IMAGES];
-    uint64_t revision, terrain_revision;
+    window_variant built_for;
+    uint64_t revision, ground_revision;
 } sprite_pass;
 
-bool sprite_pass_draw(sprite_pass *pass, const device *gl, const terrain_scene *scene,
-                      talus_error *error);
+bool sprite_pass_draw(sprite_pass *pass, const device *gl, const window_maps *windows,
+                      const terrain_scene *scene, talus_vec3 eye, talus_error *error);
 void sprite_pass_release(sprite_pass *pass);
 
 typedef struct shape_pass {

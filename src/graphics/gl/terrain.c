@@ -22,12 +22,14 @@ enum variant {
     NEARBY = 1024
 };
 
-static void define_variant(char *text, size_t size, int variant, bool fetched)
+static void define_variant(char *text, size_t size, int variant, bool fetched,
+                           const window_maps *windows)
 {
     static const char *const NAMES[] = {"TEXTURED",   "JITTERED",   "FLAT",      "TINTED",
                                         "DEPTH_ONLY", "HOLES",      "FOUR_TAPS", "WATER",
                                         "PLAIN",      "BLUE_WATER", "NEARBY"};
-    int length = snprintf(text, size, "%s", fetched ? "#define FETCHED\n" : "");
+    int length = snprintf(text, size, "%s%s", window_maps_defines(windows),
+                          fetched ? "#define FETCHED\n" : "");
     for (size_t bit = 0; bit < TALUS_COUNT(NAMES); bit++)
         if (variant >> bit & 1)
             length += snprintf(text + length, size - (size_t)length, "#define %s\n", NAMES[bit]);
@@ -47,10 +49,16 @@ static bool is_flooded(const talus_terrain *terrain)
     return sea.mode == TALUS_SEA_LEVEL && sea.level > talus_terrain_describe(terrain).min;
 }
 
-static int holes_and_water(const terrain_pass *pass, const terrain_scene *scene, int variant,
-                           GLenum mode)
+static bool has_holes(const terrain_scene *scene, const window_maps *windows)
 {
-    const bool holes = talus_terrain_holes(scene->terrain, TALUS_HOLES_DRAWN).words != NULL;
+    return scene->paged ? windows->has_holes
+                        : talus_terrain_holes(scene->terrain, TALUS_HOLES_DRAWN).words != NULL;
+}
+
+static int holes_and_water(const terrain_pass *pass, const window_maps *windows,
+                           const terrain_scene *scene, int variant, GLenum mode)
+{
+    const bool holes = has_holes(scene, windows);
     const bool four_taps = holes && !(variant & DEPTH_ONLY) &&
                            (mode != GL_FILL || (is_multisampled() && !pass->hard_rims));
     const bool water = is_flooded(scene->terrain) ||
@@ -94,17 +102,18 @@ static void set_capabilities(bool es, GLuint program, bool coverage, bool clip)
     set_enabled(GL_CLIP_DISTANCE0, clip);
 }
 
-static bool draw(terrain_pass *pass, const terrain_scene *scene, talus_vec3 eye, int variant,
-                 GLenum mode, talus_error *error)
+static bool draw(terrain_pass *pass, const window_maps *windows, const terrain_scene *scene,
+                 talus_vec3 eye, int variant, GLenum mode, talus_error *error)
 {
-    variant |= holes_and_water(pass, scene, variant, mode);
+    variant |= holes_and_water(pass, windows, scene, variant, mode);
     char defines[256];
-    define_variant(defines, sizeof defines, variant, pass->geometry.fetched);
+    define_variant(defines, sizeof defines, variant, pass->geometry.fetched, windows);
     GLuint *const program = &pass->programs[pass->geometry.fetched][variant];
     if (!device_use_program(program, RESOURCE_terrain_vert, RESOURCE_terrain_frag, defines, error))
         return false;
     if (variant & HOLES)
         set_hole_uniforms(*program, scene->terrain, mode);
+    window_maps_set_uniforms(windows, *program, scene, eye);
     if (variant & WATER)
         set_water_uniforms(*program, scene);
     if (variant & TEXTURED)
@@ -122,7 +131,6 @@ static bool draw(terrain_pass *pass, const terrain_scene *scene, talus_vec3 eye,
 static bool can_cull_back_faces(const talus_terrain *terrain, talus_vec3 eye)
 {
     return talus_terrain_contains(terrain, eye.x, eye.y) &&
-           !talus_terrain_holes(terrain, TALUS_HOLES_DRAWN).words &&
            eye.z > talus_voxel_world_height(terrain, NULL, eye.x, eye.y);
 }
 
@@ -142,13 +150,24 @@ static int variant_for(const terrain_scene *scene, const render_settings *settin
     return shade | nearby | TEXTURED | (settings->view == VIEW_SPLIT ? 0 : JITTERED);
 }
 
-bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
+static void delete_programs(terrain_pass *pass)
+{
+    for (int i = 0; i < 2 * TERRAIN_VARIANTS; i++) {
+        glDeleteProgram(pass->programs[i % 2][i / 2]);
+        pass->programs[i % 2][i / 2] = 0;
+    }
+}
+
+bool terrain_pass_draw(terrain_pass *pass, const window_maps *windows, const terrain_scene *scene,
                        const render_settings *settings, bool depth_only, talus_error *error)
 {
     if (pass->geometry.drawn == 0)
         return true;
     const talus_vec3 eye = settings->camera.position;
-    if (can_cull_back_faces(scene->terrain, eye))
+    if (pass->built_for != windows->variant)
+        delete_programs(pass);
+    pass->built_for = windows->variant;
+    if (!has_holes(scene, windows) && can_cull_back_faces(scene->terrain, eye))
         glEnable(GL_CULL_FACE);
     bool drawn = true;
     if (depth_only || settings->render != RENDER_FILL) {
@@ -156,7 +175,7 @@ bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
         glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(depth_only ? 0 : -2 * settings->scale, depth_only ? 0 : -16);
-        drawn = draw(pass, scene, eye, DEPTH_ONLY, GL_FILL, error);
+        drawn = draw(pass, windows, scene, eye, DEPTH_ONLY, GL_FILL, error);
         glDisable(GL_POLYGON_OFFSET_FILL);
         glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     }
@@ -169,7 +188,7 @@ bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
         glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, pass->hard_rims);
     else
         glPointSize(2 * settings->scale);
-    drawn = drawn && (depth_only || draw(pass, scene, eye, variant_for(scene, settings),
+    drawn = drawn && (depth_only || draw(pass, windows, scene, eye, variant_for(scene, settings),
                                          MODES[settings->render], error));
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDisable(GL_CULL_FACE);
@@ -178,8 +197,7 @@ bool terrain_pass_draw(terrain_pass *pass, const terrain_scene *scene,
 
 void terrain_pass_release(terrain_pass *pass)
 {
-    for (int i = 0; i < 2 * TERRAIN_VARIANTS; i++)
-        glDeleteProgram(pass->programs[i % 2][i / 2]);
+    delete_programs(pass);
     terrain_geometry_release(&pass->geometry);
     *pass = (terrain_pass){0};
 }

@@ -97,8 +97,8 @@ static void classify_land(talus_climate *climate, const probe *land, int count)
     /* The mean gradients of the highest third of the land and of the rest. Mountains are
      * steeper above, and a plateau cut by canyons is steeper below. */
     const int third = (count + 2) / 3;
-    const float upper = mean_gradient(land + count - third, third);
-    const float lower = mean_gradient(land, count - third + 1);
+    const float upper = climate->slope_gain * mean_gradient(land + count - third, third);
+    const float lower = climate->slope_gain * mean_gradient(land, count - third + 1);
     const float tall = talus_smoothstep(80, 160, high - low);
     const float plateau = talus_smoothstep(0.75F, 0.6F, upper / talus_maxf(lower, 0.01F));
     climate->arid = round_to(plateau * tall * talus_smoothstep(0.15F, 0.25F, lower), 0.5F);
@@ -110,9 +110,10 @@ static void classify_land(talus_climate *climate, const probe *land, int count)
         talus_clampf(round_to(1.3F * talus_maxf(upper, lower), 0.125F), 0.5F, 1.25F);
 }
 
-talus_climate talus_climate_of(const talus_terrain *terrain)
+talus_climate talus_climate_of(const talus_terrain *terrain, float slope_gain)
 {
-    talus_climate climate = {.relief = 1, .rock_gradient = 1, .sea_depth = -1};
+    talus_climate climate = {
+        .relief = 1, .rock_gradient = 1, .sea_depth = -1, .slope_gain = slope_gain};
     probe probes[PROBES];
     const int count = read_probes(terrain, probes);
     if (count == 0)

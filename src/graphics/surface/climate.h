@@ -13,9 +13,10 @@ typedef struct talus_climate {
     float arid;          /* from 0 to 1 for a plateau cut by canyons */
     float sea_depth;     /* how far the sea goes below height 0; negative if there is no sea */
     float quantization;  /* the step that heights were rounded to: 1 if most are whole, else 0 */
+    float slope_gain;    /* from these samples' gradients to the ground's: see roughness.h */
 } talus_climate;
 
-talus_climate talus_climate_of(const talus_terrain *terrain);
+talus_climate talus_climate_of(const talus_terrain *terrain, float slope_gain);
 
 bool talus_climate_equal(const talus_climate *a, const talus_climate *b);
 

@@ -133,7 +133,8 @@ typedef struct site_row {
 static TALUS_INLINE void normalise(site_row *restrict sites,
                                    const talus_cover_inputs *restrict inputs, talus_climate climate)
 {
-    const float per_rock_gradient = 1 / climate.rock_gradient, per_relief = 1 / climate.relief;
+    const float per_rock_gradient = climate.slope_gain / climate.rock_gradient;
+    const float per_relief = 1 / climate.relief;
     sites->inputs = inputs;
     for (int x = 0; x < TALUS_TILE; x++) {
         const float gradient =

@@ -3,6 +3,7 @@
 
 #include "math/scalar.h"
 #include "terrain/hole_queries.h"
+#include "terrain/paging/paged.h"
 #include "terrain/terrain.h"
 
 talus_surface_info talus_surface_describe(const talus_surface *surface)
@@ -30,13 +31,15 @@ talus_materials talus_surface_materials(const talus_surface *surface)
     if (!surface)
         return (talus_materials){0};
     const talus_terrain *const terrain = surface->terrain;
+    /* Every window of a paged terrain has the layers of its finest cells. */
+    const talus_terrain *const finest =
+        surface->paging.paged ? &surface->paging.paged->whole : terrain;
     const bool may_be_blue = surface->climate.sea_depth >= 0 || terrain->colours.pixels;
     talus_materials materials = {
         .tiles = surface->materials,
         .texel = 1.0 / 128,
         .layers = 1,
-        .map_texel =
-            talus_min(terrain->cell_x * surface->step_x, terrain->cell_y * surface->step_y),
+        .map_texel = talus_min(finest->cell_x * surface->step_x, finest->cell_y * surface->step_y),
         .water = surface->water || (may_be_blue && !talus_surface_is_plain(surface))};
     /* The layers reach up to half a texel of the maps. What is larger comes from the heights. */
     const double limit = materials.map_texel / 2;

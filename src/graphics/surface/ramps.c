@@ -60,15 +60,15 @@ static void fill_ramp(talus_rgba ramp[TALUS_RAMP_STEPS], const control_point pol
     }
 }
 
-static double slope_at(const talus_terrain *terrain, const talus_jacobian *jacobian, int column,
-                       int row)
+static double slope_at(const talus_terrain *terrain, const talus_jacobian *jacobian, float gain,
+                       int column, int row)
 {
     const talus_vec2 fall = talus_true_gradient(jacobian, talus_vertex_fall(terrain, column, row));
-    return talus_degrees(atan(sqrt(fall.x * fall.x + fall.y * fall.y)));
+    return talus_degrees(atan(gain * sqrt(fall.x * fall.x + fall.y * fall.y)));
 }
 
 /* The least round slope that no more than 1 in 200 of a sparse grid of samples passes. */
-static double steep_slope(const talus_terrain *terrain)
+static double steep_slope(const talus_terrain *terrain, float gain)
 {
     enum { SIDE = 64 };
     static const double LIMITS[] = {1, 2, 5, 10, 15, 20, 30, 40, 50, 60, 75, 90};
@@ -81,7 +81,7 @@ static double steep_slope(const talus_terrain *terrain)
         if (talus_height_is_void(&view, column, row))
             continue;
         count++;
-        const double slope = slope_at(terrain, &jacobian, column, row);
+        const double slope = slope_at(terrain, &jacobian, gain, column, row);
         for (size_t i = 0; i < TALUS_COUNT(LIMITS); i++)
             steeper[i] += slope > LIMITS[i];
     }
@@ -124,7 +124,7 @@ static talus_colour_scale choose_scale(talus_colouring colouring, const talus_te
     if (colouring == TALUS_COLOUR_HEIGHT)
         fit_heights(&scale, terrain);
     if (colouring == TALUS_COLOUR_SLOPE)
-        scale.high = steep_slope(terrain);
+        scale.high = steep_slope(terrain, climate->slope_gain);
     if (colouring == TALUS_COLOUR_HEIGHT ? scale.sea_level == scale.low
                                          : scale.sea_level > -INFINITY)
         scale.water = talus_opaque(talus_hex(LEVEL_WATER));
@@ -138,6 +138,7 @@ bool talus_ramps_fit(talus_ramps *ramps, talus_colouring colouring, const talus_
 {
     const talus_colour_scale old = ramps->scale, scale = choose_scale(colouring, terrain, climate);
     ramps->scale = scale;
+    ramps->slope_gain = climate->slope_gain;
     if (colouring == old.colouring)
         return scale.low != old.low || scale.high != old.high || scale.sea_level != old.sea_level;
     fill_ramp(ramps->land, colouring == TALUS_COLOUR_SLOPE ? SLOPE : LAND);
@@ -182,9 +183,9 @@ void talus_ramps_row(talus_rgba *colours, const talus_ramps *ramps, const talus_
             (has_level || talus_height_is_void(&view, column, samples.row)))
             colours[x] = scale->water;
         else
-            colours[x] =
-                talus_ramps_colour(ramps, scale->colouring == TALUS_COLOUR_SLOPE
-                                              ? slope_at(terrain, jacobian, column, samples.row)
-                                              : height);
+            colours[x] = talus_ramps_colour(
+                ramps, scale->colouring == TALUS_COLOUR_SLOPE
+                           ? slope_at(terrain, jacobian, ramps->slope_gain, column, samples.row)
+                           : height);
     }
 }

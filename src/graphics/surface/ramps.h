@@ -11,6 +11,7 @@ enum { TALUS_RAMP_STEPS = 512 };
 /* All zeros is the natural colouring. */
 typedef struct talus_ramps {
     talus_colour_scale scale;
+    float slope_gain; /* as in talus_climate */
     talus_rgba land[TALUS_RAMP_STEPS], sea[TALUS_RAMP_STEPS];
 } talus_ramps;
 

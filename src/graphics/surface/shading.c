@@ -9,6 +9,9 @@
 /* The fog's optical depth across the terrain: exp(-0.55) = 58% of the light passes. */
 static const double FOG_DEPTH = 0.55;
 
+/* In metres. On a paged terrain that is wider, the fog has that depth over this distance. */
+static const double CLEAREST_AIR = 100e3;
+
 static void store(float out[3], talus_rgb colour)
 {
     out[0] = colour.r;
@@ -28,11 +31,12 @@ static talus_rgb sunlight(float elevation)
 }
 
 /* The fog lies low, so an eye above the highest ground looks through less of it. */
-static float fog_density(const talus_terrain *terrain, double eye_z)
+static float fog_density(const talus_terrain *terrain, double eye_z, double widest)
 {
     const talus_vec3 extent = talus_terrain_extent(terrain);
     const float density =
-        (float)(FOG_DEPTH / talus_max(talus_max(extent.x, extent.y), 2 * extent.z));
+        (float)(FOG_DEPTH /
+                talus_max(talus_min(talus_max(extent.x, extent.y), widest), 2 * extent.z));
     const double above = talus_max(eye_z - terrain->max * terrain->exaggeration, 0);
     return (float)(density / (1 + 4 * density * above));
 }
@@ -46,7 +50,7 @@ talus_shading_constants talus_shading_at(const talus_terrain *terrain, talus_sun
     talus_shading_constants shading = {
         .to_sun = {(float)(sin(azimuth) * cos(radians_up)), (float)(cos(azimuth) * cos(radians_up)),
                    (float)sin(radians_up)},
-        .fog_density = terrain && !look.no_fog ? fog_density(terrain, eye_z) : 0};
+        .fog_density = terrain && !look.no_fog ? fog_density(terrain, eye_z, INFINITY) : 0};
     store(shading.sun_light, sunlight(elevation));
     store(shading.sky_light, talus_rgb_by_elevation(0x121a33, 0x41466e, 0x465b84, elevation));
     store(shading.fog_colour, talus_rgb_by_elevation(0x1c253d, 0xd4ad92, 0xb4cbe4, elevation));
@@ -72,6 +76,8 @@ talus_shading_constants talus_shading_under(const talus_surface *surface, talus_
 {
     look.no_fog |= talus_surface_has_ramp(surface);
     talus_shading_constants shading = talus_shading_at(surface->terrain, sun, look, eye_z);
+    if (surface->paging.paged && !surface->terrain->unitless && !look.no_fog)
+        shading.fog_density = fog_density(surface->terrain, eye_z, CLEAREST_AIR);
     if (talus_surface_has_ramp(surface))
         whiten(&shading, surface->ramps.scale.colouring);
     return shading;

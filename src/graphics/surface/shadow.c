@@ -12,6 +12,7 @@
  * Lines do not depend on each other, so after an edit only those that cross it are swept again. */
 #include "graphics/surface/bake.h"
 
+#include "graphics/surface/layer.h"
 #include "graphics/surface/rgb.h"
 #include "platform/parallel.h"
 #include "terrain/hole_queries.h"
@@ -45,7 +46,8 @@ typedef struct bounds {
  * the `across` axis. */
 typedef struct sweep {
     const float *heights;
-    const uint8_t *hidden; /* see talus_hidden_samples */
+    const uint8_t *hidden;            /* see talus_hidden_samples */
+    const talus_surroundings *around; /* of a clipmap's window; else NULL */
     float water_level;
     talus_rgba *light;
     axis along, across;
@@ -147,17 +149,41 @@ static TALUS_INLINE void write_texels(const line_batch *lines, const sweep *pass
         *changed = unite(*changed, (bounds){t, t, low, high});
 }
 
+/* Gives each line that enters the map at step `t` the shadow that it brings from outside. `waiting`
+ * has a bit for each that has yet to. */
+static void enter(line_batch *lines, uint64_t *waiting, const sweep *pass, int t, int first,
+                  double fraction)
+{
+    const double back = pass->backwards ? 1 : -1;
+    for (int k = 0; k < LINES; k++) {
+        if (!(*waiting >> k & 1) || first + k < -1 || first + k >= pass->across.texels)
+            continue;
+        *waiting ^= (uint64_t)1 << k;
+        const double across = first + k + fraction;
+        const talus_range shadow = talus_surroundings_shadow(
+            pass->around, pass->along_x ? (talus_vec2){t, across} : (talus_vec2){across, t},
+            pass->along_x ? (talus_vec2){back, back * pass->skew}
+                          : (talus_vec2){back * pass->skew, back},
+            (talus_range){pass->umbra_drop, pass->penumbra_drop});
+        lines->umbra[k] = shadow.low + pass->umbra_drop;
+        lines->penumbra[k] = shadow.high + pass->penumbra_drop;
+    }
+}
+
 static TALUS_INLINE void sweep_batch(const sweep *pass, int first_line, bounds *changed)
 {
     line_batch lines;
     for (int k = 0; k < LINES; k++)
         lines.umbra[k] = lines.penumbra[k] = NO_GROUND;
+    uint64_t waiting = pass->around ? UINT64_MAX : 0;
     for (int done = 0; done < pass->along.texels; done++) {
         const int t = pass->backwards ? pass->along.texels - 1 - done : done;
         const double shift = t * pass->skew, whole = floor(shift);
         const int first = first_line + (int)whole;
         if (first + LINES < 0 || first >= pass->across.texels)
             continue;
+        if (waiting)
+            enter(&lines, &waiting, pass, t, first, shift - whole);
         if (pass->hidden)
             advance(&lines, pass, t, first, (float)(shift - whole), true);
         else
@@ -203,6 +229,7 @@ static sweep plan_sweep(const talus_surface *surface, talus_lighting *lighting)
     const double elevation = talus_clamp(lighting->sun.elevation, 0, 89.9 - SUN_RADIUS);
     return (sweep){.heights = view.samples,
                    .hidden = talus_hidden_samples(terrain),
+                   .around = surface->paging.around,
                    .water_level = talus_water_level(terrain),
                    .light = light.pixels,
                    .along = along_x ? x : y,

@@ -2,6 +2,7 @@
  * bit, those of a new surface of the same terrain. */
 #include "graphics/surface/bake.h"
 
+#include "talus/clipmap.h"
 #include "terrain/terrain.h"
 #include "util/error.h"
 #include "util/memory.h"
@@ -60,16 +61,17 @@ static bool reset_albedo(talus_surface *surface, talus_error *error)
     return true;
 }
 
-static bool has_water(const talus_terrain *terrain)
+static bool has_water(const talus_surface *surface)
 {
+    const talus_terrain *const terrain = surface->terrain;
     return terrain->sea.mode == TALUS_SEA_LEVEL ||
            (terrain->sea.mode == TALUS_SEA_AUTO && terrain->void_mode == TALUS_VOIDS_SEA &&
-            talus_terrain_heights(terrain).voids);
+            (talus_terrain_heights(terrain).voids || surface->paging.has_voids));
 }
 
 static void bake_tiles(talus_surface *surface, talus_region region)
 {
-    surface->water = has_water(surface->terrain) && !talus_surface_has_ramp(surface);
+    surface->water = has_water(surface) && !talus_surface_has_ramp(surface);
     talus_bake_tiles(surface, &surface->lighting, !surface->draped, region);
 }
 
@@ -82,8 +84,17 @@ static talus_region bake_region(talus_surface *surface, talus_region region)
     return talus_region_grow(with_shadows, TALUS_BAKE_RADIUS, surface->texels);
 }
 
-talus_surface *talus_surface_create(const talus_terrain *terrain, const talus_surface_desc *desc,
-                                    talus_error *error)
+static talus_climate climate_of(const talus_terrain *terrain, const talus_surface_paging *paging)
+{
+    if (paging->level == 0)
+        return talus_climate_of(terrain, 1);
+    talus_climate climate = talus_climate_of(terrain, paging->roughness.slope_gain[paging->level]);
+    climate.quantization = paging->roughness.whole_heights ? 1 : 0;
+    return climate;
+}
+
+static talus_surface *create(const talus_terrain *terrain, const talus_surface_paging *paging,
+                             const talus_surface_desc *desc, talus_error *error)
 {
     const talus_surface_desc wanted = desc ? *desc : (talus_surface_desc){0};
     const int max_side = wanted.max_side ? wanted.max_side : TALUS_DEFAULT_MAP_SIDE;
@@ -104,7 +115,8 @@ talus_surface *talus_surface_create(const talus_terrain *terrain, const talus_su
         .texels = {0, 0, texels_for(terrain->width, step_x), texels_for(terrain->height, step_y)},
         .max_side = max_side,
         .compute = wanted.compute,
-        .climate = talus_climate_of(terrain),
+        .paging = *paging,
+        .climate = climate_of(terrain, paging),
         .ramps.scale.sea_level = -INFINITY,
         .exaggeration = terrain->exaggeration,
         .edits_seen = terrain->changes.revision};
@@ -122,6 +134,25 @@ talus_surface *talus_surface_create(const talus_terrain *terrain, const talus_su
     }
     bake_region(surface, surface->texels);
     return surface;
+}
+
+talus_surface *talus_surface_create(const talus_terrain *terrain, const talus_surface_desc *desc,
+                                    talus_error *error)
+{
+    return create(terrain, &(talus_surface_paging){0}, desc, error);
+}
+
+talus_surface *talus_surface_create_paged(const talus_paged *paged, const talus_surface_desc *desc,
+                                          talus_error *error)
+{
+    if (!talus_given(paged, error))
+        return NULL;
+    talus_surface_desc wanted = desc ? *desc : (talus_surface_desc){0};
+    wanted.max_side = TALUS_PAGED_MAP_SIDE;
+    const talus_surface_paging paging = {paged, talus_paged_describe(paged).has_voids,
+                                         talus_roughness_of(paged),
+                                         .level = talus_overview_level(paged)};
+    return create(talus_paged_overview(paged), &paging, &wanted, error);
 }
 
 void talus_surface_destroy(talus_surface *surface)
@@ -160,7 +191,7 @@ void talus_surface_sync(talus_surface *surface)
     const bool new_exaggeration = surface->exaggeration != terrain->exaggeration;
     if (!new_exaggeration && surface->edits_seen == terrain->changes.revision)
         return;
-    const talus_climate climate = talus_climate_of(terrain);
+    const talus_climate climate = climate_of(terrain, &surface->paging);
     const talus_region whole = talus_terrain_whole(terrain);
     const bool new_scale =
         talus_ramps_fit(&surface->ramps, surface->ramps.scale.colouring, terrain, &climate);

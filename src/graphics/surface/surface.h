@@ -3,6 +3,7 @@
 #define TALUS_GRAPHICS_SURFACE_SURFACE_H
 
 #include "graphics/surface/ramps.h"
+#include "graphics/surface/roughness.h"
 #include "talus/shading.h"
 #include "util/changes.h"
 
@@ -19,6 +20,15 @@ struct talus_lighting {
     double exaggeration;
     talus_colouring colouring;
 };
+
+/* For the overview of a paged terrain, or a window on it. All zeros on a resident one. */
+typedef struct talus_surface_paging {
+    const talus_paged *paged;
+    bool has_voids; /* the overview may miss them */
+    talus_roughness roughness;
+    int level, column, row;                  /* where the first texel lies */
+    const struct talus_surroundings *around; /* while a window is baked */
+} talus_surface_paging;
 
 struct talus_surface {
     const talus_terrain *terrain;
@@ -42,6 +52,7 @@ struct talus_surface {
     /* For the baking alone. */
     int max_side;
     talus_compute compute;
+    talus_surface_paging paging;
     talus_climate climate;
     double exaggeration; /* that the light was baked for */
     uint64_t edits_seen; /* the terrain's revision at the last sync */

@@ -285,11 +285,11 @@ static TALUS_INLINE void write_albedo(const tile_bake *bake, const talus_rgba *c
     talus_rgba *const albedo = bake->albedo + first;
     for (int x = 0; x < count; x++)
         albedo[x] = (talus_rgba){cover[x].r, cover[x].g, cover[x].b, 255};
+    const talus_void_mode mode = bake->surface->terrain->void_mode;
+    if (mode == TALUS_VOIDS_FILL && bake->view.voids)
+        add_grey_over_voids(albedo, count, bake, i, j);
     if (!bake->export_albedo)
         return;
-    const talus_void_mode mode = bake->surface->terrain->void_mode;
-    if (mode == TALUS_VOIDS_FILL)
-        add_grey_over_voids(albedo, count, bake, i, j);
     memcpy(bake->export_albedo + first, albedo, (size_t)count * sizeof *albedo);
     if (mode == TALUS_VOIDS_AUTO)
         add_grey_over_voids(bake->export_albedo + first, count, bake, i, j);
@@ -319,10 +319,13 @@ static TALUS_INLINE void bake_tile(const tile_bake *bake, int i, int j)
     if (bake->surface->water)
         measure_water(&water, bake, i, j);
     talus_tile patches, shades;
-    talus_noise_tile(&patches, (talus_noise){.seed = 1, .coarsest = 6, .gain = 1.28F}, i, j,
-                     compute);
-    talus_noise_tile(&shades, (talus_noise){.seed = 2, .coarsest = 7, .gain = 1.15F}, i, j,
-                     compute);
+    /* The noises are fixed in the world, and the same on every level of a paged terrain. */
+    const int level = bake->surface->paging.level;
+    const int west = bake->surface->paging.column + i, north = bake->surface->paging.row + j;
+    talus_noise_tile_on_level(&patches, (talus_noise){.seed = 1, .coarsest = 6, .gain = 1.28F},
+                              level, west, north, compute);
+    talus_noise_tile_on_level(&shades, (talus_noise){.seed = 2, .coarsest = 7, .gain = 1.15F},
+                              level, west, north, compute);
     const int count = talus_mini(TALUS_TILE, bake->columns - i);
     const bool ramp = talus_surface_has_ramp(bake->surface);
     const talus_jacobian jacobian = ramp ? jacobian_of_tile(bake, i, j) : (talus_jacobian){0};
@@ -333,7 +336,8 @@ static TALUS_INLINE void bake_tile(const tile_bake *bake, int i, int j)
         for (int x = 0; x < TALUS_TILE; x++) {
             inputs.patch_noise[x] = patches.at[y][x];
             inputs.shade_noise[x] = shades.at[y][x];
-            inputs.white_noise[x] = talus_white_noise(3, (uint32_t)(i + x), (uint32_t)(j + y));
+            inputs.white_noise[x] =
+                talus_white_noise(3, (uint32_t)(west + x), (uint32_t)(north + y));
         }
         talus_rgba cover[TALUS_TILE];
         if (ramp) {

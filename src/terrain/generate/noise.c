@@ -15,6 +15,10 @@
 
 enum { WINDOW_SIDE = TALUS_TILE + 8 };
 
+/* The share of the missing octaves' deviation that white noise makes up. All of it would keep the
+ * share of ground beyond any threshold, but would look like grain. */
+static const float STAND_IN = 0.7F;
+
 /* The part of sum(k) that a tile depends on, in points of octave k. */
 typedef struct window {
     int column, row, side;
@@ -67,38 +71,51 @@ static TALUS_INLINE void add_octave(window *sum, talus_noise noise, int octave, 
                                                         (uint32_t)(row + y) & wrap);
 }
 
-static TALUS_INLINE void fill_tile(talus_tile *tile, talus_noise noise, int column, int row)
+static TALUS_INLINE void fill_tile(talus_tile *tile, talus_noise noise, int level, int column,
+                                   int row)
 {
     window windows[2];
-    memset(windows[noise.coarsest % 2].at, 0, sizeof windows[0].at);
-    float weight = coarsest_weight(noise);
-    for (int octave = noise.coarsest; octave >= 0; octave--) {
-        window *const sum = &windows[octave % 2];
-        sum->column = column >> octave;
-        sum->row = row >> octave;
-        sum->side = octave ? (TALUS_TILE >> octave) + 4 : TALUS_TILE;
-        if (octave < noise.coarsest)
-            upsample(sum, &windows[(octave + 1) % 2]);
+    const int top = talus_maxi(noise.coarsest - level, 0);
+    memset(windows[top % 2].at, 0, sizeof windows[0].at);
+    float weight = coarsest_weight(noise), variance_left = 1;
+    for (int above = top; above >= 0; above--) {
+        const int octave = level + above;
+        window *const sum = &windows[above % 2];
+        sum->column = column >> above;
+        sum->row = row >> above;
+        sum->side = above ? (TALUS_TILE >> above) + 4 : TALUS_TILE;
+        if (above < top)
+            upsample(sum, &windows[(above + 1) % 2]);
+        if (above == 0 && level > 0)
+            weight = STAND_IN * sqrtf(talus_maxf(variance_left, 0)) / octave_deviation(0);
         if (octave >= noise.finest)
             add_octave(sum, noise, octave, weight);
+        variance_left -= weight * octave_deviation(octave) * weight * octave_deviation(octave);
         weight /= noise.gain;
     }
     for (int y = 0; y < TALUS_TILE; y++)
         memcpy(tile->at[y], windows[0].at[y], sizeof tile->at[y]);
 }
 
-TALUS_AVX2 static void fill_tile_avx2(talus_tile *tile, talus_noise noise, int column, int row)
+TALUS_AVX2 static void fill_tile_avx2(talus_tile *tile, talus_noise noise, int level, int column,
+                                      int row)
 {
-    fill_tile(tile, noise, column, row);
+    fill_tile(tile, noise, level, column, row);
+}
+
+void talus_noise_tile_on_level(talus_tile *tile, talus_noise noise, int level, int column, int row,
+                               talus_compute compute)
+{
+    if (talus_use_avx2(compute))
+        fill_tile_avx2(tile, noise, level, column, row);
+    else
+        fill_tile(tile, noise, level, column, row);
 }
 
 void talus_noise_tile(talus_tile *tile, talus_noise noise, int column, int row,
                       talus_compute compute)
 {
-    if (talus_use_avx2(compute))
-        fill_tile_avx2(tile, noise, column, row);
-    else
-        fill_tile(tile, noise, column, row);
+    talus_noise_tile_on_level(tile, noise, 0, column, row, compute);
 }
 
 typedef struct noise_job {

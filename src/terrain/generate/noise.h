@@ -40,6 +40,11 @@ static inline float talus_white_noise(uint32_t seed, uint32_t x, uint32_t y)
 void talus_noise_tile(talus_tile *tile, talus_noise noise, int column, int row,
                       talus_compute compute);
 
+/* The same for every 2^level-th point, which the column and row then count. White noise stands in
+ * for the octaves that are finer. */
+void talus_noise_tile_on_level(talus_tile *tile, talus_noise noise, int level, int column, int row,
+                               talus_compute compute);
+
 /* Adds `amplitude` times the noise to a grid of any size. */
 void talus_noise_add(float *grid, int width, int height, talus_noise noise, float amplitude,
                      talus_compute compute);

@@ -1,5 +1,5 @@
 target_sources(talus_core PRIVATE
-    drape.c foreign.c formats.c load.c loader.c raw.c spikes.c
+    drape.c foreign.c formats.c imagery.c load.c loader.c raw.c resample_image.c spikes.c
     arrays.c ascii_grid.c ascii_grid_header.c npy.c point_terrain.c sidecars.c
     table.c table_cells.c table_layout.c table_shape.c
     text_fields.c text_header.c text_lines.c text_points.c units.c

@@ -15,11 +15,12 @@ typedef struct drape_load {
     const talus_terrain *terrain;
     int max_side;
     talus_drape *drape;
+    talus_image_survey survey;
 } drape_load;
 
 static bool read_alone(talus_loader *loader)
 {
-    const drape_load *const job = (const drape_load *)loader;
+    drape_load *const job = (drape_load *)loader;
     const char *const path = loader->desc->path;
     const talus_format format = talus_format_of(loader);
     const bool georeferenced = job->terrain && job->terrain->georeference.has_transform &&
@@ -27,7 +28,7 @@ static bool read_alone(talus_loader *loader)
     talus_loader_begin_stage(loader, 1);
     if (format == TALUS_FORMAT_RASTER || format == TALUS_FORMAT_ASCII_GRID ||
         (georeferenced && talus_raster_supports(format)))
-        return talus_raster_drape(loader, job->terrain, job->max_side, job->drape);
+        return talus_raster_drape(loader, job->terrain, job->max_side, job->drape, &job->survey);
     talus_decoded_image image = {0};
     const bool read = talus_image_decode(loader, format, &image) &&
                       talus_decoded_to_rgba(&image, &job->drape->image, loader->error);
@@ -35,21 +36,25 @@ static bool read_alone(talus_loader *loader)
     return read;
 }
 
-static bool read_tiles(drape_load *job, const talus_tiles *tiles)
+static bool read_tiles(drape_load *job, talus_tiles *tiles)
 {
     talus_loader *const loader = &job->loader;
-    if (tiles->count == 1)
+    if (tiles->count == 1) {
+        tiles->items[0].covers = (talus_box){-INFINITY, INFINITY, -INFINITY, INFINITY};
         return talus_tile_read_alone(&tiles->items[0], loader, read_alone);
+    }
     if (!job->terrain || !job->terrain->georeference.has_transform)
         return talus_fail(loader->error, TALUS_ERROR_ARGUMENT,
                           "several images are placed by their coordinates, and need a terrain that "
                           "has some");
     talus_loader_note(loader, "joined %zu images", tiles->count);
-    return talus_raster_drape_tiles(loader, tiles, job->terrain, job->max_side, job->drape);
+    return talus_raster_drape_tiles(loader, tiles, job->terrain, job->max_side, job->drape,
+                                    &job->survey);
 }
 
-/* Here a `max_side` of 0 is as for talus_raster_drape. */
-static bool load(talus_drape *drape, const talus_drape_desc *given, talus_error *error)
+/* Here a `max_side` of 0 is as for talus_raster_drape. `source` may be NULL. */
+static bool load(talus_drape *drape, talus_image_source *source, const talus_drape_desc *given,
+                 talus_error *error)
 {
     if (!given->paths || given->path_count == 0 || !given->paths[0])
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "loading needs a path");
@@ -66,14 +71,15 @@ static bool load(talus_drape *drape, const talus_drape_desc *given, talus_error 
          .image_only = true},
         terrain,
         given->max_side,
-        drape};
+        .drape = drape};
     talus_loader *const loader = &job.loader;
     talus_tiles tiles = {0};
     const bool loaded =
         loader->parts && talus_tiles_search(&tiles, loader) &&
         talus_tiles_choose(&tiles, loader, talus_raster_read) && read_tiles(&job, &tiles) &&
         talus_progress_report(desc.progress, 1, error) &&
-        (!terrain || talus_sources_add_with(terrain->sources, desc.path, loader->parts, error));
+        (!terrain || talus_sources_add_with(terrain->sources, desc.path, loader->parts, error)) &&
+        (!source || talus_imagery_open(source, drape, &tiles, &job.survey, given, error));
     talus_tiles_release(&tiles);
     talus_sources_destroy(loader->parts);
     if (!loaded) {
@@ -83,7 +89,8 @@ static bool load(talus_drape *drape, const talus_drape_desc *given, talus_error 
     return loaded;
 }
 
-bool talus_drape_load_with(talus_drape *drape, const talus_drape_desc *desc, talus_error *error)
+static bool check_and_load(talus_drape *drape, talus_image_source *source,
+                           const talus_drape_desc *desc, talus_error *error)
 {
     if (!talus_given(drape, error))
         return false;
@@ -94,7 +101,24 @@ bool talus_drape_load_with(talus_drape *drape, const talus_drape_desc *desc, tal
     if (copy.max_side < 0)
         return talus_fail(error, TALUS_ERROR_ARGUMENT, "max_side cannot be negative");
     copy.max_side = copy.max_side ? copy.max_side : TALUS_DEFAULT_MAP_SIDE;
-    return load(drape, &copy, error);
+    if (source && !copy.terrain)
+        return talus_fail(error, TALUS_ERROR_ARGUMENT,
+                          "imagery that is read by parts needs a terrain");
+    return load(drape, source, &copy, error);
+}
+
+bool talus_drape_load_with(talus_drape *drape, const talus_drape_desc *desc, talus_error *error)
+{
+    return check_and_load(drape, NULL, desc, error);
+}
+
+bool talus_drape_open(talus_drape *drape, talus_image_source *source, const talus_drape_desc *desc,
+                      talus_error *error)
+{
+    if (!talus_given(source, error))
+        return false;
+    *source = (talus_image_source){0};
+    return check_and_load(drape, source, desc, error);
 }
 
 bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain *terrain,
@@ -103,8 +127,8 @@ bool talus_drape_load(talus_drape *drape, const char *path, const talus_terrain 
     if (!talus_given(drape, error))
         return false;
     *drape = (talus_drape){0};
-    return load(drape, &(talus_drape_desc){.paths = &path, .path_count = 1, .terrain = terrain},
-                error);
+    return load(drape, NULL,
+                &(talus_drape_desc){.paths = &path, .path_count = 1, .terrain = terrain}, error);
 }
 
 bool talus_image_load(talus_image *image, const char *path, talus_error *error)

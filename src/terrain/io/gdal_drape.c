@@ -6,6 +6,7 @@
 #include "math/scalar.h"
 #include "platform/parallel.h"
 #include "terrain/io/raster.h"
+#include "terrain/io/resample_image.h"
 #include "terrain/io/warp_grid.h"
 #include "util/memory.h"
 
@@ -29,8 +30,9 @@ typedef struct draping {
     talus_drape *drape;
     talus_warp_grid *grid;
     char *crs;           /* of the grid, as WKT; NULL until there is one */
-    talus_range stretch; /* of all the images */
-    talus_vec2 size;     /* in pixels, that keeps the detail of the finest image */
+    talus_region window; /* for talus_raster_read_pixels */
+    talus_image_survey survey;
+    talus_box covers; /* of the image that was last measured, as in talus_mosaic_tile */
 } draping;
 
 /* An image on the terrain. */
@@ -94,11 +96,6 @@ static talus_vec2 in_pixels(const placement *place, talus_vec2 at)
     return talus_affine_at(&place->to_pixels, at.x, at.y);
 }
 
-static bool overlap(talus_box a, talus_box b)
-{
-    return a.west < b.east && b.west < a.east && a.south < b.north && b.south < a.north;
-}
-
 /* `turn` counts periods east from where the image is nearest to the terrain. */
 static placement place_image(const talus_gdal *gdal, const talus_warp_grid *grid, int turn)
 {
@@ -112,20 +109,20 @@ static placement place_image(const talus_gdal *gdal, const talus_warp_grid *grid
     placement place = {.to_pixels = talus_affine_inverse(&transform)};
     const talus_box image =
         talus_affine_bounds(&transform, (talus_box){0, gdal->width, 0, gdal->height});
-    if ((turn != 0 && grid->period == 0) || !overlap(image, grid->bounds))
+    if ((turn != 0 && grid->period == 0) || !talus_box_overlaps(image, grid->bounds))
         return place;
     talus_box needed = TALUS_EMPTY_BOX, cells = TALUS_EMPTY_BOX;
     for (int j = 0; j < CELLS; j++)
         for (int i = 0; i < CELLS; i++) {
             const talus_box bounds = grid->cells[j * CELLS + i].bounds;
-            if (!overlap(image, bounds))
+            if (!talus_box_overlaps(image, bounds))
                 continue;
             needed = talus_box_join(needed, talus_affine_bounds(&place.to_pixels, bounds));
             cells = talus_box_join(cells, (talus_box){i, i + 1, j, j + 1});
         }
     const double rounding = 1e-6;
-    if (!overlap(needed,
-                 (talus_box){rounding, gdal->width - rounding, rounding, gdal->height - rounding}))
+    if (!talus_box_overlaps(needed, (talus_box){rounding, gdal->width - rounding, rounding,
+                                                gdal->height - rounding}))
         return place;
     const int column = (int)talus_max(needed.west - MARGIN, 0);
     const int row = (int)talus_max(needed.south - MARGIN, 0);
@@ -217,33 +214,6 @@ static bool keep_pixels(const draping *job, talus_gdal *gdal, const placement *p
     return read_image(gdal, window, reduction_for(job, window), &drape->image);
 }
 
-/* Bilinear, with each pixel weighted by its alpha too. `at` is in pixels from the image's corner.
- * Transparent outside the image. */
-static talus_rgba colour_at(const talus_image *image, talus_vec2 at)
-{
-    const double rounding = 1e-6; /* leaves no gap between two images */
-    if (!(at.x >= -rounding && at.y >= -rounding && at.x <= image->width + rounding &&
-          at.y <= image->height + rounding))
-        return (talus_rgba){0};
-    at = (talus_vec2){at.x - 0.5, at.y - 0.5};
-    const int west = (int)floor(at.x), north = (int)floor(at.y);
-    double r = 0, g = 0, b = 0, a = 0;
-    for (int k = 0; k < 4; k++) {
-        const int column = west + k % 2, row = north + k / 2;
-        const talus_rgba pixel =
-            image->pixels[(size_t)talus_clampi(row, 0, image->height - 1) * (size_t)image->width +
-                          (size_t)talus_clampi(column, 0, image->width - 1)];
-        const double weight = (1 - fabs(at.x - column)) * (1 - fabs(at.y - row)) * pixel.a;
-        r += weight * pixel.r;
-        g += weight * pixel.g;
-        b += weight * pixel.b;
-        a += weight;
-    }
-    const double factor = a > 0 ? 1 / a : 0;
-    return (talus_rgba){(uint8_t)floor(r * factor + 0.5), (uint8_t)floor(g * factor + 0.5),
-                        (uint8_t)floor(b * factor + 0.5), (uint8_t)floor(a + 0.5)};
-}
-
 typedef struct resampling {
     const talus_warp_grid *grid;
     const placement *place;
@@ -272,7 +242,7 @@ static void resample_rows(const void *context, talus_chunk rows)
                 continue;
             const talus_vec2 at =
                 in_pixels(job->place, talus_warp_cell_at(job->grid, cell, u - (int)u, v - (int)v));
-            const talus_rgba colour = colour_at(
+            const talus_rgba colour = talus_image_colour_at(
                 &in, (talus_vec2){(at.x - window.column) * scale.x, (at.y - window.row) * scale.y});
             talus_rgba *const pixel = &out.pixels[(size_t)row * (size_t)out.width + (size_t)column];
             *pixel = colour.a >= pixel->a ? colour : *pixel;
@@ -301,13 +271,21 @@ static bool resample(const draping *job, talus_gdal *gdal, const placement *plac
  * terrain, and the last such place. */
 static int measure(draping *job, const talus_gdal *gdal, placement *last)
 {
+    const talus_vec2 cell = {(job->terrain->width - 1.0) / CELLS,
+                             (job->terrain->height - 1.0) / CELLS};
+    job->covers = TALUS_EMPTY_BOX;
     int count = 0;
     for (int turn = -TURNS / 2; turn <= TURNS / 2; turn++) {
         const placement place = place_image(gdal, job->grid, turn);
         if (place.window.width == 0)
             continue;
         const talus_vec2 size = natural_size(job->grid, &place);
-        job->size = (talus_vec2){talus_max(job->size.x, size.x), talus_max(job->size.y, size.y)};
+        job->survey.size = (talus_vec2){talus_max(job->survey.size.x, size.x),
+                                        talus_max(job->survey.size.y, size.y)};
+        const talus_region cells = place.cells;
+        job->covers = talus_box_join(
+            job->covers, (talus_box){cells.column * cell.x, (cells.column + cells.width) * cell.x,
+                                     cells.row * cell.y, (cells.row + cells.height) * cell.y});
         *last = place;
         count++;
     }
@@ -316,14 +294,14 @@ static int measure(draping *job, const talus_gdal *gdal, placement *last)
 
 static bool allocate_result(const draping *job, talus_error *error)
 {
-    if (job->size.x == 0)
+    if (job->survey.size.x == 0)
         return talus_fail(error, TALUS_ERROR_ARGUMENT,
                           "by its coordinates, no part of it lies on this terrain");
     const double most = job->max_side > 0 ? job->max_side : USUAL_SIDE;
     const double least = talus_min(SMALLEST_RESAMPLED, most);
-    return talus_image_allocate(&job->drape->image,
-                                (int)talus_clamp(ceil(job->size.x - 1e-6), least, most),
-                                (int)talus_clamp(ceil(job->size.y - 1e-6), least, most), error);
+    return talus_image_allocate(
+        &job->drape->image, (int)talus_clamp(ceil(job->survey.size.x - 1e-6), least, most),
+        (int)talus_clamp(ceil(job->survey.size.y - 1e-6), least, most), error);
 }
 
 static bool paint(const draping *job, talus_gdal *gdal)
@@ -336,8 +314,9 @@ static bool paint(const draping *job, talus_gdal *gdal)
     return true;
 }
 
-static bool stretch(const draping *job, talus_gdal *gdal)
+static bool stretch(draping *job, talus_gdal *gdal)
 {
+    job->survey = (talus_image_survey){.size = {gdal->width, gdal->height}};
     const talus_region whole = {0, 0, gdal->width, gdal->height};
     return read_image(gdal, whole, reduction_for(job, whole), &job->drape->image);
 }
@@ -355,21 +334,28 @@ static bool drape_one(draping *job, talus_gdal *gdal)
     /* Without a CRS the two may have different origins. */
     if (places == 0 && !ground->crs[0] && ground->degrees_per_unit == 0)
         return stretch(job, gdal);
+    job->survey.by_coordinates = true;
     if (places == 1 && is_parallel(job->grid, &place))
         return keep_pixels(job, gdal, &place);
     return allocate_result(job, gdal->loader->error) && paint(job, gdal);
 }
 
+static bool finish(draping *job, bool succeeded)
+{
+    free(job->grid);
+    free(job->crs);
+    return succeeded;
+}
+
 bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, int max_side,
-                        talus_drape *drape)
+                        talus_drape *drape, talus_image_survey *survey)
 {
     draping job = {.terrain = terrain, .max_side = max_side, .drape = drape};
     talus_gdal gdal;
     const bool read = talus_gdal_open(&gdal, loader) && drape_one(&job, &gdal);
     talus_gdal_close(&gdal);
-    free(job.grid);
-    free(job.crs);
-    return read;
+    *survey = job.survey;
+    return finish(&job, read);
 }
 
 static bool measure_tile(draping *job, talus_gdal *gdal)
@@ -378,45 +364,72 @@ static bool measure_tile(draping *job, talus_gdal *gdal)
         return false;
     if (measure(job, gdal, &(placement){0}) > 0) {
         const talus_range own = talus_gdal_image_range(gdal);
-        job->stretch =
-            (talus_range){fminf(job->stretch.low, own.low), fmaxf(job->stretch.high, own.high)};
+        job->survey.stretch = (talus_range){fminf(job->survey.stretch.low, own.low),
+                                            fmaxf(job->survey.stretch.high, own.high)};
     }
     return true;
 }
 
 static bool paint_tile(draping *job, talus_gdal *gdal)
 {
-    gdal->stretch = job->stretch;
+    gdal->stretch = job->survey.stretch;
     return prepare_grid(job, gdal) && paint(job, gdal);
 }
 
-static bool for_each_tile(draping *job, talus_loader *loader, const talus_tiles *tiles,
-                          bool (*visit)(draping *job, talus_gdal *gdal))
+/* `from` and `to` are the tile's part of the progress. */
+static bool visit_tile(draping *job, talus_loader *loader, const talus_mosaic_tile *tile,
+                       double from, double to, bool (*visit)(draping *job, talus_gdal *gdal))
 {
-    const double share = 1 / (double)tiles->count;
-    for (size_t i = 0; i < tiles->count; i++) {
-        talus_tile_load load;
-        talus_gdal gdal = {0};
-        const bool visited = talus_tile_load_begin(&load, &tiles->items[i], loader,
-                                                   (double)i * share, (double)(i + 1) * share) &&
-                             talus_gdal_open(&gdal, &load.loader) && visit(job, &gdal);
-        talus_gdal_close(&gdal);
-        if (!talus_tile_load_end(&load, visited))
-            return talus_tile_load_fail(&load, &tiles->items[i], loader);
-    }
-    return true;
+    talus_tile_load load;
+    talus_gdal gdal = {0};
+    const bool visited = talus_tile_load_begin(&load, tile, loader, from, to) &&
+                         talus_gdal_open(&gdal, &load.loader) && visit(job, &gdal);
+    talus_gdal_close(&gdal);
+    return talus_tile_load_end(&load, visited) || talus_tile_load_fail(&load, tile, loader);
 }
 
-bool talus_raster_drape_tiles(talus_loader *loader, const talus_tiles *tiles,
-                              const talus_terrain *terrain, int max_side, talus_drape *drape)
+bool talus_raster_drape_tiles(talus_loader *loader, talus_tiles *tiles,
+                              const talus_terrain *terrain, int max_side, talus_drape *drape,
+                              talus_image_survey *survey)
 {
-    draping job = {terrain, max_side, drape, .stretch = {INFINITY, -INFINITY}};
+    draping job = {terrain, max_side, drape,
+                   .survey = {.stretch = {INFINITY, -INFINITY}, .by_coordinates = true}};
+    const double share = 1 / (double)tiles->count;
+    bool read = true;
     talus_loader_begin_stage(loader, 0.35);
-    bool read =
-        for_each_tile(&job, loader, tiles, measure_tile) && allocate_result(&job, loader->error);
+    for (size_t i = 0; read && i < tiles->count; i++) {
+        read = visit_tile(&job, loader, &tiles->items[i], (double)i * share,
+                          (double)(i + 1) * share, measure_tile);
+        tiles->items[i].covers = job.covers;
+    }
+    read = read && allocate_result(&job, loader->error);
     talus_loader_begin_stage(loader, 1);
-    read = read && for_each_tile(&job, loader, tiles, paint_tile);
-    free(job.grid);
-    free(job.crs);
+    for (size_t i = 0; read && i < tiles->count; i++)
+        read = visit_tile(&job, loader, &tiles->items[i], (double)i * share,
+                          (double)(i + 1) * share, paint_tile);
+    *survey = job.survey;
+    return finish(&job, read);
+}
+
+bool talus_raster_paint(talus_loader *loader, const talus_mosaic_tile *tile,
+                        const talus_terrain *terrain, talus_range stretch, talus_image image)
+{
+    draping job = {terrain, .drape = &(talus_drape){.image = image}, .survey.stretch = stretch};
+    return finish(&job, visit_tile(&job, loader, tile, 0, 0, paint_tile));
+}
+
+static bool read_window(draping *job, talus_gdal *gdal)
+{
+    return read_image(gdal, job->window, reduction_for(job, job->window), &job->drape->image);
+}
+
+bool talus_raster_read_pixels(talus_loader *loader, const talus_mosaic_tile *tile,
+                              talus_region window, int max_side, talus_image *image)
+{
+    talus_drape drape = {0};
+    const bool read =
+        visit_tile(&(draping){.max_side = max_side, .drape = &drape, .window = window}, loader,
+                   tile, 0, 0, read_window);
+    *image = drape.image;
     return read;
 }

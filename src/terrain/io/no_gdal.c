@@ -49,8 +49,9 @@ bool talus_raster_place(talus_loader *loader, talus_affine transform,
 }
 
 bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, int max_side,
-                        talus_drape *drape)
+                        talus_drape *drape, talus_image_survey *survey)
 {
+    (void)survey;
     (void)max_side;
     (void)terrain;
     (void)drape;
@@ -67,11 +68,32 @@ bool talus_raster_convert(const talus_georeference *georeference, talus_conversi
     return talus_fail(error, TALUS_ERROR_UNSUPPORTED, "a projection needs GDAL");
 }
 
-bool talus_raster_drape_tiles(talus_loader *loader, const talus_tiles *tiles,
-                              const talus_terrain *terrain, int max_side, talus_drape *drape)
+bool talus_raster_drape_tiles(talus_loader *loader, talus_tiles *tiles,
+                              const talus_terrain *terrain, int max_side, talus_drape *drape,
+                              talus_image_survey *survey)
 {
     (void)tiles;
-    return talus_raster_drape(loader, terrain, max_side, drape);
+    return talus_raster_drape(loader, terrain, max_side, drape, survey);
+}
+
+bool talus_raster_paint(talus_loader *loader, const talus_mosaic_tile *tile,
+                        const talus_terrain *terrain, talus_range stretch, talus_image image)
+{
+    (void)tile;
+    (void)terrain;
+    (void)stretch;
+    (void)image;
+    return refuse(loader);
+}
+
+bool talus_raster_read_pixels(talus_loader *loader, const talus_mosaic_tile *tile,
+                              talus_region window, int max_side, talus_image *image)
+{
+    (void)tile;
+    (void)window;
+    (void)max_side;
+    (void)image;
+    return refuse(loader);
 }
 
 bool talus_raster_list_archive(const char *path, void (*visit)(void *user, const char *member),

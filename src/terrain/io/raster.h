@@ -3,6 +3,7 @@
 #define TALUS_TERRAIN_IO_RASTER_H
 
 #include "terrain/io/formats.h"
+#include "terrain/io/imagery.h"
 #include "terrain/io/sidecars.h"
 #include "terrain/io/tiles.h"
 
@@ -25,11 +26,20 @@ bool talus_raster_place(talus_loader *loader, talus_affine transform,
 /* Positions the image by its coordinates, if both it and `terrain`, which may be NULL, have them.
  * `max_side` is as in talus_drape_desc, but 0 reduces only an image that is past the limits. */
 bool talus_raster_drape(talus_loader *loader, const talus_terrain *terrain, int max_side,
-                        talus_drape *drape);
+                        talus_drape *drape, talus_image_survey *survey);
 
 /* Likewise for several images, which must have coordinates, as the terrain must. */
-bool talus_raster_drape_tiles(talus_loader *loader, const talus_tiles *tiles,
-                              const talus_terrain *terrain, int max_side, talus_drape *drape);
+bool talus_raster_drape_tiles(talus_loader *loader, talus_tiles *tiles,
+                              const talus_terrain *terrain, int max_side, talus_drape *drape,
+                              talus_image_survey *survey);
+
+/* Paints one of those over an image that reaches from edge to edge of the terrain. */
+bool talus_raster_paint(talus_loader *loader, const talus_mosaic_tile *tile,
+                        const talus_terrain *terrain, talus_range stretch, talus_image image);
+
+/* A part of an image, halved until it fits. Release it also after a failure. */
+bool talus_raster_read_pixels(talus_loader *loader, const talus_mosaic_tile *tile,
+                              talus_region window, int max_side, talus_image *image);
 
 /* Calls `visit` with the name of each member of a zip or tar archive. False for any other file. */
 bool talus_raster_list_archive(const char *path, void (*visit)(void *user, const char *member),

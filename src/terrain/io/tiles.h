@@ -16,6 +16,8 @@ typedef struct talus_mosaic_tile {
     bool windowed;          /* its reader can read a part of it */
     talus_terrain *terrain; /* what any other reader made of it, if there was room to keep that */
     char *notes;            /* a line each, starting with '!' for a warning or a space */
+
+    talus_box covers; /* as an image: the terrain's columns, and its rows from `south` to `north` */
 } talus_mosaic_tile;
 
 typedef struct talus_tiles {

@@ -135,6 +135,32 @@ talus_terrain *talus_window_of_patch(const talus_terrain *whole, const talus_win
     return talus_window_finish(window, whole, place, settings, error);
 }
 
+talus_terrain *talus_window_sampled(const talus_terrain *whole, const talus_window_place *place,
+                                    talus_paged_settings settings, talus_window_sampler *sample,
+                                    const void *user, talus_error *error)
+{
+    talus_terrain *const window = talus_window_begin(whole, place, error);
+    if (!window)
+        return NULL;
+    window->exaggeration = settings.exaggeration;
+    window->sea = settings.sea;
+    window->void_mode = TALUS_VOIDS_HOLE;
+    bool made = true;
+    for (int row = 0; row < window->height; row++)
+        for (int column = 0; made && column < window->width; column++) {
+            const size_t number = talus_sample_number(window, column, row);
+            made = !sample(user, column, row, &window->heights[number]) ||
+                   mark_void(window, number, error);
+        }
+    if (!made || !talus_terrain_finish(window, whole->compute, error)) {
+        talus_terrain_destroy(window);
+        return NULL;
+    }
+    window->cell_x = whole->cell_x * place->step.x;
+    window->cell_y = whole->cell_y * place->step.y;
+    return window;
+}
+
 static void resample(const talus_patch *from, talus_vec2 step, talus_patch *to)
 {
     const size_t width = (size_t)from->samples.width;

@@ -18,6 +18,18 @@ typedef struct talus_window_place {
     talus_vec2 first, step; /* in columns and rows of level 0: the first sample, and the next */
 } talus_window_place;
 
+/* Only what never changes: the size, cells and georeference. Any thread may keep and read it. */
+static inline talus_terrain talus_terrain_header(const talus_terrain *terrain)
+{
+    return (talus_terrain){.width = terrain->width,
+                           .height = terrain->height,
+                           .cell_x = terrain->cell_x,
+                           .cell_y = terrain->cell_y,
+                           .exaggeration = 1,
+                           .compute = terrain->compute,
+                           .georeference = terrain->georeference};
+}
+
 /* With the level's own cells. */
 talus_window_place talus_window_on_level(int level, talus_region samples);
 
@@ -40,6 +52,14 @@ talus_terrain *talus_window_finish(talus_terrain *window, const talus_terrain *w
 talus_terrain *talus_window_of_patch(const talus_terrain *whole, const talus_window_place *place,
                                      const talus_patch *patch, talus_paged_settings settings,
                                      talus_error *error);
+
+/* Gives a sample's height, and returns whether the cells round it are holes. */
+typedef bool talus_window_sampler(const void *user, int column, int row, float *height);
+
+/* A window that need not lie on a level. The settings' void mode is not used. */
+talus_terrain *talus_window_sampled(const talus_terrain *whole, const talus_window_place *place,
+                                    talus_paged_settings settings, talus_window_sampler *sample,
+                                    const void *user, talus_error *error);
 
 /* A whole level, resampled so that its corners are the terrain's. `with_whole_range` moves its
  * lowest and highest samples to the ends of the whole's range. */

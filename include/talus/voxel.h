@@ -2,6 +2,7 @@
 #ifndef TALUS_VOXEL_H
 #define TALUS_VOXEL_H
 
+#include "talus/clipmap.h"
 #include "talus/shading.h"
 
 #define TALUS_MIN_VOXEL_STEP 0.1
@@ -39,6 +40,21 @@ TALUS_API void talus_voxels_destroy(talus_voxels *voxels);
 /* Catches up with the surface and with `look`, packing only what has changed. Sync the surface
  * first. Fails with TALUS_ERROR_ARGUMENT or TALUS_ERROR_MEMORY, changing nothing. */
 TALUS_API bool talus_voxels_sync(talus_voxels *voxels, talus_look look, talus_error *error);
+
+/* Adds the windows of a clipmap over the voxels' surface, so that casters draw a paged terrain or
+ * large imagery from them. Call it between every update of the clipmap and the next image, after
+ * talus_voxels_sync. It packs only new windows, and reads no file. NULL takes them away: do that
+ * before changing to another clipmap. A tile map is drawn without windows. Fails with
+ * TALUS_ERROR_ARGUMENT, or with TALUS_ERROR_MEMORY, which leaves some ground coarse. */
+TALUS_API bool talus_voxels_sync_windows(talus_voxels *voxels, const talus_clipmap *clipmap,
+                                         talus_error *error);
+
+/* Spares voxels from talus_voxels_create_lit the packing of the windows that the old ones have.
+ * It does nothing unless both are of one surface. */
+TALUS_API void talus_voxels_move_windows(talus_voxels *to, talus_voxels *from);
+
+/* The memory that the windows' voxels take, besides the clipmap's own. 0 for NULL. */
+TALUS_API uint64_t talus_voxels_window_bytes(const talus_voxels *voxels);
 
 typedef enum talus_columns {
     TALUS_COLUMNS_FULL,       /* rays a pixel apart: one for each column, if looking level */

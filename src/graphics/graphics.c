@@ -247,6 +247,7 @@ static bool draw_voxels(graphics *gfx, terrain_scene *scene, const render_settin
         return false;
     float *const depths = needs_depths ? gfx->depths : NULL;
     const double start = talus_now_ms();
+    talus_caster_set_curvature(gfx->caster, settings->radius);
     if (!talus_caster_render(gfx->caster, scene->voxels, &settings->camera, &settings->cast,
                              gfx->colours, depths, error))
         return false;

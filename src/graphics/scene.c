@@ -68,7 +68,9 @@ scene_memory scene_memory_of(const terrain_scene *scene)
     const talus_clipmap_info windows = talus_clipmap_describe(scene->clipmap);
     const double heights = scene->paged ? (double)paged.resident_bytes
                                         : talus_resident_bytes(terrain.width, terrain.height);
-    return (scene_memory){heights + (double)windows.bytes, paged.pending + windows.pending};
+    return (scene_memory){heights +
+                              (double)(windows.bytes + talus_voxels_window_bytes(scene->voxels)),
+                          paged.pending + windows.pending};
 }
 
 bool scene_update_bintree(terrain_scene *scene, talus_compute compute, talus_error *error)
@@ -152,8 +154,15 @@ bool scene_drape(terrain_scene *scene, const talus_drape_desc *desc, talus_error
 
 bool scene_update_voxels(terrain_scene *scene, const talus_voxels_desc *desc, talus_error *error)
 {
-    if (scene->voxels)
-        return talus_voxels_sync(scene->voxels, desc->look, error);
-    scene->voxels = talus_voxels_create(scene->surface, desc, error);
-    return scene->voxels != NULL;
+    if (!scene->voxels)
+        scene->voxels = talus_voxels_create(scene->surface, desc, error);
+    return scene->voxels && talus_voxels_sync(scene->voxels, desc->look, error) &&
+           talus_voxels_sync_windows(scene->voxels, scene->clipmap, error);
+}
+
+void scene_replace_voxels(terrain_scene *scene, talus_voxels *voxels)
+{
+    talus_voxels_move_windows(voxels, scene->voxels);
+    talus_voxels_destroy(scene->voxels);
+    scene->voxels = voxels;
 }

@@ -71,4 +71,7 @@ bool scene_drape(terrain_scene *scene, const talus_drape_desc *desc, talus_error
 /* Makes the voxels, or brings them up to date. The surface must be up to date. */
 bool scene_update_voxels(terrain_scene *scene, const talus_voxels_desc *desc, talus_error *error);
 
+/* Takes over voxels that were packed for a new sun. */
+void scene_replace_voxels(terrain_scene *scene, talus_voxels *voxels);
+
 #endif

@@ -69,6 +69,20 @@ class Queries(PagedCase):
         self.assertEqual([stats["paged"], stats["settings"]["memory"]], [True, 50])
 
 
+class Voxels(PagedCase):
+    def test_they_agree_with_the_triangles_flat_or_curved(self):
+        wide = LOAD.replace("20,25", "400,500")  # so that the far end drops by kilometres
+        for load in wide, wide + " paged=on":
+            steps = (f"curvature {state}; view {view}; depth {view}_{state}.pfm" for state in ("off", "on") for view in ("roam", "voxel"))
+            self.replies(f"{load}; voids hole; variance 0; maxcount 90000; camera -20000 9000 6000 90 -8; " + "; ".join(steps))
+            ground = {}
+            for state in "off", "on":
+                roam, voxel = (check.read_pfm(f"{view}_{state}.pfm") for view in ("roam", "voxel"))
+                ground[state] = np.isfinite(voxel).sum()
+                self.assertGreater(np.isclose(voxel, roam, 0.02)[np.isfinite(roam) | np.isfinite(voxel)].mean(), 0.97, (load, state))
+            self.assertLess(ground["on"], 0.98 * ground["off"], load)
+
+
 class Exports(PagedCase):
     def files(self, load, commands):
         folder = pathlib.Path("paged" if load == PAGED else "resident")

@@ -42,6 +42,7 @@ static bool cast_depths(terrain_scene *scene, const render_settings *settings, f
 {
     talus_image colours = {0};
     talus_caster *const caster = talus_caster_create(error);
+    talus_caster_set_curvature(caster, settings->radius);
     const bool cast =
         caster && scene_update_surface(scene, settings->sun, settings->cast.compute, error) &&
         scene_update_voxels(scene, &(talus_voxels_desc){settings->look, settings->cast.compute},

@@ -47,8 +47,7 @@ static bool adopt_lighting(game *g, void *data, talus_error *error)
         return false;
     g->sun = t->sun;
     if (t->voxels) {
-        talus_voxels_destroy(g->scene->voxels);
-        g->scene->voxels = t->voxels;
+        scene_replace_voxels(g->scene, t->voxels);
         t->voxels = NULL;
     }
     return true;

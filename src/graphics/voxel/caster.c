@@ -27,7 +27,7 @@ enum {
 };
 
 struct talus_caster {
-    talus_ray_segment segments[TALUS_MAX_RAY_SEGMENTS];
+    talus_frame_storage storage;
     talus_sector_segment *sector_segments; /* TALUS_MAX_RAY_SEGMENTS for each thread */
     char *scratch;
     int threads, scanlines; /* that those have room for */
@@ -189,7 +189,7 @@ bool talus_caster_render(talus_caster *caster, const talus_voxels *voxels,
         !check_settings(settings, voxels->surface->terrain, error))
         return false;
     talus_frame frame;
-    talus_frame_plan(&frame, voxels, camera, settings, caster->radius, caster->segments);
+    talus_frame_plan(&frame, voxels, camera, settings, caster->radius, &caster->storage);
     frame.colours = colours;
     frame.depths = depths;
     if (!reserve_scratch(caster, talus_thread_count(settings->compute), &frame.view, error))

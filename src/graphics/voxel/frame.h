@@ -5,6 +5,9 @@
  * integers, in *subcells*, measured from the world's north-west corner. Distances along a ray are
  * on the map too, in world units. A *rise* is a height minus the eye's, before exaggeration.
  *
+ * Heights and colours come from a *source*: the whole terrain, or a window of a clipmap. A window
+ * has a frame of its own, in which it is the world, and which shares the eye.
+ *
  * Invariant: the ray segments follow one another with no gap, from the world's nearest point to the
  * rays' range. They are the same for every ray, so neighbouring rays read the same mip levels. */
 #ifndef TALUS_GRAPHICS_VOXEL_FRAME_H
@@ -35,6 +38,7 @@ typedef struct talus_map_axis {
     int colour_shift;        /* position >> colour_shift is a column or row of the finest colours */
     int light_shift;         /* likewise for the light map */
     double world_low, world_high; /* the world's edges, in world coordinates minus the eye's */
+    float held_low, held_high;    /* likewise, the part that a window is the source of */
 } talus_map_axis;
 
 /* Steps along a ray that read one mip level. There are TALUS_SEGMENT_STEPS equal ones, unless the
@@ -58,6 +62,7 @@ typedef struct talus_frame {
     float water_rise; /* lower ground is drawn at this rise; -INFINITY if the sea has no level */
     float curvature;  /* ground at a distance d is drawn at its rise minus curvature * d^2 */
     talus_hole_view holes;
+    bool has_holes;           /* in any source */
     bool over_ground;         /* the eye is over the world, and not over a hole */
     double distance_to_world; /* 0 if the eye is over it */
     double altitude;          /* of the eye over the ground, in world units */
@@ -67,20 +72,32 @@ typedef struct talus_frame {
     const talus_ray_segment *segments;
     int segment_count;
 
+    const struct talus_frame *windows; /* the finest first */
+    int window_count;
+    bool marched; /* if not, it is a window whose heights add nothing, and only pixels read it */
+
     float pixel_size;             /* the width that a pixel covers at a depth of 1 */
     float colour_texels_per_unit; /* on level 0 */
     talus_ground_shading ground;
     float fog_density;
     uint32_t fog_colour;
-    const talus_image *sky; /* NULL: the fog's colour all round */
+    float horizon_dip;                /* talus_horizon_dip */
+    const talus_image *sky;           /* NULL: the fog's colour all round */
+    const talus_image *reflected_sky; /* in water, which no_sky leaves */
 
     talus_rgba *colours;
     float *depths; /* may be NULL */
 } talus_frame;
 
+/* What a frame points to. */
+typedef struct talus_frame_storage {
+    talus_ray_segment segments[TALUS_MAX_RAY_SEGMENTS];
+    talus_frame windows[TALUS_MAX_WINDOWS];
+} talus_frame_storage;
+
 /* Fills in all but `colours` and `depths`. The camera and the settings have been checked. */
 void talus_frame_plan(talus_frame *frame, const talus_voxels *voxels, const talus_camera *camera,
                       const talus_cast_settings *settings, double radius,
-                      talus_ray_segment segments[TALUS_MAX_RAY_SEGMENTS]);
+                      talus_frame_storage *storage);
 
 #endif

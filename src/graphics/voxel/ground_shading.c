@@ -23,13 +23,15 @@ static talus_map_lookup lookup_in(const talus_surface_map *map)
                               .last_y = last_position(map->image.height)};
 }
 
-talus_ground_shading talus_ground_shading_plan(const talus_surface *surface, talus_look look,
+talus_ground_shading talus_ground_shading_plan(const talus_surface *surface,
+                                               const talus_surface *finest, talus_look look,
                                                const talus_shading_constants *shading,
                                                talus_vec3 eye, float pixel_size)
 {
     const talus_surface_info info = talus_surface_describe(surface);
     const talus_terrain_info terrain = talus_terrain_describe(info.terrain);
-    const talus_materials materials = talus_surface_materials(surface);
+    talus_materials materials = talus_surface_materials(finest);
+    materials.map_texel = talus_surface_materials(surface).map_texel;
     const double period = materials.texel * TALUS_MATERIAL_SIDE;
     /* A drape one pixel wide has no pairs to filter, so nothing is shaded in full. */
     const bool filterable = info.albedo.image.width > 1 && info.albedo.image.height > 1;

@@ -27,8 +27,10 @@ typedef struct talus_ground_shading {
     bool no_shadows, plain, level_water, blue_water;
 } talus_ground_shading;
 
-/* `pixel_size` is the width that a pixel covers at a depth of 1. */
-talus_ground_shading talus_ground_shading_plan(const talus_surface *surface, talus_look look,
+/* The layers are those of `finest`: the surface itself, or the finest window of its clipmap.
+ * `pixel_size` is the width that a pixel covers at a depth of 1. */
+talus_ground_shading talus_ground_shading_plan(const talus_surface *surface,
+                                               const talus_surface *finest, talus_look look,
                                                const talus_shading_constants *shading,
                                                talus_vec3 eye, float pixel_size);
 

@@ -2,7 +2,7 @@
  *
  *   kernel/march.inc          marches each ray over the heights, and writes its *run starts*
  *   kernel/column_buffer.inc  expands those into the *column buffer*: a hit per ray and scanline
- *   kernel/shade.inc          resamples that into pixels, a scanline at a time
+ *   kernel/shade.inc          resamples that into pixels, for kernel/scanlines.inc to write
  *
  * For a terrain with holes, kernel/holes.inc takes the place of the first two.
  *

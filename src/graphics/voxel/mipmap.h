@@ -32,6 +32,14 @@ static inline int talus_mip_stride(int width, int level)
     return side + (side >> 6);
 }
 
+static inline uint64_t talus_mipmap_bytes(const talus_mipmap *mipmap)
+{
+    enum { LAST = TALUS_MIP_LEVELS - 1 };
+    const int texels = mipmap->starts[LAST] +
+                       talus_mip_stride(mipmap->width, LAST) * talus_mip_side(mipmap->height, LAST);
+    return sizeof(uint32_t) * (uint64_t)texels;
+}
+
 /* Makes room for the levels from `first_level` up. On failure it leaves the mipmap as it was. */
 bool talus_mipmap_allocate(talus_mipmap *mipmap, int width, int height, int first_level,
                            talus_error *error);

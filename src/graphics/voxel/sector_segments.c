@@ -1,5 +1,6 @@
 #include "graphics/voxel/sector_segments.h"
 
+#include "graphics/voxel/ray_segments.h"
 #include "terrain/terrain.h"
 
 static const float CELLS_PER_SUBCELL = 1.0F / (1 << TALUS_SUBCELL_BITS);
@@ -40,17 +41,21 @@ static interval interval_of(const float directions[TALUS_SECTOR_RAYS])
     return all;
 }
 
-/* Where a segment's rays go, in cells from the world's edge, with room for rounding. */
-static interval cells_crossed(const talus_map_axis *axis, interval directions,
-                              const talus_ray_segment *steps)
+/* Where rays with some directions go in a segment, as offsets from the eye. */
+static interval swept(interval directions, const talus_ray_segment *steps)
 {
-    const float a = directions.low * axis->subcells_per_unit;
-    const float b = directions.high * axis->subcells_per_unit;
-    const float least = talus_minf(a, b), most = talus_maxf(a, b);
+    return (interval){talus_minf(steps->start * directions.low, steps->end * directions.low),
+                      talus_maxf(steps->start * directions.high, steps->end * directions.high)};
+}
+
+/* Offsets from the eye as cells from the world's edge, with room for rounding. */
+static interval in_cells(const talus_map_axis *axis, interval offsets)
+{
+    const float a = offsets.low * axis->subcells_per_unit,
+                b = offsets.high * axis->subcells_per_unit;
     const float eye = (float)axis->origin + axis->eye, slack = 1e-6F * fabsf(axis->eye);
-    const float low = eye + talus_minf(steps->start * least, steps->end * least) - slack;
-    const float high = eye + talus_maxf(steps->start * most, steps->end * most) + slack;
-    return (interval){low * CELLS_PER_SUBCELL - 0.25F, high * CELLS_PER_SUBCELL + 0.25F};
+    return (interval){(eye + talus_minf(a, b) - slack) * CELLS_PER_SUBCELL - 0.25F,
+                      (eye + talus_maxf(a, b) + slack) * CELLS_PER_SUBCELL + 0.25F};
 }
 
 /* Those cells of the terrain, as the first and their number. There are none across a seam. */
@@ -79,14 +84,29 @@ static float highest_ground(const talus_terrain *terrain, talus_region cells, in
     return highest;
 }
 
-static talus_sector_segment plan_segment(const talus_frame *source, talus_ray_segment steps,
+/* The first window that holds all of some offsets, or else the whole terrain. */
+static const talus_frame *source_of(const talus_frame *frame, interval x, interval y)
+{
+    for (int i = 0; i < frame->window_count; i++) {
+        const talus_frame *const window = &frame->windows[i];
+        if (window->marched && x.low >= window->x.held_low && x.high <= window->x.held_high &&
+            y.low >= window->y.held_low && y.high <= window->y.held_high)
+            return window;
+    }
+    return frame;
+}
+
+static talus_sector_segment plan_segment(const talus_frame *frame, talus_ray_segment steps,
                                          interval x, interval y)
 {
+    const talus_frame *const source = source_of(frame, x, y);
+    if (source != frame)
+        steps = talus_ray_segment_in(source, steps.start, steps.end);
     talus_sector_segment segment = {steps, source, .ceiling = source->max_rise};
     const bool wrap = source->settings.wrap;
     talus_region cells;
-    cells.width = on_terrain(&source->x, cells_crossed(&source->x, x, &steps), wrap, &cells.column);
-    cells.height = on_terrain(&source->y, cells_crossed(&source->y, y, &steps), wrap, &cells.row);
+    cells.width = on_terrain(&source->x, in_cells(&source->x, x), wrap, &cells.column);
+    cells.height = on_terrain(&source->y, in_cells(&source->y, y), wrap, &cells.row);
     if (source->settings.tilemap || cells.width == 0 || cells.height == 0)
         return segment;
     /* A mip level's texels are read up to one texel away, and each blends as far again. */
@@ -107,5 +127,6 @@ void talus_sector_segments_plan(talus_sector_segment segments[TALUS_MAX_RAY_SEGM
     const interval x = interval_of(sector->x), y = interval_of(sector->y);
     const talus_segment_range range = talus_segments_of_rays(frame, sector, 0, TALUS_SECTOR_RAYS);
     for (int i = range.first; i < range.end; i++)
-        segments[i] = plan_segment(frame, frame->segments[i], x, y);
+        segments[i] = plan_segment(frame, frame->segments[i], swept(x, &frame->segments[i]),
+                                   swept(y, &frame->segments[i]));
 }

@@ -1,6 +1,6 @@
-/* What is known of each ray segment for all the rays of one sector: which cells they cross, and how
- * high the ground there can be. The march skips a segment whose ceiling is hidden, and prefetches
- * the cells of the others. */
+/* What is known of each ray segment for all the rays of one sector: which source they read, which
+ * of its cells they cross, and how high the ground there can be. The march skips a segment whose
+ * ceiling is hidden, and prefetches the cells of the others. */
 #ifndef TALUS_GRAPHICS_VOXEL_SECTOR_SEGMENTS_H
 #define TALUS_GRAPHICS_VOXEL_SECTOR_SEGMENTS_H
 

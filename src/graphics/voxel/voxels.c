@@ -140,6 +140,7 @@ void talus_voxels_destroy(talus_voxels *voxels)
 {
     if (!voxels)
         return;
+    talus_voxels_drop_windows(voxels);
     free(voxels->heights.texels);
     free(voxels->colours.texels);
     free(voxels);

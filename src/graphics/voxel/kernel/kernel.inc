@@ -15,6 +15,7 @@ typedef struct variant {
     bool remapped; /* wrap, or follow a tile map */
     bool holes;    /* march with holes.inc */
     bool water;    /* raise the ground to the water */
+    bool windows;  /* a pixel may take its colour from a window */
 } variant;
 
 /* clang-format off */
@@ -34,6 +35,8 @@ typedef struct variant {
 #include "graphics/voxel/kernel/holes.inc"         /* march */
 #include "graphics/voxel/kernel/column_buffer.inc" /* march, holes */
 #include "graphics/voxel/kernel/shade.inc"         /* texture, sky, ground, column_buffer */
+#include "graphics/voxel/kernel/windows.inc"       /* shade */
+#include "graphics/voxel/kernel/scanlines.inc"     /* shade, windows */
 /* clang-format on */
 
 KERNEL void draw_variant(const talus_sector_job *job, variant mode)
@@ -44,14 +47,14 @@ KERNEL void draw_variant(const talus_sector_job *job, variant mode)
 
 KERNEL_NOINLINE void draw_filtered(const talus_sector_job *job)
 {
-    draw_variant(
-        job, (variant){true, job->frame->depths != NULL, is_remapped(job->frame), false, false});
+    draw_variant(job, (variant){true, job->frame->depths != NULL, is_remapped(job->frame), false,
+                                false, false});
 }
 
 KERNEL_NOINLINE void draw_unfiltered(const talus_sector_job *job)
 {
-    draw_variant(
-        job, (variant){false, job->frame->depths != NULL, is_remapped(job->frame), false, false});
+    draw_variant(job, (variant){false, job->frame->depths != NULL, is_remapped(job->frame), false,
+                                false, false});
 }
 
 /* These do so little for each step that even well-predicted branches would slow them. */
@@ -65,24 +68,24 @@ KERNEL_NOINLINE void draw_unfiltered_without_options(const talus_sector_job *job
     draw_variant(job, (variant){0});
 }
 
-/* Apart from the others, so that a terrain with neither pays nothing for them. */
-KERNEL_NOINLINE void draw_with_holes_or_water(const talus_sector_job *job)
+/* Apart from the others, so that a terrain with none of these pays nothing for them. */
+KERNEL_NOINLINE void draw_with_holes_water_or_windows(const talus_sector_job *job)
 {
     const talus_frame *const frame = job->frame;
-    const bool depths = frame->depths != NULL, holes = frame->holes.words != NULL;
+    const bool depths = frame->depths != NULL, holes = frame->has_holes;
     const bool water = frame->voxels->surface->water;
     if (frame->settings.no_filter)
-        draw_variant(job, (variant){false, depths, is_remapped(frame), holes, water});
+        draw_variant(job, (variant){false, depths, is_remapped(frame), holes, water, false});
     else
-        draw_variant(job, (variant){true, depths, is_remapped(frame), holes, water});
+        draw_variant(job, (variant){true, depths, is_remapped(frame), holes, water, true});
 }
 
 static inline void draw_sector(const talus_sector_job *job)
 {
     const talus_frame *const frame = job->frame;
     const bool filter = !frame->settings.no_filter;
-    if (frame->holes.words || frame->voxels->surface->water)
-        draw_with_holes_or_water(job);
+    if (frame->has_holes || frame->voxels->surface->water || frame->window_count > 0)
+        draw_with_holes_water_or_windows(job);
     else if (frame->depths || frame->settings.wrap || frame->settings.tilemap)
         (filter ? draw_filtered : draw_unfiltered)(job);
     else

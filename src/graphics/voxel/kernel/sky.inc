@@ -1,5 +1,15 @@
 /* The sky's colour in a direction, from the surface's stereographic image of it. */
 
+/* The horizon comes down to that of curved ground, and the sky above it less and less. */
+KERNEL directions sky_directions(const talus_frame *frame, const span_input *in, ints pixels)
+{
+    directions view = view_directions(in, pixels);
+    if (frame->horizon_dip > 0)
+        view.z += frame->horizon_dip * sqrt_floats(view.x * view.x + view.y * view.y) *
+                  min_floats(1 - view.z / length_of(view), splat_float(1));
+    return view;
+}
+
 /* A unit direction lies at (x, -y) / (1 + z) in radii from the image's centre. Unfiltered,
  * `north_west` is the nearest texel. */
 KERNEL bilinear_taps sky_taps(const talus_image *sky, directions view, bool filter)
@@ -23,15 +33,16 @@ KERNEL bool is_sky_magnified(const talus_frame *frame)
     return frame->pixel_size * (float)frame->sky->width <= 2;
 }
 
-KERNEL void sample_sky(words *colour, const talus_image *sky, const span_input *in, int stride,
+KERNEL void sample_sky(words *colour, const talus_frame *frame, const span_input *in, int stride,
                        variant mode)
 {
     const int count = vectors_at_stride(in, stride);
     bilinear_taps taps[MAX_SPAN_VECTORS];
     for (int i = 0; i < count; i++)
-        taps[i] = sky_taps(sky, view_directions(in, pixels_of(i, stride)), mode.filter);
+        taps[i] =
+            sky_taps(frame->sky, sky_directions(frame, in, pixels_of(i, stride)), mode.filter);
     for (int i = 0; i < count; i++)
-        colour[i] = sky_colour(sky, taps[i], mode.filter);
+        colour[i] = sky_colour(frame->sky, taps[i], mode.filter);
 }
 
 /* Starts fetching the texels of a later scanline, at pixels that change from one to the next. */
@@ -58,22 +69,23 @@ KERNEL void shade_background(words *colour, const talus_frame *frame, const span
     const int length = in->span.end - in->span.first;
     const float highest_z =
         talus_maxf(0, (float)length * in->view_per_pixel[2]) + in->first_view[2];
-    if (!frame->sky || highest_z <= 0) {
+    const bool dips = frame->horizon_dip > 0 && in->first_view[2] <= 0;
+    if (!frame->sky || (highest_z <= 0 && !dips)) {
         for (int i = 0; i < in->vector_count; i++)
             colour[i] = fog;
         return;
     }
     if (is_sky_magnified(frame)) {
         words even[MAX_SPAN_VECTORS / 2];
-        sample_sky(even, frame->sky, in, 2, mode);
+        sample_sky(even, frame, in, 2, mode);
         const int count = vectors_at_stride(in, 2);
         for (ptrdiff_t i = 0; i < count; i++)
             fill_odd_colours(colour + 2 * i, even[i], even[i + (i + 1 < count)]);
     } else {
-        sample_sky(colour, frame->sky, in, 1, mode);
+        sample_sky(colour, frame, in, 1, mode);
     }
-    for (int i = 0; i < in->vector_count && in->view_per_pixel[2] != 0; i++)
-        colour[i] = select_words(view_directions(in, pixels_of(i, 1)).z > 0, colour[i], fog);
+    for (int i = 0; i < in->vector_count && (in->view_per_pixel[2] != 0 || dips); i++)
+        colour[i] = select_words(sky_directions(frame, in, pixels_of(i, 1)).z > 0, colour[i], fog);
 }
 
 /* Fills the pixels that have no colour yet, or the `whole_span`. */

@@ -73,7 +73,7 @@ KERNEL rgb reflect_sky(rgb colour, const talus_frame *frame, const water_point *
     const floats facing = view.x * tilt_x + view.y * tilt_y + view.z;
     const directions ray = {view.x - 2 * facing * tilt_x, view.y - 2 * facing * tilt_y,
                             abs_floats(view.z - 2 * facing)};
-    const talus_image *const sky = &frame->voxels->surface->lighting.sky;
+    const talus_image *const sky = frame->reflected_sky;
     const float radius = (float)sky->width / 2, last = (float)sky->width - 1;
     const floats scale = radius / (1 + ray.z);
     const ints texel = to_ints(clamp_floats(radius - ray.y * scale, 0, last)) * sky->width +

@@ -19,9 +19,9 @@ still() { # NAME SIZE ARGUMENT...
 
 # An animated WebP plays within a web page, as a GIF does, at a fraction of the size.
 flight() {
-    "$talus" --headless --size 960x540 "$lake" -c "record frames fps=20"
-    ffmpeg -v error -y -framerate 20 -i frames/frame-%05d.png -vf scale=640:360:flags=lanczos \
-        -c:v libwebp_anim -quality 40 -loop 0 "$root/doc/flight.webp"
+    "$talus" --headless --size 640x360 "$lake" -c "record frames fps=20"
+    ffmpeg -v error -y -framerate 20 -i frames/frame-%05d.png \
+        -c:v libwebp -quality 40 -compression_level 6 -loop 0 "$root/doc/flight.webp"
 }
 
 [ $# -gt 0 ] || set -- figure valley split flight

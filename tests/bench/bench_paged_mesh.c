@@ -2,9 +2,8 @@
  *
  *     bench_paged_mesh RESIDENT CELL_X CELL_Y PAGED [FRAMES]
  *
- * A frame is one update, which takes in pages, asks for more and meshes. The pages are read between
- * frames, so that the readers do not take the mesher's processor. Paged ground is curved, as it is
- * by default. */
+ * A frame is one update, which takes in pages, asks for more and meshes. One thread reads the
+ * pages, and the next frame waits for it. Paged ground is curved, as it is by default. */
 #include "support/support.h"
 
 #include "platform/system.h"
@@ -62,8 +61,9 @@ int main(int count, char **words)
         &error);
     talus_loaded loaded;
     const talus_paging paging = {sizeof paging, .mode = TALUS_PAGING_ON, .memory = MEMORY};
-    require(terrain && talus_load_or_page(&(talus_load_desc){.path = words[4]}, NULL, &paging,
-                                          &loaded, &error),
+    require(terrain &&
+                talus_load_or_page(&(talus_load_desc){.path = words[4], .compute.threads = 1}, NULL,
+                                   &paging, &loaded, &error),
             "%s", error.message);
     talus_bintree *const tree = talus_bintree_create(terrain, NULL, NULL);
     talus_bintree *const paged_tree = talus_bintree_create_paged(loaded.paged, NULL, NULL);

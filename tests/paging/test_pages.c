@@ -120,7 +120,7 @@ static double want_near(void *user, talus_page_key key, talus_page_bounds bounds
     return distance < 450 << key.level ? (1 << key.level) / (1 + distance) : 0;
 }
 
-enum { SIDE = 1100, PAGES = 9, LEVELS = 11 };
+enum { SIDE = 1400, PAGES = 11, LEVELS = 11 };
 
 /* `known` follows the pages by their changes alone. */
 static void check_residency(const talus_paged *paged, uint64_t *revision,
@@ -148,7 +148,7 @@ static void parents_stay_whatever_order_pages_come_and_go_in(void **state)
     (void)state;
     talus_random random = {3};
     talus_terrain *const terrain = random_terrain(&random, SIDE, SIDE);
-    test_source source = {terrain, .memory = TALUS_MIN_PAGED_MEMORY, .failing = {900, 900, 1, 1}};
+    test_source source = {terrain, .memory = TALUS_MIN_PAGED_MEMORY, .failing = {1300, 1300, 1, 1}};
     talus_paged *const paged = page_source(&source);
     source.most_delay_us = 2000;
     source.fails = true;
@@ -171,13 +171,13 @@ static void parents_stay_whatever_order_pages_come_and_go_in(void **state)
     assert_true(talus_paged_set_memory(paged, 200 << 20, NULL));
     load_all_pages(paged);
     check_residency(paged, &revision, known);
-    assert_true(known[0][0][0] && !known[0][7][7] && known[3][0][0]);
+    assert_true(known[0][0][0] && !known[0][10][10] && known[3][0][0]);
     assert_true(talus_paged_describe(paged).failed > 0);
     talus_error error;
     assert_true(talus_paged_next_failure(paged, &error));
     assert_string_equal(error.message, "the test's disk has failed");
     assert_false(talus_paged_next_failure(paged, &error));
-    assert_true(talus_pages_height(paged, 904, 904) == talus_sample(terrain, 904, 904));
+    assert_true(talus_pages_height(paged, 1304, 1304) == talus_sample(terrain, 1304, 1304));
     talus_paged_destroy(paged);
     talus_terrain_destroy(terrain);
 }

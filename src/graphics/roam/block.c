@@ -128,14 +128,15 @@ static TALUS_INLINE void load_paged(const talus_blocks *blocks, const talus_bloc
     const int column = x % TALUS_PAGE_CELLS, row = y % TALUS_PAGE_CELLS;
     const talus_page_key key = {level, x >> TALUS_PAGE_SHIFT, y >> TALUS_PAGE_SHIFT};
     const talus_page_view page = talus_page_view_of(tree, key);
+    const int first = talus_page_bounds_index(column, row);
     for (int south = 0; south < TALUS_BLOCK_SIDE; south++)
         for (int east = 0; east < TALUS_BLOCK_SIDE; east++)
             set_bounds(data, (uint32_t)(south * TALUS_BLOCK_SIDE + east),
                        talus_bounds_from_page(
-                           *talus_page_view_at(page, column + 2 * east, row + 2 * south), page.east,
-                           tree->water_level));
+                           *talus_page_view_at(page, first + south * TALUS_LATTICE_SIDE + east),
+                           page.in_memory, tree->water_level));
     const talus_page_key neighbour = {level, key.i - (column == 0), key.j - (row == 0)};
-    if (!page.east || (column && row) || talus_pages_find(tree->paged, neighbour))
+    if (!page.in_memory || (column && row) || talus_pages_find(tree->paged, neighbour))
         return;
     for (int i = 0; i < TALUS_BLOCK_SIDE; i++) {
         float *const error = &data->errors[row == 0 ? i : i * TALUS_BLOCK_SIDE];

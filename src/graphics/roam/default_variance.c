@@ -68,7 +68,7 @@ static void bin_pages(const talus_bintree *tree, int level, float *bins)
                 ? (talus_page_key){level, across, (2 * k + 1) * pages.height / (2 * sampled)}
                 : (talus_page_key){level, k % pages.width, k / pages.width};
         talus_page *const page = talus_pages_read(tree->paged, key, NULL);
-        for (size_t i = 0; page && i < talus_region_size(page->heights.region); i++)
+        for (int i = 0; page && i < TALUS_PAGE_DIAMONDS; i++)
             bins[bin_of(page->bounds[i].error)] += 2.0F * (float)count / (float)sampled;
         free(page);
     }

@@ -1,34 +1,21 @@
 /* No loop here branches on an error, as that would be mispredicted half the time. */
 #include "graphics/roam/fifo_children.h"
 
-#include "graphics/roam/paged_bounds.h"
+#include "graphics/roam/fifo_pages.h"
 
 enum {
     PARENTS = TALUS_BATCH / TALUS_CHILDREN, /* tested at once */
-    LOOKAHEAD = 24, /* parents between prefetching bounds and reading them */
-    KNOWN_SIDE = 8  /* pages this far apart share a place among those that a run has looked up */
+    LOOKAHEAD = 24 /* parents between prefetching bounds and reading them */
 };
-
-typedef struct known_page {
-    int i, j;
-    talus_page_view view; /* with no bounds, there is no page here yet */
-} known_page;
-
-/* Where the bounds of a batch of children are. */
-typedef struct paged_children {
-    const talus_page_bounds *bounds[TALUS_BATCH];
-    int32_t available[TALUS_BATCH];
-} paged_children;
 
 /* What is the same for every diamond of a run. */
 typedef struct level_test {
     const talus_split_criterion *criterion;
     const talus_fifo_queue *queue;
-    size_t begin, end; /* of the run */
+    size_t end; /* of the run */
     int child_level;
-    float variance;          /* for the children: see talus_variance_less_sag */
-    known_page *known_pages; /* KNOWN_SIDE by KNOWN_SIDE, if the terrain is paged */
-    paged_children *paged_children;
+    float variance;           /* for the children: see talus_variance_less_sag */
+    talus_page_gather *pages; /* if the terrain is paged */
     talus_level_layout child_layout;
     talus_point corners[TALUS_CHILDREN], offsets[TALUS_CHILDREN]; /* the latter to the children */
     ptrdiff_t steps[TALUS_CHILDREN]; /* from child 0's packed bounds to each child's */
@@ -185,90 +172,9 @@ static TALUS_INLINE void gather_finest(const level_test *restrict t, size_t firs
             talus_up_to_water(talus_finest_bounds(centres + i, along, across), water_level));
 }
 
-static TALUS_INLINE talus_page_view find_page(const level_test *t, talus_page_key key)
-{
-    known_page *const known =
-        &t->known_pages[(key.j & (KNOWN_SIDE - 1)) * KNOWN_SIDE + (key.i & (KNOWN_SIDE - 1))];
-    if (known->i != key.i || known->j != key.j || !known->view.bounds)
-        *known = (known_page){key.i, key.j, talus_page_view_of(t->criterion->tree, key)};
-    return known->view;
-}
-
-/* `at` is a column and row of the page level. One on the edge of a page is in two. */
-static void locate_child(const level_test *t, int level, talus_point at, size_t i,
-                         paged_children *found)
-{
-    const talus_page_view page =
-        find_page(t, (talus_page_key){level, at.x >> TALUS_PAGE_SHIFT, at.y >> TALUS_PAGE_SHIFT});
-    const talus_page_view other = find_page(
-        t, (talus_page_key){level, (at.x - 1) >> TALUS_PAGE_SHIFT, (at.y - 1) >> TALUS_PAGE_SHIFT});
-    found->bounds[i] = talus_page_view_at(page, at.x % TALUS_PAGE_CELLS, at.y % TALUS_PAGE_CELLS);
-    found->available[i] = page.east & other.east;
-}
-
-static TALUS_INLINE bool is_near_page_edge(int position)
-{
-    return ((position + 1) & (TALUS_PAGE_CELLS - 1)) <= 2;
-}
-
-/* Also prefetches them. */
-static TALUS_INLINE void locate_children(const level_test *restrict t, size_t first, size_t count,
-                                         paged_children *restrict found)
-{
-    const int level = talus_page_level(&t->criterion->tree->shape, t->child_level);
-    talus_point offsets[TALUS_CHILDREN];
-    for (int k = 0; k < TALUS_CHILDREN; k++)
-        offsets[k] = (talus_point){t->offsets[k].x >> level, t->offsets[k].y >> level};
-    const talus_point *const parents = t->queue->centres + first;
-    for (size_t i = 0; i < count * TALUS_CHILDREN; i += TALUS_CHILDREN) {
-        const talus_point parent = parents[i / TALUS_CHILDREN];
-        const int x = parent.x >> level, y = parent.y >> level;
-        if (is_near_page_edge(x) | is_near_page_edge(y)) {
-            for (size_t k = 0; k < TALUS_CHILDREN; k++)
-                locate_child(t, level, (talus_point){x + offsets[k].x, y + offsets[k].y}, i + k,
-                             found);
-        } else {
-            talus_page_view view =
-                find_page(t, (talus_page_key){level, x >> TALUS_PAGE_SHIFT, y >> TALUS_PAGE_SHIFT});
-            view.bounds =
-                talus_page_view_at(view, x & (TALUS_PAGE_CELLS - 1), y & (TALUS_PAGE_CELLS - 1));
-#pragma GCC unroll 4
-            for (size_t k = 0; k < TALUS_CHILDREN; k++) {
-                found->bounds[i + k] = talus_page_view_at(view, offsets[k].x, offsets[k].y);
-                found->available[i + k] = view.east;
-            }
-        }
-#pragma GCC unroll 4
-        for (size_t k = 0; k < TALUS_CHILDREN; k++)
-            __builtin_prefetch(&found->bounds[i + k]->low);
-    }
-}
-
-/* Each batch locates the next one's bounds, which then arrive while it is tested. */
-static TALUS_INLINE void gather_paged(const level_test *restrict t, size_t first, size_t count,
-                                      talus_batch *restrict batch)
-{
-    paged_children *restrict found = t->paged_children;
-    if (first == t->begin)
-        locate_children(t, first, count, found);
-    for (size_t i = 0; i < count * TALUS_CHILDREN; i++)
-        talus_batch_set_bounds(
-            batch, i,
-            (talus_bounds){found->bounds[i]->error, found->bounds[i]->low, found->bounds[i]->high});
-    const float water_level = t->criterion->tree->water_level;
-    for (size_t i = 0; i < count * TALUS_CHILDREN; i++)
-        talus_batch_set_bounds(
-            batch, i,
-            talus_bounds_from_page(
-                (talus_page_bounds){batch->error[i], batch->low[i], batch->high[i]},
-                found->available[i], water_level));
-    const size_t left = t->end - first - count;
-    locate_children(t, first + count, left < PARENTS ? left : PARENTS, found);
-}
-
 static void test_paged_errors(const level_test *t, size_t first, size_t count, talus_batch *batch)
 {
-    gather_paged(t, first, count, batch);
+    talus_page_gather_next(t->pages, batch);
     for (size_t i = 0; i < count; i++) {
         talus_children children = ERROR_ONLY_LEAVES;
 #pragma GCC unroll 4
@@ -308,7 +214,7 @@ static TALUS_INLINE void test_interior(const level_test *restrict t, size_t firs
             batch->y[i * TALUS_CHILDREN + k] = (float)child.y;
         }
     if (criterion->tree->paged)
-        gather_paged(t, first, count, batch);
+        talus_page_gather_next(t->pages, batch);
     else if (t->child_level == criterion->tree->shape.levels - 1)
         gather_finest(t, first, count, batch);
     else
@@ -409,16 +315,12 @@ static void test_in_batches(const level_test *t, size_t begin, batch_test *test)
 void talus_fifo_test_children(const talus_split_criterion *criterion, const talus_fifo_queue *queue,
                               const talus_fifo_run *run)
 {
-    known_page pages[KNOWN_SIDE * KNOWN_SIDE] = {0};
-    paged_children found;
-    level_test t = {.criterion = criterion,
-                    .queue = queue,
-                    .begin = run->begin,
-                    .end = run->end,
-                    .known_pages = pages,
-                    .paged_children = &found};
+    talus_page_gather pages;
+    level_test t = {.criterion = criterion, .queue = queue, .end = run->end, .pages = &pages};
     find_children(&t, run->level);
     const int levels = criterion->tree->shape.levels;
+    if (criterion->tree->paged && run->kind != TALUS_FIFO_BOUNDARY && t.child_level < levels)
+        talus_page_gather_begin(&pages, criterion->tree, queue, run);
     if (run->kind == TALUS_FIFO_BOUNDARY || talus_criterion_has_oversized(criterion, t.child_level))
         test_in_batches(&t, run->begin, test_anywhere);
     else if (t.child_level == levels ||

@@ -15,19 +15,18 @@ static inline int talus_page_level(const talus_shape *shape, int level)
     return talus_level_shift(shape, level) - 1;
 }
 
-/* The bounds of one page's diamonds, whether it is in memory or not. If not, the steps are 0. */
+/* The bounds of one page's diamonds, whether it is in memory or not. */
 typedef struct talus_page_view {
-    const talus_page_bounds *bounds; /* of its north-west sample */
-    int east, south;                 /* steps in memory */
+    const talus_page_bounds *bounds;
+    int32_t in_memory; /* all ones; or 0, and then there is one item for all */
 } talus_page_view;
 
 talus_page_view talus_page_view_of(const talus_bintree *tree, talus_page_key key);
 
-/* For a column and row of the page's level, counted from the page's own first. */
-static TALUS_INLINE const talus_page_bounds *talus_page_view_at(talus_page_view view, int column,
-                                                                int row)
+/* For a talus_page_bounds_index. */
+static TALUS_INLINE const talus_page_bounds *talus_page_view_at(talus_page_view view, int index)
 {
-    return view.bounds + (column * view.east + row * view.south);
+    return view.bounds + (index & view.in_memory);
 }
 
 static TALUS_INLINE talus_bounds talus_bounds_from_page(talus_page_bounds bounds, bool available,

@@ -13,7 +13,8 @@ enum {
     BUCKETS = 1 << 13,
     KEPT_CHANGES = 1 << 12,
     MAX_FAILURES = 16, /* causes that are reported */
-    PAGE_BYTES = (TALUS_PAGE_CELLS + 1) * (TALUS_PAGE_CELLS + 1) * 33 / 2
+    PAGE_BYTES = TALUS_PAGE_DIAMONDS * sizeof(talus_page_bounds) +
+                 (TALUS_PAGE_CELLS + 1) * (TALUS_PAGE_CELLS + 1) * 9 / 2
 };
 
 typedef enum page_state {
@@ -28,7 +29,8 @@ typedef struct entry {
     talus_page_key key;
     page_state state;
     talus_page *page;
-    uint64_t mark; /* the last update that wanted it */
+    uint64_t mark;                 /* the last update that wanted it */
+    talus_page_bounds children[4]; /* the page's, so that a walk need not touch it */
 } entry;
 
 typedef struct candidate {
@@ -89,6 +91,8 @@ static void set_page(talus_page_cache *cache, entry *holder, talus_page *page)
     cache->loaded = cache->loaded + (page != NULL) - (holder->page != NULL);
     free(holder->page);
     holder->page = page;
+    if (page)
+        memcpy(holder->children, page->children, sizeof holder->children);
 }
 
 static void discard(talus_page_cache *cache, entry *gone)
@@ -186,19 +190,19 @@ static talus_page_key pop(talus_page_cache *cache)
     return best;
 }
 
-static void consider_children(talus_page_cache *cache, const talus_page *page,
+static void consider_children(talus_page_cache *cache, const entry *parent,
                               const talus_page_wishes *wishes)
 {
     const talus_last_sample last = cache->levels->index.last;
-    const int level = page->key.level - 1;
+    const int level = parent->key.level - 1;
     if (level < 0 || !wishes->criterion)
         return;
     const talus_region pages = talus_level_pages(last, level);
     for (int k = 0; k < 4; k++) {
-        const talus_page_key key = {level, 2 * page->key.i + k % 2, 2 * page->key.j + k / 2};
+        const talus_page_key key = {level, 2 * parent->key.i + k % 2, 2 * parent->key.j + k / 2};
         if (key.i >= pages.width || key.j >= pages.height)
             continue;
-        const double priority = wishes->criterion(wishes->user, key, page->children[k]);
+        const double priority = wishes->criterion(wishes->user, key, parent->children[k]);
         if (priority > 0)
             push(cache, (candidate){priority, key});
     }
@@ -252,7 +256,7 @@ static const entry *want(talus_page_cache *cache, talus_page_key key,
         record_change(cache, key);
     }
     if (wanted->state == SHOWN)
-        consider_children(cache, wanted->page, wishes);
+        consider_children(cache, wanted, wishes);
     else
         cache->counts.pending++;
     return wanted;
@@ -295,7 +299,7 @@ void talus_page_cache_update(talus_page_cache *cache, const talus_page_wishes *w
         whole->mark = cache->updates;
         cache->marked++;
         if (level == cache->first_whole)
-            consider_children(cache, whole->page, wishes);
+            consider_children(cache, whole, wishes);
     }
     const talus_region focus = wishes->focus;
     for (int k = 0; k < focus.width * focus.height; k++)

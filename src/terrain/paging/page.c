@@ -66,20 +66,22 @@ static talus_page_bounds edge_bounds(const talus_patch *patch, int column, int r
 
 static void nest(const talus_patch *patch, talus_region samples, talus_page_bounds *bounds)
 {
-    const int east = samples.column + samples.width, south = samples.row + samples.height;
-    for (int row = samples.row; row < south; row++)
-        for (int column = samples.column + !(row % 2); column < east; column += 2)
-            bounds[talus_region_index(samples, column, row)] = edge_bounds(patch, column, row);
-    for (int row = samples.row + 1; row < south; row += 2)
-        for (int column = samples.column + 1; column < east; column += 2) {
-            talus_page_bounds *const centre = &bounds[talus_region_index(samples, column, row)];
-            *centre = unite(centre[-1], centre[-samples.width]);
-            if (column + 1 < east)
-                *centre = unite(*centre, centre[1]);
-            if (row + 1 < south)
-                *centre = unite(*centre, centre[samples.width]);
-            const talus_square *const square = talus_patch_square(patch, column / 2, row / 2);
-            centre->error = talus_maxf(centre->error, talus_widen_error(square->halves));
+    for (int y = 0; y < samples.height; y++)
+        for (int x = !(y % 2); x < samples.width; x += 2)
+            bounds[talus_page_bounds_index(x, y)] =
+                edge_bounds(patch, samples.column + x, samples.row + y);
+    for (int y = 1; y < samples.height; y += 2)
+        for (int x = 1; x < samples.width; x += 2) {
+            talus_page_bounds all = unite(bounds[talus_page_bounds_index(x - 1, y)],
+                                          bounds[talus_page_bounds_index(x, y - 1)]);
+            if (x + 1 < samples.width)
+                all = unite(all, bounds[talus_page_bounds_index(x + 1, y)]);
+            if (y + 1 < samples.height)
+                all = unite(all, bounds[talus_page_bounds_index(x, y + 1)]);
+            const talus_square *const square =
+                talus_patch_square(patch, (samples.column + x) / 2, (samples.row + y) / 2);
+            all.error = talus_maxf(all.error, talus_widen_error(square->halves));
+            bounds[talus_page_bounds_index(x, y)] = all;
         }
 }
 
@@ -88,13 +90,13 @@ talus_page *talus_page_create(talus_page_key key, const talus_patch *patch, talu
     const talus_region own = own_area(key);
     const talus_region samples = talus_patch_over(patch->last, key.level, own).samples;
     const size_t count = talus_region_size(samples);
-    const size_t bytes = sizeof(talus_page) + count * (sizeof(talus_page_bounds) + sizeof(float)) +
-                         talus_bytes_for_bits(count);
+    const size_t bytes = sizeof(talus_page) + TALUS_PAGE_DIAMONDS * sizeof(talus_page_bounds) +
+                         count * sizeof(float) + talus_bytes_for_bits(count);
     talus_page *const page = talus_allocate(bytes, 1, error);
     if (!page)
         return NULL;
     talus_page_bounds *const bounds = (talus_page_bounds *)(page + 1);
-    float *const heights = (float *)(bounds + count);
+    float *const heights = (float *)(bounds + TALUS_PAGE_DIAMONDS);
     *page =
         (talus_page){key, {samples, (size_t)samples.width, heights, NULL}, bounds, .bytes = bytes};
     talus_region_copy(heights, samples, patch->heights, patch->samples, sizeof(float));

@@ -17,11 +17,24 @@ typedef struct talus_page_bounds {
     float low, high; /* of the heights under it and all its descendants */
 } talus_page_bounds;
 
+/* The diamonds of a page make three lattices: on the squares' north edges, on their west edges and
+ * in their middles. A mesher reads one at a time, so they are stored apart. */
+enum {
+    TALUS_LATTICE_SIDE = TALUS_PAGE_CELLS / 2 + 1,
+    TALUS_PAGE_DIAMONDS = 3 * TALUS_LATTICE_SIDE * TALUS_LATTICE_SIDE
+};
+
+/* For a column and row counted from the page's own first, of which one or both are odd. */
+static inline int talus_page_bounds_index(int column, int row)
+{
+    const int lattice = (column & 1) + 2 * (row & 1) - 1;
+    return (lattice * TALUS_LATTICE_SIDE + (row >> 1)) * TALUS_LATTICE_SIDE + (column >> 1);
+}
+
 typedef struct talus_page {
     talus_page_key key;
-    talus_height_view heights; /* in the level's columns and rows */
-    /* Indexed like the heights. Where both column and row are even, there are zeros. */
-    const talus_page_bounds *bounds;
+    talus_height_view heights;       /* in the level's columns and rows */
+    const talus_page_bounds *bounds; /* see talus_page_bounds_index */
     /* Over all the diamonds of each of the four finer pages: north-west, north-east, and so on. */
     talus_page_bounds children[4];
     size_t bytes;

@@ -234,6 +234,7 @@ bool talus_pages_bounds(const talus_paged *paged, int column, int row, talus_pag
                                   pages.row + pages.height - 1};
     if (!page || (talus_region_size(pages) > 1 && !talus_pages_find(paged, other)))
         return false;
-    *bounds = page->bounds[talus_height_index(&page->heights, x, y)];
+    *bounds = page->bounds[talus_page_bounds_index(x - page->heights.region.column,
+                                                   y - page->heights.region.row)];
     return true;
 }

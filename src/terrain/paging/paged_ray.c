@@ -42,8 +42,8 @@ static bool range_of(search *job, square_key key, talus_range *range)
 {
     if (!job->is_exact) {
         const talus_page *const page = page_of(job, key);
-        const talus_page_bounds bounds =
-            page->bounds[talus_height_index(&page->heights, 2 * key.i + 1, 2 * key.j + 1)];
+        const talus_page_bounds bounds = page->bounds[talus_page_bounds_index(
+            (2 * key.i + 1) % TALUS_PAGE_CELLS, (2 * key.j + 1) % TALUS_PAGE_CELLS)];
         *range = (talus_range){bounds.low, bounds.high};
         return true;
     }

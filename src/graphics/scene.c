@@ -1,5 +1,6 @@
 #include "graphics/scene.h"
 
+#include "math/scalar.h"
 #include "platform/system.h"
 #include "util/memory.h"
 
@@ -53,6 +54,9 @@ talus_terrain_info scene_describe(const terrain_scene *scene)
     talus_terrain_info info = talus_terrain_describe(scene->terrain);
     if (scene->paged) {
         const talus_paged_info paged = talus_paged_describe(scene->paged);
+        const double share = (double)info.voids / info.width / info.height;
+        const double voids = talus_max(share * paged.width * paged.height, paged.has_voids);
+        info.voids = (size_t)talus_min(voids, (double)(SIZE_MAX / 2));
         info.width = paged.width;
         info.height = paged.height;
         info.cell_x = paged.cell_x;

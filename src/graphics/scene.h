@@ -32,7 +32,8 @@ terrain_scene *scene_create(talus_terrain *terrain, talus_error *error);
 terrain_scene *scene_create_paged(talus_paged *paged, talus_error *error);
 void scene_destroy(terrain_scene *scene);
 
-/* With the size and the cells of all the samples, and not of an overview. */
+/* With the size and the cells of all the samples, and not of an overview. A paged terrain's voids
+ * are estimated. */
 talus_terrain_info scene_describe(const terrain_scene *scene);
 
 /* talus_terrain_to_grid for those. */

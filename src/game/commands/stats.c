@@ -2,6 +2,7 @@
 #include "game/commands/arguments.h"
 #include "game/commands/groups.h"
 #include "game/json.h"
+#include "game/pages.h"
 #include "game/parameters.h"
 #include "game/render.h"
 #include "game/window.h"
@@ -127,6 +128,7 @@ static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_err
         render_settings settings = game_render_settings(g);
         settings.continuous = true;
         settings.morph = game_is_on(g, SETTING_MORPH);
+        settings.waits &= frame < 0;
         const double start = talus_now_ms();
         if (!render_frame_with(g, &settings, false, error))
             return false;
@@ -141,7 +143,9 @@ static bool fly_lap(game *g, int frames, double *const series[SERIES], talus_err
         series[MESH_MS][at] = mesh.revision == revision ? 0 : g->scene->mesh_ms;
         series[VOXEL_MS][at] = g->report.voxel_ms;
         series[CPU_MS][at] = g->report.cpu_ms;
-        if (g->win) {
+        if (!g->win) {
+            pages_wait(g); /* as they would come while a window waits for the display */
+        } else {
             render_present(g);
             if (window_poll(g->win).closing || input_take_escape(&g->in))
                 return talus_fail(error, TALUS_ERROR_CANCELLED, "cancelled");

@@ -4,7 +4,9 @@
  * the ground, and the others are sunk, so as not to show over it. */
 #include "graphics/gl/passes.h"
 #include "graphics/gl/resources.h"
+#include "math/camera.h"
 #include "math/scalar.h"
+#include "math/vector.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -15,6 +17,7 @@ typedef struct side_instance {
 } side_instance;
 
 static const float FRONT_LIFT = 0.4F, BACK_LIFT = -1.5F; /* in pixels */
+static const double LONGEST_WALL = 2;                    /* likewise */
 
 static bool follow_terrain(side_pass *pass, const talus_terrain *terrain, talus_error *error)
 {
@@ -25,8 +28,7 @@ static bool follow_terrain(side_pass *pass, const talus_terrain *terrain, talus_
     pass->revision = talus_terrain_revision(terrain);
     talus_sides_release(&pass->sides);
     return talus_sides_find(&pass->sides, terrain, error) &&
-           talus_reserve(&pass->instances, &pass->capacity,
-                         pass->sides.side_count + pass->sides.floor_count + 1,
+           talus_reserve(&pass->instances, &pass->capacity, pass->sides.floor_count + 1,
                          sizeof *pass->instances, error);
 }
 
@@ -51,24 +53,65 @@ static void upload(side_pass *pass, size_t count, bool is_floor)
     glUniform1i(glGetUniformLocation(pass->program, "is_floor"), is_floor);
 }
 
-static void draw_walls(side_pass *pass, const drawn_ground *ground, talus_vec3 eye)
+static side_instance wall_under(const talus_side *side, const drawn_ground *ground, talus_vec3 eye)
 {
-    for (size_t i = 0; i < pass->sides.side_count; i++) {
-        const talus_side *const side = &pass->sides.sides[i];
-        const talus_vec3 from = side->from, to = side->to;
-        pass->instances[i] = (side_instance){
-            {(float)(from.x - eye.x), (float)(from.y - eye.y), (float)(to.x - eye.x),
-             (float)(to.y - eye.y)},
-            {(float)(drawn_ground_height(ground, (talus_vec2){from.x, from.y}) - eye.z),
-             (float)(drawn_ground_height(ground, (talus_vec2){to.x, to.y}) - eye.z),
-             (float)(from.z - eye.z), (float)(to.z - eye.z)},
-            {(float)side->normal.x, (float)side->normal.y}};
+    const talus_vec3 from = side->from, to = side->to;
+    return (side_instance){
+        {(float)(from.x - eye.x), (float)(from.y - eye.y), (float)(to.x - eye.x),
+         (float)(to.y - eye.y)},
+        {(float)(drawn_ground_height(ground, (talus_vec2){from.x, from.y}) - eye.z),
+         (float)(drawn_ground_height(ground, (talus_vec2){to.x, to.y}) - eye.z),
+         (float)(from.z - eye.z), (float)(to.z - eye.z)},
+        {(float)side->normal.x, (float)side->normal.y}};
+}
+
+typedef struct wall_builder {
+    side_pass *pass;
+    const drawn_ground *ground;
+    talus_vec3 eye;
+    double shortest, pixel; /* a wall's length; and a pixel's size at a distance of 1 */
+    size_t count;
+} wall_builder;
+
+/* A paged terrain's walls are its overview's, so they are halved until they follow the ground. */
+static bool add_wall(wall_builder *b, talus_side side, talus_error *error)
+{
+    const terrain_scene *const scene = b->ground->scene;
+    talus_vec3 middle = talus_vec3_mix(side.from, side.to, 0.5);
+    const double length = hypot(side.to.x - side.from.x, side.to.y - side.from.y);
+    if (scene->paged && length > b->shortest &&
+        length > LONGEST_WALL * b->pixel * talus_vec3_length(talus_vec3_sub(middle, b->eye))) {
+        middle.z = talus_terrain_height(scene->terrain, middle.x, middle.y);
+        return add_wall(b, (talus_side){side.from, middle, side.normal}, error) &&
+               add_wall(b, (talus_side){middle, side.to, side.normal}, error);
     }
-    upload(pass, pass->sides.side_count, false);
+    if (!talus_reserve(&b->pass->instances, &b->pass->capacity, b->count + 1,
+                       sizeof *b->pass->instances, error))
+        return false;
+    if (scene->paged) {
+        side.from.z = talus_terrain_height(scene->terrain, side.from.x, side.from.y);
+        side.to.z = talus_terrain_height(scene->terrain, side.to.x, side.to.y);
+    }
+    b->pass->instances[b->count++] = wall_under(&side, b->ground, b->eye);
+    return true;
+}
+
+static bool draw_walls(side_pass *pass, const drawn_ground *ground, const talus_camera *camera,
+                       talus_error *error)
+{
+    const talus_terrain_info terrain = scene_describe(ground->scene);
+    wall_builder walls = {pass, ground, camera->position,
+                          talus_min(terrain.cell_x, terrain.cell_y) / 4,
+                          .pixel = 2 * talus_view_of(camera).tan_y / camera->height};
+    for (size_t i = 0; i < pass->sides.side_count; i++)
+        if (!add_wall(&walls, pass->sides.sides[i], error))
+            return false;
+    upload(pass, walls.count, false);
     glEnable(GL_CULL_FACE);
-    draw_instances(pass, pass->sides.side_count, GL_BACK, FRONT_LIFT);
-    draw_instances(pass, pass->sides.side_count, GL_FRONT, BACK_LIFT);
+    draw_instances(pass, walls.count, GL_BACK, FRONT_LIFT);
+    draw_instances(pass, walls.count, GL_FRONT, BACK_LIFT);
     glDisable(GL_CULL_FACE);
+    return true;
 }
 
 static void draw_floor(side_pass *pass, talus_vec3 eye)
@@ -93,7 +136,8 @@ bool side_pass_draw(side_pass *pass, terrain_scene *scene, const render_settings
     drawn_ground grounds[2];
     const int count = drawn_grounds(scene, settings, grounds);
     glEnable(GL_SCISSOR_TEST);
-    for (const drawn_ground *ground = grounds; ground < grounds + count; ground++) {
+    bool drawn = true;
+    for (const drawn_ground *ground = grounds; drawn && ground < grounds + count; ground++) {
         const double water =
             talus_max(ground->sea_level * ground->exaggeration, pass->sides.floor_z);
         glUniform1f(glGetUniformLocation(pass->program, "floor_z"),
@@ -101,11 +145,11 @@ bool side_pass_draw(side_pass *pass, terrain_scene *scene, const render_settings
         glUniform1f(glGetUniformLocation(pass->program, "top_z"), (float)(ground->high - eye.z));
         glUniform1f(glGetUniformLocation(pass->program, "water_z"), (float)(water - eye.z));
         glScissor(ground->left, 0, ground->right - ground->left, settings->camera.height);
-        draw_walls(pass, ground, eye);
+        drawn = draw_walls(pass, ground, &settings->camera, error);
         draw_floor(pass, eye);
     }
     glDisable(GL_SCISSOR_TEST);
-    return true;
+    return drawn;
 }
 
 void side_pass_release(side_pass *pass)

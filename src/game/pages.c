@@ -1,5 +1,7 @@
 #include "game/pages.h"
 
+#include <stdio.h>
+
 void pages_follow_camera(game *g)
 {
     talus_paged_focus(game_paged(g), g->camera.position.x, g->camera.position.y);
@@ -31,10 +33,18 @@ bool pages_update_windows(game *g, const render_settings *settings, talus_error 
 
 void pages_report(game *g)
 {
-    talus_error failure;
-    while (talus_paged_next_failure(game_paged(g), &failure))
-        game_print(g, MESSAGE_WARNING, "%s", failure.message);
     const talus_paged_info info = talus_paged_describe(game_paged(g));
+    talus_error first;
+    if (talus_paged_next_failure(game_paged(g), &first)) {
+        int more = 0;
+        while (talus_paged_next_failure(game_paged(g), NULL))
+            more++;
+        char others[48] = "";
+        if (more > 0)
+            snprintf(others, sizeof others, " (and %d more failures)", more);
+        game_print(g, MESSAGE_WARNING, "%s%s%s", first.message, others,
+                   info.failed > 0 ? "; the ground there stays coarse" : "");
+    }
     if (info.refused > 0 && !g->lacks_memory)
         game_print(g, MESSAGE_WARNING,
                    "this view needs more pages than fit in %.0f MB, so some ground stays coarse; "

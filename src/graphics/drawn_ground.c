@@ -18,7 +18,7 @@ int drawn_grounds(terrain_scene *scene, const render_settings *settings, drawn_g
     const drawn_ground triangles = {
         .scene = scene,
         .kind = talus_morph_describe(scene->morph).triangles ? GROUND_MORPH : GROUND_MESH,
-        .heights = talus_terrain_heights(scene->terrain),
+        .clipmap = talus_clipmap_describe(scene->paged ? scene->clipmap : NULL),
         .exaggeration = terrain.exaggeration,
         .low = terrain.min * terrain.exaggeration,
         .high = talus_max(terrain.max, sea_level) * terrain.exaggeration,
@@ -39,11 +39,26 @@ int drawn_grounds(terrain_scene *scene, const render_settings *settings, drawn_g
     return count;
 }
 
+/* The finest that holds the point, which is moved into its coordinates. */
+static const talus_terrain *voxel_terrain(const drawn_ground *ground, talus_vec2 *at)
+{
+    for (int i = 0; i + 1 < ground->clipmap.count; i++) {
+        const talus_window *const window = &ground->clipmap.windows[i];
+        const talus_terrain *const terrain = talus_surface_describe(window->surface).terrain;
+        const talus_vec2 local = {at->x - window->centre.x, at->y - window->centre.y};
+        if (talus_terrain_contains(terrain, local.x, local.y)) {
+            *at = local;
+            return terrain;
+        }
+    }
+    return ground->scene->terrain;
+}
+
 static double voxel_elevation(const drawn_ground *ground, talus_vec2 at)
 {
-    const talus_height_view *const view = &ground->heights;
-    const talus_vec3 grid =
-        talus_terrain_to_grid(ground->scene->terrain, (talus_vec3){at.x, at.y, 0});
+    const talus_terrain *const terrain = voxel_terrain(ground, &at);
+    const talus_height_view heights = talus_terrain_heights(terrain), *const view = &heights;
+    const talus_vec3 grid = talus_terrain_to_grid(terrain, (talus_vec3){at.x, at.y, 0});
     const double x = talus_clamp(grid.x, 0, view->region.width - 1.001);
     const double y = talus_clamp(grid.y, 0, view->region.height - 1.001);
     if (ground->kind == GROUND_COLUMNS)

@@ -10,7 +10,7 @@ typedef enum ground_kind { GROUND_MESH, GROUND_MORPH, GROUND_BILINEAR, GROUND_CO
 typedef struct drawn_ground {
     terrain_scene *scene;
     ground_kind kind;
-    talus_height_view heights;
+    talus_clipmap_info clipmap; /* whose windows the voxels are made from, if there are any */
     double exaggeration;
     double low, high; /* bounds on the world's z */
     double sea_level; /* in height units; -INFINITY if no water is drawn */

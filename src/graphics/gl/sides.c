@@ -27,9 +27,7 @@ static bool follow_terrain(side_pass *pass, const talus_terrain *terrain, talus_
     pass->exaggeration = exaggeration;
     pass->revision = talus_terrain_revision(terrain);
     talus_sides_release(&pass->sides);
-    return talus_sides_find(&pass->sides, terrain, error) &&
-           talus_reserve(&pass->instances, &pass->capacity, pass->sides.floor_count + 1,
-                         sizeof *pass->instances, error);
+    return talus_sides_find(&pass->sides, terrain, error);
 }
 
 static void draw_instances(const side_pass *pass, size_t count, GLenum culled, float lift)
@@ -65,16 +63,31 @@ static side_instance wall_under(const talus_side *side, const drawn_ground *grou
         {(float)side->normal.x, (float)side->normal.y}};
 }
 
-typedef struct wall_builder {
+static side_instance floor_under(talus_floor_piece piece, talus_vec3 eye)
+{
+    return (side_instance){.ends = {(float)(piece.west - eye.x), (float)(piece.south - eye.y),
+                                    (float)(piece.east - eye.x), (float)(piece.north - eye.y)}};
+}
+
+typedef struct instance_builder {
     side_pass *pass;
     const drawn_ground *ground;
     talus_vec3 eye;
     double shortest, pixel; /* a wall's length; and a pixel's size at a distance of 1 */
     size_t count;
-} wall_builder;
+} instance_builder;
+
+static bool add(instance_builder *b, side_instance instance, talus_error *error)
+{
+    if (!talus_reserve(&b->pass->instances, &b->pass->capacity, b->count + 1, sizeof instance,
+                       error))
+        return false;
+    b->pass->instances[b->count++] = instance;
+    return true;
+}
 
 /* A paged terrain's walls are its overview's, so they are halved until they follow the ground. */
-static bool add_wall(wall_builder *b, talus_side side, talus_error *error)
+static bool add_wall(instance_builder *b, talus_side side, talus_error *error)
 {
     const terrain_scene *const scene = b->ground->scene;
     talus_vec3 middle = talus_vec3_mix(side.from, side.to, 0.5);
@@ -85,24 +98,20 @@ static bool add_wall(wall_builder *b, talus_side side, talus_error *error)
         return add_wall(b, (talus_side){side.from, middle, side.normal}, error) &&
                add_wall(b, (talus_side){middle, side.to, side.normal}, error);
     }
-    if (!talus_reserve(&b->pass->instances, &b->pass->capacity, b->count + 1,
-                       sizeof *b->pass->instances, error))
-        return false;
     if (scene->paged) {
         side.from.z = talus_terrain_height(scene->terrain, side.from.x, side.from.y);
         side.to.z = talus_terrain_height(scene->terrain, side.to.x, side.to.y);
     }
-    b->pass->instances[b->count++] = wall_under(&side, b->ground, b->eye);
-    return true;
+    return add(b, wall_under(&side, b->ground, b->eye), error);
 }
 
 static bool draw_walls(side_pass *pass, const drawn_ground *ground, const talus_camera *camera,
                        talus_error *error)
 {
     const talus_terrain_info terrain = scene_describe(ground->scene);
-    wall_builder walls = {pass, ground, camera->position,
-                          talus_min(terrain.cell_x, terrain.cell_y) / 4,
-                          .pixel = 2 * talus_view_of(camera).tan_y / camera->height};
+    instance_builder walls = {pass, ground, camera->position,
+                              talus_min(terrain.cell_x, terrain.cell_y) / 4,
+                              .pixel = 2 * talus_view_of(camera).tan_y / camera->height};
     for (size_t i = 0; i < pass->sides.side_count; i++)
         if (!add_wall(&walls, pass->sides.sides[i], error))
             return false;
@@ -114,16 +123,33 @@ static bool draw_walls(side_pass *pass, const drawn_ground *ground, const talus_
     return true;
 }
 
-static void draw_floor(side_pass *pass, talus_vec3 eye)
+/* The shader lowers only the corners, so a piece is halved until no side is past `longest`. */
+static bool add_floor(instance_builder *b, talus_floor_piece piece, double longest,
+                      talus_error *error)
 {
-    for (size_t i = 0; i < pass->sides.floor_count; i++) {
-        const talus_floor_piece piece = pass->sides.floor[i];
-        pass->instances[i] =
-            (side_instance){.ends = {(float)(piece.west - eye.x), (float)(piece.south - eye.y),
-                                     (float)(piece.east - eye.x), (float)(piece.north - eye.y)}};
-    }
-    upload(pass, pass->sides.floor_count, true);
-    draw_instances(pass, pass->sides.floor_count, GL_BACK, 0);
+    talus_floor_piece first = piece, second = piece;
+    if (piece.east - piece.west > longest)
+        first.east = second.west = (piece.west + piece.east) / 2;
+    else if (piece.north - piece.south > longest)
+        first.north = second.south = (piece.south + piece.north) / 2;
+    else
+        return add(b, floor_under(piece, b->eye), error);
+    return add_floor(b, first, longest, error) && add_floor(b, second, longest, error);
+}
+
+static bool draw_floor(side_pass *pass, const drawn_ground *ground, talus_vec3 eye,
+                       talus_error *error)
+{
+    /* A chord of length l sags by l^2 / (8 radius), which is here a hundredth of the walls. */
+    const double walls = ground->high - pass->sides.floor_z;
+    const double longest = ground->radius > 0 ? sqrt(0.08 * walls * ground->radius) : INFINITY;
+    instance_builder floor = {pass, ground, .eye = eye};
+    for (size_t i = 0; i < pass->sides.floor_count; i++)
+        if (!add_floor(&floor, pass->sides.floor[i], longest, error))
+            return false;
+    upload(pass, floor.count, true);
+    draw_instances(pass, floor.count, GL_BACK, 0);
+    return true;
 }
 
 bool side_pass_draw(side_pass *pass, terrain_scene *scene, const render_settings *settings,
@@ -145,8 +171,8 @@ bool side_pass_draw(side_pass *pass, terrain_scene *scene, const render_settings
         glUniform1f(glGetUniformLocation(pass->program, "top_z"), (float)(ground->high - eye.z));
         glUniform1f(glGetUniformLocation(pass->program, "water_z"), (float)(water - eye.z));
         glScissor(ground->left, 0, ground->right - ground->left, settings->camera.height);
-        drawn = draw_walls(pass, ground, &settings->camera, error);
-        draw_floor(pass, eye);
+        drawn = draw_walls(pass, ground, &settings->camera, error) &&
+                draw_floor(pass, ground, eye, error);
     }
     glDisable(GL_SCISSOR_TEST);
     return drawn;

@@ -1,9 +1,11 @@
 """Paged terrain, against the same terrain in memory."""
 import os
 import pathlib
+import shutil
+import unittest
 
 import numpy as np
-from harness import Case, check, rolling_ground
+from harness import Case, WindowCase, check, differing, rolling_ground, wait_until
 from test_exports import read_vertices
 
 WIDTH, ROWS = 1201, 301  # too wide for the overview to have every sample
@@ -125,3 +127,24 @@ class Exports(PagedCase):
         self.assertIn("one column and row in 2", self.talus("--headless", "-c", load + "; export a.stl error=50").stderr)
         self.assertIn("tiles=2x3 would do", self.refusal(load + "; export a.stl tiles=1x1 error=50"))
         self.assertIn("paged", self.refusal(load + "; export a.stl view"))
+
+
+@unittest.skipUnless(shutil.which("gdal_translate"), "needs GDAL's tools")
+class Preview(WindowCase):
+    def test_overviews_show_until_the_load_is_cancelled(self):
+        """Indexing this takes one thread about a minute, and is cancelled at its start."""
+        rolling_ground(512, 512).astype("<f4").tofile("tile.bin")
+        pathlib.Path("tile.hdr").write_text("ENVI\nsamples=512\nlines=512\nbands=1\ndata type=4\nbyte order=0\n")
+        self.x(*"gdal_translate -of COG -co BLOCKSIZE=128 -a_srs EPSG:32612 -a_ullr 0 9000 9000 0 tile.bin tile.tif".split())
+        self.x(*"gdal_translate -of VRT -r cubic -outsize 30000 30000 tile.tif large.vrt".split())
+        self.display["XDG_CACHE_HOME"] = os.path.abspath("cache")
+        self.open("load ground.raw 97x65 cell=20,25; camera 0 0 9000 0 90; threads 1")
+        sky = self.snap()
+        self.keys("grave")
+        self.enter("load large.vrt paged=on")
+        self.keys("grave")
+        wait_until(lambda: differing(self.snap(), sky, 40).mean() > 0.3, "the preview")
+        self.keys("Escape")
+        self.game.expect("cancelled")
+        state = self.state()
+        self.assertEqual([state["width"], state["camera"], os.listdir("cache/talus")], [97, [0, 0, 9000, 0, 90], []])

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Makes the README's pictures and its film in doc/, from generated terrain. It needs ffmpeg.
+# Makes the README's pictures, its film and the shore in doc/, from generated terrain. It needs ffmpeg.
 #
-#     resources/pictures.sh [figure] [valley] [split] [flight]     # all four by default
+#     resources/pictures.sh [figure] [valley] [split] [shore] [flight]     # all by default
 #
 # TALUS names the program, if it is not the one that ./run builds.
 set -euo pipefail
@@ -24,7 +24,7 @@ flight() {
         -c:v libwebp -quality 40 -compression_level 6 -loop 0 "$root/doc/flight.webp"
 }
 
-[ $# -gt 0 ] || set -- figure valley split flight
+[ $# -gt 0 ] || set -- figure valley split shore flight
 for name in "$@"; do
     case $name in
     figure) still figure 1600x760 "$root/resources/figure.talus" ;;
@@ -32,6 +32,7 @@ for name in "$@"; do
     # The labels show a frame's times, and the first frame also uploads the maps.
     split) still split 1280x720 "$lake" -c "sprite clear; antialias off; view split" \
         -c "fov 50; camera 500 -4500 1200 -5 -7; screenshot first.png" ;;
+    shore) still shore 1280x600 "$lake" -c "fov 50; walk on; camera 992 -1300 0 -14 -5" ;;
     flight) flight ;;
     *) echo "there is no picture '$name'" >&2 && exit 2 ;;
     esac

@@ -45,6 +45,9 @@ vec3 shade_ground(vec2 cells, vec3 position, vec4 light)
 #endif
     vec3 albedo = albedo_at(cells);
     shares of = shares_of(albedo, rock, water);
+#if defined(WATER) || defined(BLUE_WATER)
+    of.water = sum.cliff ? 0.0 : of.water; // the maps' shore would reach half-way up its cell
+#endif
     add_second_layer(sum, of);
     // Without NEARBY, all that `near` multiplies is left out.
 #ifdef NEARBY
@@ -55,7 +58,7 @@ vec3 shade_ground(vec2 cells, vec3 position, vec4 light)
 #endif
 
     // Outlines are about two pixels wide.
-    float sharpness = clamp(0.5 * layering.z / fine_footprint(sum), 1.0, 60.0);
+    float sharpness = clamp(0.5 * layering.z / sum.footprint, 1.0, 60.0);
     vec4 margin = margins(of, sum.noise), shown = clamp(0.5 + margin * sharpness, 0.0, 1.0);
     vec3 land = albedo;
 #ifndef PLAIN

@@ -15,7 +15,7 @@ struct shares {
 struct layers {
     vec2 uv;     // in the last layer's tile
     vec2 to_sun; // along u and v
-    float width, slant;     // of the pixel on the ground: across the view, and its longer side
+    float width, footprint; // of the pixel on the ground: across the view, and allowing for the slant
     float shade;            // of the two coarse layers: their tone and their relief in one
     float tone;             // of the fine layers
     vec2 slope;             // of the fine layers, and of all ripples
@@ -37,17 +37,6 @@ float layer_weight(float texel, float footprint)
     return clamp(texel / footprint - 0.5, 0.0, 1.0);
 }
 
-// A slanting pixel is longer than it is wide. Going by its whole length would blur the ground.
-float coarse_footprint(layers sum)
-{
-    return max(sum.width, 0.5 * sum.slant);
-}
-
-float fine_footprint(layers sum)
-{
-    return max(sum.width, 0.33 * sum.slant);
-}
-
 float coarse_shade(vec4 texel, vec2 to_sun)
 {
     return texel.r - 0.6 * dot(texel.gb, to_sun);
@@ -65,13 +54,14 @@ layers first_layer(vec3 position, float rock, out vec2 jitter)
     sum.uv = fract(vec2(along_y ? at.y : at.x, sum.cliff ? at.z : at.y));
     sum.to_sun = vec2(along_y ? to_sun.y : to_sun.x, sum.cliff ? to_sun.z : to_sun.y) * untextured.w;
     sum.width = dot(position, forward.xyz) * (2.0 * up.w / screen.y);
-    sum.slant = sqrt(max(dot(across, across), dot(down, down)));
-    vec4 texel = tile_texel(LAND, sum.uv) * layer_weight(layering.x, coarse_footprint(sum));
+    // A slanting pixel is longer than it is wide. Going by its whole length would blur the ground.
+    sum.footprint = max(sum.width, 0.33 * sqrt(max(dot(across, across), dot(down, down))));
+    vec4 texel = tile_texel(LAND, sum.uv) * layer_weight(layering.x, sum.footprint);
     sum.shade = coarse_shade(texel, sum.to_sun);
     sum.tone = 0.0;
     sum.slope = vec2(0);
     sum.noise = 0.4 * texel.a;
-    jitter = vec2(texel.a + 2.0 * texel.g, 2.0 * texel.b - 4.0 * texel.r);
+    jitter = vec2(3.0 * texel.g, 3.0 * texel.b);
     return sum;
 }
 
@@ -80,7 +70,7 @@ void add_second_layer(inout layers sum, shares of)
     bool wet = of.water > 0.5;
     sum.uv = fract(sum.uv * 4.0);
     vec4 texel = tile_texel(wet ? RIPPLES : sum.cliff || of.rock > 0.5 ? ROCK : HEATH, sum.uv);
-    texel *= layer_weight(layering.x / 4.0, coarse_footprint(sum));
+    texel *= layer_weight(layering.x / 4.0, sum.footprint);
     sum.shade += coarse_shade(texel, sum.to_sun);
     sum.slope = wet ? texel.gb : vec2(0);
     sum.noise += 0.36 * texel.a;
@@ -97,7 +87,7 @@ vec4 margins(shares of, float noise)
 void add_fine_layers(inout layers sum, shares of)
 {
     float texel = layering.x / 16.0, left = layering.y - 2.0, noise_gain = 0.36 * 0.8;
-    float weight = layer_weight(texel, fine_footprint(sum));
+    float weight = layer_weight(texel, sum.footprint);
     do {
         vec4 margin = margins(of, sum.noise);
         float material = margin.x > 0.0 ? (left > 2.0 ? HEATH : GRASS) : (left > 3.0 ? HEATH : GRAVEL);
@@ -111,6 +101,6 @@ void add_fine_layers(inout layers sum, shares of)
         noise_gain *= 0.8;
         texel /= 4.0;
         left -= 1.0;
-        weight = layer_weight(texel, fine_footprint(sum));
+        weight = layer_weight(texel, sum.footprint);
     } while (left > 0.0 && weight > 0.0);
 }

@@ -32,7 +32,7 @@ vec3 reflect_sky(vec3 colour, vec3 view, layers sum, float wet, float clouds, fl
     vec3 sky = texelFetch(sky_map, ivec2(at * side), 0).rgb;
 
     // Waves that are too small to see blur the clouds, and widen the glint and dim it.
-    float resolved = 1.0 / (1.0 + fine_footprint(sum));
+    float resolved = 1.0 / (1.0 + sum.footprint);
     sky = mix(fog.rgb * vec3(0.8, 0.88, 0.97), sky, clouds * (0.3 + 0.6 * resolved));
     vec3 off_sun = ray - to_sun.xyz;
     float glint = 1.0 / (1.0 + (4.0 * dot(off_sun.xy, off_sun.xy) + off_sun.z * off_sun.z) * (8.0 + 50.0 * resolved));

@@ -52,21 +52,22 @@ static void add_creases(canvas *tile, int octave, float depth, float darkness)
     }
 }
 
+/* Mostly fine, since the layer before has the coarser shapes. */
 static void start_with_grain(canvas *tile, float height, float tone)
 {
-    draw_noise(tile, tile->noise, 0, 3, 0.95F);
+    draw_noise(tile, tile->noise, 0, 3, 0.7F);
     for (int k = 0; k < TEXELS; k++) {
         tile->height[k] = height * tile->noise[k];
         tile->tone[k] = tone * tile->noise[k];
     }
 }
 
-/* Knolls and gullies. */
+/* Knolls and gullies, faint enough not to hide the true relief, which is little larger. */
 static void paint_land(canvas *tile)
 {
-    start_with_grain(tile, 0.26F, 0.055F);
-    add_creases(tile, 4, -1.6F, -0.03F);
-    add_creases(tile, 2, 0.55F, 0.07F);
+    start_with_grain(tile, 0.17F, 0.055F);
+    add_creases(tile, 4, -0.9F, -0.015F);
+    add_creases(tile, 2, 0.33F, 0.05F);
 }
 
 /* A block of rock: a tilted plane over the texels that are nearest to its centre. */
@@ -178,9 +179,9 @@ static void scatter_stones(canvas *tile, int count, float largest, float darkest
 static void paint_heath(canvas *tile)
 {
     start_with_grain(tile, 0.2F, 0.085F);
-    scatter_stones(tile, 420, 4, -0.26F, 0.04F);
+    scatter_stones(tile, 900, 4, -0.26F, 0.04F);
     for (int k = 0; k < TEXELS; k++)
-        tile->height[k] = 0.7F * tile->height[k] + 0.4F * tile->patches[k];
+        tile->height[k] = 0.7F * tile->height[k] + 0.2F * tile->patches[k];
 }
 
 static void paint_gravel(canvas *tile)

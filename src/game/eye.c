@@ -26,7 +26,7 @@ void eye_land(game *g)
     const flight_settings settings = game_flight_settings(g);
     const double height = eye.z - talus_voxel_world_height(scene_exact_terrain(g->scene),
                                                            &settings.layout, eye.x, eye.y);
-    const talus_grab ahead = game_grab(g, game_view_centre(g));
+    const talus_grab ahead = game_ground_at(g, game_view_centre(g));
     if (isinf(height) && ahead.on_ground)
         camera->position = ahead.point;
     /* A view down from the air would become one of the feet. */

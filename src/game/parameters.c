@@ -176,3 +176,21 @@ talus_grab game_grab(const game *g, talus_vec2 pixel)
     const bool voxels = settings.view != VIEW_ROAM && pixel.x >= first_voxel_column(&settings);
     return talus_camera_grab(&g->camera, game_terrain(g), voxels ? &settings.cast : NULL, pixel);
 }
+
+/* Aims again by as much as curvature lowers the ground that was hit. */
+talus_grab game_ground_at(const game *g, talus_vec2 pixel)
+{
+    enum { MOST_TRIES = 12 };
+    const talus_view view = talus_view_of(&g->camera);
+    const double radius = game_radius(g);
+    talus_grab grab = game_grab(g, pixel);
+    for (int k = 0; k < MOST_TRIES && radius > 0 && grab.on_ground; k++) {
+        const talus_vec3 drawn =
+            talus_view_project(&view, talus_curved(grab.point, view.eye, radius));
+        if (hypot(pixel.x - drawn.x, pixel.y - drawn.y) < 0.1)
+            break;
+        grab = game_grab(
+            g, (talus_vec2){grab.pixel.x + pixel.x - drawn.x, grab.pixel.y + pixel.y - drawn.y});
+    }
+    return grab;
+}

@@ -25,4 +25,7 @@ float game_hud_scale(const game *g);
 /* What is drawn at a pixel, by the renderer on that side of the wipe. */
 talus_grab game_grab(const game *g, talus_vec2 pixel);
 
+/* The same, allowing for curvature. Its own `pixel` is where the flat world has that point. */
+talus_grab game_ground_at(const game *g, talus_vec2 pixel);
+
 #endif

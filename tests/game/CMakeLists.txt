@@ -6,6 +6,7 @@ target_compile_definitions(test_steady_frame PRIVATE GDAL_SONAME="${TALUS_GDAL_S
 target_link_options(test_steady_frame PRIVATE
     -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 set_tests_properties(driver gles steady_frame PROPERTIES ENVIRONMENT "${driver_environment}")
+set_property(TEST gles APPEND PROPERTY ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 talus_fuzzer(commands fuzz_commands.c)
 target_link_libraries(fuzz_commands PRIVATE talus_game test_support)

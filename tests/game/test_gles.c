@@ -23,6 +23,8 @@ static const char *const SCENES[] = {
     "tint off; shade smooth; sea 500; contours 100; sides on; view split",
     "contours off; sides off; view roam; load gles.asc; frame; antialias on",
     "background transparent",
+    "background sky; load gles.raw 1100x32 nodata=0 paged=on; voids hole; camera 0 0 150 90 -60",
+    "sprite scatter 3",
 };
 
 static void write_grid_with_hole(void)
@@ -33,6 +35,15 @@ static void write_grid_with_hole(void)
     for (int i = 0; i < 17 * 17; i++)
         fprintf(file, "%d\n", i % 17 < 9 && i / 17 < 9 ? -9 : 5 * (i % 17) + i % 7);
     fclose(file);
+}
+
+/* Too wide for its overview to have every sample. */
+static void write_strip_with_holes(void)
+{
+    static uint8_t heights[1100 * 32];
+    for (size_t i = 0; i < sizeof heights; i++)
+        heights[i] = (uint8_t)(i % 1100 % 13 + i / 1100 % 5);
+    write_file("gles.raw", heights, sizeof heights);
 }
 
 static EGLContext create_es_context(EGLDisplay display)
@@ -74,6 +85,7 @@ static void es_draws_what_opengl_does(void **state)
     (void)state;
     static talus_rgba expected[TALUS_COUNT(SCENES)][PIXELS], actual[TALUS_COUNT(SCENES)][PIXELS];
     write_grid_with_hole();
+    write_strip_with_holes();
     draw_scenes(false, expected);
     draw_scenes(true, actual);
     for (size_t i = 0; i < TALUS_COUNT(SCENES); i++) {

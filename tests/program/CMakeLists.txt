@@ -1,7 +1,7 @@
 # Debian's Python comes first, as it is the one that has the packaged modules.
 find_program(TALUS_PYTHON python3 HINTS /usr/bin)
 
-set(names commands exports figures films paging saving tin flying_together gltf_validator ground places rendering voids window writing packages wayland)
+set(names commands exports figures films paging paged_pictures saving tin flying_together gltf_validator ground places rendering voids window writing packages wayland)
 if(TALUS_GDAL_SONAME)
     list(APPEND names tracks)
 else()

@@ -135,7 +135,7 @@ static void camera(const game *g, panel *p)
 static void pointed_at(const game *g, panel *p)
 {
     const talus_terrain *const terrain = g->scene->terrain;
-    const talus_grab grab = game_grab(g, g->in.pointing ? g->in.pointer : game_view_centre(g));
+    const talus_grab grab = game_ground_at(g, g->in.pointing ? g->in.pointer : game_view_centre(g));
     const char *const name = g->in.pointing ? "pointer" : "centre";
     const float end = p->at.y + (talus_terrain_has_degrees(terrain) ? 3.0F : 2.0F) * CANVAS_LINE;
     if (grab.on_ground) {

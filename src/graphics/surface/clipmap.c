@@ -4,6 +4,7 @@
 
 #include "graphics/surface/window_bake.h"
 #include "graphics/surface/window_plan.h"
+#include "platform/parallel.h"
 #include "terrain/paging/paged.h"
 #include "util/description.h"
 #include "util/job.h"
@@ -304,7 +305,7 @@ static void run_task(void *user)
     task->succeeded = talus_window_bake(&task->result, &task->job, &task->error);
 }
 
-static void begin_task(talus_clipmap *clipmap, int slot)
+static void begin_task(talus_clipmap *clipmap, int slot, bool waits)
 {
     const talus_surface *const surface = clipmap->surface;
     const talus_terrain *const terrain = surface->terrain;
@@ -332,17 +333,23 @@ static void begin_task(talus_clipmap *clipmap, int slot)
                            .imagery = has_imagery(clipmap) ? &clipmap->imagery : NULL,
                            .around = {task->goal.place, task->layers, count, terrain->max,
                                       talus_water_level(terrain)}};
+    if (waits) {
+        run_task(task);
+        return;
+    }
+    /* The frames keep half of the threads. */
+    task->job.model.compute.threads = talus_maxi(talus_thread_count(surface->compute) / 2, 1);
     task->thread = talus_job_start_or_run(run_task, task);
 }
 
 /* A pass goes on down to the finest level before the next begins, so that those are not left out
  * while the camera or the sun keeps moving. */
-static void begin_next(talus_clipmap *clipmap, bool from_top)
+static void begin_next(talus_clipmap *clipmap, bool waits)
 {
     for (int k = 1; k <= SLOTS; k++) {
-        const int slot = ((from_top ? 0 : clipmap->last_slot) + SLOTS - k) % SLOTS;
+        const int slot = ((waits ? 0 : clipmap->last_slot) + SLOTS - k) % SLOTS;
         if (is_pending(clipmap, &clipmap->slots[slot])) {
-            begin_task(clipmap, slot);
+            begin_task(clipmap, slot, waits);
             return;
         }
     }

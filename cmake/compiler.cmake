@@ -33,6 +33,10 @@ if(MINGW)
     set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
 endif()
 
+if(EMSCRIPTEN)
+    set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+endif()
+
 if(TALUS_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -1,5 +1,7 @@
-find_package(OpenMP COMPONENTS C)
-find_package(Threads REQUIRED)
+if(NOT EMSCRIPTEN)
+    find_package(OpenMP COMPONENTS C)
+    find_package(Threads REQUIRED)
+endif()
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 # math/, util/ and platform/: all that the library and the program have in common. Each has a copy.
@@ -17,13 +19,15 @@ if(WIN32)
     # stb_sprintf has functions that are not used.
     set_source_files_properties(platform/windows.c PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
     target_link_libraries(talus_base PUBLIC winmm ws2_32)
+elseif(EMSCRIPTEN)
+    target_sources(talus_base PRIVATE platform/posix.c platform/web/no_child.c platform/web/page.c platform/web/pool.c)
 else()
     target_sources(talus_base PRIVATE platform/posix.c platform/posix_child.c)
 endif()
 if(OpenMP_C_FOUND)
     set_source_files_properties(platform/parallel.c PROPERTIES COMPILE_FLAGS "${OpenMP_C_FLAGS}")
     target_link_libraries(talus_base PUBLIC ${OpenMP_C_LIBRARIES})
-else()
+elseif(NOT EMSCRIPTEN)
     message(STATUS "Building without OpenMP: everything will run on one thread")
 endif()
 

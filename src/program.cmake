@@ -1,5 +1,4 @@
 # The talus program. All of it but main() is a library, so that tests can reach inside.
-find_package(glfw3 3.3 REQUIRED)
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_program(GLAD_PROGRAM glad REQUIRED)
 execute_process(COMMAND ${GLAD_PROGRAM} --help OUTPUT_VARIABLE glad_help ERROR_QUIET)
@@ -39,7 +38,7 @@ target_compile_options(talus_generated PRIVATE -w)
 add_library(talus_game STATIC
     game/actions.c game/choice.c game/completion.c game/console.c game/files.c game/flight.c game/game.c
     game/interpreter.c game/json.c game/options.c game/parameters.c game/render.c
-    game/script.c game/settings.c game/state.c game/task.c game/window.c game/words.c
+    game/script.c game/settings.c game/state.c game/task.c game/words.c
     game/keys.c game/commands/export_keys.c game/commands/load_keys.c
     game/commands/arguments.c game/commands/camera.c game/commands/capture.c game/commands/command.c
     game/commands/export.c game/commands/load.c game/commands/measure.c game/commands/mesh.c game/commands/net.c
@@ -60,10 +59,18 @@ add_library(talus_game STATIC
     game/commands/track.c game/hud/marks.c
     graphics/annotations.c graphics/drawn_ground.c graphics/polylines.c graphics/gl/tracks.c
     game/gesture.c game/eye.c
-    input/bindings.c input/input.c)
+    input/bindings.c input/input.c input/touch.c)
 target_compile_definitions(talus_game PUBLIC GLFW_INCLUDE_NONE)
 target_include_directories(talus_game SYSTEM PUBLIC ${CGLM_INCLUDE_DIR} PRIVATE ${STB_INCLUDE_DIR})
-target_link_libraries(talus_game PUBLIC talus_net talus_generated glfw)
+target_link_libraries(talus_game PUBLIC talus_net talus_generated)
+if(EMSCRIPTEN)
+    include(${CMAKE_CURRENT_LIST_DIR}/site.cmake)
+    return()
+endif()
+
+find_package(glfw3 3.3 REQUIRED)
+target_sources(talus_game PRIVATE game/window.c)
+target_link_libraries(talus_game PUBLIC glfw)
 if(WIN32 OR APPLE)
     target_sources(talus_game PRIVATE game/offscreen_window.c)
 else()

@@ -46,7 +46,7 @@ static void escape(game *g)
     else if (window_has_pointer(g->win))
         window_capture_pointer(g->win, false);
     else
-        g->done = true;
+        g->done = window_closes_on_escape();
 }
 
 static void grab_at(game *g, drag_kind drag, talus_vec2 pixel)

@@ -9,7 +9,7 @@ static const double DRAG_SECONDS = 0.04, WHEEL_SECONDS = 0.09;
 static const double LAST_PIXELS = 0.05, LAST_NOTCHES = 0.002;
 
 static const double ORBIT_DEGREES_PER_POINT = 0.25;
-static const double ZOOM_PER_NOTCH = 1.25, WALKING_SECONDS_PER_NOTCH = 2;
+static const double WALKING_SECONDS_PER_NOTCH = 2;
 
 static void end_if_overridden(gesture *mouse, const talus_camera *camera)
 {

@@ -60,11 +60,10 @@ bool task_start(game *g, const task_kind *kind, const void *data, const char *la
     task->on_terminal = talus_stderr_is_terminal();
     task->started_ms = talus_now_ms();
     g->task = task;
-    if (!g->windowed && !kind->draw) {
+    if (g->windowed || kind->draw)
+        task->thread = talus_job_start(work, task, &task->error);
+    if (!task->thread && !kind->draw)
         work(task);
-        return task_end(g, error);
-    }
-    task->thread = talus_job_start(work, task, &task->error);
     if (task->thread && g->windowed)
         return true;
     while (task->thread && !task_is_done(task))

@@ -1,5 +1,5 @@
 /* Long work, such as loading a terrain. With a window it runs on a thread of its own while frames
- * go on, and later commands wait for it. Headless, it runs at once. */
+ * go on, and later commands wait for it. Headless, or with no thread to be had, it runs at once. */
 #ifndef TALUS_GAME_TASK_H
 #define TALUS_GAME_TASK_H
 

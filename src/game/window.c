@@ -301,6 +301,11 @@ bool window_has_pointer(const window *win)
     return win->pointer_captured;
 }
 
+bool window_closes_on_escape(void)
+{
+    return true;
+}
+
 const char *window_clipboard(window *win)
 {
     const char *const text = glfwGetClipboardString(win->handle);

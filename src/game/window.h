@@ -32,6 +32,9 @@ void window_set_title(window *win, const char *title);
 void window_capture_pointer(window *win, bool captured);
 bool window_has_pointer(const window *win);
 
+/* A web page does not: it could not be opened again with what it held. */
+bool window_closes_on_escape(void);
+
 /* Good until the next call. */
 const char *window_clipboard(window *win);
 

@@ -82,7 +82,7 @@ static action translate_button(input *in, bool typing, input_event event)
         (press->state == PRESS_NONE || press->button == event.code)) {
         *press = (button_press){PRESS_CLICK, event.code, event.at};
     } else if (event.kind == EVENT_BUTTON_UP && press->button == event.code) {
-        clicked = press->state == PRESS_CLICK;
+        clicked = press->state == PRESS_CLICK && !event.by_touch;
         press->state = PRESS_NONE;
     }
     return (action){.kind = clicked && !typing ? ACTION_CAPTURE_POINTER : ACTION_NONE};

@@ -25,7 +25,10 @@ typedef struct input_event {
     int character; /* that a pressed key types when no dead key precedes it; 0 if none or unknown */
     talus_vec2 at; /* the pointer, in pixels from the top left corner */
     double notches; /* of the wheel, away from the user. A touchpad sends small fractions */
+    bool by_touch;  /* a finger stands for the button, so that a tap is no click */
 } input_event;
+
+#define ZOOM_PER_NOTCH 1.25
 
 /* Inputs that act for as long as their key is down. */
 typedef enum control {

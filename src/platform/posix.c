@@ -33,6 +33,7 @@ static const char UTF8_LOCALE[] = "UTF-8";
 static const char UTF8_LOCALE[] = "C.UTF-8";
 #endif
 
+static const mode_t PERMISSIONS = S_IRWXU | S_IRWXG | S_IRWXO;
 static const int ENDING_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 enum { ENDING_SIGNAL_COUNT = sizeof ENDING_SIGNALS / sizeof *ENDING_SIGNALS };
 
@@ -93,7 +94,11 @@ long talus_process_id(void)
 
 bool talus_stderr_is_terminal(void)
 {
+#ifdef __EMSCRIPTEN__ /* which takes the browser's log for one */
+    return false;
+#else
     return isatty(STDERR_FILENO);
+#endif
 }
 
 void talus_plain_print(char *text, size_t size, const char *format, ...)
@@ -243,7 +248,7 @@ void talus_folder_list(const char *folder, void (*visit)(void *user, const char 
 
 bool talus_folder_create(const char *path)
 {
-    return mkdir(path, ACCESSPERMS) == 0;
+    return mkdir(path, PERMISSIONS) == 0;
 }
 
 void talus_path_match(const char *pattern, void (*visit)(void *user, const char *path), void *user)
@@ -338,7 +343,7 @@ static void take_owner_and_mode(int descriptor, const char *model)
     struct stat found;
     if (stat(model, &found) != 0)
         return;
-    fchmod(descriptor, found.st_mode & ACCESSPERMS);
+    fchmod(descriptor, found.st_mode & PERMISSIONS);
     const bool owned = fchown(descriptor, found.st_uid, found.st_gid) == 0 ||
                        fchown(descriptor, (uid_t)-1, found.st_gid) == 0;
     (void)owned;

@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "game/flight.h"
+#include "input/touch.h"
 
 #include <GLFW/glfw3.h>
 
@@ -199,6 +200,45 @@ static void the_mouse_turns_and_can_be_reversed(void **state)
     assert_near(reversed.pitch, -2 * plain.pitch, 1e-9);
 }
 
+static void one_finger_pans_and_two_orbit_and_zoom_about_their_midpoint(void **state)
+{
+    (void)state;
+    input in = {0};
+    touches fingers = {0};
+    action next;
+    touches_move(&fingers, &in, 7, (talus_vec2){100, 50});
+    touches_lift(&fingers, &in, 7);
+    assert_false(input_next(&in, false, &next)); /* a tap does not capture the pointer */
+
+    touches_move(&fingers, &in, 7, (talus_vec2){100, 50});
+    touches_move(&fingers, &in, 7, (talus_vec2){120, 50});
+    touches_move(&fingers, &in, 3, (talus_vec2){200, 50});
+    assert_next(&in, false, ACTION_BEGIN_PAN, 0);
+    assert_next(&in, false, ACTION_DRAG, 0);
+
+    touches_move(&fingers, &in, 9, (talus_vec2){0, 0}); /* a third is ignored */
+    touches_move(&fingers, &in, 7, (talus_vec2){110, 50});
+    touches_move(&fingers, &in, 3, (talus_vec2){210, 50});
+    touches_lift(&fingers, &in, 9);
+    touches_flush(&fingers, &in);
+    assert_true(input_next(&in, false, &next) && next.kind == ACTION_WHEEL);
+    assert_near(pow(ZOOM_PER_NOTCH, next.notches), 100.0 / 80, 1e-12);
+    assert_near(next.at.x, 160, 0);
+
+    touches_move(&fingers, &in, 7, (talus_vec2){110, 70});
+    touches_move(&fingers, &in, 3, (talus_vec2){210, 70});
+    touches_lift(&fingers, &in, 7);
+    assert_next(&in, false, ACTION_BEGIN_ORBIT, 0);
+    assert_next(&in, false, ACTION_DRAG, 0);
+
+    /* The finger that is left pans from where it is. */
+    touches_move(&fingers, &in, 3, (talus_vec2){250, 70});
+    touches_flush(&fingers, &in);
+    assert_true(input_next(&in, false, &next) && next.kind == ACTION_BEGIN_PAN);
+    assert_near(next.at.x, 210, 0);
+    free(in.events);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +246,7 @@ int main(void)
         cmocka_unit_test(a_dead_console_key_swallows_nothing_and_types_nothing),
         cmocka_unit_test(fractions_of_a_notch_add_up),
         cmocka_unit_test(a_press_is_a_click_until_it_has_moved_a_few_points),
+        cmocka_unit_test(one_finger_pans_and_two_orbit_and_zoom_about_their_midpoint),
         cmocka_unit_test(speed_does_not_depend_on_the_frame_rate),
         cmocka_unit_test(flying_never_goes_under_the_ground),
         cmocka_unit_test(the_camera_stays_above_wrapped_and_tiled_ground),

@@ -52,12 +52,13 @@ bool device_open(device *gl, GLADloadfunc loader, talus_error *error)
     const PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)loader("glGetString");
     gl->es = get_string && names_es(get_string(GL_VERSION));
     const int version = gl->es ? gladLoadGLES2(loader) : gladLoadGL(loader);
-    if (version < GLAD_MAKE_VERSION(3, gl->es ? 0 : 3))
+    if (version < (gl->es ? GLAD_MAKE_VERSION(3, 0) : GLAD_MAKE_VERSION(3, 3)))
         return talus_fail(error, TALUS_ERROR_UNSUPPORTED,
                           "OpenGL 3.3 is needed, and the driver has %d.%d",
                           GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
     gl->name = (const char *)glGetString(GL_RENDERER);
-    gl->software = strstr(gl->name, "llvmpipe") || strstr(gl->name, "softpipe");
+    gl->software = strstr(gl->name, "llvmpipe") || strstr(gl->name, "softpipe") ||
+                   strstr(gl->name, "SwiftShader");
     gl->clip_control = gl->es ? GLAD_GL_EXT_clip_control : GLAD_GL_ARB_clip_control;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_side);
     gl->list_bits = talus_mini(ilogb(gl->max_side), MAX_LIST_BITS);

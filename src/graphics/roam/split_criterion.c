@@ -218,8 +218,9 @@ static TALUS_INLINE void test_batch(const talus_split_criterion *restrict criter
                 batch->priority[i] = talus_maxf(pixels, TALUS_MIN_PRIORITY);
         }
         const bool error_only = (mode == WITHOUT_PIXELS) & !near & wholly_visible;
-        const int32_t if_available = (coarse ? TALUS_FLAG_TOO_COARSE : 0) |
-                                     ((mode == WITH_PRIORITY) & required ? TALUS_FLAG_REQUIRED : 0);
+        const int32_t if_available =
+            (coarse ? TALUS_FLAG_TOO_COARSE : 0) |
+            (((mode == WITH_PRIORITY) & required) ? TALUS_FLAG_REQUIRED : 0);
         batch->flags[i] = (visible ? TALUS_FLAG_VISIBLE : 0) |
                           (error_only ? TALUS_FLAG_ERROR_ONLY : 0) |
                           (own_error < 0 ? TALUS_FLAG_UNAVAILABLE : if_available);

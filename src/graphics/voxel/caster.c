@@ -137,6 +137,12 @@ static void draw_sector(const sector_loop *loop, int number, int thread)
     if (job.sector.first_scanline >= job.sector.end_scanline)
         return;
     talus_sector_segments_plan(segments, loop->frame, &job.sector);
+#ifdef __wasm_simd128__
+    if (!loop->frame->settings.compute.no_simd) {
+        talus_sector_draw_web(&job);
+        return;
+    }
+#endif
 #if TALUS_HAS_AVX2
     if (talus_use_avx2(loop->frame->settings.compute)) {
         talus_sector_draw_avx2(&job);

@@ -6,8 +6,8 @@
  *
  * For a terrain with holes, kernel/holes.inc takes the place of the first two.
  *
- * It is one source, written for any number of SIMD lanes and compiled for one and for eight.
- * Invariant: both give the same bits. */
+ * It is one source, written for any number of SIMD lanes and compiled for one, four and eight.
+ * Invariant: all give the same bits. */
 #ifndef TALUS_GRAPHICS_VOXEL_KERNEL_H
 #define TALUS_GRAPHICS_VOXEL_KERNEL_H
 
@@ -52,5 +52,6 @@ typedef struct talus_sector_job {
 
 void talus_sector_draw_plain(const talus_sector_job *job);
 void talus_sector_draw_avx2(const talus_sector_job *job);
+void talus_sector_draw_web(const talus_sector_job *job);
 
 #endif

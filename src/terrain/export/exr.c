@@ -14,7 +14,7 @@ static int64_t write_bytes(exr_const_context_t context, void *stream, const void
     (void)context;
     (void)report;
     if (talus_stream_seek(stream, (int64_t)offset, SEEK_SET))
-        fwrite(bytes, 1, size, stream);
+        fwrite(bytes, 1, (size_t)size, stream);
     return (int64_t)size;
 }
 

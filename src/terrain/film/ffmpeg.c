@@ -56,6 +56,10 @@ bool talus_encoder_start(talus_encoder *encoder, talus_video_format format,
     encoder->child = talus_child_start(arguments, output);
     if (encoder->child)
         return true;
+    if (errno == ENOSYS)
+        return talus_fail(error, TALUS_ERROR_UNSUPPORTED,
+                          "needs the program ffmpeg, which a browser cannot run. Give a folder's "
+                          "name to get numbered PNG files");
     return talus_fail(error, TALUS_ERROR_UNSUPPORTED,
                       "needs the program ffmpeg, which %s%s. Install it, or give a folder's name "
                       "to get numbered PNG files",

@@ -9,6 +9,9 @@ target_sources(talus_core PRIVATE
     ../../math/delaunay.c ../../math/points.c ../../math/quadtree.c ../../math/sibson.c)
 
 include(images.cmake)
+if(EMSCRIPTEN)
+    target_sources(talus_core PRIVATE geotiff_web.c)
+endif()
 
 find_path(TALUS_MINIZIP_INCLUDE_DIR unzip.h PATH_SUFFIXES minizip)
 find_library(TALUS_MINIZIP_LIBRARY minizip)

@@ -39,7 +39,7 @@ static int64_t read_bytes(exr_const_context_t context, void *user, void *bytes, 
     talus_mutex_lock(file->stream_lock);
     const bool found =
         offset < file->loader->size && talus_stream_seek(stream, (int64_t)offset, SEEK_SET);
-    const size_t got = found ? fread(bytes, 1, size, stream) : 0;
+    const size_t got = found ? fread(bytes, 1, (size_t)size, stream) : 0;
     talus_mutex_unlock(file->stream_lock);
     if (got == 0)
         file->past_end = true;

@@ -104,12 +104,8 @@ static talus_vec2 metres_per_projected_unit(const talus_gdal *gdal, OGRSpatialRe
         talus_loader_note(gdal->loader, "turned x and y from %s into metres", name);
     if (!is_web_mercator(gdal, crs))
         return (talus_vec2){unit, unit};
-    const double latitude = atan(sinh(centre.y * unit / TALUS_WGS84.radius));
-    const talus_vec2 ground = talus_metres_per_degree(TALUS_WGS84, talus_degrees(latitude));
-    const double degrees = talus_degrees(unit / TALUS_WGS84.radius);
-    talus_loader_note(gdal->loader, "turned Web Mercator into metres at latitude %.2f",
-                      talus_degrees(latitude));
-    return (talus_vec2){ground.x * degrees, ground.y * degrees * cos(latitude)};
+    const talus_vec2 scale = talus_web_mercator_scale(gdal->loader, centre.y * unit);
+    return (talus_vec2){scale.x * unit, scale.y * unit};
 }
 
 static talus_vec2 metres_per_angular_unit(const talus_gdal *gdal, OGRSpatialReferenceH crs,
@@ -152,15 +148,6 @@ static crs_kind kind_of(const talus_gdal *gdal, OGRSpatialReferenceH crs)
     if (name && strcmp(name, TALUS_LOCAL_CRS) == 0)
         return LOCAL;
     return crs && gdal->api.OSRGetLinearUnits(crs, NULL) != 1 ? LOCAL : NO_CRS;
-}
-
-static bool check_units(const talus_loader *loader, crs_kind kind)
-{
-    return loader->desc->units != (kind == GEOGRAPHIC ? TALUS_UNITS_METRES : TALUS_UNITS_DEGREES) ||
-           talus_fail(loader->error, TALUS_ERROR_ARGUMENT,
-                      "units= is only for files that do not say, and this one is in %s; cell= "
-                      "sets its cells",
-                      kind == GEOGRAPHIC ? "degrees" : "lengths");
 }
 
 /* A tile needs only what tells it from the others. The mosaic gets the rest. */
@@ -207,7 +194,7 @@ bool talus_gdal_georeference(talus_gdal *gdal)
     talus_gdal_turn_window(gdal);
     OGRSpatialReferenceH crs = gdal->api.GDALGetSpatialRef(gdal->dataset);
     const crs_kind kind = kind_of(gdal, crs);
-    return (kind == NO_CRS || check_units(gdal->loader, kind)) &&
+    return (kind == NO_CRS || talus_loader_check_units(gdal->loader, kind == GEOGRAPHIC)) &&
            talus_gdal_place(
                gdal, flipped(transform, flips_of(gdal), terrain->width, terrain->height), crs);
 }
@@ -234,7 +221,7 @@ bool talus_gdal_read_header(const talus_gdal *gdal)
     if (kind == GEOGRAPHIC || kind == PROJECTED)
         grid->crs = strdup(api->GDALGetProjectionRef(gdal->dataset));
     if (kind != NO_CRS)
-        return check_units(loader, kind);
+        return talus_loader_check_units(loader, kind == GEOGRAPHIC);
     const talus_affine t = grid->transform;
     const talus_box centres =
         talus_affine_bounds(&t, (talus_box){0, grid->width - 1, 0, grid->height - 1});

@@ -18,8 +18,8 @@ static int exif_orientation(const uint8_t *tiff, size_t size)
 {
     uint64_t (*const number)(const uint8_t *, size_t) =
         tiff[0] == 'M' ? talus_big_endian : talus_little_endian;
-    size_t at = number(tiff + 4, 4);
-    size_t entries = at + 2 <= size ? number(tiff + at, 2) : 0;
+    uint64_t at = number(tiff + 4, 4);
+    uint64_t entries = at + 2 <= size ? number(tiff + at, 2) : 0;
     for (at += 2; entries-- > 0 && at + ENTRY_SIZE <= size; at += ENTRY_SIZE)
         if (number(tiff + at, 2) == ORIENTATION_TAG)
             return (int)number(tiff + at + 8, 2);
@@ -50,7 +50,7 @@ talus_jpeg_header talus_jpeg_read_header(FILE *stream)
     int64_t at = 2;
     while (talus_stream_seek(stream, at, SEEK_SET) && fread(head, sizeof head, 1, stream) == 1 &&
            head[0] == 0xff && head[1] != SCAN) {
-        const size_t length = talus_big_endian(head + 2, 2);
+        const size_t length = (size_t)talus_big_endian(head + 2, 2);
         at += 2 + (int64_t)length;
         uint8_t data[SEGMENT_START];
         const size_t size = fread(data, 1, length < sizeof data ? length : sizeof data, stream);

@@ -1,13 +1,19 @@
 /* What becomes of rasters in a build without GDAL. */
+#include "terrain/io/geotiff_web.h"
 #include "terrain/io/raster.h"
 #include "terrain/io/vector.h"
 
 #include <string.h>
 
+#ifdef __EMSCRIPTEN__
+#define REMEDY "a browser lacks: convert it to a GeoTIFF of heights or a PNG"
+#else
+#define REMEDY "this build lacks: install libgdal-dev and build again"
+#endif
+
 static bool refuse(const talus_loader *loader)
 {
-    return talus_fail(loader->error, TALUS_ERROR_UNSUPPORTED,
-                      "needs GDAL, which this build lacks: install libgdal-dev and build again%s",
+    return talus_fail(loader->error, TALUS_ERROR_UNSUPPORTED, "needs GDAL, which " REMEDY "%s",
                       loader->image_only ? "" : " (or, if it is RAW, give its size or bits=)");
 }
 
@@ -27,6 +33,10 @@ bool talus_raster_supports(talus_format format)
 
 bool talus_raster_read(talus_loader *loader)
 {
+#ifdef __EMSCRIPTEN__
+    if (talus_is_decoded_geotiff(loader))
+        return talus_decoded_geotiff_read(loader);
+#endif
     return refuse(loader);
 }
 

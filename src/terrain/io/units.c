@@ -108,6 +108,25 @@ talus_vec2 talus_units_metres(talus_units units, double y)
                                         : (talus_vec2){1, 1};
 }
 
+talus_vec2 talus_web_mercator_scale(const talus_loader *loader, double y)
+{
+    const double latitude = atan(sinh(y / TALUS_WGS84.radius));
+    const talus_vec2 ground = talus_metres_per_degree(TALUS_WGS84, talus_degrees(latitude));
+    const double degrees = talus_degrees(1 / TALUS_WGS84.radius);
+    talus_loader_note(loader, "turned Web Mercator into metres at latitude %.2f",
+                      talus_degrees(latitude));
+    return (talus_vec2){ground.x * degrees, ground.y * degrees * cos(latitude)};
+}
+
+bool talus_loader_check_units(const talus_loader *loader, bool in_degrees)
+{
+    return loader->desc->units != (in_degrees ? TALUS_UNITS_METRES : TALUS_UNITS_DEGREES) ||
+           talus_fail(loader->error, TALUS_ERROR_ARGUMENT,
+                      "units= is only for files that do not say, and this one is in %s; cell= "
+                      "sets its cells",
+                      in_degrees ? "degrees" : "lengths");
+}
+
 void talus_loader_set_transform(talus_loader *loader, talus_affine transform,
                                 talus_vec2 metres_per_unit)
 {

@@ -26,6 +26,12 @@ bool talus_units_decide(const talus_loader *loader, talus_box bounds, double are
 /* The metres in one unit of x and of y, at `y`. */
 talus_vec2 talus_units_metres(talus_units units, double y);
 
+/* The metres on the ground in one of Web Mercator's, at its `y`. It says that it has done so. */
+talus_vec2 talus_web_mercator_scale(const talus_loader *loader, double y);
+
+/* For a file that says whether it is in degrees: fails if `units=` says otherwise. */
+bool talus_loader_check_units(const talus_loader *loader, bool in_degrees);
+
 /* Gives the loader's terrain its transform, and the cell sizes that follow from it. */
 void talus_loader_set_transform(talus_loader *loader, talus_affine transform,
                                 talus_vec2 metres_per_unit);

@@ -11,13 +11,14 @@ talus_tin_domain talus_tin_domain_of(const talus_terrain *terrain, int tile_colu
 {
     const double aspect =
         talus_clamp(terrain->cell_x / terrain->cell_y, 1 / MAX_CELL_ASPECT, MAX_CELL_ASPECT);
-    return (talus_tin_domain){.terrain = terrain,
-                              .surround = {terrain, talus_terrain_holes(terrain, TALUS_HOLES_CUT)},
-                              .x = {terrain->width - 1, tile_columns},
-                              .y = {terrain->height - 1, tile_rows},
-                              .x_weight = aspect,
-                              .y_weight = 1 / aspect,
-                              .avx2 = talus_use_avx2(compute)};
+    return (talus_tin_domain){
+        .terrain = terrain,
+        .surround = {terrain, talus_terrain_holes(terrain, TALUS_HOLES_CUT), 0, 0},
+        .x = {terrain->width - 1, tile_columns},
+        .y = {terrain->height - 1, tile_rows},
+        .x_weight = aspect,
+        .y_weight = 1 / aspect,
+        .avx2 = talus_use_avx2(compute)};
 }
 
 bool talus_tin_on_outline(const talus_tin_domain *domain, int x, int y)

@@ -99,7 +99,7 @@ KERNEL floats lit_tile_value(const talus_frame *frame, const tile_point *point, 
     _Static_assert(TALUS_MATERIAL_SIDE == 256, "u >> 8 is in 256ths of a texel");
     words pair[2];
     gather_pairs(&frame->voxels->tiles, index, pair);
-    const masks odd = (point->u & 1 << (16 - 2 * layer)) > 0;
+    const masks odd = (point->u & splat_int(1 << (16 - 2 * layer))) > 0;
     const ints sum =
         weigh_bytes(select_words(odd, pair[0] >> 16 | pair[1] << 16, pair[0]),
                     point->v >> (10 - 2 * layer) & 63, point->u >> (8 - 2 * layer) & 255);

@@ -16,17 +16,17 @@ static inline uint64_t talus_hash_word(uint64_t hash, uint64_t word)
 /* Four chains take the words in turn, so that their multiplications overlap. */
 static inline uint64_t talus_hash(uint64_t hash, const void *bytes, size_t size)
 {
-    uint64_t chains[4] = {0, 1, 2, 3}, words[4];
+    uint64_t chains[4] = {0, 1, 2, 3}, loaded[4];
     const uint8_t *at = bytes;
-    for (size_t left = size; left >= sizeof words; left -= sizeof words, at += sizeof words) {
-        memcpy(words, at, sizeof words);
+    for (size_t left = size; left >= sizeof loaded; left -= sizeof loaded, at += sizeof loaded) {
+        memcpy(loaded, at, sizeof loaded);
         for (int k = 0; k < 4; k++)
-            chains[k] = talus_hash_word(chains[k], words[k]);
+            chains[k] = talus_hash_word(chains[k], loaded[k]);
     }
-    memset(words, 0, sizeof words);
-    memcpy(words, at, size % sizeof words);
+    memset(loaded, 0, sizeof loaded);
+    memcpy(loaded, at, size % sizeof loaded);
     for (int k = 0; k < 4; k++)
-        hash = talus_hash_word(hash, talus_hash_word(chains[k], words[k]));
+        hash = talus_hash_word(hash, talus_hash_word(chains[k], loaded[k]));
     return talus_hash_word(hash, size);
 }
 

@@ -180,12 +180,12 @@ static void the_block_tests_allow_for_rounding(void **state)
 
 /* The lowest priority that was split and the highest that went without, by testing every diamond.
  */
-static talus_window find_extremes(const talus_mesh *mesh)
+static talus_priority_window find_extremes(const talus_mesh *mesh)
 {
     static talus_batch batch = {.count = 1};
     const talus_blocks *const blocks = &mesh->priority.mesh.blocks;
     const talus_shape *const shape = &mesh->tree->shape;
-    talus_window extremes = {INFINITY, 0};
+    talus_priority_window extremes = {INFINITY, 0};
     for (int y = 0; y <= 1 << shape->order; y++)
         for (int x = y ? 0 : 1; x <= 1 << shape->order; x++) {
             const talus_point centre = {x, y};
@@ -226,7 +226,7 @@ static void a_full_budget_goes_to_the_largest_errors(void **state)
             free(whole.corners);
             assert_true(info.triangles <= s.limits.max_count);
             assert_true(!info.limited || info.triangles + 12 >= s.limits.max_count);
-            const talus_window extremes = find_extremes(s.mesh);
+            const talus_priority_window extremes = find_extremes(s.mesh);
             assert_int_equal(info.limited, extremes.high > 0);
             limited += info.limited;
             out_of_order += extremes.high > extremes.low;

@@ -164,9 +164,9 @@ static TALUS_INLINE void update_block_errors(talus_block_bounds *group, uint32_t
 }
 
 static TALUS_INLINE int run_filter(const talus_blocks *blocks,
-                                   const talus_split_criterion *criterion, talus_window window,
-                                   talus_block_range range, bool curved,
-                                   talus_filtered_block *filtered)
+                                   const talus_split_criterion *criterion,
+                                   talus_priority_window window, talus_block_range range,
+                                   bool curved, talus_filtered_block *filtered)
 {
     talus_block_bounds *const group = range.group;
     const talus_block_size size = talus_block_size_of(blocks, criterion, range.level);
@@ -205,7 +205,7 @@ static TALUS_INLINE int run_filter(const talus_blocks *blocks,
 
 static TALUS_INLINE int filter_on_ground(const talus_blocks *blocks,
                                          const talus_split_criterion *criterion,
-                                         talus_window window, talus_block_range range,
+                                         talus_priority_window window, talus_block_range range,
                                          talus_filtered_block *filtered)
 {
     return criterion->curvature > 0 ? run_filter(blocks, criterion, window, range, true, filtered)
@@ -213,14 +213,15 @@ static TALUS_INLINE int filter_on_ground(const talus_blocks *blocks,
 }
 
 static TALUS_AVX2 int run_filter_avx2(const talus_blocks *blocks,
-                                      const talus_split_criterion *criterion, talus_window window,
-                                      talus_block_range range, talus_filtered_block *filtered)
+                                      const talus_split_criterion *criterion,
+                                      talus_priority_window window, talus_block_range range,
+                                      talus_filtered_block *filtered)
 {
     return filter_on_ground(blocks, criterion, window, range, filtered);
 }
 
 int talus_error_filter(const talus_blocks *blocks, const talus_split_criterion *criterion,
-                       talus_window window, talus_block_range range,
+                       talus_priority_window window, talus_block_range range,
                        talus_filtered_block filtered[TALUS_GROUP_BLOCKS])
 {
     return criterion->avx2 ? run_filter_avx2(blocks, criterion, window, range, filtered)

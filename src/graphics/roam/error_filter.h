@@ -24,9 +24,9 @@
 #include "graphics/roam/bounds_test.h"
 
 /* A range of priorities. Wanted diamonds above it are to be split, and none below it. */
-typedef struct talus_window {
+typedef struct talus_priority_window {
     float low, high;
-} talus_window;
+} talus_priority_window;
 
 typedef struct talus_filtered_block {
     talus_block_id id;
@@ -37,7 +37,7 @@ typedef struct talus_filtered_block {
 /* Lists the blocks of a range in which either mask differs from `split`, and returns how many. The
  * range must have been through talus_frustum_cull. */
 int talus_error_filter(const talus_blocks *blocks, const talus_split_criterion *criterion,
-                       talus_window window, talus_block_range range,
+                       talus_priority_window window, talus_block_range range,
                        talus_filtered_block filtered[TALUS_GROUP_BLOCKS]);
 
 #endif

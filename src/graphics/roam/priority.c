@@ -18,7 +18,7 @@ static const float MIN_STEP = 0.05F, MAX_STEP = 1.4F; /* between the trials of a
 typedef struct update {
     talus_priority *queue;
     const talus_split_criterion *criterion;
-    talus_window window;
+    talus_priority_window window;
     double last_split;                /* the least key that the greedy loop has split */
     size_t visited[TALUS_MAX_LEVELS]; /* by this pass: how many of each level's blocks */
     talus_error *error;
@@ -174,7 +174,7 @@ static bool split_and_merge_greedily(update *u)
 }
 
 /* One pass. It leaves a mesh that is right only if window_holds_threshold. */
-static bool run_pass(update *u, talus_window window)
+static bool run_pass(update *u, talus_priority_window window)
 {
     talus_persistent_mesh *const mesh = &u->queue->mesh;
     u->window = window;
@@ -224,7 +224,7 @@ static bool missed_by_far(const update *u)
  * passes with a window of no width, each of which tells whether all diamonds above a trial priority
  * fit the budget. The trials come down from above, as a mesh that is too fine costs more to make.
  * Each step assumes that the count of triangles goes as 1 / trial^2, and is at most a bisection. */
-static bool search_threshold(update *u, talus_window bracket)
+static bool search_threshold(update *u, talus_priority_window bracket)
 {
     const talus_persistent_mesh *const mesh = &u->queue->mesh;
     const talus_diamond_id root = talus_level_block(mesh->blocks.levels, 0) * TALUS_BLOCK_DIAMONDS;
@@ -234,9 +234,10 @@ static bool search_threshold(update *u, talus_window bracket)
     for (float step = MIN_STEP;;) {
         const float low = talus_maxf(bracket.low, TALUS_MIN_PRIORITY);
         if (bracket.high <= low * expf(2 * MIN_STEP))
-            return run_pass(u, (talus_window){bracket.low, bracket.high * expf(MIN_DRIFT)});
+            return run_pass(u,
+                            (talus_priority_window){bracket.low, bracket.high * expf(MIN_DRIFT)});
         const float trial = talus_maxf(bracket.high / expf(step), sqrtf(bracket.high) * sqrtf(low));
-        if (!run_pass(u, (talus_window){trial, trial}))
+        if (!run_pass(u, (talus_priority_window){trial, trial}))
             return false;
         if (u->queue->threshold > 0 || mesh->count > u->criterion->max_count) {
             bracket.low = trial;
@@ -258,15 +259,15 @@ static bool track_threshold(update *u)
 {
     const float last = u->queue->threshold;
     for (float reach = 2 * talus_maxf(u->queue->drift, MIN_DRIFT);;) {
-        if (!run_pass(u, reach < 1 ? (talus_window){last / expf(reach), last * expf(reach)}
-                                   : (talus_window){0, INFINITY}))
+        if (!run_pass(u, reach < 1 ? (talus_priority_window){last / expf(reach), last * expf(reach)}
+                                   : (talus_priority_window){0, INFINITY}))
             return false;
         if (window_holds_threshold(u))
             return true;
         if (missed_by_far(u))
             return search_threshold(u, u->queue->threshold < u->window.low
-                                           ? (talus_window){0, u->window.low}
-                                           : (talus_window){u->window.high, INFINITY});
+                                           ? (talus_priority_window){0, u->window.low}
+                                           : (talus_priority_window){u->window.high, INFINITY});
         reach = last > 0 ? 4 * reach : INFINITY;
     }
 }
@@ -281,7 +282,7 @@ static bool merge_ties(update *u)
                            (float)-talus_heap_top(&queue->merge_queue).key != threshold))
         return true;
     const float above = nextafterf(threshold, INFINITY);
-    const bool merged = run_pass(u, (talus_window){above, above});
+    const bool merged = run_pass(u, (talus_priority_window){above, above});
     queue->threshold = threshold;
     return merged;
 }
@@ -301,10 +302,10 @@ static bool fill_budget(update *u, bool first)
         if (queue->threshold > 0)
             return true;
     }
-    if (!(first ? search_threshold(u, (talus_window){0, INFINITY}) : track_threshold(u)))
+    if (!(first ? search_threshold(u, (talus_priority_window){0, INFINITY}) : track_threshold(u)))
         return false;
     if (queue->threshold >= FLT_MAX || queue->mesh.count > filling->max_count)
-        return search_threshold(&without_pixels, (talus_window){0, INFINITY});
+        return search_threshold(&without_pixels, (talus_priority_window){0, INFINITY});
     queue->pixel_error = talus_maxf(queue->threshold, filling->pixel_error);
     return merge_ties(u);
 }
@@ -322,7 +323,7 @@ bool talus_priority_update(talus_priority *queue, const talus_split_criterion *c
     const bool fills = criterion->fills_budget;
     if (!talus_persistent_begin(&queue->mesh, criterion, error) ||
         !(fills   ? fill_budget(&u, first)
-          : first ? search_threshold(&u, (talus_window){0, INFINITY})
+          : first ? search_threshold(&u, (talus_priority_window){0, INFINITY})
                   : track_threshold(&u)))
         return false;
     queue->limited = queue->threshold > 0 && !(fills && isfinite(queue->pixel_error));

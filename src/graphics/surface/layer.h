@@ -33,12 +33,12 @@ void talus_layer_release(talus_layer *layer);
 
 /* Where a sample of a window lies among the layer's. */
 static inline talus_vec2 talus_layer_locate(const talus_layer *layer,
-                                            const talus_window_place *window, double column,
+                                            const talus_window_place *place, double column,
                                             double row)
 {
     const talus_window_place *const own = &layer->place;
-    return (talus_vec2){(window->first.x + column * window->step.x - own->first.x) / own->step.x,
-                        (window->first.y + row * window->step.y - own->first.y) / own->step.y};
+    return (talus_vec2){(place->first.x + column * place->step.x - own->first.x) / own->step.x,
+                        (place->first.y + row * place->step.y - own->first.y) / own->step.y};
 }
 
 /* Bilinear, and clamped to the layer, as is the next. */

@@ -136,6 +136,12 @@ talus_voxels *talus_voxels_create_lit(const talus_surface *surface, const talus_
     return voxels;
 }
 
+void talus_voxels_drop_windows(talus_voxels *voxels)
+{
+    for (; voxels->window_count > 0; voxels->window_count--)
+        talus_voxels_destroy(voxels->windows[voxels->window_count - 1].voxels);
+}
+
 void talus_voxels_destroy(talus_voxels *voxels)
 {
     if (!voxels)

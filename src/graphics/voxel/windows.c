@@ -18,12 +18,6 @@ static talus_voxels *take_packed(talus_voxels *voxels, const talus_window *windo
     return NULL;
 }
 
-void talus_voxels_drop_windows(talus_voxels *voxels)
-{
-    for (; voxels->window_count > 0; voxels->window_count--)
-        talus_voxels_destroy(voxels->windows[voxels->window_count - 1].voxels);
-}
-
 void talus_voxels_move_windows(talus_voxels *to, talus_voxels *from)
 {
     if (!to || !from || to == from || to->surface != from->surface)

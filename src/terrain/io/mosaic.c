@@ -35,7 +35,7 @@ typedef struct mosaic {
     size_t pieces, pieces_done, warnings;
 } mosaic;
 
-static talus_box wanted_of(const talus_placement *placement, const talus_layer *layer)
+static talus_box wanted_of(const talus_placement *placement, const talus_mosaic_layer *layer)
 {
     return placement->layer == layer->order ? talus_box_meet(placement->samples, layer->wanted)
                                             : TALUS_EMPTY_BOX;
@@ -89,7 +89,7 @@ static void relay(mosaic *job, const talus_mosaic_tile *tile, const char *notes)
     }
 }
 
-static void paste(const mosaic *job, const piece *part, const talus_layer *layer,
+static void paste(const mosaic *job, const piece *part, const talus_mosaic_layer *layer,
                   const talus_values *out)
 {
     const talus_mosaic_tile *const tile = part->placement->tile;
@@ -108,7 +108,8 @@ static void paste(const mosaic *job, const piece *part, const talus_layer *layer
     }
 }
 
-static bool take_piece(mosaic *job, piece *part, const talus_layer *layer, const talus_values *out)
+static bool take_piece(mosaic *job, piece *part, const talus_mosaic_layer *layer,
+                       const talus_values *out)
 {
     talus_loader *const loader = job->loader;
     const talus_mosaic_tile *const tile = part->placement->tile;
@@ -130,7 +131,7 @@ static bool take_piece(mosaic *job, piece *part, const talus_layer *layer, const
     return talus_loader_report(loader, fraction_at(job, ++job->pieces_done));
 }
 
-static bool run_batch(mosaic *job, const talus_layer *layer, const talus_values *out)
+static bool run_batch(mosaic *job, const talus_mosaic_layer *layer, const talus_values *out)
 {
     talus_parallel_for(job->loader->desc->compute, 0, job->batch_size, 1, read_pieces, job);
     bool taken = true;
@@ -144,7 +145,7 @@ static bool run_batch(mosaic *job, const talus_layer *layer, const talus_values 
     return taken;
 }
 
-static bool read_layer(mosaic *job, const talus_layer *layer, const talus_values *out)
+static bool read_layer(mosaic *job, const talus_mosaic_layer *layer, const talus_values *out)
 {
     const int threads = talus_thread_count(job->loader->desc->compute);
     double samples = 0;
@@ -181,7 +182,7 @@ static bool report_warp(void *user, double fraction)
     return talus_loader_report(job->loader, fraction_at(job, job->pieces_done));
 }
 
-static bool add_layer(mosaic *job, const talus_layer *layer)
+static bool add_layer(mosaic *job, const talus_mosaic_layer *layer)
 {
     const talus_mosaic_layout *const layout = &job->layout;
     talus_error *const error = job->loader->error;

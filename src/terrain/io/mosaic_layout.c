@@ -52,7 +52,7 @@ static talus_box samples_of(int width, int height)
 }
 
 /* Whether the corners of a grid fall on samples of the layer, and on which. */
-static bool lies_on(const talus_layer *layer, talus_affine transform,
+static bool lies_on(const talus_mosaic_layer *layer, talus_affine transform,
                     const talus_raster_header *grid, talus_box *samples)
 {
     const talus_affine to_samples = talus_affine_inverse(&layer->transform);
@@ -96,12 +96,12 @@ static bool place(talus_mosaic_layout *layout, talus_mosaic_tile *tile, const ta
         !talus_reserve(&layout->placements, &layout->placement_capacity,
                        layout->placement_count + 1, sizeof placement, error))
         return false;
-    talus_layer *const layer = &layout->layers[placement.layer];
+    talus_mosaic_layer *const layer = &layout->layers[placement.layer];
     if (placement.layer == layout->layer_count) {
         placement.samples = samples_of(grid->width, grid->height);
-        *layer = (talus_layer){system, transform, placement.samples,
-                               .cell_area = cell_area(system, transform, grid),
-                               .order = layout->layer_count++};
+        *layer = (talus_mosaic_layer){system, transform, placement.samples,
+                                      .cell_area = cell_area(system, transform, grid),
+                                      .order = layout->layer_count++};
     }
     layer->extent = talus_box_join(layer->extent, placement.samples);
     layout->placements[layout->placement_count++] = placement;
@@ -198,12 +198,12 @@ static bool crop_layers(talus_mosaic_layout *layout, const talus_loader *loader)
         layout->layers[i].wanted =
             talus_loader_has_bbox(loader) ? TALUS_EMPTY_BOX : layout->layers[i].extent;
     for (size_t i = 0; talus_loader_has_bbox(loader) && i < layout->placement_count; i++) {
-        talus_layer *const layer = &layout->layers[layout->placements[i].layer];
+        talus_mosaic_layer *const layer = &layout->layers[layout->placements[i].layer];
         const talus_box inside = samples_in(&layer->transform, layer->system->bbox, ROUNDING);
         if (!talus_box_is_empty(talus_box_meet(inside, layout->placements[i].samples)))
             layer->wanted = talus_box_meet(inside, layer->extent);
     }
-    const talus_layer first = layout->layers[0];
+    const talus_mosaic_layer first = layout->layers[0];
     size_t kept = 0;
     for (size_t i = 0; i < layout->layer_count; i++)
         if (!talus_box_is_empty(layout->layers[i].wanted))
@@ -227,22 +227,22 @@ static bool crop_layers(talus_mosaic_layout *layout, const talus_loader *loader)
 /* Of layers that are about as fine, the first found comes last. */
 static int coarsest_first(const void *a, const void *b)
 {
-    const talus_layer *const s = a, *const t = b;
+    const talus_mosaic_layer *const s = a, *const t = b;
     const double coarser = round(8 * log2(s->cell_area)) - round(8 * log2(t->cell_area));
     if (coarser != 0)
         return coarser > 0 ? -1 : 1;
     return s->order > t->order ? -1 : 1;
 }
 
-static talus_vec2 centre_of(const talus_layer *layer)
+static talus_vec2 centre_of(const talus_mosaic_layer *layer)
 {
     return talus_affine_at(&layer->transform, (layer->wanted.west + layer->wanted.east) / 2,
                            (layer->wanted.south + layer->wanted.north) / 2);
 }
 
 /* A north-up grid of squares in another system, as fine as the layer is at its centre. */
-static bool reproject_grid(const talus_layer *layer, const talus_system *system, talus_affine *grid,
-                           talus_error *error)
+static bool reproject_grid(const talus_mosaic_layer *layer, const talus_system *system,
+                           talus_affine *grid, talus_error *error)
 {
     const talus_affine t = {centre_of(layer), layer->transform.column, layer->transform.row};
     talus_vec2 at[] = {t.origin, talus_affine_at(&t, 1, 0), talus_affine_at(&t, 0, 1)};
@@ -272,7 +272,7 @@ static bool cover(talus_mosaic_layout *layout, talus_box *all, const talus_loade
 {
     *all = TALUS_EMPTY_BOX;
     for (size_t i = 0; i < layout->layer_count; i++) {
-        talus_layer *const layer = &layout->layers[i];
+        talus_mosaic_layer *const layer = &layout->layers[i];
         layer->target = layer->wanted;
         talus_box bounds;
         if (layer->warped) {
@@ -295,7 +295,7 @@ static bool cover(talus_mosaic_layout *layout, talus_box *all, const talus_loade
     return true;
 }
 
-bool talus_layer_needed_for(const talus_mosaic_layout *layout, const talus_layer *layer,
+bool talus_layer_needed_for(const talus_mosaic_layout *layout, const talus_mosaic_layer *layer,
                             talus_box target, talus_box *needed, talus_error *error)
 {
     talus_box bounds;
@@ -324,7 +324,7 @@ static bool settle(talus_mosaic_layout *layout, talus_box samples, bool windowed
     layout->width = (int)width;
     layout->height = (int)height;
     for (size_t i = 0; i < layout->layer_count; i++) {
-        talus_layer *const layer = &layout->layers[i];
+        talus_mosaic_layer *const layer = &layout->layers[i];
         const talus_box target = talus_box_meet(layer->target, samples);
         talus_box needed;
         if (!layer->warped || talus_box_is_empty(target)) {
@@ -351,7 +351,7 @@ bool talus_mosaic_lay_out(talus_mosaic_layout *layout, const talus_tiles *tiles,
         !crop_layers(layout, loader))
         return false;
     qsort(layout->layers, layout->layer_count, sizeof *layout->layers, coarsest_first);
-    talus_layer *const finest = &layout->layers[layout->layer_count - 1];
+    talus_mosaic_layer *const finest = &layout->layers[layout->layer_count - 1];
     layout->system = layout->systems.asked ? layout->systems.asked : finest->system;
     layout->transform = finest->transform;
     for (size_t i = 0; i < layout->layer_count; i++)

@@ -6,7 +6,7 @@
 #include "math/affine.h"
 #include "terrain/io/mosaic_systems.h"
 
-typedef struct talus_layer {
+typedef struct talus_mosaic_layer {
     const talus_system *system;
     talus_affine transform;
     talus_box extent; /* the samples that its tiles cover */
@@ -15,7 +15,7 @@ typedef struct talus_layer {
     bool warped;      /* its grid is not the terrain's */
     double cell_area; /* in square metres, roughly */
     size_t order;     /* in which it was found */
-} talus_layer;
+} talus_mosaic_layer;
 
 /* A tile in a layer. One that goes round the world may lie there twice. */
 typedef struct talus_placement {
@@ -26,7 +26,7 @@ typedef struct talus_placement {
 
 typedef struct talus_mosaic_layout {
     talus_systems systems;
-    talus_layer *layers; /* coarsest first */
+    talus_mosaic_layer *layers; /* coarsest first */
     talus_placement *placements;
     size_t layer_count, layer_capacity, placement_count, placement_capacity;
 
@@ -48,7 +48,7 @@ static inline talus_region talus_box_region(talus_box samples, talus_box within)
 typedef bool talus_size_check(int64_t width, int64_t height, talus_error *error);
 
 /* The samples of a warped layer that it takes to make those of the terrain. */
-bool talus_layer_needed_for(const talus_mosaic_layout *layout, const talus_layer *layer,
+bool talus_layer_needed_for(const talus_mosaic_layout *layout, const talus_mosaic_layer *layer,
                             talus_box target, talus_box *needed, talus_error *error);
 
 /* Release the layout also after a failure. */

@@ -94,7 +94,7 @@ static bool paste_tile(paged_mosaic *mosaic, const talus_placement *placement, t
     return pasted;
 }
 
-static bool paste_layer(paged_mosaic *mosaic, const talus_layer *layer, talus_box wanted,
+static bool paste_layer(paged_mosaic *mosaic, const talus_mosaic_layer *layer, talus_box wanted,
                         const talus_values *out, talus_error *error)
 {
     for (size_t i = 0; i < mosaic->layout.placement_count; i++) {
@@ -109,7 +109,7 @@ static bool paste_layer(paged_mosaic *mosaic, const talus_layer *layer, talus_bo
 }
 
 /* `target` is the part of the terrain that `out` holds. */
-static bool warp_layer(paged_mosaic *mosaic, const talus_layer *layer, talus_box target,
+static bool warp_layer(paged_mosaic *mosaic, const talus_mosaic_layer *layer, talus_box target,
                        talus_values out, talus_error *error)
 {
     const talus_mosaic_layout *const layout = &mosaic->layout;
@@ -145,7 +145,7 @@ static bool add_layers(paged_mosaic *mosaic, bool warped, talus_region region, f
                        talus_error *error)
 {
     for (size_t k = 0; k < mosaic->layout.layer_count; k++) {
-        const talus_layer *const layer = &mosaic->layout.layers[k];
+        const talus_mosaic_layer *const layer = &mosaic->layout.layers[k];
         const talus_box target = talus_box_meet(layer->target, box_of(region));
         if (layer->warped != warped || talus_box_is_empty(target) ||
             talus_box_is_empty(layer->wanted))

@@ -40,6 +40,7 @@ def time_library(args, png, scratch):
         print(f"triangles: {ours['triangles']}; pymartini {peer['triangles']}")
         compare("preparing, ms, against pymartini", ours["prepare_ms"], peer["prepare_ms"])
         compare("meshing, ms, against pymartini", ours["mesh_ms"], peer["mesh_ms"])
+    compare("its arrays, ms, against meshing", ours["arrays_ms"], ours["mesh_ms"])
     compare("lap, ms, against the plain bintree", ours["lap"]["median_ms"], ours["plain_lap"]["median_ms"])
     compare("priority queue, ms, with no drawing", ours["priority_lap"]["median_ms"], ours["fifo_lap"]["median_ms"])
     for rays in "picking_rays", "long_rays":

@@ -206,7 +206,7 @@ static void the_far_end_of_the_longest_side_has_full_detail(void **state)
     (void)state;
     const paged_view v = view_of_strip(TALUS_MAX_PAGED_SIDE);
     const int column = TALUS_MAX_PAGED_SIDE - 100;
-    const double x = 10.0 * (column - TALUS_MAX_PAGED_SIDE / 2);
+    const double x = 10.0 * (column - (TALUS_MAX_PAGED_SIDE - 1) / 2.0);
     const talus_camera camera = {.position = {x, 0, 400}, .heading = 270, .pitch = -60};
     talus_limits limits = {.variance = TALUS_OFF, .distance = 500, .pixel_error = 2};
     size_t counts[2];

@@ -20,19 +20,21 @@ static void put(talus_directory *directory, uint64_t key, talus_block_id id)
 
 static bool resize_table(talus_directory *directory, int bits, talus_error *error)
 {
-    talus_directory larger = *directory;
-    larger.bits = bits;
-    larger.ids = talus_allocate((size_t)1 << bits, sizeof *larger.ids, error);
-    larger.keys = talus_allocate((size_t)1 << bits, sizeof *larger.keys, error);
-    if (!larger.ids || !larger.keys) {
-        talus_directory_release(&larger);
+    talus_block_id *const ids = talus_allocate((size_t)1 << bits, sizeof *ids, error);
+    uint64_t *const keys = talus_allocate((size_t)1 << bits, sizeof *keys, error);
+    if (!ids || !keys) {
+        free(ids);
+        free(keys);
         return false;
     }
-    for (size_t i = 0; i < table_size(directory); i++)
-        if (directory->keys[i])
-            put(&larger, directory->keys[i], directory->ids[i]);
-    talus_directory_release(directory);
-    *directory = larger;
+    talus_directory old = *directory;
+    directory->ids = ids;
+    directory->keys = keys;
+    directory->bits = bits;
+    for (size_t i = 0; i < table_size(&old); i++)
+        if (old.keys[i])
+            put(directory, old.keys[i], old.ids[i]);
+    talus_directory_release(&old);
     return true;
 }
 

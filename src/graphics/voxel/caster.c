@@ -39,7 +39,7 @@ typedef struct sector_loop {
     const talus_caster *caster;
     const talus_frame *frame;
     const talus_fan *fans;
-    int bands, first, end;
+    int groups, first, end; /* those are of the sectors that have rays */
 } sector_loop;
 
 talus_caster *talus_caster_create(talus_error *error)
@@ -136,7 +136,8 @@ static void draw_sector(const sector_loop *loop, int number, int thread)
     talus_sector_plan(&job.sector, loop->frame, fan, number);
     if (job.sector.first_scanline >= job.sector.end_scanline)
         return;
-    talus_sector_segments_plan(segments, loop->frame, &job.sector);
+    if (!fan->only_sky)
+        talus_sector_segments_plan(segments, loop->frame, &job.sector);
 #ifdef __wasm_simd128__
     if (!loop->frame->settings.compute.no_simd) {
         talus_sector_draw_web(&job);
@@ -153,14 +154,17 @@ static void draw_sector(const sector_loop *loop, int number, int thread)
 }
 
 /* Neighbouring sectors write to the same cache lines where they meet. So the sectors are cut into
- * one band for each thread, and handed out from each band in turn. */
+ * one group for each thread, and handed out from each group in turn. The sky's come last, and being
+ * short, they even out the threads' shares. */
 static void draw_sectors(const void *context, talus_chunk chunk)
 {
     const sector_loop *const loop = context;
+    const int count = loop->end - loop->first;
     for (int turn = chunk.begin; turn < chunk.end; turn++) {
-        const int band = turn % loop->bands, count = loop->end - loop->first;
-        const int band_start = band * (count / loop->bands) + talus_mini(band, count % loop->bands);
-        draw_sector(loop, loop->first + band_start + turn / loop->bands, chunk.thread);
+        const int group = turn % loop->groups;
+        const int start = group * (count / loop->groups) + talus_mini(group, count % loop->groups);
+        draw_sector(loop, loop->first + (turn < count ? start + turn / loop->groups : turn),
+                    chunk.thread);
     }
 }
 
@@ -168,18 +172,19 @@ static void draw_frame(const talus_caster *caster, const talus_frame *frame)
 {
     talus_fan fans[TALUS_MAX_FANS];
     const int fan_count = talus_fans_plan(fans, frame);
-    int sideways = 0, all = 0;
+    int sideways = 0, with_rays = 0, all = 0;
     for (int fan = 0; fan < fan_count; fan++) {
         all += fans[fan].sector_count;
+        with_rays += fans[fan].only_sky ? 0 : fans[fan].sector_count;
         sideways += fans[fan].sideways ? fans[fan].sector_count : 0;
     }
     /* The sideways fans overlap the others along the diagonals, so they must finish first. */
     const talus_compute compute = frame->settings.compute;
-    const int bands = talus_thread_count(compute);
+    const int groups = talus_thread_count(compute);
     talus_parallel_for(compute, 0, sideways, 1, draw_sectors,
-                       &(sector_loop){caster, frame, fans, bands, 0, sideways});
+                       &(sector_loop){caster, frame, fans, groups, 0, sideways});
     talus_parallel_for(compute, 0, all - sideways, 1, draw_sectors,
-                       &(sector_loop){caster, frame, fans, bands, sideways, all});
+                       &(sector_loop){caster, frame, fans, groups, sideways, with_rays});
 }
 
 bool talus_caster_render(talus_caster *caster, const talus_voxels *voxels,

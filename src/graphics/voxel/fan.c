@@ -65,7 +65,7 @@ static talus_fan lay_scanlines(const talus_view *view, vanishing_point point, bo
  * Returns false if the fan misses the image. */
 static bool lay_rays(talus_fan *fan, vanishing_point point, double spacing)
 {
-    if (fan->first_scanline == fan->end_scanline)
+    if (fan->first_scanline >= fan->end_scanline)
         return false;
     const double to_first = fabs(fan->first_scanline - fan->vanishing_scanline);
     const double to_last = fabs(fan->end_scanline - 1 - fan->vanishing_scanline);
@@ -88,7 +88,8 @@ static bool lay_rays(talus_fan *fan, vanishing_point point, double spacing)
 
 /* A pixel on a silhouette takes the depth of the nearest ray, which may be on its other side. Under
  * a camera that looks up, that matters most: the ground is a strip that is much of it silhouettes,
- * and it lies where the rays are furthest apart. So there, large pixels get several rays each. */
+ * and it lies where the rays are furthest apart. So a pixel gets more rays, the larger it is and
+ * the higher the camera looks. */
 static double choose_spacing(const talus_frame *frame, vanishing_point point)
 {
     if (frame->settings.columns == TALUS_COLUMNS_HALF)
@@ -96,18 +97,40 @@ static double choose_spacing(const talus_frame *frame, vanishing_point point)
     if (point.is_nadir || frame->settings.no_filter ||
         frame->settings.columns == TALUS_COLUMNS_INTERLEAVED)
         return 1;
-    return 1 / talus_min(ceil(frame->pixel_size / WIDEST_UPWARD_SPACING), MOST_RAYS_A_PIXEL);
+    const double rays = ceil(frame->pixel_size / WIDEST_UPWARD_SPACING);
+    return 1 / talus_min(rays * (1 + 2 * frame->view.forward.z), MOST_RAYS_A_PIXEL);
+}
+
+/* The rows at the top of the image that look up, if that is enough to show only sky. */
+static int count_sky_rows(const talus_frame *frame, const talus_fan *downwards)
+{
+    if (frame->max_rise >= 0 || downwards->per_scanline.z >= 0)
+        return 0;
+    return talus_ceil_within(downwards->corner.z / -downwards->per_scanline.z - 1,
+                             frame->view.height);
 }
 
 int talus_fans_plan(talus_fan fans[TALUS_MAX_FANS], const talus_frame *frame)
 {
     const vanishing_point point = find_vanishing_point(&frame->view);
     const double spacing = choose_spacing(frame, point);
+    talus_fan sky = lay_scanlines(&frame->view, point, false, true);
+    const int sky_rows = count_sky_rows(frame, &sky);
     int count = 0;
-    for (int side = 0; side < TALUS_MAX_FANS; side++) {
+    for (int side = 0; side < 4; side++) {
         const bool sideways = side < 2, ascending = side % 2 == 0;
-        fans[count] = lay_scanlines(&frame->view, point, sideways, ascending);
-        count += lay_rays(&fans[count], point, spacing);
+        talus_fan *const fan = &fans[count];
+        *fan = lay_scanlines(&frame->view, point, sideways, ascending);
+        if (!sideways && ascending)
+            fan->first_scanline = talus_maxi(fan->first_scanline, sky_rows);
+        else if (!sideways)
+            fan->end_scanline = talus_mini(fan->end_scanline, frame->view.height - sky_rows);
+        count += lay_rays(fan, point, spacing);
     }
-    return count;
+    sky.only_sky = true;
+    sky.first_scanline = 0;
+    sky.end_scanline = sky_rows;
+    sky.sector_count = (sky_rows + TALUS_SKY_BAND_ROWS - 1) / TALUS_SKY_BAND_ROWS;
+    fans[count] = sky;
+    return count + (sky_rows > 0);
 }

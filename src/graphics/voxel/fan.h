@@ -10,8 +10,11 @@
  * *scanlines* are the rows of pixels or, in the two sideways fans, the columns. Usually the point
  * is far below the image, and there is one fan, whose scanline 0 is the bottom row.
  *
+ * Under an eye that is over all the ground, the rows above the horizon need no rays. They are a fan
+ * that is `only_sky`, whose sectors are bands of whole rows.
+ *
  * Invariants: higher ground falls on later scanlines, so the march is the same in every fan. Every
- * pixel lies between two neighbouring rays of some fan, which are at most `spacing` apart. */
+ * other pixel lies between two neighbouring rays of some fan, which are at most `spacing` apart. */
 #ifndef TALUS_GRAPHICS_VOXEL_FAN_H
 #define TALUS_GRAPHICS_VOXEL_FAN_H
 
@@ -19,7 +22,8 @@
 #include "math/scalar.h"
 
 enum {
-    TALUS_MAX_FANS = 4,
+    TALUS_MAX_FANS = 5,
+    TALUS_SKY_BAND_ROWS = 32,
     TALUS_SECTOR_RAYS = 64 /* the last ray of a sector is also the first of the next */
 };
 
@@ -27,6 +31,7 @@ enum {
  * their centres at whole numbers. */
 typedef struct talus_fan {
     bool sideways; /* its scanlines are columns */
+    bool only_sky;
     int first_scanline, end_scanline;
     int scanline_length; /* in pixels */
 

@@ -46,7 +46,7 @@ typedef struct talus_sector_job {
     const talus_frame *frame;
     const talus_fan *fan;
     talus_sector sector;
-    const talus_sector_segment *segments;
+    talus_sector_segment *segments;
     talus_sector_scratch scratch;
 } talus_sector_job;
 

@@ -34,7 +34,14 @@ static double fog_step_scale(const talus_frame *frame, double distance)
     return ends_in_fog(frame) ? talus_clamp(0.6 * exp(frame->fog_density * distance), 1, 8) : 1;
 }
 
-/* step = max(min(cell, (distance + 2 * cell) / 64), the width of 2 pixels at that distance).
+/* The further a camera looks up, the more of the ground in view is far peaks, which coarse mip
+ * levels would lower. And the less there is to shade. */
+static double pixels_a_step(const talus_frame *frame)
+{
+    return frame->settings.no_filter ? 2 : 2 / talus_clamp(1 + 5 * frame->view.forward.z, 1, 3);
+}
+
+/* step = max(min(cell, (distance + 2 * cell) / 64), the width of some pixels at that distance).
  * The pixel's angle is clamped, so that no size of image makes the steps too many or too coarse.
  * Steps of less than a cell near the eye keep ridges from wobbling as it moves. */
 static double step_length(const talus_frame *frame, double distance, double cell_size)
@@ -48,8 +55,8 @@ static double step_length(const talus_frame *frame, double distance, double cell
         near_step =
             talus_clamp(3 * pixel_size * slant * slant / frame->altitude, near_step / 4, near_step);
     }
-    const double step =
-        talus_max(near_step, 2 * pixel_size * distance) * fog_step_scale(frame, distance);
+    const double step = talus_max(near_step, pixels_a_step(frame) * pixel_size * distance) *
+                        fog_step_scale(frame, distance);
     return frame->settings.step > 0 ? step * frame->settings.step : step;
 }
 

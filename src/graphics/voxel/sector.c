@@ -64,6 +64,11 @@ void talus_sector_plan(talus_sector *sector, const talus_frame *frame, const tal
                        int number)
 {
     sector->number = number;
+    if (fan->only_sky) {
+        sector->first_scanline = number * TALUS_SKY_BAND_ROWS;
+        sector->end_scanline = talus_mini((number + 1) * TALUS_SKY_BAND_ROWS, fan->end_scanline);
+        return;
+    }
     find_scanlines(sector, fan);
     /* A ray's direction on the map is that of any pixel on it. Take the one where the spread is 1,
      * since the vanishing point may be so far off that its coordinates have no precision left. */

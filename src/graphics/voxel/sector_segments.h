@@ -11,6 +11,7 @@ typedef struct talus_sector_segment {
     const talus_frame *source; /* whose heights and colours it reads */
     talus_region cells;        /* of the source's terrain; empty across a seam or a tile map */
     float ceiling;             /* no height that it reads has a greater rise, before curvature */
+    bool prefetched;           /* set by the march */
 } talus_sector_segment;
 
 /* Indices into the frame's ray segments. */

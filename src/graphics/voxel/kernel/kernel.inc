@@ -84,7 +84,9 @@ static inline void draw_sector(const talus_sector_job *job)
 {
     const talus_frame *const frame = job->frame;
     const bool filter = !frame->settings.no_filter;
-    if (frame->has_holes || frame->voxels->surface->water || frame->window_count > 0)
+    if (job->fan->only_sky)
+        draw_sky_band(job);
+    else if (frame->has_holes || frame->voxels->surface->water || frame->window_count > 0)
         draw_with_holes_water_or_windows(job);
     else if (frame->depths || frame->settings.wrap || frame->settings.tilemap)
         (filter ? draw_filtered : draw_unfiltered)(job);

@@ -6,8 +6,10 @@
 #include <immintrin.h>
 #include <string.h>
 
-#define KERNEL static TALUS_INLINE TALUS_AVX2
-#define KERNEL_NOINLINE static __attribute__((noinline)) TALUS_AVX2
+/* Every processor with AVX2 takes the prefetch for writing, if only as a no-op. */
+#define KERNEL_TARGET __attribute__((target("avx2,prfchw")))
+#define KERNEL static TALUS_INLINE KERNEL_TARGET
+#define KERNEL_NOINLINE static __attribute__((noinline)) KERNEL_TARGET
 
 enum { LANES = 8 };
 

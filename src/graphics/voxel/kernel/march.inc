@@ -198,16 +198,15 @@ KERNEL ints march(const talus_sector_job *job, int first_ray, talus_segment_rang
     march_state state = {.y_buffer = splat_int(job->sector.first_scanline)};
     const talus_sector_segment *const end = job->segments + range.end;
     bool skipped = false;
-    for (const talus_sector_segment *segment = job->segments + range.first; segment < end;
-         segment++) {
+    for (talus_sector_segment *segment = job->segments + range.first; segment < end; segment++) {
         if (is_hidden(&ray, segment, state.y_buffer)) {
             if (!may_see_more(&ray, segment->steps.end, state.y_buffer))
                 break;
             skipped = true;
             continue;
         }
-        if (first_ray == 0 && segment + 1 < end)
-            prefetch_segment(segment + 1);
+        for (int ahead = 0; ahead < 2 && segment + ahead < end; ahead++)
+            prefetch_segment(segment + ahead);
         const segment_ends ends = clip_segment(&ray, segment, mode);
         if (skipped)
             state.ground = ground_at(&ray, segment - 1, ends.start, mode);

@@ -17,9 +17,12 @@ KERNEL void prefetch_cells(const mip_level *level, talus_region cells)
     }
 }
 
-/* The heights and the colours that all the sector's rays read in a segment. */
-KERNEL void prefetch_segment(const talus_sector_segment *segment)
+/* The heights and the colours that all the sector's rays read in a segment, once. */
+KERNEL void prefetch_segment(talus_sector_segment *segment)
 {
+    if (segment->prefetched)
+        return;
+    segment->prefetched = true;
     enum { MOST_TEXELS_A_SIDE = 128 }; /* more are too sparsely read, as in a very wide sector */
     const talus_frame *const source = segment->source;
     const mip_level heights = height_level(source, segment->steps.height_level);

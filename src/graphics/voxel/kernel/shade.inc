@@ -113,17 +113,20 @@ KERNEL void finish_ground(words *colours, ground_pixels *ground, const talus_fra
 
 /* How near the ground is that the rays see on this scanline. */
 typedef struct span_range {
-    bool magnified; /* they all see some, with colour texels at least 3 pixels wide */
+    bool magnified; /* they all see some, and the texels read there are 2 pixels wide or more */
     bool near;      /* one sees some that may show a fine layer */
 } span_range;
 
 KERNEL span_range range_of(const talus_frame *frame, const span_input *in)
 {
-    const float least_inverse_depth = 3 * frame->pixel_size * frame->colour_texels_per_unit;
+    const float least_inverse_depth = 2 * frame->pixel_size * frame->colour_texels_per_unit;
     masks too_far = splat_int(0), near = splat_int(0);
     for (int ray = 0; ray < TALUS_SECTOR_RAYS; ray += LANES) {
         const floats inverse_depth = from_bits(load(in->hits[TALUS_HIT_INVERSE_DEPTH] + ray));
-        too_far |= (inverse_depth > least_inverse_depth) == 0;
+        /* Slanting ground is read from a coarser level: see `footprint`. */
+        const floats gradient = abs_floats(from_bits(load(in->hits[TALUS_HIT_GRADIENT] + ray)));
+        const masks slants = gradient > 4 * frame->pixel_size * inverse_depth;
+        too_far |= ((inverse_depth > least_inverse_depth) | (slants & (inverse_depth > 0))) == 0;
         near |= inverse_depth * frame->ground.near_depth > 1;
     }
     return (span_range){!any(too_far), frame->ground.detailed && any(near)};

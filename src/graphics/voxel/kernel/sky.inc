@@ -49,8 +49,10 @@ KERNEL void sample_sky(words *colour, const talus_frame *frame, const span_input
 KERNEL void prefetch_sky(const talus_image *sky, const span_input *in, const talus_fan *fan,
                          int scanline)
 {
-    enum { AHEAD = 12, SPACING = TALUS_SECTOR_RAYS / LANES };
-    directions view = view_directions(in, lane_numbers() * SPACING + scanline * 3 % SPACING);
+    enum { AHEAD = 12 };
+    const int spacing = in->vector_count;
+    directions view =
+        view_directions(in, lane_numbers() * spacing + (scanline * 3 & 7) * spacing / 8);
     view.x += AHEAD * (float)fan->per_scanline.x;
     view.y += AHEAD * (float)fan->per_scanline.y;
     view.z += AHEAD * (float)fan->per_scanline.z;

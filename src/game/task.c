@@ -21,8 +21,7 @@ bool task_report(void *user, double fraction)
     if (task->on_terminal && now > task->started_ms + QUIET_MS &&
         now > task->progress_shown_ms + REDRAW_MS) {
         const char *const stage = task->stage;
-        fprintf(stderr, "\r%.*s%s %3.0f%%", stage ? 50 : 60, task->label, stage ? stage : "",
-                100 * task->progress);
+        fprintf(stderr, "\r%.60s %3.0f%%\033[K", stage ? stage : task->label, 100 * task->progress);
         task->progress_shown_ms = now;
     }
     return !task->cancelled;

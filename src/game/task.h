@@ -31,7 +31,7 @@ struct background_task {
     char label[300];
     _Atomic double progress; /* from 0 to 1 */
     atomic_bool cancelled;
-    const char *_Atomic stage;      /* NULL, or a literal that is shown after the label */
+    const char *_Atomic stage;      /* NULL, or a literal that names a long part of the work */
     terrain_scene *_Atomic preview; /* from the work, until the game takes it */
 
     struct talus_job *thread;

@@ -67,7 +67,7 @@ static void begin_indexing(void *user, talus_terrain *rough)
 {
     background_task *const task = user;
     const scene_task *const t = task->data;
-    task->stage = ", building its index";
+    task->stage = "Building an index";
     terrain_scene *const preview = rough ? scene_create(rough, NULL) : NULL;
     if (preview && t->will_draw && prepare_scene(preview, t, (talus_progress){0}, NULL))
         task->preview = preview;

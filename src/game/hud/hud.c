@@ -18,8 +18,10 @@ static void progress_bar(game *g)
                               BAR_HEIGHT};
     const char *const stage = g->task->stage;
     hud_label(canvas, (canvas_point){canvas->width / 2, track.y - CANVAS_LINE - 10}, 0.5F, HUD_TEXT,
-              "%.100s%s: %s", g->task->label, stage ? stage : "",
-              g->task->cancelled ? "stopping" : "Esc cancels");
+              "%.100s: %s", g->task->label, g->task->cancelled ? "stopping" : "Esc cancels");
+    if (stage)
+        hud_label(canvas, (canvas_point){canvas->width / 2, track.y + BAR_HEIGHT + 10}, 0.5F,
+                  HUD_TEXT, "%s: %.0f%%", stage, floor(100 * g->task->progress));
     if (g->task->progress == 0)
         return;
     canvas_fill(canvas, track, HUD_PANEL);

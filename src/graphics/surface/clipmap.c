@@ -15,7 +15,7 @@
 enum { FINEST_LEVEL = -9, SLOTS = TALUS_MAX_WINDOWS - 1, BYTES_A_SAMPLE = 12 };
 enum { SIDE_GRAIN = 64, LEAST_SIDE = 128, USUAL_SIDE = 1024, LARGE_SIDE = 2048, MOST_SIDE = 4096 };
 
-/* The windows' share of a paged terrain's `memory`, which they take besides it. */
+/* The windows' share of a paged terrain's `memory`, which its pages and readers leave. */
 static const double MEMORY_SHARE = 0.3;
 
 /* What decides the meaning of a window's maps. One that differs in this cannot be shown at all. */

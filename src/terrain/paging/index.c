@@ -155,9 +155,9 @@ bool talus_index_finish(talus_index *index, talus_error *error)
     const bool finished = (path && talus_index_open(index, path)) ||
                           (written && talus_fail(error, TALUS_ERROR_FILE,
                                                  "it was replaced as soon as it was written"));
-    free(path);
-    if (!finished)
+    if (!path) /* and else opening has closed it, if that failed */
         talus_index_close(index);
+    free(path);
     return finished;
 }
 

@@ -35,8 +35,8 @@ struct talus_paged {
     bool has_voids, index_was_built, damage_told;
 };
 
-/* The parts of the memory limit, in tenths. The rest is for reads that are under way. */
-enum { TALUS_PAGE_TENTHS = 6, TALUS_SOURCE_TENTHS = 3 };
+/* The parts of the memory limit, in tenths. The rest is for a clipmap's windows. */
+enum { TALUS_PAGE_TENTHS = 5, TALUS_SOURCE_TENTHS = 2 };
 
 /* Like talus_terrain_size_fits. */
 bool talus_paged_size_fits(int64_t width, int64_t height, talus_error *error);

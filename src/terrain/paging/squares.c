@@ -282,12 +282,13 @@ static TALUS_INLINE void scan_run(const float *north, size_t stride, int cells, 
     float origin[RUN * CELL + CELL], top[RUN * CELL + CELL], slope[RUN * CELL + CELL];
     float twist[RUN * CELL + CELL], bend[RUN * CELL + CELL];
     const float *const south = north + CELL * stride;
-    for (int cell = 0; cell <= cells; cell++) {
-        const int west = cell * CELL, east = talus_mini(cell + 1, cells) * CELL;
+    const int last = cells * CELL;
+    for (int west = 0; west <= last; west += CELL) {
+        const int east = talus_mini(west + CELL, last);
         const float nw = north[west], across = north[east] - nw;
         const float down_west = (south[west] - nw) / CELL;
         const float down_east = (south[east] - north[east]) / CELL;
-        const bool rising = (parity + cell) % 2;
+        const bool rising = (parity + west / CELL) % 2;
 #pragma omp simd
         for (int x = 0; x < CELL; x++) {
             origin[west + x] = nw;
@@ -298,7 +299,7 @@ static TALUS_INLINE void scan_run(const float *north, size_t stride, int cells, 
         }
     }
 #pragma omp simd
-    for (int x = 0; x <= cells * CELL; x++) {
+    for (int x = 0; x <= last; x++) {
         float low = INFINITY, high = -INFINITY, below = 0, above = 0;
 #pragma GCC unroll 9
         for (int y = 0; y <= CELL; y++) {

@@ -21,7 +21,7 @@ static void progress_bar(game *g)
               "%.100s: %s", g->task->label, g->task->cancelled ? "stopping" : "Esc cancels");
     if (stage)
         hud_label(canvas, (canvas_point){canvas->width / 2, track.y + BAR_HEIGHT + 10}, 0.5F,
-                  HUD_TEXT, "%s: %.0f%%", stage, floor(100 * g->task->progress));
+                  HUD_TEXT, "%s: %d%%", stage, (int)(100 * g->task->progress));
     if (g->task->progress == 0)
         return;
     canvas_fill(canvas, track, HUD_PANEL);

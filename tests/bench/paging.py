@@ -1,11 +1,10 @@
 #!/usr/bin/python3
-"""The program's first picture and peak memory on a mosaic that bench_paging has made and indexed:
+"""The program's peak memory and first picture on a mosaic that bench_paging has made:
 
-    tests/bench/paging.py build/release/talus FOLDER/mosaic_65537.vrt canyon_2049.tif [--index]
+    tests/bench/paging.py build/release/talus FOLDER/mosaic_65537.vrt canyon_2049.tif
 
-With --index, the run that measures memory builds an index of its own. It fails if a target is missed.
+It builds an index in a temporary folder, and fails if a target is missed.
 """
-import argparse
 import json
 import os
 import subprocess
@@ -17,11 +16,10 @@ RUNS = 3
 MOST_MEGABYTES, MOST_RATIO = 1500, 2
 
 
-def run(talus: str, commands: str, **environment: str) -> tuple[float, float, list[str]]:
+def run(talus: str, commands: str) -> tuple[float, float, list[str]]:
     """Milliseconds, the peak resident size in MB, and the replies."""
     start = time.perf_counter()
-    with subprocess.Popen([talus, "--headless", "-c", commands], stdout=subprocess.PIPE, text=True,
-                          env=os.environ | environment) as process:
+    with subprocess.Popen([talus, "--headless", "-c", commands], stdout=subprocess.PIPE, text=True) as process:
         replies = process.stdout.read().splitlines()
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
@@ -39,26 +37,21 @@ def first_picture(talus: str, mosaic: str, canyon: str, scratch: str) -> bool:
     return paged <= MOST_RATIO * resident
 
 
-def peak_memory(talus: str, mosaic: str, scratch: str, index: bool) -> bool:
-    """Both renderers on a part of the lap, and then near the ground at places all over the mosaic."""
-    cache = {"XDG_CACHE_HOME": scratch} if index else {}
+def peak_memory(talus: str, mosaic: str, scratch: str) -> bool:
+    """Indexing, and then both renderers on a part of the lap and near the ground at 12 places."""
     places = [f"goto {x} {y}; screenshot {scratch}/near.png" for x in range(-75000, 75001, 50000) for y in (-9e4, 0, 9e4)]
     commands = ["memory 700", f'load "{mosaic}"', "view split", "bench 20", *places, "stats json"]
-    _, peak, replies = run(talus, "; ".join(commands), **cache)
+    _, peak, replies = run(talus, "; ".join(commands))
     print(f"Peak resident memory: {peak:.0f} MB, of which terrain data {json.loads(replies[-1])['resident_mb']:.0f}")
     return peak <= MOST_MEGABYTES
 
 
-def main() -> bool:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for name in "talus", "mosaic", "canyon":
-        parser.add_argument(name)
-    parser.add_argument("--index", action="store_true")
-    given = parser.parse_args()
+def main(talus: str, mosaic: str, canyon: str) -> bool:
     with tempfile.TemporaryDirectory() as scratch:
-        quick = first_picture(given.talus, given.mosaic, given.canyon, scratch)
-        return peak_memory(given.talus, given.mosaic, scratch, given.index) and quick
+        os.environ["XDG_CACHE_HOME"] = scratch
+        small = peak_memory(talus, mosaic, scratch)
+        return first_picture(talus, mosaic, canyon, scratch) and small
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    sys.exit(__doc__ if len(sys.argv) != 4 else not main(*sys.argv[1:]))

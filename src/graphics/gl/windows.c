@@ -149,8 +149,6 @@ bool window_maps_sync(window_maps *maps, const device *gl, const terrain_scene *
 {
     const talus_clipmap_info info = talus_clipmap_describe(scene->clipmap);
     const int count = scene->paged ? info.count : info.count - 1;
-    if (!scene->clipmap)
-        window_maps_release(maps);
     if (count <= 0 && maps->capacity == 0)
         return true;
     const int side = talus_maxi(info.side + 1, scene->paged ? TALUS_PAGED_MAP_SIDE : 0);

@@ -106,6 +106,19 @@ static talus_function find(void *library, const char *name, const char **missing
     return function;
 }
 
+/* And takes it off the network, on this thread. */
+static void silence(talus_gdal *gdal)
+{
+    const talus_gdal_api *const api = &gdal->api;
+    gdal->entered = true;
+    api->CPLPushErrorHandlerEx(record_failure, gdal);
+    for (int i = 0; i < TALUS_GDAL_SETTINGS; i++) {
+        const char *const earlier = api->CPLGetThreadLocalConfigOption(SETTINGS[i][0], NULL);
+        gdal->earlier_settings[i] = earlier ? strdup(earlier) : NULL;
+        api->CPLSetThreadLocalConfigOption(SETTINGS[i][0], SETTINGS[i][1]);
+    }
+}
+
 bool talus_gdal_enter(talus_gdal *gdal, talus_loader *loader)
 {
     *gdal = (talus_gdal){.loader = loader};
@@ -122,15 +135,15 @@ bool talus_gdal_enter(talus_gdal *gdal, talus_loader *loader)
     if (missing)
         return talus_fail(loader->error, TALUS_ERROR_UNSUPPORTED,
                           "needs GDAL 3, and " TALUS_GDAL_SONAME " has no %s", missing);
-    gdal->entered = true;
-    api->CPLPushErrorHandlerEx(record_failure, gdal);
-    for (int i = 0; i < TALUS_GDAL_SETTINGS; i++) {
-        const char *const earlier = api->CPLGetThreadLocalConfigOption(SETTINGS[i][0], NULL);
-        gdal->earlier_settings[i] = earlier ? strdup(earlier) : NULL;
-        api->CPLSetThreadLocalConfigOption(SETTINGS[i][0], SETTINGS[i][1]);
-    }
+    silence(gdal);
     register_drivers(library);
     return true;
+}
+
+void talus_gdal_enter_again(talus_gdal *gdal, talus_loader *loader, const talus_gdal_api *api)
+{
+    *gdal = (talus_gdal){.api = *api, .loader = loader};
+    silence(gdal);
 }
 
 GDALDatasetH talus_gdal_open_unchecked(talus_gdal *gdal, const char *name,

@@ -84,6 +84,9 @@ void talus_gdal_close_kept(talus_gdal *gdal, bool is_sound);
 /* The first half of talus_gdal_open. */
 bool talus_gdal_enter(talus_gdal *gdal, talus_loader *loader);
 
+/* The same with functions that have been found before, which is much quicker. */
+void talus_gdal_enter_again(talus_gdal *gdal, talus_loader *loader, const talus_gdal_api *api);
+
 /* Opens a raster with the drivers that Talus allows, whatever the file may point to. */
 GDALDatasetH talus_gdal_open_unchecked(talus_gdal *gdal, const char *name,
                                        const char *const *siblings);

@@ -9,6 +9,7 @@
 
 static void move_dataset(talus_gdal *to, talus_gdal *from)
 {
+    to->api = from->api;
     to->dataset = from->dataset;
     to->width = from->width;
     to->height = from->height;
@@ -23,8 +24,7 @@ bool talus_gdal_open_kept(talus_gdal *gdal, talus_loader *loader)
     talus_kept_file *const kept = loader->kept;
     if (!kept || !kept->gdal)
         return talus_gdal_open(gdal, loader);
-    if (!talus_gdal_enter(gdal, loader))
-        return false;
+    talus_gdal_enter_again(gdal, loader, &kept->gdal->api);
     move_dataset(gdal, kept->gdal);
     free(kept->gdal);
     kept->gdal = NULL;

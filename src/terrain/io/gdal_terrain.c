@@ -3,6 +3,7 @@
 
 #include "terrain/io/raster.h"
 #include "terrain/io/units.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +79,17 @@ static void warn_of_sign(const talus_gdal *gdal, GDALRasterBandH band)
             "its samples look signed; the line PIXELTYPE SIGNEDINT in its .hdr reads them so");
 }
 
+static bool begin_terrain(talus_loader *loader, talus_region size)
+{
+    if (!loader->kept || !loader->kept->destination)
+        return talus_loader_begin_terrain(loader, size.width, size.height);
+    loader->terrain = talus_allocate(1, sizeof *loader->terrain, loader->error);
+    if (loader->terrain)
+        *loader->terrain =
+            (talus_terrain){size.width, size.height, .heights = loader->kept->destination};
+    return loader->terrain != NULL;
+}
+
 static bool read_samples(talus_gdal *gdal, talus_region window)
 {
     talus_loader *const loader = gdal->loader;
@@ -111,8 +123,7 @@ static bool read_samples(talus_gdal *gdal, talus_region window)
     if (bands > 1)
         talus_loader_note(loader, "it has %d bands: took the first", bands);
     talus_loader_begin_stage(loader, 0.8);
-    if (!talus_loader_begin_terrain(loader, size.width, size.height) ||
-        !talus_gdal_read_values(gdal, window))
+    if (!begin_terrain(loader, size) || !talus_gdal_read_values(gdal, window))
         return false;
     if (!loader->kept)
         warn_of_sign(gdal, band);

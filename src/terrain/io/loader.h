@@ -35,6 +35,8 @@ static inline talus_box talus_grid_bounds(const talus_raster_header *grid)
 typedef struct talus_kept_file {
     struct talus_gdal *gdal; /* its open dataset, or NULL */
     uint64_t cache_bytes;    /* that GDAL's cache of blocks may hold after a read */
+    /* NULL, or room for the next window, which a reader may use as its terrain's heights. */
+    float *destination;
 } talus_kept_file;
 
 typedef struct talus_loader {

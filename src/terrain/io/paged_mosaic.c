@@ -29,6 +29,11 @@ static talus_box box_of(talus_region region)
                        region.row + region.height - 1};
 }
 
+static bool overlap(talus_box a, talus_box b)
+{
+    return a.west <= b.east && a.east >= b.west && a.south <= b.north && a.north >= b.south;
+}
+
 static void fill_with_nan(float *values, talus_region region)
 {
     memset(values, UINT8_MAX, talus_region_size(region) * sizeof *values);
@@ -40,6 +45,13 @@ static talus_open_tile take_tile(paged_mosaic *mosaic, const talus_mosaic_tile *
         talus_open_tiles_take(&mosaic->open, (size_t)(tile - mosaic->tiles.items));
     open.file.cache_bytes = mosaic->cache_bytes;
     return open;
+}
+
+static void destroy_window(talus_terrain *window, const talus_kept_file *file)
+{
+    if (window && window->heights == file->destination)
+        window->heights = NULL;
+    talus_terrain_destroy(window);
 }
 
 static talus_terrain *read_window(const paged_mosaic *mosaic, const talus_mosaic_tile *tile,
@@ -65,7 +77,7 @@ static talus_terrain *read_window(const paged_mosaic *mosaic, const talus_mosaic
         talus_tile_mark_voids(loader->terrain, loader);
         return loader->terrain;
     }
-    talus_terrain_destroy(loader->terrain);
+    destroy_window(loader->terrain, file);
     talus_tile_load_fail(&load, tile, &(talus_loader){.error = error});
     return NULL;
 }
@@ -100,8 +112,7 @@ static bool paste_layer(paged_mosaic *mosaic, const talus_mosaic_layer *layer, t
     for (size_t i = 0; i < mosaic->layout.placement_count; i++) {
         const talus_placement *const placement = &mosaic->layout.placements[i];
         const talus_box tile = placement->samples;
-        if (placement->layer == layer->order && tile.west <= wanted.east &&
-            tile.east >= wanted.west && tile.south <= wanted.north && tile.north >= wanted.south &&
+        if (placement->layer == layer->order && overlap(tile, wanted) &&
             !paste_tile(mosaic, placement, talus_box_meet(tile, wanted), wanted, out, error))
             return false;
     }
@@ -183,16 +194,71 @@ static bool copy_warped(paged_mosaic *mosaic, int i, int j, talus_region region,
     return true;
 }
 
-static bool read_region(void *user, talus_region region, float *heights, talus_error *error)
+/* The tile that alone gives all of a region, with its values as they are; or NULL. `window` gets
+ * which of its samples those are. */
+static const talus_mosaic_tile *sole_tile(const paged_mosaic *mosaic, talus_region region,
+                                          talus_region *window)
 {
-    paged_mosaic *const mosaic = user;
+    const talus_mosaic_layout *const layout = &mosaic->layout;
+    const talus_mosaic_layer *const layer = layout->layers;
+    if (layout->layer_count != 1 || layer->warped || region.width < 2 || region.height < 2)
+        return NULL;
+    region.column += (int)(layer->wanted.west - layer->target.west);
+    region.row += (int)(layer->wanted.south - layer->target.south);
+    const talus_placement *found = NULL;
+    for (size_t i = 0; i < layout->placement_count; i++)
+        if (overlap(layout->placements[i].samples, box_of(region))) {
+            if (found)
+                return NULL;
+            found = &layout->placements[i];
+        }
+    if (!found)
+        return NULL;
+    const talus_box part =
+        talus_box_meet(talus_box_meet(found->samples, layer->wanted), box_of(region));
+    *window = talus_box_region(part, found->samples);
+    const talus_mosaic_tile *const tile = found->tile;
+    return window->width == region.width && window->height == region.height && tile->windowed &&
+                   tile->scale == mosaic->whole.scale && tile->offset == mosaic->whole.offset
+               ? tile
+               : NULL;
+}
+
+/* With no clearing and no pasting, which would be a fifth of the time that an index takes. */
+static bool read_in_place(paged_mosaic *mosaic, const talus_mosaic_tile *tile, talus_region window,
+                          float *heights, talus_error *error)
+{
+    talus_open_tile open = take_tile(mosaic, tile);
+    open.file.destination = heights;
+    talus_terrain *const terrain = read_window(mosaic, tile, window, &open.file, error);
+    const bool read = terrain != NULL;
+    if (read && terrain->heights != heights)
+        memcpy(heights, terrain->heights, talus_region_size(window) * sizeof *heights);
+    destroy_window(terrain, &open.file);
+    open.file.destination = NULL;
+    talus_open_tiles_give(&mosaic->open, open);
+    return read;
+}
+
+static bool paste_region(paged_mosaic *mosaic, talus_region region, float *heights,
+                         talus_error *error)
+{
     fill_with_nan(heights, region);
     const talus_region blocks = talus_area_coarser(region, WARP_SHIFT);
     for (int k = 0; mosaic->layout.layers[0].warped && k < blocks.width * blocks.height; k++)
         if (!copy_warped(mosaic, blocks.column + k % blocks.width, blocks.row + k / blocks.width,
                          region, heights, error))
             return false;
-    if (!add_layers(mosaic, false, region, heights, error))
+    return add_layers(mosaic, false, region, heights, error);
+}
+
+static bool read_region(void *user, talus_region region, float *heights, talus_error *error)
+{
+    paged_mosaic *const mosaic = user;
+    talus_region window;
+    const talus_mosaic_tile *const tile = sole_tile(mosaic, region, &window);
+    if (!(tile ? read_in_place(mosaic, tile, window, heights, error)
+               : paste_region(mosaic, region, heights, error)))
         return false;
     talus_loader_scale(&mosaic->whole, heights, talus_region_size(region));
     return true;

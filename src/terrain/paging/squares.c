@@ -42,9 +42,30 @@ static void gather_slack(footprint *under, const talus_patch *base, int column, 
         }
 }
 
-/* The quarters are the halves plus a pyramid that lifts the centre to its height. */
-static TALUS_INLINE void measure_whole(const footprint *under, int side, talus_square *square)
+/* The same for a square that lies wholly on the terrain. */
+static TALUS_INLINE void gather_whole_slack(footprint *under, const talus_patch *base, int column,
+                                            int row, int side)
 {
+    float along[MAX_SIDE / 2][MAX_SIDE + 1]; /* for each row of the base's squares */
+    for (int j = 0; j < side / 2; j++) {
+        const talus_square *const squares = talus_patch_square(base, column / 2, row / 2 + j);
+#pragma GCC unroll 17
+        for (int x = 0; x <= side; x++)
+            along[j][x] = talus_widen_error(larger(squares[talus_maxi(x - 1, 0) / 2].cells,
+                                                   squares[talus_mini(x, side - 1) / 2].cells));
+    }
+    for (int y = 0; y <= side; y++)
+        for (int x = 0; x <= side; x++)
+            under->slack[y][x] = talus_maxf(along[talus_maxi(y - 1, 0) / 2][x],
+                                            along[talus_mini(y, side - 1) / 2][x]);
+}
+
+/* The quarters are the halves plus a pyramid that lifts the centre to its height. */
+static TALUS_INLINE void measure_whole(footprint *under, const talus_patch *base, int column,
+                                       int row, int side, talus_square *square)
+{
+    if (base->level > 0)
+        gather_whole_slack(under, base, column, row, side);
     const float *const north = under->heights, *const south = north + (size_t)side * under->stride;
     const double nw = north[0], east = north[side] - nw, down = south[0] - nw;
     const double twist = south[side] - nw - east - down;
@@ -126,9 +147,11 @@ static double clamped_error(const clamped *cut, corner a, corner b, corner c)
     return worst;
 }
 
-static void measure_clamped(const footprint *under, const talus_patch *base, int column, int row,
+static void measure_clamped(footprint *under, const talus_patch *base, int column, int row,
                             talus_square *square)
 {
+    if (base->level > 0)
+        gather_slack(under, base, column, row);
     clamped cut = {under, .is_finest = base->level == 0};
     for (int k = 0; k <= under->side; k++) {
         cut.x[k] = talus_level_position(base->last.column, base->level, column + k);
@@ -155,19 +178,17 @@ static void measure_square(footprint *under, const talus_patch *patch, const tal
     under->columns = talus_mini(side, base->samples.column + base->samples.width - 1 - column);
     under->rows = talus_mini(side, base->samples.row + base->samples.height - 1 - row);
     under->rising = (i + j) % 2;
-    if (base->level > 0)
-        gather_slack(under, base, column, row);
     if ((i + 1) << (patch->level + 1) > patch->last.column ||
         (j + 1) << (patch->level + 1) > patch->last.row)
         measure_clamped(under, base, column, row, square);
     else if (side == 2) /* with a constant side, the loops unroll and their branches go */
-        measure_whole(under, 2, square);
+        measure_whole(under, base, column, row, 2, square);
     else if (side == 4)
-        measure_whole(under, 4, square);
+        measure_whole(under, base, column, row, 4, square);
     else if (side == 8)
-        measure_whole(under, 8, square);
+        measure_whole(under, base, column, row, 8, square);
     else
-        measure_whole(under, MAX_SIDE, square);
+        measure_whole(under, base, column, row, MAX_SIDE, square);
 }
 
 /* Sets `halves` and `quarters`. */

@@ -29,8 +29,9 @@ class Pictures(test_paging.PagedCase):
         stripes = np.tile(np.array([0, 0, 255, 255], np.uint8), (3000, 2400))
         Image.fromarray(stripes[:8]).resize((9600, 1500), Image.NEAREST).save("stripes.png", compress_level=1)
         for load in LOAD, PAGED:
-            near, = self.screenshots(f"{load}; grid off; texture stripes.png; lighting off; camera 3000 0 1300 0 -90")
-            self.assertGreater(np.ptp(near[100, 100:220, 1]), 150, load)
+            views = f"{load}; grid off; texture stripes.png; lighting off; camera 3000 0 1300 0 -90", "view voxel", "voxelfilter off"
+            for view, near in zip(views, self.screenshots(*views)):
+                self.assertGreater(np.ptp(near[100, 100:220, 1]), 150, (load, view))
 
 
 class Curvature(test_paging.PagedCase):

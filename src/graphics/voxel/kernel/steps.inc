@@ -3,16 +3,16 @@
 /* What one segment's stages hand to each other. */
 typedef struct segment_samples {
     /* From sample_heights. Step i goes from distance[i] to distance[i + 1]. */
-    int count;
     floats distance[TALUS_MAX_SEGMENT_STEPS + 1];
     ints x[TALUS_MAX_SEGMENT_STEPS], y[TALUS_MAX_SEGMENT_STEPS]; /* its end on the terrain */
     floats rise[TALUS_MAX_SEGMENT_STEPS];
     /* From advance_y_buffer. Step i goes from element i of these to element i + 1. They are two
      * arrays so that the compiler can vectorise the plain kernel's loops over the steps. */
     floats ground_y[TALUS_MAX_SEGMENT_STEPS + 1], ground_depth[TALUS_MAX_SEGMENT_STEPS + 1];
-    int visible[TALUS_MAX_SEGMENT_STEPS];    /* the steps whose ground is seen in some lane */
-    ints run_start[TALUS_MAX_SEGMENT_STEPS]; /* for each of those, an index into the run starts */
-    int visible_count;
+    ints
+        run_start[TALUS_MAX_SEGMENT_STEPS]; /* of each visible step: an index into the run starts */
+    int visible[TALUS_MAX_SEGMENT_STEPS];   /* the steps whose ground is seen in some lane */
+    int count, visible_count;
 } segment_samples;
 
 KERNEL projected ground_before(const segment_samples *samples, int step)

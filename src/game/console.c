@@ -3,7 +3,6 @@
 #include "math/scalar.h"
 #include "platform/system.h"
 #include "util/memory.h"
-#include "util/wide_text.h"
 
 #include <stdlib.h>
 #include <string.h>

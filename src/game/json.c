@@ -1,8 +1,8 @@
 #include "game/json.h"
 
 #include "game/words.h"
+#include "platform/system.h"
 #include "util/memory.h"
-#include "util/wide_text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

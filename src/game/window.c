@@ -2,9 +2,9 @@
 
 #include "game/words.h"
 #include "math/scalar.h"
+#include "platform/system.h"
 #include "util/error.h"
 #include "util/memory.h"
-#include "util/wide_text.h"
 
 #include <GLFW/glfw3.h>
 #include <stdlib.h>

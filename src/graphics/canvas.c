@@ -1,8 +1,8 @@
 #include "graphics/canvas.h"
 
 #include "math/scalar.h"
+#include "platform/system.h"
 #include "util/memory.h"
-#include "util/wide_text.h"
 
 #include <string.h>
 

@@ -2,8 +2,6 @@
 #define _GNU_SOURCE // NOLINT: the C library's switch for O_TMPFILE and tgkill
 #include "platform/system.h"
 
-#include "platform/background.h"
-
 #include <arpa/inet.h>
 #include <dirent.h>
 #include <dlfcn.h>
@@ -275,7 +273,7 @@ char *talus_cache_folder(void)
     return home && *home && asprintf(&folder, "%s/.cache", home) >= 0 ? folder : NULL;
 }
 
-bool talus_folder_make(const char *path)
+bool talus_folder_create_all(const char *path)
 {
     char above[PATH_MAX];
     if (mkdir(path, S_IRWXU) == 0 || errno == EEXIST)
@@ -283,7 +281,7 @@ bool talus_folder_make(const char *path)
     if (errno != ENOENT || snprintf(above, sizeof above, "%s", path) >= (int)sizeof above)
         return false;
     const char *const parent = dirname(above);
-    return strcmp(parent, path) != 0 && talus_folder_make(parent) &&
+    return strcmp(parent, path) != 0 && talus_folder_create_all(parent) &&
            (mkdir(path, S_IRWXU) == 0 || errno == EEXIST);
 }
 

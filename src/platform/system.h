@@ -103,6 +103,9 @@ void talus_folder_list(const char *folder, void (*visit)(void *user, const char 
 /* Its parent must exist. talus_path_remove removes a folder that is empty. */
 bool talus_folder_create(const char *path);
 
+/* Also those above it. One that is there already is no failure. */
+bool talus_folder_create_all(const char *path);
+
 /* Calls `visit` with each path that a shell's pattern of *, ? and [...] matches, in order. */
 void talus_path_match(const char *pattern, void (*visit)(void *user, const char *path), void *user);
 
@@ -111,9 +114,6 @@ char *talus_home_folder(void);
 
 /* Where this user's programs keep what they can make again, to be given to free(); or NULL. */
 char *talus_cache_folder(void);
-
-/* Makes the folder and those above it. One that is there already is no failure. */
-bool talus_folder_make(const char *path);
 
 /* fopen, remove and rename, for paths in UTF-8. Renaming replaces `to` in one step. */
 FILE *talus_stream_open(const char *path, const char *mode);
@@ -124,7 +124,7 @@ bool talus_path_rename(const char *from, const char *to);
  * `spare` is an unused path in the folder where it is to lie. */
 FILE *talus_stream_open_unnamed(const char *spare);
 
-/* Closes such a file, once flushed, and keeps it under an unused path. It takes the mode and, where
+/* Closes such a file, once flushed, and keeps it under its spare path. It takes the mode and, where
  * that is allowed, the owner of the file `model`, if there is one. Failure leaves no file. */
 bool talus_stream_close_as(FILE *stream, const char *path, const char *model);
 
@@ -165,6 +165,9 @@ talus_thread *talus_thread_start(void (*work)(void *user), void *user);
 
 /* Waits for the work to end, and frees the thread. */
 void talus_thread_join(talus_thread *thread);
+
+/* Lowers the calling thread's priority for good, so that it does not displace a frame. */
+void talus_thread_to_background(void);
 
 typedef struct talus_mutex talus_mutex;
 

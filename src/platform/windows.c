@@ -1,8 +1,6 @@
 /* platform/system.h on Windows: the process, text, the clock and memory. */
 #include "platform/windows.h"
 
-#include "platform/background.h"
-
 #include <errno.h>
 #include <io.h>
 #include <mmsystem.h>

@@ -135,7 +135,7 @@ char *talus_cache_folder(void)
     return chosen ? chosen : talus_windows_variable(L"LOCALAPPDATA");
 }
 
-bool talus_folder_make(const char *path)
+bool talus_folder_create_all(const char *path)
 {
     /* A drive or a server cannot be made, so only the last folder's result counts. */
     char *const above = strdup(path);

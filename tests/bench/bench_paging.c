@@ -109,7 +109,7 @@ int main(int argc, char **argv)
     snprintf(tile, sizeof tile, "%s/tile.tif", argv[2]);
     snprintf(mosaic, sizeof mosaic, "%s/mosaic_%d.vrt", argv[2], side);
     GDALAllRegister();
-    talus_folder_make(argv[2]);
+    talus_folder_create_all(argv[2]);
     if (!talus_path_exists(tile))
         write_tile(argv[1], tile);
     if (!talus_path_exists(mosaic))

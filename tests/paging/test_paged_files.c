@@ -81,7 +81,7 @@ static void single_files(void **state)
 static void mosaics(void **state)
 {
     (void)state;
-    assert_true(talus_folder_make("tiles"));
+    assert_true(talus_folder_create_all("tiles"));
     tile("tiles/a.tif", 0, 0, "");
     tile("tiles/b.tif", 149, 0, "-a_scale 2 -a_offset 5");
     tile("tiles/c.asc", 0, 140, "-of AAIGrid");
@@ -110,7 +110,7 @@ static bool load_builds(const char *path)
 static void a_changed_tile_is_noticed(void **state)
 {
     (void)state;
-    assert_true(talus_folder_make("changing"));
+    assert_true(talus_folder_create_all("changing"));
     tile("changing/a.tif", 0, 0, "");
     tile("changing/b.tif", 150, 0, "");
     GDALClose(GDALBuildVRT("changing.vrt", 2, NULL,

@@ -59,7 +59,7 @@ static void replace(const char *path, const char *text)
 static void any_letters_either_separator_and_a_drive_name_one_file(void **state)
 {
     (void)state;
-    assert_true(talus_folder_make("höhe\\山 𠮷"));
+    assert_true(talus_folder_create_all("höhe\\山 𠮷"));
     replace("höhe/山 𠮷\\Ж.txt", "a\nb\x1a");
     assert_folder_has("höhe\\山 𠮷", "Ж.txt|");
     char *const full = talus_path_resolve("HÖHE/山 𠮷/ж.TXT");
@@ -76,7 +76,7 @@ static void a_path_may_pass_260_characters(void **state)
     (void)state;
     char path[400];
     snprintf(path, sizeof path, "long/%0150d/%0150d", 1, 2);
-    assert_true(talus_folder_make(path));
+    assert_true(talus_folder_create_all(path));
     snprintf(path, sizeof path, "long/%0150d/%0150d/a", 1, 2);
     replace(path, "old");
     replace(path, "new");
@@ -85,7 +85,7 @@ static void a_path_may_pass_260_characters(void **state)
 static void a_file_is_replaced_whole_or_not_at_all(void **state)
 {
     (void)state;
-    assert_true(talus_folder_make("whole"));
+    assert_true(talus_folder_create_all("whole"));
     talus_path_remove("whole/b");
     replace("whole/a", "old");
     talus_output outputs[2];
@@ -117,7 +117,7 @@ static void a_file_is_replaced_whole_or_not_at_all(void **state)
 static void patterns_match_in_any_case_and_in_order(void **state)
 {
     (void)state;
-    assert_true(talus_folder_make("tiles/é"));
+    assert_true(talus_folder_create_all("tiles/é"));
     const char *const names[] = {"tiles/é/N2.HGT", "tiles/é/N1.hgt", "tiles/é/N1.hgt.xml",
                                  "tiles/é/.N3.hgt"};
     for (size_t i = 0; i < TALUS_COUNT(names); i++)

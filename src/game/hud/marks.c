@@ -8,9 +8,9 @@
 #include "math/camera.h"
 #include "math/scalar.h"
 #include "math/vector.h"
+#include "platform/system.h"
 #include "talus/curvature.h"
 #include "util/memory.h"
-#include "util/wide_text.h"
 
 enum {
     MAX_DOTS = 300,

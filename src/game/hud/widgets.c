@@ -1,7 +1,7 @@
 #include "game/hud/widgets.h"
 
+#include "platform/system.h"
 #include "util/memory.h"
-#include "util/wide_text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

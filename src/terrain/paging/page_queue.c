@@ -1,6 +1,5 @@
 #include "terrain/paging/page_queue.h"
 
-#include "platform/background.h"
 #include "terrain/paging/squares.h"
 #include "util/error.h"
 #include "util/job.h"

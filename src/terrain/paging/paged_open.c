@@ -72,7 +72,7 @@ static bool find_path(const opening *job, char path[PATH_SIZE], talus_error *err
         return talus_fail(error, TALUS_ERROR_FILE, "neither XDG_CACHE_HOME nor HOME is set");
     snprintf(path, PATH_SIZE, "%.4100s%s", given ? given : cache, given ? "" : "/talus");
     free(cache);
-    if (!talus_folder_make(path))
+    if (!talus_folder_create_all(path))
         return talus_file_fail(path, error);
     const size_t length = strlen(path);
     snprintf(path + length, PATH_SIZE - length, "/%016" PRIx64 ".index",

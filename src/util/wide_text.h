@@ -1,3 +1,0 @@
-#include "platform/system.h"
-
-#include <wchar.h>

@@ -34,7 +34,7 @@ static void check_terrain(const talus_terrain *terrain, const char *path, char *
 static void check_row(table_run *run, char **row)
 {
     const char *const folder = run->folder;
-    char path[4096], image_path[4096];
+    char path[8192], image_path[8192];
     const bool is_image = !*row[MIN];
     const char *const name = is_image ? row[NOTE] + strlen("colour for ") : row[FILE_NAME];
     snprintf(path, sizeof path, "%s/%.*s", folder, (int)strcspn(name, ",\n"), name);

@@ -17,10 +17,19 @@ const FOOT = 'foot', SURVEY_FOOT = 'US survey foot';
 const HEIGHT_UNITS = { 9002: FOOT, 9003: SURVEY_FOOT };
 const HEIGHT_SYSTEMS = { 5702: SURVEY_FOOT, 6358: SURVEY_FOOT, 6360: SURVEY_FOOT, 8228: FOOT };
 
+const readTags = (image, ...names) => Promise.all(names.map(name => image.fileDirectory.loadValue(name)));
+
+// From values to heights. With a vertical coordinate system, they are the transform's third axis.
+async function scaleAndOffsetOf(image, keys, metadata) {
+  const [scale, tie] = await readTags(image, 'ModelPixelScale', 'ModelTiepoint');
+  if (keys.VerticalCSTypeGeoKey && scale?.[2] && tie && !metadata.SCALE && !metadata.OFFSET)
+    return [scale[2], tie[5] - tie[2] * scale[2]];
+  return [Number(metadata.SCALE) || 1, Number(metadata.OFFSET) || 0];
+}
+
 // From a sample's column and row to the map's x and y at its centre, or null.
 async function transformOf(image, keys) {
-  const tag = name => image.fileDirectory.loadValue(name);
-  const [matrix, scale, tie] = await Promise.all(['ModelTransformation', 'ModelPixelScale', 'ModelTiepoint'].map(tag));
+  const [matrix, scale, tie] = await readTags(image, 'ModelTransformation', 'ModelPixelScale', 'ModelTiepoint');
   let corner, column, row;
   if (scale && tie)
     [corner, column, row] = [[tie[3] - tie[0] * scale[0], tie[4] + tie[1] * scale[1]], [scale[0], 0], [0, -scale[1]]];
@@ -98,7 +107,7 @@ async function decode(file, room) {
     .set([width, height, image.getSamplesPerPixel(), isRgb, transform ? system.kind : SYSTEM.noTransform]);
   new Float64Array(bytes, HEADER.reals, 9).set([system.unit,
     ...transform ? [...transform.origin, ...transform.column, ...transform.row] : Array(6).fill(0),
-    Number(metadata.SCALE) || 1, Number(metadata.OFFSET) || 0]);
+    ...await scaleAndOffsetOf(image, keys, metadata)]);
   text.encodeInto(heightUnit, new Uint8Array(bytes, HEADER.heightUnit, HEADER.size - HEADER.heightUnit));
   await readSamples(image, new (isRgb ? Uint8Array : Float32Array)(bytes, HEADER.size), isRgb ? 3 : 1, flip);
   return { bytes, code: system.code === USER_DEFINED ? undefined : system.code };

@@ -285,11 +285,6 @@ bool talus_folder_create_all(const char *path)
            (mkdir(path, S_IRWXU) == 0 || errno == EEXIST);
 }
 
-FILE *talus_stream_open(const char *path, const char *mode)
-{
-    return fopen(path, mode);
-}
-
 FILE *talus_stream_open_memory(void *bytes, size_t size)
 {
     return fmemopen(bytes, size, "rb");
@@ -303,6 +298,12 @@ bool talus_path_remove(const char *path)
 bool talus_path_rename(const char *from, const char *to)
 {
     return rename(from, to) == 0;
+}
+
+#ifndef __EMSCRIPTEN__ /* see web/streams.c */
+FILE *talus_stream_open(const char *path, const char *mode)
+{
+    return fopen(path, mode);
 }
 
 static const mode_t NEW_FILE_MODE = 0666; /* less the umask */
@@ -378,16 +379,6 @@ bool talus_stream_close_as(FILE *stream, const char *path, const char *model)
     return false;
 }
 
-bool talus_stream_seek(FILE *stream, int64_t offset, int origin)
-{
-    return fseeko(stream, (off_t)offset, origin) == 0;
-}
-
-int64_t talus_stream_position(FILE *stream)
-{
-    return ftello(stream);
-}
-
 bool talus_stream_read_at(FILE *stream, void *bytes, size_t size, uint64_t offset)
 {
     return pread(fileno(stream), bytes, size, (off_t)offset) == (ssize_t)size;
@@ -409,6 +400,17 @@ bool talus_stream_reserve(FILE *stream, uint64_t size)
     errno = posix_fallocate(fileno(stream), 0, (off_t)size);
     return errno == 0;
 #endif
+}
+#endif
+
+bool talus_stream_seek(FILE *stream, int64_t offset, int origin)
+{
+    return fseeko(stream, (off_t)offset, origin) == 0;
+}
+
+int64_t talus_stream_position(FILE *stream)
+{
+    return ftello(stream);
 }
 
 bool talus_ipv4_parse(const char *text, uint32_t *address)

@@ -3,7 +3,7 @@
 import path from 'node:path';
 import { Tab, launch, native, serve } from '../web/harness.mjs';
 
-const TARGET = 3, ROUNDS = 3, FRAMES = Number(process.env.FRAMES ?? 30);
+const TARGET = 3, ROUNDS = Number(process.env.ROUNDS ?? 5), FRAMES = Number(process.env.FRAMES ?? 10);
 const viewport = { width: 1280, height: 720 };
 // Points are quicker for a software driver to draw, and the mesh is the same.
 const CASES = [

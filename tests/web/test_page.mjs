@@ -117,6 +117,13 @@ describe('on a host that allows threads', () => {
     await tab.printed(/^hills.jpg: 65x49 samples/);
   });
 
+  // Through small buffers, this would take thousands of frames.
+  it('writes and reads a file of several buffers', async () => {
+    await assertExportsAsNative(own.tab, 'load hills.tif', 'large.r32', 'size=1200');
+    assert.equal((await own.tab.stats('view voxel; load large.r32')).width, 1200);
+    await own.tab.type('load hills.tif; view roam');
+  });
+
   it('downloads the meshes that the native program writes', async () => {
     await assertExportsAsNative(own.tab, 'load hills.tif', 'roam.stl', 'error=2');
     await assertExportsAsNative(own.tab, 'load "south up.tif"', 'tin.ply', 'method=tin error=2');

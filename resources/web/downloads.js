@@ -2,6 +2,7 @@
 import { zip } from './zip.js';
 
 const KEEP_URL_MS = 60000; // while the browser starts the download
+const CACHE = '/.cache/talus/'; // paged terrain's indexes are not for the user
 
 const nameOf = path => path.split('/').at(-1);
 
@@ -28,7 +29,7 @@ export class Downloads {
   flush() {
     if (this.#renamed.size === 0) return;
     const FS = this.#FS;
-    const outputs = [...this.#renamed].filter(path => FS.analyzePath(path).exists);
+    const outputs = [...this.#renamed].filter(path => FS.analyzePath(path).exists && !path.includes(CACHE));
     this.#renamed.clear();
     const files = outputs.flatMap(path => this.#filesUnder(path, nameOf(path)));
     if (files.length === 1)

@@ -3,14 +3,13 @@
 import path from 'node:path';
 import { Tab, launch, native, serve } from '../web/harness.mjs';
 
-const TARGET = 3, ROUNDS = Number(process.env.ROUNDS ?? 5), FRAMES = Number(process.env.FRAMES ?? 10);
+const TARGET = 3, ROUNDS = Number(process.env.ROUNDS ?? 3), FRAMES = Number(process.env.FRAMES ?? 60);
 const viewport = { width: 1280, height: 720 };
-// Points are quicker for a software driver to draw, and the mesh is the same.
 const CASES = [
   ['voxels, unfiltered', 'voxel_ms', 'view voxel; voxelfilter off'],
   ['voxels, filtered', 'voxel_ms', 'view voxel; voxelfilter on'],
-  ['FIFO queue', 'mesh_ms', 'view roam; render point; texturing off; queue fifo'],
-  ['priority queue', 'mesh_ms', 'view roam; render point; texturing off; queue priority'],
+  ['FIFO queue', 'mesh_ms', 'view roam; queue fifo'],
+  ['priority queue', 'mesh_ms', 'view roam; queue priority'],
 ].filter(([name]) => name.includes(process.env.ONLY ?? ''));
 
 const [file, ...keys] = process.argv.slice(2);
@@ -19,6 +18,12 @@ const server = await serve(true), browser = await launch();
 // Between runs the page draws a small picture, which leaves the processor to the native program.
 const idle = { width: 64, height: 64 };
 const tab = await Tab.open(browser, server.url, { viewport: idle });
+// Neither side draws: a software driver would take the processor and its caches from what is timed.
+process.env.GALLIUM_NOOP = '1';
+await tab.page.evaluate(() => {
+  for (const name of ['drawArrays', 'drawArraysInstanced', 'blitFramebuffer', 'clear', 'texSubImage2D'])
+    WebGL2RenderingContext.prototype[name] = () => {};
+});
 await tab.printed(/^mountains/);
 await tab.type('unload');
 await tab.drop(file);

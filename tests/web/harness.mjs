@@ -30,6 +30,7 @@ export async function serve(threads) {
   const words = threads ? [`${ROOT}/cmake/serve.py`, SITE, '0']
     : ['-m', 'http.server', '--bind', '127.0.0.1', '--directory', path.dirname(SITE), '0'];
   const server = spawn('python3', ['-u', ...words], { stdio: ['ignore', 'pipe', 'ignore'] });
+  process.on('exit', () => server.kill());
   const [said] = await once(server.stdout, 'data');
   return { url: String(said).match(/http:\/\/[\d.:]+\//)[0] + (threads ? '' : 'web/'), close: () => server.kill() };
 }
@@ -61,7 +62,7 @@ export class Tab {
 
   // The next line that matches. Those before it are used up, and an error among them is thrown.
   async printed(pattern) {
-    for (const end = Date.now() + PATIENCE_MS; Date.now() < end;) {
+    for (const end = Date.now() + PATIENCE_MS; Date.now() < end && !this.page.isClosed();) {
       if (this.faults.length) throw new Error(this.faults.splice(0)[0]);
       const line = this.lines.shift();
       if (line === undefined) await new Promise(resolve => setTimeout(resolve, 20));

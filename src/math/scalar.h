@@ -26,7 +26,7 @@ static inline float talus_minf(float a, float b)
 
 static inline float talus_maxf(float a, float b)
 {
-    return a > b ? a : b;
+    return b < a ? a : b; /* only this way round does clang 14 use WebAssembly's pmax */
 }
 
 /* NaN gives `low`. */

@@ -12,6 +12,10 @@
 #include "graphics/roam/bounding_volume.h"
 #include "util/memory.h"
 
+#ifdef __wasm_simd128__
+#include <wasm_simd128.h>
+#endif
+
 /* Masks are put together in two halves, as the SIMD lanes have 32 bits. */
 enum { TALUS_WORD_BITS = 32 };
 
@@ -48,12 +52,24 @@ static inline talus_block_range talus_block_range_from(const talus_blocks *block
 /* Bit i is set if truths[i] is. Each is 0 or -1, as a SIMD comparison gives them. */
 static TALUS_INLINE talus_mask talus_mask_of(const int32_t truths[2 * TALUS_WORD_BITS])
 {
+#ifdef __wasm_simd128__
+    talus_mask mask = 0;
+    for (int i = 0; i < 2 * TALUS_WORD_BITS; i += 16) {
+        const int32_t *const at = truths + i;
+        const v128_t bytes = wasm_i8x16_narrow_i16x8(
+            wasm_i16x8_narrow_i32x4(wasm_v128_load(at), wasm_v128_load(at + 4)),
+            wasm_i16x8_narrow_i32x4(wasm_v128_load(at + 8), wasm_v128_load(at + 12)));
+        mask |= (talus_mask)wasm_i8x16_bitmask(bytes) << i;
+    }
+    return mask;
+#else
     uint32_t low = 0, high = 0;
     for (int i = 0; i < TALUS_WORD_BITS; i++) {
         low |= TALUS_BITS[i] & (uint32_t)truths[i];
         high |= TALUS_BITS[i] & (uint32_t)truths[TALUS_WORD_BITS + i];
     }
     return (talus_mask)high << TALUS_WORD_BITS | low;
+#endif
 }
 
 static TALUS_INLINE void talus_prefetch_floats(const float values[TALUS_BLOCK_DIAMONDS])

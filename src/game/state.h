@@ -25,6 +25,7 @@ typedef struct set_aside {
     talus_camera camera, frozen_camera, first_view;
 } set_aside;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is only one
 typedef struct game {
     struct window *win;          /* NULL when headless */
     struct offscreen *offscreen; /* when headless, created for the first image */

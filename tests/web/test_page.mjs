@@ -187,7 +187,7 @@ describe('on a host that allows threads', () => {
     await loser.evaluate(it => it.restoreContext());
     await page.locator('#message').waitFor({ state: 'hidden' });
     assert.ok(earlier.equals(await picture(tab, 'render fill')));
-    // What is on the screen, less the notices at the top and the buttons at the bottom.
+    // What is on the screen, less the buttons at the top and the notices at the bottom.
     await page.screenshot({ path: 'screen.png' });
     const middle = bytes => bytes.subarray(170 * viewport.width, 180 * viewport.width);
     assert.ok(meanDifference(middle(readPicture('screen.png')), middle(earlier)) < 0.5);

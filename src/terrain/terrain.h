@@ -43,7 +43,7 @@ struct talus_terrain {
     talus_sea sea;
     talus_saved_fill saved_fill;
     talus_changes changes;
-    talus_compute compute; /* for the long calls that are given none */
+    talus_compute compute;                /* for the long calls that are given none */
     const struct talus_fine_ground *fine; /* NULL, except in a paged terrain's overview */
 };
 

@@ -12,7 +12,7 @@ typedef struct terrain_geometry {
     /* The vertex shader fetches its corner from two textures. Otherwise they are a vertex buffer
      * and an index buffer, with which a software driver shades a shared vertex only once. */
     bool fetched;
-    bool es; /* the device's */
+    bool es;            /* the device's */
     const void *source; /* the mesh or morph that they were made from */
     device_array vertices, triangles;
     GLuint array, tints, palette, holes;

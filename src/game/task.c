@@ -65,7 +65,7 @@ bool task_start(game *g, const task_kind *kind, const void *data, const char *la
         work(task);
     if (task->thread && g->windowed)
         return true;
-    while (task->thread && !task_is_done(task))
+    while (task->thread && kind->draw && !task_is_done(task))
         if (!kind->draw(g, task->data))
             talus_sleep_ms(1);
     return task_end(g, error);

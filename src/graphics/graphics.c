@@ -141,7 +141,10 @@ static bool upload_triangles(graphics *gfx, terrain_scene *scene, const render_s
     }
     if (!scene->paged && !terrain_geometry_sync_holes(geometry, &gfx->gl, scene->terrain, error))
         return false;
-    if (!affordable && !tinted) {
+    /* A first still picture is often the only one, and a morph takes a tenth of its time to make. */
+    const bool first_still =
+        !geometry->source && settings->waits && !settings->morph && !scene->paged && !swept;
+    if ((!affordable || first_still) && !tinted) {
         talus_morph_reset(scene->morph);
         return terrain_geometry_sync_mesh(geometry, &gfx->gl, scene->mesh, scene->terrain, error);
     }

@@ -139,7 +139,7 @@ bool device_upload_list(const device *gl, GLenum format, const void *texels, siz
 /* 1 or 2, so that a row holds whole items. */
 static size_t texels_per_item(const array_contents *contents)
 {
-    return (contents->item_bytes + TEXEL_BYTES - 1) / TEXEL_BYTES;
+    return contents->item_bytes > TEXEL_BYTES ? 2 : 1;
 }
 
 /* Copies an item to the start of its texels. */

@@ -5,6 +5,7 @@
 
 #include <png.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 static void stop(png_structp png, const char *message)
 {
@@ -36,6 +37,8 @@ static bool write_rows(png_structp png, png_infop info, const talus_png_rows *ro
     png_set_filter(png, PNG_FILTER_TYPE_DEFAULT,
                    rows->deflate_level == 1 ? PNG_FILTER_SUB : PNG_FILTER_PAETH);
     png_set_compression_level(png, rows->deflate_level);
+    if (rows->deflate_level == 1) /* a rendered picture has runs, and few other repeats */
+        png_set_compression_strategy(png, Z_RLE);
     png_write_info(png, info);
     for (int row = 0; row < rows->height; row++) {
         if (!rows->pack(rows->source, row, bytes, error))

@@ -29,9 +29,9 @@ for name in "$@"; do
     case $name in
     figure) still figure 1600x760 "$root/resources/figure.talus" ;;
     valley) still valley 1280x720 "$lake" -c "fov 50; camera 1000 -1750 530 -20 2" ;;
-    # The labels show a frame's times, and the first frame also uploads the maps.
+    # The labels show a frame's times, and the first two frames also upload the maps and the mesh.
     split) still split 1280x720 "$lake" -c "sprite clear; antialias off; view split" \
-        -c "fov 50; camera 500 -4500 1200 -5 -7; screenshot first.png" ;;
+        -c "fov 50; camera 500 -4500 1200 -5 -7; screenshot first.png; screenshot second.png" ;;
     shore) still shore 1280x600 "$lake" -c "fov 50; walk on; camera 992 -1300 0 -14 -5" ;;
     flight) flight ;;
     *) echo "there is no picture '$name'" >&2 && exit 2 ;;

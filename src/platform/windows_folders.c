@@ -117,7 +117,7 @@ typedef struct search {
     void *user;
 } search;
 
-static void match_from(const char *folder, const char *pattern, name_visitor *visit, void *user);
+static void match_from(const char *start, const char *pattern, name_visitor *visit, void *user);
 
 static void match_entry(void *user, const char *name)
 {

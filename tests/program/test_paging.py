@@ -48,6 +48,25 @@ class Loading(PagedCase):
         self.assertRegex(done.stderr, "index cannot be stored.*wide.raw")
         self.assertEqual(float(done.stdout.split()[-1]), self.ground[150, 700])
 
+    def test_a_strip_longer_than_any_resident_terrain_loads_and_exports(self):
+        heights = np.tile(np.arange(70000, dtype="<f4"), (4, 1))
+        for name, samples, size in ("wide", heights, "9x2"), ("tall", heights.T, "2x9"):
+            samples.tofile("strip.r32")
+            self.replies(f"load strip.r32 {samples.shape[1]}x{samples.shape[0]} cell=2; export few.r32 size={size}")
+            few = np.fromfile("few.r32", "<f4").reshape(2, 9) if name == "wide" else np.fromfile("few.r32", "<f4").reshape(9, 2).T
+            np.testing.assert_allclose(few[:, 1:-1], [np.linspace(0, 69999, 9)[1:-1]] * 2, rtol=1e-3)
+
+    def test_a_map_that_is_reduced_a_part_at_a_time_is_the_same(self):
+        np.tile(self.ground, (4, 1)).astype("<u2").tofile("large.raw")
+        for paged in "on", "off":
+            self.replies(f"memory 16; load large.raw {WIDTH}x{4 * ROWS} cell=3 paged={paged}; export {paged}.r32 size=3")
+        self.assertEqual(pathlib.Path("on.r32").read_bytes(), pathlib.Path("off.r32").read_bytes())
+
+    def test_cells_that_were_not_given_have_no_units_and_so_no_curvature(self):
+        auto, flat, curved = self.screenshots(f"load wide.raw {WIDTH}x{ROWS} paged=on", "curvature off", "curvature on")
+        self.assertEqual(differing(auto, flat, 0).sum(), 0)
+        self.assertGreater(differing(auto, curved, 0).sum(), 0)
+
     def test_edits_and_matches_are_refused(self):
         for command in "crater 0 0 50 5", "dig", "host 0":
             self.assertIn("paged", self.refusal(f"{PAGED}; {command}"))

@@ -183,13 +183,47 @@ static talus_region values_under(const talus_map_rows *rows, int begin, int end)
     return (talus_region){rows->first, first, rows->count, beyond - first};
 }
 
+/* For a row whose samples are too many for one read. Each column is summed in the same order. */
+static bool fill_row_by_parts(talus_map_rows *rows, int row, talus_error *error)
+{
+    enum { PART_WIDTH = 4096, PART_HEIGHT = 64 };
+    talus_map_source *const source = &rows->source;
+    const tent t = tent_at(source->y, rows->map->height, rows->region.row + row);
+    const talus_region under = values_under(rows, row, row + 1);
+    memset(rows->sums, 0, sums_a_row(rows) * sizeof *rows->sums);
+    for (int y = 0; y < under.height; y += PART_HEIGHT)
+        for (int x = 0; x < under.width; x += PART_WIDTH) {
+            const talus_region part = {under.column + x, under.row + y,
+                                       talus_mini(PART_WIDTH, under.width - x),
+                                       talus_mini(PART_HEIGHT, under.height - y)};
+            talus_surrounded samples;
+            if (!talus_progress_report(rows->progress, (double)row / rows->region.height, error) ||
+                !talus_surrounded_read(&samples, source->paged, part, error))
+                return false;
+            source->samples = samples.terrain;
+            for (int k = part.row; k < part.row + part.height; k++)
+                source->add(source, part.column - samples.region.column, k - samples.region.row,
+                            part.width, weight_of(t, k),
+                            rows->sums + (size_t)x * (size_t)source->channels);
+            talus_terrain_destroy(samples.terrain);
+        }
+    filter_across(rows, rows->sums,
+                  rows->band + (size_t)(row - rows->band_row) * floats_a_row(rows));
+    return true;
+}
+
 /* In as few reads as an eighth of the memory limit allows. */
 static bool fill_rows_from_pages(talus_map_rows *rows, int begin, int end, talus_error *error)
 {
     talus_map_source *const source = &rows->source;
     const talus_region under = values_under(rows, begin, end);
-    if (end - begin > 1 && talus_resident_bytes(under.width, under.height) >
-                               (double)talus_paged_describe(source->paged).memory / 8)
+    /* They are read, with a margin, as a resident terrain. */
+    const bool too_large = talus_maxi(under.width, under.height) > TALUS_MAX_SIDE - 2 ||
+                           talus_resident_bytes(under.width, under.height) >
+                               (double)talus_paged_describe(source->paged).memory / 8;
+    if (too_large && end - begin == 1)
+        return fill_row_by_parts(rows, begin, error);
+    if (too_large)
         return fill_rows_from_pages(rows, begin, (begin + end) / 2, error) &&
                fill_rows_from_pages(rows, (begin + end) / 2, end, error);
     talus_surrounded samples;

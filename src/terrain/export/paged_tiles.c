@@ -6,6 +6,7 @@
 #include "util/error.h"
 #include "util/memory.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static double tile_side(int cells, int tiles)
@@ -23,11 +24,14 @@ bool talus_paged_tiles_fit(const talus_paged *paged, int cells_across, int cells
     if (width * height <= most && talus_max(width, height) <= longest)
         return true;
     const double cells = floor(talus_min(sqrt(most), longest)) - 1;
+    char limit[60];
+    if (width * height > most)
+        snprintf(limit, sizeof limit, "the memory limit of %.0f MB", memory / (1 << 20));
+    else
+        snprintf(limit, sizeof limit, "the limit of %.0f a side", longest);
     return talus_fail(error, TALUS_ERROR_LIMIT,
-                      "a file of %.0fx%.0f samples is too large for the memory limit of %.0f MB; "
-                      "tiles=%.0fx%.0f would do",
-                      width, height, memory / (1 << 20), ceil(cells_across / cells),
-                      ceil(cells_down / cells));
+                      "a file of %.0fx%.0f samples is too large for %s; tiles=%.0fx%.0f would do",
+                      width, height, limit, ceil(cells_across / cells), ceil(cells_down / cells));
 }
 
 static talus_terrain *read_with_whole_range(const talus_paged *paged, talus_region region,

@@ -193,15 +193,18 @@ static bool page_onto(paged_load *job)
                                    loader->desc->compute,
                                    talus_loader_begin_stage(loader, 1),
                                    loader->desc->notes};
-    if (!(job->paged = talus_paged_begin(&desc, &frame->georeference, loader->error))) {
+    job->paged = talus_paged_begin(&desc, &frame->georeference, loader->error);
+    if (job->paged) {
+        loader->terrain = &job->paged->whole;
+        talus_load_review_relief(loader);
+    }
+    if (!job->paged || !talus_paged_finish(job->paged, loader->error)) {
         /* A tile that cannot be read has put its name first. */
         loader->error_has_name =
             loader->error && strstr(loader->error->message, loader->desc->path);
         return false;
     }
-    loader->terrain = &job->paged->whole;
-    talus_load_review_relief(loader);
-    return talus_paged_finish(job->paged, loader->error) && talus_loader_report(loader, 1) &&
+    return talus_loader_report(loader, 1) &&
            talus_sources_add_with(job->paged->overview->sources, loader->desc->path, loader->parts,
                                   loader->error);
 }

@@ -86,6 +86,13 @@ static talus_terrain *read_window(const paged_mosaic *mosaic, const talus_mosaic
 static bool paste_tile(paged_mosaic *mosaic, const talus_placement *placement, talus_box part,
                        talus_box wanted, const talus_values *out, talus_error *error)
 {
+    if (part.east - part.west >= TALUS_MAX_SIDE) { /* it is read as a resident terrain */
+        talus_box west = part, east = part;
+        west.east = floor((part.west + part.east) / 2);
+        east.west = west.east + 1;
+        return paste_tile(mosaic, placement, west, wanted, out, error) &&
+               paste_tile(mosaic, placement, east, wanted, out, error);
+    }
     const talus_mosaic_tile *const tile = placement->tile;
     const talus_region from = talus_box_region(part, placement->samples);
     const talus_region to = talus_box_region(part, wanted), window = talus_tile_window(tile, from);
@@ -201,7 +208,8 @@ static const talus_mosaic_tile *sole_tile(const paged_mosaic *mosaic, talus_regi
 {
     const talus_mosaic_layout *const layout = &mosaic->layout;
     const talus_mosaic_layer *const layer = layout->layers;
-    if (layout->layer_count != 1 || layer->warped || region.width < 2 || region.height < 2)
+    if (layout->layer_count != 1 || layer->warped || region.width < 2 || region.height < 2 ||
+        region.width > TALUS_MAX_SIDE)
         return NULL;
     region.column += (int)(layer->wanted.west - layer->target.west);
     region.row += (int)(layer->wanted.south - layer->target.south);

@@ -120,6 +120,13 @@ talus_paged_settings talus_paged_settings_of(const talus_paged *paged)
     return settings;
 }
 
+/* Every frame syncs, and meanwhile an export's thread may be reading. */
+static void copy_if_changed(void *to, const void *from, size_t size)
+{
+    if (memcmp(to, from, size) != 0)
+        memcpy(to, from, size);
+}
+
 void talus_paged_sync(talus_paged *paged)
 {
     if (!paged)
@@ -131,18 +138,18 @@ void talus_paged_sync(talus_paged *paged)
     paged->shared->settings = settings;
     talus_mutex_unlock(paged->shared->mutex);
     const float flood = talus_paged_flood(paged);
-    talus_terrain *const frame = &paged->frame;
-    *frame = paged->whole;
-    frame->exaggeration = settings.exaggeration;
-    frame->sea = settings.sea;
-    frame->void_mode = settings.void_mode;
-    frame->min = fminf(frame->min, flood);
-    frame->max = fmaxf(frame->max, flood);
+    talus_terrain frame = paged->whole, exact = *overview;
+    frame.exaggeration = settings.exaggeration;
+    frame.sea = settings.sea;
+    frame.void_mode = settings.void_mode;
+    frame.min = fminf(frame.min, flood);
+    frame.max = fmaxf(frame.max, flood);
+    exact.fine = &paged->exact_ground;
+    copy_if_changed(&paged->frame, &frame, sizeof frame);
+    copy_if_changed(&paged->exact_overview, &exact, sizeof exact);
     talus_page_cache_flood(paged->cache, flood);
     free(paged->last_read.page);
     paged->last_read = (talus_last_read){0};
-    paged->exact_overview = *overview;
-    paged->exact_overview.fine = &paged->exact_ground;
 }
 
 void talus_paged_focus(talus_paged *paged, double x, double y)

@@ -168,6 +168,7 @@ static bool begin(opening *job, const talus_height_source *source,
     paged->whole = (talus_terrain){.width = source->width,
                                    .height = source->height,
                                    .cell_x = source->cell_x != 0 ? source->cell_x : 1,
+                                   .unitless = source->cell_x == 0,
                                    .exaggeration = 1,
                                    .compute = job->desc.compute};
     paged->whole.cell_y = source->cell_y != 0 ? source->cell_y : paged->whole.cell_x;
@@ -226,6 +227,7 @@ bool talus_paged_finish(talus_paged *paged, talus_error *error)
     paged->known_ground = talus_known_ground(paged);
     paged->exact_ground = talus_exact_ground(paged);
     paged->overview->fine = &paged->known_ground;
+    paged->overview->unitless = paged->whole.unitless;
     talus_paged_sync(paged);
     return true;
 }

@@ -141,7 +141,7 @@ static bool upload_triangles(graphics *gfx, terrain_scene *scene, const render_s
     }
     if (!scene->paged && !terrain_geometry_sync_holes(geometry, &gfx->gl, scene->terrain, error))
         return false;
-    /* A first still picture is often the only one, and a morph takes a tenth of its time to make. */
+    /* A first still picture is often the only one, and making a morph would slow it. */
     const bool first_still =
         !geometry->source && settings->waits && !settings->morph && !scene->paged && !swept;
     if ((!affordable || first_still) && !tinted) {

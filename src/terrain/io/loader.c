@@ -47,11 +47,8 @@ bool talus_loader_begin_terrain(talus_loader *loader, int64_t width, int64_t hei
 
 bool talus_loader_add_part(talus_loader *loader, const char *path)
 {
-    if (!talus_path_exists(path))
-        return true;
-    if (!loader->parts)
-        loader->parts = talus_sources_create(loader->error);
-    return loader->parts && talus_sources_add(loader->parts, path, loader->error);
+    return !loader->parts || !talus_path_exists(path) ||
+           talus_sources_add(loader->parts, path, loader->error);
 }
 
 void talus_loader_name_error(const talus_loader *loader)

@@ -69,7 +69,6 @@ static talus_terrain *read_window(const paged_mosaic *mosaic, const talus_mosaic
     loader->kept = tile->windowed ? file : NULL;
     read = is_open ? talus_raster_read(loader)
                    : talus_tile_load_end(&load, read && talus_load_read_file(loader));
-    talus_sources_destroy(loader->parts);
     if (read &&
         (loader->terrain->width != window.width || loader->terrain->height != window.height))
         read = talus_fail(&load.error, TALUS_ERROR_FILE, "has changed since it was loaded");
@@ -301,7 +300,6 @@ static bool paste_overview(paged_mosaic *mosaic, const talus_placement *placemen
                          loader->terrain->heights + talus_sample_number(loader->terrain, 0, row),
                          heights + talus_region_index(preview, to.column, to.row + row), to.width);
     talus_terrain_destroy(loader->terrain);
-    talus_sources_destroy(loader->parts);
     talus_open_tiles_give(&mosaic->open, open);
     return read;
 }

@@ -162,11 +162,11 @@ static bool fill_texture(device_array *array, const device *gl, const array_cont
     array->rows = rows;
     array->capacity = rows * per_row;
     memset(array->scratch, 0, per_row * texels * TEXEL_BYTES);
-    for (size_t first = 0; first < contents->count; first += per_row) {
+    for (size_t row = 0, first = 0; first < contents->count; row++, first += per_row) {
         const size_t count = smaller(contents->count - first, per_row);
         for (size_t i = 0; i < count; i++)
             pack(array->scratch + i * texels * TEXEL_WORDS, contents, first + i);
-        write_row(GL_RGBA32UI, first / per_row, array->scratch, count * texels);
+        write_row(GL_RGBA32UI, row, array->scratch, count * texels);
     }
     return true;
 }

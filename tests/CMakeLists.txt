@@ -53,10 +53,8 @@ add_subdirectory(voxel)
 if(WIN32)
     add_subdirectory(windows)
 elseif(TALUS_PROGRAM)
-    # Mesa leaves memory behind at exit. gcc 12's leak check can crash on the thread-local storage of
-    # a library that is loaded at run time, unless it is told not to follow that.
-    set(driver_environment LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt:print_suppressions=0
-        ASAN_OPTIONS=intercept_tls_get_addr=0)
+    # Mesa leaves memory behind at exit.
+    set(driver_environment LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt:print_suppressions=0)
     add_subdirectory(game)
     add_subdirectory(headers)
     add_subdirectory(net)

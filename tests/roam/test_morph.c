@@ -130,9 +130,11 @@ static void patch_vertices(vertex_buffer *buffer, talus_morph_vertices vertices)
 {
     assert_true(vertices.count <= sizeof buffer->items / sizeof *buffer->items);
     assert_in_range(vertices.revision - buffer->revision, 0, 1);
-    if (vertices.revision != buffer->revision && !vertices.changed)
+    if (vertices.revision == buffer->revision)
+        return;
+    if (!vertices.changed)
         memcpy(buffer->items, vertices.items, vertices.count * sizeof *vertices.items);
-    for (size_t i = 0; vertices.revision != buffer->revision && i < vertices.changed_count; i++)
+    for (size_t i = 0; vertices.changed && i < vertices.changed_count; i++)
         buffer->items[vertices.changed[i]] = vertices.items[vertices.changed[i]];
     buffer->revision = vertices.revision;
 }

@@ -134,9 +134,10 @@ static void overlay(talus_rgba colours[PIXELS], const talus_terrain *terrain, do
 /* The opacity in a range of the middle row's columns, summed. */
 static double ink(const talus_rgba colours[PIXELS], int first, int end)
 {
+    const int middle_row = SIDE / 2 * SIDE;
     double sum = 0;
     for (int x = first; x < end; x++)
-        sum += colours[SIDE / 2 * SIDE + x].a / 255.0;
+        sum += colours[middle_row + x].a / 255.0;
     return sum;
 }
 

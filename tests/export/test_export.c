@@ -59,10 +59,7 @@ static void a_full_disk_leaves_the_old_file(void **state)
         assert_false(written);
         require(strstr(error.message, paths[i]) && strstr(error.message, "too large"), "%s",
                 error.message);
-        size_t size;
-        char *const kept = talus_file_read(paths[i], 99, &size, NULL);
-        assert_string_equal(kept, "good");
-        free(kept);
+        assert_holds(paths[i], "good");
     }
     int left_behind = 0;
     talus_folder_list(".", count_temporary_files, &left_behind);

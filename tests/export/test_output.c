@@ -42,15 +42,6 @@ static int count_files(void)
     return count;
 }
 
-static void assert_holds(const char *path, const char *expected)
-{
-    size_t size;
-    char *const text = talus_file_read(path, 99, &size, NULL);
-    require(text, "%s is missing", path);
-    assert_string_equal(text, expected);
-    free(text);
-}
-
 static void begin(talus_output *output, const char *path)
 {
     talus_error error;

@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "platform/system.h"
+#include "util/file.h"
 
 #include <stdio.h>
 
@@ -48,6 +49,15 @@ void write_file(const char *path, const void *bytes, size_t size)
     require(stream, "cannot write %s", path);
     assert_int_equal(fwrite(bytes, 1, size, stream), size);
     assert_int_equal(fclose(stream), 0);
+}
+
+void assert_holds(const char *path, const char *expected)
+{
+    size_t size;
+    char *const text = talus_file_read(path, 99, &size, NULL);
+    require(text, "%s is missing", path);
+    assert_string_equal(text, expected);
+    free(text);
 }
 
 static void count_entry(void *count, const char *name)

@@ -37,6 +37,9 @@ talus_camera random_camera(talus_random *random, const talus_terrain *terrain);
 
 void write_file(const char *path, const void *bytes, size_t size);
 
+/* The file has that text, of under 100 bytes, and nothing else. */
+void assert_holds(const char *path, const char *expected);
+
 /* How many threads this process has, or 0 if the system does not tell. */
 int count_threads(void);
 

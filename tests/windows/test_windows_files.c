@@ -31,15 +31,6 @@ static void assert_matches(const char *pattern, const char *expected)
     assert_string_equal(list, expected);
 }
 
-static void assert_holds(const char *path, const char *expected)
-{
-    size_t size;
-    char *const text = talus_file_read(path, 99, &size, NULL);
-    require(text, "%s is missing", path);
-    assert_string_equal(text, expected);
-    free(text);
-}
-
 static void begin(talus_output *output, const char *path, const char *text)
 {
     talus_error error;

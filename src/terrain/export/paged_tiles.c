@@ -48,7 +48,7 @@ static talus_terrain *read_with_whole_range(const talus_paged *paged, talus_regi
 bool talus_surrounded_read(talus_surrounded *samples, const talus_paged *paged, talus_region region,
                            talus_error *error)
 {
-    samples->region = talus_region_meet(talus_region_grown(region, 1), talus_paged_level(paged, 0));
+    samples->region = talus_region_grow(region, 1, talus_paged_level(paged, 0));
     samples->terrain = read_with_whole_range(paged, samples->region, error);
     return samples->terrain != NULL;
 }

@@ -4,6 +4,7 @@
 #include "terrain/paging/cache.h"
 
 #include "platform/parallel.h"
+#include "util/changes.h"
 #include "util/hash.h"
 #include "util/memory.h"
 
@@ -233,7 +234,7 @@ static const entry *want(talus_page_cache *cache, talus_page_key key,
         return NULL;
     }
     const talus_region touched =
-        talus_region_meet(talus_region_grown((talus_region){key.i, key.j, 1, 1}, 1),
+        talus_region_grow((talus_region){key.i, key.j, 1, 1}, 1,
                           talus_level_pages(cache->levels->index.last, key.level));
     const talus_region parents = talus_area_coarser(touched, 1);
     bool may_show = true;

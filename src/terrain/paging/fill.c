@@ -5,6 +5,7 @@
 #include "terrain/paging/fill.h"
 
 #include "terrain/voids.h"
+#include "util/changes.h"
 #include "util/error.h"
 #include "util/memory.h"
 
@@ -151,8 +152,7 @@ static bool fill_voids(talus_filled_source *from, talus_patch *patch, talus_erro
     if (!patch->voids || !mark_voids(patch, &voids, error))
         return false;
     const talus_region whole = talus_level_samples(from->last, 0);
-    const talus_region blocks =
-        talus_area_coarser(talus_region_meet(talus_region_grown(voids, BLOCK), whole), STEPS);
+    const talus_region blocks = talus_area_coarser(talus_region_grow(voids, BLOCK, whole), STEPS);
     const talus_region near = talus_region_meet(talus_area_finer(blocks, STEPS), whole);
     float *const values = talus_allocate(talus_region_size(near), sizeof(float), error);
     const bool filled = values && read_source(from, near, values, error) &&

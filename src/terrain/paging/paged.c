@@ -160,8 +160,8 @@ void talus_paged_focus(talus_paged *paged, double x, double y)
     const talus_region point = {(int)talus_clamp(talus_column_at(&paged->whole, x), 0, last.column),
                                 (int)talus_clamp(talus_row_at(&paged->whole, y), 0, last.row), 1,
                                 1};
-    const talus_region cells = talus_region_meet(talus_region_grown(point, FOCUS_CELLS),
-                                                 (talus_region){0, 0, last.column, last.row});
+    const talus_region cells =
+        talus_region_grow(point, FOCUS_CELLS, (talus_region){0, 0, last.column, last.row});
     paged->focus = talus_area_coarser(cells, TALUS_PAGE_SHIFT);
 }
 

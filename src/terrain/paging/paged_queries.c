@@ -100,8 +100,8 @@ static const talus_terrain *move_to(void *user, talus_vec2 *at, talus_error *err
     const int side = window->side, i = (int)point.x / side, j = (int)point.y / side;
     if (!window->terrain || i != window->i || j != window->j) {
         const talus_region block = {i * side, j * side, side + 1, side + 1};
-        const talus_region region = talus_region_meet(talus_region_grown(block, MARGIN),
-                                                      talus_paged_level(window->paged, 0));
+        const talus_region region =
+            talus_region_grow(block, MARGIN, talus_paged_level(window->paged, 0));
         talus_terrain_destroy(window->terrain);
         window->terrain = talus_paged_read(window->paged, 0, region, &window->centre, error);
         window->i = i;

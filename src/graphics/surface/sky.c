@@ -11,7 +11,11 @@
 
 #include <stdlib.h>
 
-enum { SIDE = 1024, CLOUD_SIDE = 512, BATCH = 64 };
+enum {
+    SIDE = 1008, /* with a power of two, a column of texels would fall into one set of the cache */
+    CLOUD_SIDE = 512,
+    BATCH = SIDE / 9
+};
 
 typedef struct sky_bake {
     float sun_x, sun_y, sun_z;

@@ -21,10 +21,7 @@
 
 #include <stdlib.h>
 
-enum {
-    CACHE_LINE = 64,
-    SCRATCH_WORDS_PER_SCANLINE = TALUS_HIT_WORDS * (TALUS_PACKET_RAYS + TALUS_COLUMN_BUFFER_STRIDE)
-};
+enum { CACHE_LINE = 64, HIT_BUFFERS_A_THREAD = 2 };
 
 struct talus_caster {
     talus_frame_storage storage;
@@ -85,13 +82,13 @@ static bool check_settings(const talus_cast_settings *settings, const talus_terr
 static bool reserve_scratch(talus_caster *caster, int threads, const talus_view *view,
                             talus_error *error)
 {
-    /* At least one more than the longer side, and even, so that each array starts a cache line. */
-    const int needed = (talus_maxi(view->width, view->height) | 1) + 1;
+    const int needed = talus_maxi(view->width, view->height) + 1;
     const int scanlines = talus_maxi(needed, caster->scanlines);
     threads = talus_maxi(threads, caster->threads);
     if (threads == caster->threads && scanlines == caster->scanlines)
         return true;
-    const size_t words = (size_t)threads * (size_t)scanlines * SCRATCH_WORDS_PER_SCANLINE;
+    const size_t words = (size_t)threads * HIT_BUFFERS_A_THREAD * TALUS_HIT_WORDS *
+                         (size_t)scanlines * TALUS_COLUMN_BUFFER_STRIDE;
     char *const scratch = talus_allocate(words * sizeof(uint32_t) + CACHE_LINE, 1, error);
     talus_sector_segment *const segments =
         scratch ? talus_allocate((size_t)threads * TALUS_MAX_RAY_SEGMENTS, sizeof *segments, error)
@@ -109,16 +106,12 @@ static bool reserve_scratch(talus_caster *caster, int threads, const talus_view 
     return true;
 }
 
-static talus_sector_scratch scratch_of(const talus_caster *caster, int thread)
+static talus_hit_buffer hit_buffer(const talus_caster *caster, int number)
 {
-    const size_t scanlines = (size_t)caster->scanlines;
+    const size_t words = (size_t)caster->scanlines * TALUS_COLUMN_BUFFER_STRIDE;
     void *const aligned = caster->scratch + -(uintptr_t)caster->scratch % CACHE_LINE;
-    uint32_t *const run_starts =
-        (uint32_t *)aligned + (size_t)thread * scanlines * SCRATCH_WORDS_PER_SCANLINE;
-    uint32_t *const column_buffer = run_starts + scanlines * TALUS_HIT_WORDS * TALUS_PACKET_RAYS;
-    return (talus_sector_scratch){
-        {run_starts, run_starts + scanlines * TALUS_PACKET_RAYS},
-        {column_buffer, column_buffer + scanlines * TALUS_COLUMN_BUFFER_STRIDE}};
+    uint32_t *const first = (uint32_t *)aligned + (size_t)number * TALUS_HIT_WORDS * words;
+    return (talus_hit_buffer){{first, first + words}};
 }
 
 /* `number` counts through the sectors of all the fans. */
@@ -129,15 +122,17 @@ static void draw_sector(const sector_loop *loop, int number, int thread)
         number -= fan->sector_count;
     talus_sector_segment *const segments =
         loop->caster->sector_segments + (ptrdiff_t)thread * TALUS_MAX_RAY_SEGMENTS;
-    talus_sector_job job = {.frame = loop->frame,
-                            .fan = fan,
-                            .segments = segments,
-                            .scratch = scratch_of(loop->caster, thread)};
+    talus_sector_job job = {
+        .frame = loop->frame,
+        .fan = fan,
+        .segments = segments,
+        .column_buffer = hit_buffer(loop->caster, HIT_BUFFERS_A_THREAD * thread),
+        .underside = hit_buffer(loop->caster, HIT_BUFFERS_A_THREAD * thread + 1)};
     talus_sector_plan(&job.sector, loop->frame, fan, number);
     if (job.sector.first_scanline >= job.sector.end_scanline)
         return;
     if (!fan->only_sky)
-        talus_sector_segments_plan(segments, loop->frame, &job.sector);
+        job.segment_count = talus_sector_segments_plan(segments, loop->frame, &job.sector);
 #ifdef __wasm_simd128__
     if (!loop->frame->settings.compute.no_simd) {
         talus_sector_draw_web(&job);

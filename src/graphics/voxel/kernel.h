@@ -4,7 +4,8 @@
  *   kernel/column_buffer.inc  expands those into the *column buffer*: a hit per ray and scanline
  *   kernel/shade.inc          resamples that into pixels, for kernel/scanlines.inc to write
  *
- * For a terrain with holes, kernel/holes.inc takes the place of the first two.
+ * For a terrain with holes, kernel/holes.inc takes the place of the first two. A band of sky needs
+ * none of them, and is drawn by kernel/sky_band.inc.
  *
  * It is one source, written for any number of SIMD lanes and compiled for one, four and eight.
  * Invariant: all give the same bits. */
@@ -13,13 +14,8 @@
 
 #include "graphics/voxel/sector_segments.h"
 
-enum {
-    /* A packet is rays that are marched over the same segments, so that the kernels of one lane and
-       of eight give the same bits. */
-    TALUS_PACKET_RAYS = 8,
-    /* Leaves room to read past the last ray, and is an odd number of cache lines. */
-    TALUS_COLUMN_BUFFER_STRIDE = TALUS_SECTOR_RAYS + 16
-};
+/* Leaves room to read past the last ray, and is an odd number of cache lines. */
+enum { TALUS_COLUMN_BUFFER_STRIDE = TALUS_SECTOR_RAYS + 16 };
 
 /* A *hit* is the ground that a ray sees on a scanline. It is two 32-bit words, kept in separate
  * arrays. In the column buffer, both are 0 where the ray sees no ground. */
@@ -34,20 +30,19 @@ enum {
     TALUS_HIT_WORDS = 2
 };
 
-/* One thread's hits. Each array has room for one scanline past the last. */
-typedef struct talus_sector_scratch {
-    /* [scanline * LANES + lane], for the rays being marched. Word 0 is 0 where no run starts. */
-    uint32_t *run_starts[TALUS_HIT_WORDS];
-    /* [scanline * TALUS_COLUMN_BUFFER_STRIDE + ray], for the whole sector. */
-    uint32_t *column_buffer[TALUS_HIT_WORDS];
-} talus_sector_scratch;
+/* Hits at [scanline * TALUS_COLUMN_BUFFER_STRIDE + ray], with room for a scanline past the last. */
+typedef struct talus_hit_buffer {
+    uint32_t *words[TALUS_HIT_WORDS];
+} talus_hit_buffer;
 
 typedef struct talus_sector_job {
     const talus_frame *frame;
     const talus_fan *fan;
     talus_sector sector;
-    talus_sector_segment *segments;
-    talus_sector_scratch scratch;
+    const talus_sector_segment *segments;
+    int segment_count;
+    talus_hit_buffer column_buffer;
+    talus_hit_buffer underside; /* for the run starts of the ground's lower face */
 } talus_sector_job;
 
 void talus_sector_draw_plain(const talus_sector_job *job);

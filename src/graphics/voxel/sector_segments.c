@@ -20,18 +20,6 @@ static int segment_at(const talus_frame *frame, float distance)
     return found;
 }
 
-talus_segment_range talus_segments_of_rays(const talus_frame *frame, const talus_sector *sector,
-                                           int first_ray, int count)
-{
-    float enter = INFINITY, leave = 0;
-    for (int ray = first_ray; ray < first_ray + count; ray++) {
-        enter = sector->leave[ray] > 0 ? talus_minf(enter, sector->enter[ray]) : enter;
-        leave = talus_maxf(leave, sector->leave[ray]);
-    }
-    return (talus_segment_range){segment_at(frame, enter),
-                                 leave > 0 ? segment_at(frame, leave) + 1 : 0};
-}
-
 static interval interval_of(const float directions[TALUS_SECTOR_RAYS])
 {
     interval all = {directions[0], directions[0]};
@@ -121,12 +109,21 @@ static talus_sector_segment plan_segment(const talus_frame *frame, talus_ray_seg
     return segment;
 }
 
-void talus_sector_segments_plan(talus_sector_segment segments[TALUS_MAX_RAY_SEGMENTS],
-                                const talus_frame *frame, const talus_sector *sector)
+int talus_sector_segments_plan(talus_sector_segment segments[TALUS_MAX_RAY_SEGMENTS],
+                               const talus_frame *frame, const talus_sector *sector)
 {
+    float enter = INFINITY, leave = 0;
+    for (int ray = 0; ray < TALUS_SECTOR_RAYS; ray++) {
+        enter = sector->leave[ray] > 0 ? talus_minf(enter, sector->enter[ray]) : enter;
+        leave = talus_maxf(leave, sector->leave[ray]);
+    }
+    if (leave == 0)
+        return 0;
     const interval x = interval_of(sector->x), y = interval_of(sector->y);
-    const talus_segment_range range = talus_segments_of_rays(frame, sector, 0, TALUS_SECTOR_RAYS);
-    for (int i = range.first; i < range.end; i++)
-        segments[i] = plan_segment(frame, frame->segments[i], swept(x, &frame->segments[i]),
-                                   swept(y, &frame->segments[i]));
+    const int first = segment_at(frame, enter), count = segment_at(frame, leave) + 1 - first;
+    for (int i = 0; i < count; i++) {
+        const talus_ray_segment *const steps = &frame->segments[first + i];
+        segments[i] = plan_segment(frame, *steps, swept(x, steps), swept(y, steps));
+    }
+    return count;
 }

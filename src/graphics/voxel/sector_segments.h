@@ -11,20 +11,11 @@ typedef struct talus_sector_segment {
     const talus_frame *source; /* whose heights and colours it reads */
     talus_region cells;        /* of the source's terrain; empty across a seam or a tile map */
     float ceiling;             /* no height that it reads has a greater rise, before curvature */
-    bool prefetched;           /* set by the march */
 } talus_sector_segment;
 
-/* Indices into the frame's ray segments. */
-typedef struct talus_segment_range {
-    int first, end;
-} talus_segment_range;
-
-/* The segments in which any of `count` rays may see ground. */
-talus_segment_range talus_segments_of_rays(const talus_frame *frame, const talus_sector *sector,
-                                           int first_ray, int count);
-
-/* Fills in the segments of all the sector's rays, at the indices that they have in the frame. */
-void talus_sector_segments_plan(talus_sector_segment segments[TALUS_MAX_RAY_SEGMENTS],
-                                const talus_frame *frame, const talus_sector *sector);
+/* Fills in the segments in which any of the sector's rays may see ground, and returns their number.
+ */
+int talus_sector_segments_plan(talus_sector_segment segments[TALUS_MAX_RAY_SEGMENTS],
+                               const talus_frame *frame, const talus_sector *sector);
 
 #endif

@@ -84,25 +84,25 @@ KERNEL void place_in_tile(tile_point *point, const talus_frame *frame, const gro
     point->v = within_repeat(v);
 }
 
-/* Of the word that holds the point's texel, which is one of two. */
 KERNEL ints lit_tile_index(const tile_point *point, ints tile, int layer)
 {
     const int shift = 16 - 2 * layer;
-    return (tile << 8 | (point->v >> shift & 255)) * (TALUS_LIT_PITCH / 2) +
-           (point->u >> (shift + 1) & 127);
+    return (tile << 8 | (point->v >> shift & 255)) * TALUS_LIT_PITCH + (point->u >> shift & 255);
+}
+
+/* A texel and the next, which hold the four corners for the filter. */
+KERNEL words lit_tile_corners(const talus_frame *frame, ints index)
+{
+    return gather_spaced(&frame->voxels->tiles, index, sizeof(talus_lit_texel));
 }
 
 /* From -1 to 1, times the layer's weight. */
-KERNEL floats lit_tile_value(const talus_frame *frame, const tile_point *point, ints index,
+KERNEL floats lit_tile_value(const talus_frame *frame, const tile_point *point, words corners,
                              int layer)
 {
     _Static_assert(TALUS_MATERIAL_SIDE == 256, "u >> 8 is in 256ths of a texel");
-    words pair[2];
-    gather_pairs(&frame->voxels->tiles, index, pair);
-    const masks odd = (point->u & splat_int(1 << (16 - 2 * layer))) > 0;
     const ints sum =
-        weigh_bytes(select_words(odd, pair[0] >> 16 | pair[1] << 16, pair[0]),
-                    point->v >> (10 - 2 * layer) & 63, point->u >> (8 - 2 * layer) & 255);
+        weigh_bytes(corners, point->v >> (10 - 2 * layer) & 63, point->u >> (8 - 2 * layer) & 255);
     return (to_floats(sum) * (0x1p-14F / 127.5F) - 128 / 127.5F) *
            layer_weight(frame->ground.texel / (float)(1 << 2 * layer), point->sharpness);
 }
@@ -110,8 +110,10 @@ KERNEL floats lit_tile_value(const talus_frame *frame, const tile_point *point, 
 KERNEL floats coarse_noise(const talus_frame *frame, const tile_point *point)
 {
     const ints tile = splat_int(TALUS_LIT_NOISE);
-    return 0.4F * lit_tile_value(frame, point, lit_tile_index(point, tile, 0), 0) +
-           0.36F * lit_tile_value(frame, point, lit_tile_index(point, tile, 1), 1);
+    return 0.4F * lit_tile_value(frame, point,
+                                 lit_tile_corners(frame, lit_tile_index(point, tile, 0)), 0) +
+           0.36F * lit_tile_value(frame, point,
+                                  lit_tile_corners(frame, lit_tile_index(point, tile, 1)), 1);
 }
 
 KERNEL ints second_tile(const tile_point *point, channels lit)
@@ -130,20 +132,29 @@ KERNEL floats shade_gain(channels lit)
 }
 
 /* Scales the colours of the listed vectors by 1 + `shade`, and finds that. As in the march, the
- * addresses are found in one loop, and fetched in the next. */
+ * addresses are found in one loop and fetched in the next, so that the cache misses overlap. */
 KERNEL void add_coarse_layers(channels *colour, floats *shade, const talus_frame *frame,
                               const tile_point *points, const int *vectors, int count)
 {
-    ints first[MAX_SPAN_VECTORS], second[MAX_SPAN_VECTORS];
+    ints indices[2 * MAX_SPAN_VECTORS];
+    bool has_second[MAX_SPAN_VECTORS];
+    int fetches = 0;
     for (int k = 0; k < count; k++) {
-        first[k] = lit_tile_index(&points[k], TALUS_LIT_LAND + points[k].projection, 0);
-        second[k] = lit_tile_index(&points[k], second_tile(&points[k], colour[vectors[k]]), 1);
+        indices[fetches++] = lit_tile_index(&points[k], TALUS_LIT_LAND + points[k].projection, 0);
+        has_second[k] = any(points[k].sharpness * frame->ground.texel > 2);
+        if (has_second[k])
+            indices[fetches++] =
+                lit_tile_index(&points[k], second_tile(&points[k], colour[vectors[k]]), 1);
     }
+    words corners[2 * MAX_SPAN_VECTORS];
+    for (int i = 0; i < fetches; i++)
+        corners[i] = lit_tile_corners(frame, indices[i]);
+    const words *next = corners;
     for (int k = 0; k < count; k++) {
         channels *const lit = &colour[vectors[k]];
-        floats sum = lit_tile_value(frame, &points[k], first[k], 0);
-        if (any(points[k].sharpness * frame->ground.texel > 2))
-            sum += lit_tile_value(frame, &points[k], second[k], 1);
+        floats sum = lit_tile_value(frame, &points[k], *next++, 0);
+        if (has_second[k])
+            sum += lit_tile_value(frame, &points[k], *next++, 1);
         shade[k] = sum * shade_gain(*lit);
         const words factor = (words)to_ints(clamp_floats(128.5F + 128 * shade[k], 0, 255));
         *lit =

@@ -1,49 +1,74 @@
 /* Fills a sector's column buffer, which has a column for each ray and a row for each scanline. A
- * column is what plain voxel space would draw straight into a column of pixels. Rays are marched
- * LANES at a time, and their run starts are then expanded into their columns.
- *
- * Invariant: word 0 of every run start is 0 before each march. */
+ * column is what plain voxel space would draw straight into a column of pixels. The march leaves
+ * its run starts in the empty buffer, and they are expanded where they lie. */
 
-KERNEL uint32_t *column_buffer_row(talus_sector_scratch scratch, int word, ptrdiff_t scanline)
+KERNEL void clear_hits(const talus_sector_job *job, uint32_t *hits)
 {
-    return scratch.column_buffer[word] + scanline * TALUS_COLUMN_BUFFER_STRIDE;
+    const ptrdiff_t first = job->sector.first_scanline, rows = job->sector.end_scanline - first;
+    memset(hits + first * TALUS_COLUMN_BUFFER_STRIDE, 0,
+           (size_t)rows * TALUS_COLUMN_BUFFER_STRIDE * sizeof *hits);
 }
 
-/* Goes up the scanlines, as far as the highest y-buffer. In each lane, a scanline takes the hit
- * that starts there, or else continues the run from the scanline before. Clears the run starts. */
-KERNEL void expand_runs(const talus_sector_job *job, int first_ray, ints y_buffer, bool underside,
-                        variant mode)
+KERNEL int highest_of(const ints y_buffers[PACKETS])
 {
-    const talus_sector_scratch scratch = job->scratch;
-    const int end = max_across_lanes(y_buffer);
+    ints highest = y_buffers[0];
+    for (int i = 1; i < PACKETS; i++)
+        highest = max_ints(highest, y_buffers[i]);
+    return max_across_lanes(highest);
+}
+
+/* Goes up the scanlines, as far as the highest y-buffer, which it returns. In each lane, a scanline
+ * takes the hit that starts there, or else continues the run from the scanline before. */
+KERNEL int expand_runs(const talus_sector_job *job, talus_hit_buffer run_starts,
+                       const ints y_buffers[PACKETS], bool underside, variant mode)
+{
+    const talus_hit_buffer columns = job->column_buffer;
+    const int end = highest_of(y_buffers);
     const int mirror_sum = job->sector.first_scanline + job->sector.end_scanline - 1;
     const words none = (words)splat_int(0);
-    words hit[TALUS_HIT_WORDS] = {none, none};
-    for (ptrdiff_t scanline = job->sector.first_scanline; scanline < end; scanline++) {
-        const masks continues = load(scratch.run_starts[0] + scanline * LANES) == 0;
-        if (mode.filter)
-            hit[TALUS_HIT_INVERSE_DEPTH] = bits_of(from_bits(hit[TALUS_HIT_INVERSE_DEPTH]) +
-                                                   from_bits(hit[TALUS_HIT_GRADIENT]));
-        for (int word = 0; word < TALUS_HIT_WORDS && word < hit_words_used(mode); word++) {
-            uint32_t *const to =
-                column_buffer_row(scratch, word, underside ? mirror_sum - scanline : scanline) +
-                first_ray;
-            hit[word] = select_words(continues, hit[word],
-                                     load(scratch.run_starts[word] + scanline * LANES));
-            const words seen = select_words(y_buffer > (int32_t)scanline, hit[word], none);
-            /* The top and the underside are on different scanlines, and 0 on each other's. */
-            store(to, underside ? load(to) | seen : seen);
+    words hits[PACKETS][TALUS_HIT_WORDS] = {0};
+    for (int scanline = job->sector.first_scanline; scanline < end; scanline++)
+        for (int i = 0; i < PACKETS; i++) {
+            words *const hit = hits[i];
+            const int ray = i * LANES;
+            const masks continues = load(hit_row(run_starts, 0, scanline) + ray) == 0;
+            if (mode.filter)
+                hit[TALUS_HIT_INVERSE_DEPTH] = bits_of(from_bits(hit[TALUS_HIT_INVERSE_DEPTH]) +
+                                                       from_bits(hit[TALUS_HIT_GRADIENT]));
+            for (int word = 0; word < TALUS_HIT_WORDS && word < hit_words_used(mode); word++) {
+                uint32_t *const to =
+                    hit_row(columns, word, underside ? mirror_sum - scanline : scanline) + ray;
+                hit[word] = select_words(continues, hit[word],
+                                         load(hit_row(run_starts, word, scanline) + ray));
+                const words seen = select_words(y_buffers[i] > scanline, hit[word], none);
+                /* The top and the underside are on different scanlines, and 0 on each other's. */
+                store(to, underside ? load(to) | seen : seen);
+            }
         }
-        store(scratch.run_starts[0] + scanline * LANES, none);
-    }
-    /* Hidden ground may have left a hit at the highest y-buffer. */
-    store(scratch.run_starts[0] + (ptrdiff_t)end * LANES, none);
+    return end;
 }
 
-KERNEL_NOINLINE void add_underside(const talus_sector_job *job, int first_ray,
-                                   talus_segment_range range, variant mode)
+KERNEL int draw_face(const talus_sector_job *job, bool underside, variant mode)
 {
-    expand_runs(job, first_ray, march(job, first_ray, range, true, mode), true, mode);
+    const talus_hit_buffer run_starts = underside ? job->underside : job->column_buffer;
+    ints y_buffers[PACKETS];
+    march(job, run_starts, y_buffers, underside, mode);
+    return expand_runs(job, run_starts, y_buffers, underside, mode);
+}
+
+KERNEL_NOINLINE void add_underside(const talus_sector_job *job, variant mode)
+{
+    draw_face(job, true, mode);
+}
+
+KERNEL int draw_with_holes(const talus_sector_job *job, variant mode)
+{
+    for (int word = 0; word < hit_words_used(mode); word++)
+        clear_hits(job, job->column_buffer.words[word]);
+    ints ends[PACKETS];
+    for (int i = 0; i < PACKETS; i++)
+        ends[i] = march_with_holes(job, i * LANES, mode);
+    return highest_of(ends);
 }
 
 /* With interleaved columns, the even rays were marched first. This puts the columns in the image's
@@ -54,7 +79,7 @@ KERNEL_NOINLINE void interleave_columns(const talus_sector_job *job, int end_sca
     enum { HALF = TALUS_SECTOR_RAYS / 2 };
     for (ptrdiff_t scanline = job->sector.first_scanline; scanline < end_scanline; scanline++)
         for (int word = 0; word < word_count; word++) {
-            uint32_t *const row = column_buffer_row(job->scratch, word, scanline);
+            uint32_t *const row = hit_row(job->column_buffer, word, scanline);
             uint32_t marched[TALUS_SECTOR_RAYS];
             memcpy(marched, row, sizeof marched);
             for (ptrdiff_t i = 0; i < HALF; i++) {
@@ -64,47 +89,13 @@ KERNEL_NOINLINE void interleave_columns(const talus_sector_job *job, int end_sca
         }
 }
 
-/* Fills the columns of LANES rays, and returns the scanline up to which it wrote them. */
-KERNEL int fill_columns(const talus_sector_job *job, int first_ray, talus_segment_range range,
-                        variant mode)
-{
-    if (mode.holes)
-        return max_across_lanes(march_with_holes(job, first_ray, range, mode));
-    const ints y_buffer = march(job, first_ray, range, false, mode);
-    expand_runs(job, first_ray, y_buffer, false, mode);
-    if (job->frame->distance_to_world > 0)
-        add_underside(job, first_ray, range, mode);
-    return max_across_lanes(y_buffer);
-}
-
-KERNEL void clear_column_buffer(const talus_sector_job *job, variant mode)
-{
-    const size_t rows = (size_t)(job->sector.end_scanline - job->sector.first_scanline);
-    for (int word = 0; word < hit_words_used(mode); word++)
-        memset(column_buffer_row(job->scratch, word, job->sector.first_scanline), 0,
-               rows * TALUS_COLUMN_BUFFER_STRIDE * sizeof(uint32_t));
-}
-
-/* Returns the scanline from which no ray of the sector sees ground. Rows from there on are not
- * written. */
+/* Returns the scanline from which no ray of the sector sees ground. Rows from there on are not to
+ * be read. */
 KERNEL int fill_column_buffer(const talus_sector_job *job, variant mode)
 {
-    int ends[TALUS_SECTOR_RAYS / LANES]; /* how far each vector of columns has been written */
-    int end = job->sector.first_scanline;
-    if (mode.holes)
-        clear_column_buffer(job, mode);
-    for (int packet = 0; packet < TALUS_SECTOR_RAYS; packet += TALUS_PACKET_RAYS) {
-        const talus_segment_range range =
-            talus_segments_of_rays(job->frame, &job->sector, packet, TALUS_PACKET_RAYS);
-        for (int ray = packet; ray < packet + TALUS_PACKET_RAYS; ray += LANES) {
-            ends[ray / LANES] = fill_columns(job, ray, range, mode);
-            end = talus_maxi(end, ends[ray / LANES]);
-        }
-    }
-    for (int word = 0; word < hit_words_used(mode); word++)
-        for (int ray = 0; ray < TALUS_SECTOR_RAYS; ray += LANES)
-            for (ptrdiff_t scanline = ends[ray / LANES]; scanline < end; scanline++)
-                store(column_buffer_row(job->scratch, word, scanline) + ray, (words)splat_int(0));
+    const int end = mode.holes ? draw_with_holes(job, mode) : draw_face(job, false, mode);
+    if (!mode.holes && job->frame->distance_to_world > 0)
+        add_underside(job, mode);
     if (job->frame->settings.columns == TALUS_COLUMNS_INTERLEAVED)
         interleave_columns(job, end, hit_words_used(mode));
     return end;

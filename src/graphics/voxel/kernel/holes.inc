@@ -57,8 +57,7 @@ KERNEL ints draw_step(uint32_t *const columns[TALUS_HIT_WORDS], const talus_fram
     ints covered_from = first;
     for (ints scanline = first; any(scanline < end); scanline += 1) {
         const masks active = scanline < end;
-        const ints index =
-            min_ints(scanline, spare_row) * TALUS_COLUMN_BUFFER_STRIDE + lane_numbers();
+        const ints index = hit_index(min_ints(scanline, spare_row));
         const floats y = to_floats(scanline) + 1, slope = y_gain + y * depth_loss;
         const floats along = clamp_floats((y * from.depth - from.y) / slope, 0, 1);
         const masks empty = active & (gather(columns[0], index) == 0);
@@ -110,19 +109,17 @@ KERNEL bool may_see_outside(const talus_frame *frame, const rays *ray, float dis
 
 /* Marches LANES rays of the sector into their columns, which must be empty. Returns the scanlines
  * from which those are still so. */
-KERNEL ints march_with_holes(const talus_sector_job *job, int first_ray, talus_segment_range range,
-                             variant mode)
+KERNEL ints march_with_holes(const talus_sector_job *job, int first_ray, variant mode)
 {
     const talus_frame frame = *job->frame; /* a copy, which the stores cannot alias */
-    uint32_t *const columns[] = {job->scratch.column_buffer[0] + first_ray,
-                                 job->scratch.column_buffer[1] + first_ray};
+    const talus_hit_buffer columns = from_ray(job->column_buffer, first_ray);
     const rays ray = load_rays(job, first_ray);
     const ints first_scanline = splat_int(job->sector.first_scanline);
     covered_band band = {first_scanline, first_scanline};
     ints drawn_end = first_scanline, top = first_scanline;
     projected ground = {0};
-    for (const talus_sector_segment *segment = job->segments + range.first;
-         segment < job->segments + range.end &&
+    for (const talus_sector_segment *segment = job->segments;
+         segment < job->segments + job->segment_count &&
          may_see_outside(&frame, &ray, segment->steps.start, band);
          segment++) {
         const masks entering = enters(&ray, segment);
@@ -156,7 +153,8 @@ KERNEL ints march_with_holes(const talus_sector_job *job, int first_ray, talus_s
             if (!mode.filter)
                 colour_step(&step, &samples, i, &frame, &ray, segment);
             band = add_to_band(
-                band, draw_step(columns, segment->source, &ray, &step, first, end, mode), end);
+                band, draw_step(columns.words, segment->source, &ray, &step, first, end, mode),
+                end);
             drawn_end = select_ints(first < end, max_ints(drawn_end, end), drawn_end);
         }
     }

@@ -31,12 +31,14 @@ typedef struct variant {
 #include "graphics/voxel/kernel/projection.inc"    /* map */
 #include "graphics/voxel/kernel/prefetch.inc"      /* map */
 #include "graphics/voxel/kernel/steps.inc"         /* map, projection */
-#include "graphics/voxel/kernel/march.inc"         /* colour, prefetch, steps */
+#include "graphics/voxel/kernel/run_starts.inc"    /* colour, steps */
+#include "graphics/voxel/kernel/march.inc"         /* prefetch, run_starts */
 #include "graphics/voxel/kernel/holes.inc"         /* march */
 #include "graphics/voxel/kernel/column_buffer.inc" /* march, holes */
 #include "graphics/voxel/kernel/shade.inc"         /* texture, sky, ground, column_buffer */
 #include "graphics/voxel/kernel/windows.inc"       /* shade */
 #include "graphics/voxel/kernel/scanlines.inc"     /* shade, windows */
+#include "graphics/voxel/kernel/sky_band.inc"      /* sky, scanlines */
 /* clang-format on */
 
 KERNEL void draw_variant(const talus_sector_job *job, variant mode)

@@ -114,22 +114,31 @@ KERNEL void interleave(words both[2], words even, words odd)
     both[1] = (words)_mm256_permute2x128_si256(low, high, 0x31);
 }
 
-KERNEL __m256 in_every_lane(const void *from, uint32_t index)
+KERNEL int word_at(const void *from, uint32_t index, size_t spacing)
 {
-    return _mm256_broadcast_ss((const float *)from + index);
+    int word;
+    memcpy(&word, (const char *)from + index * spacing, sizeof word);
+    return word;
 }
 
 /* Plain loads beat the gather instruction, which is microcoded on most processors. They are
  * quickest if an earlier loop has left the indices in memory. */
-KERNEL words gather(const void *from, ints indices)
+KERNEL words gather_spaced(const void *from, ints indices, size_t spacing)
 {
     const words at = (words)indices;
-    __m256 pairs[4];
-    for (int i = 0; i < 4; i++)
-        pairs[i] = _mm256_blend_ps(in_every_lane(from, at[2 * i]),
-                                   in_every_lane(from, at[2 * i + 1]), 0xaa);
-    return (words)_mm256_blend_ps(_mm256_blend_ps(pairs[0], pairs[1], 0x0c),
-                                  _mm256_blend_ps(pairs[2], pairs[3], 0xc0), 0xf0);
+    __m128i halves[2];
+    for (int i = 0; i < 2; i++) {
+        __m128i half = _mm_cvtsi32_si128(word_at(from, at[4 * i], spacing));
+        half = _mm_insert_epi32(half, word_at(from, at[4 * i + 1], spacing), 1);
+        half = _mm_insert_epi32(half, word_at(from, at[4 * i + 2], spacing), 2);
+        halves[i] = _mm_insert_epi32(half, word_at(from, at[4 * i + 3], spacing), 3);
+    }
+    return (words)_mm256_setr_m128i(halves[0], halves[1]);
+}
+
+KERNEL words gather(const void *from, ints at)
+{
+    return gather_spaced(from, at, sizeof(uint32_t));
 }
 
 KERNEL void scatter(uint32_t *to, ints indices, words value)
@@ -143,15 +152,22 @@ KERNEL words shuffle(words value, ints at)
     return (words)_mm256_permutevar8x32_epi32((__m256i)value, (__m256i)at);
 }
 
-/* Two loads and two shuffles, if all the words are among 16 consecutive ones. */
-KERNEL words gather_ascending(const uint32_t *from, ints at)
+/* A select reads only the sign bit. */
+KERNEL words gather_near(const uint32_t *from, ints at)
+{
+    return select_words(at << 28, shuffle(load(from + LANES), at), shuffle(load(from), at));
+}
+
+/* Shuffles two or three vectors, if all the words are among theirs. */
+KERNEL words gather_ascending(const uint32_t *from, ints at, int stride)
 {
     const ints ahead = at - at[0];
-    if (any(ahead >= 2 * LANES))
+    if (any(ahead >= (stride + 1) * LANES))
         return gather(from, at);
     from += at[0];
-    const masks in_second = ahead << 28; /* a select reads only the sign bit */
-    return select_words(in_second, shuffle(load(from + LANES), ahead), shuffle(load(from), ahead));
+    const words near = gather_near(from, ahead);
+    return stride == 1 ? near
+                       : select_words(ahead << 27, shuffle(load(from + 2 * LANES), ahead), near);
 }
 
 KERNEL ints look_up(const int32_t table[8], ints at)

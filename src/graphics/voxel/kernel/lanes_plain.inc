@@ -43,10 +43,24 @@ KERNEL void store(void *to, words value) { memcpy(to, &value, 4); }
 KERNEL words gather(const void *from, ints at) { return load((const uint32_t *)from + at); }
 KERNEL void scatter(uint32_t *to, ints at, words value) { to[at] = value; }
 
-/* gather, for indices that ascend from lane to lane and have 15 readable words after them. */
-KERNEL words gather_ascending(const uint32_t *from, ints at) { return from[at]; }
+/* gather, for indices below 2 * LANES. All those words are readable. */
+KERNEL words gather_near(const uint32_t *from, ints at) { return from[at]; }
 KERNEL ints look_up(const int32_t table[8], ints at) { return table[at]; }
 /* clang-format on */
+
+/* gather, for words that start `spacing` bytes apart. */
+KERNEL words gather_spaced(const void *from, ints at, size_t spacing)
+{
+    return load((const char *)from + (size_t)at * spacing);
+}
+
+/* gather, for indices that ascend by about `stride`, 1 or 2, from lane to lane. They have 23
+ * readable words after them. */
+KERNEL words gather_ascending(const uint32_t *from, ints at, int stride)
+{
+    (void)stride;
+    return from[at];
+}
 
 /* Blends bytes 0 and 2 of two words whose other bytes are 0. `weight` is in 256ths, up to 255. */
 KERNEL words mix_bytes(words from, words to, ints weight)

@@ -107,13 +107,19 @@ KERNEL void interleave(words both[2], words even, words odd)
     both[1] = __builtin_shufflevector(even, odd, 2, 6, 3, 7);
 }
 
+KERNEL words gather_spaced(const void *from, ints at, size_t spacing)
+{
+    const char *const bytes = from;
+    const words offsets = (words)at * (uint32_t)spacing;
+    ints found = wasm_v128_load32_zero(bytes + offsets[0]);
+    found = wasm_v128_load32_lane(bytes + offsets[1], found, 1);
+    found = wasm_v128_load32_lane(bytes + offsets[2], found, 2);
+    return (words)wasm_v128_load32_lane(bytes + offsets[3], found, 3);
+}
+
 KERNEL words gather(const void *from, ints at)
 {
-    const uint32_t *const array = from;
-    ints found = wasm_v128_load32_zero(array + at[0]);
-    found = wasm_v128_load32_lane(array + at[1], found, 1);
-    found = wasm_v128_load32_lane(array + at[2], found, 2);
-    return (words)wasm_v128_load32_lane(array + at[3], found, 3);
+    return gather_spaced(from, at, sizeof(uint32_t));
 }
 
 KERNEL void scatter(uint32_t *to, ints at, words value)
@@ -122,8 +128,9 @@ KERNEL void scatter(uint32_t *to, ints at, words value)
         to[at[lane]] = value[lane];
 }
 
-KERNEL words gather_ascending(const uint32_t *from, ints at)
+KERNEL words gather_ascending(const uint32_t *from, ints at, int stride)
 {
+    (void)stride;
     return gather(from, at);
 }
 
@@ -133,6 +140,11 @@ KERNEL ints look_up(const int32_t table[8], ints at)
     const ints bytes = at * 0x04040404 + 0x03020100;
     return wasm_i8x16_swizzle((ints)load(table), bytes) |
            wasm_i8x16_swizzle((ints)load(table + LANES), bytes ^ 0x10101010);
+}
+
+KERNEL words gather_near(const uint32_t *from, ints at)
+{
+    return (words)look_up((const int32_t *)from, at);
 }
 
 KERNEL words two_pairs(const uint32_t *from, int32_t first, int32_t second)

@@ -81,8 +81,8 @@ KERNEL void shade_sector(const talus_sector_job *job, int first_sky_scanline, va
             continue;
         const span_input in = {.span = span,
                                .vector_count = (span.end - span.first) / LANES + 1,
-                               .hits = {column_buffer_row(job->scratch, 0, scanline),
-                                        column_buffer_row(job->scratch, 1, scanline)},
+                               .hits = {hit_row(job->column_buffer, 0, scanline),
+                                        hit_row(job->column_buffer, 1, scanline)},
                                .first_view = {batch.view_x[i], batch.view_y[i], batch.view_z[i]},
                                .view_per_pixel = {(float)fan.per_pixel.x, (float)fan.per_pixel.y,
                                                   (float)fan.per_pixel.z}};
@@ -96,56 +96,5 @@ KERNEL void shade_sector(const talus_sector_job *job, int first_sky_scanline, va
         write_span(frame.colours, &fan, scanline, span, out.colours);
         if (mode.depths)
             write_span(frame.depths, &fan, scanline, span, out.depths);
-    }
-}
-
-KERNEL span_input sky_span(const talus_fan *fan, talus_span span, int row)
-{
-    const talus_vec3 view = talus_vec3_along(talus_vec3_along(fan->corner, fan->per_scanline, row),
-                                             fan->per_pixel, span.first);
-    return (span_input){.span = span,
-                        .vector_count = (span.end - span.first) / LANES + 1,
-                        .first_view = {(float)view.x, (float)view.y, (float)view.z},
-                        .view_per_pixel = {(float)fan->per_pixel.x, (float)fan->per_pixel.y,
-                                           (float)fan->per_pixel.z}};
-}
-
-KERNEL void write_sky_span(const talus_sector_job *job, int row, talus_span span,
-                           const words *colours, const floats *depths)
-{
-    write_span(job->frame->colours, job->fan, row, span, colours);
-    if (job->frame->depths)
-        write_span(job->frame->depths, job->fan, row, span, depths);
-}
-
-/* A sector of the fan that is `only_sky`. A magnified sky has a stride of 2 down the rows too. */
-KERNEL_NOINLINE void draw_sky_band(const talus_sector_job *job)
-{
-    enum { WIDTH = 2 * TALUS_SECTOR_RAYS };
-    const talus_frame *const frame = job->frame;
-    const variant mode = {.filter = !frame->settings.no_filter};
-    const int first = job->sector.first_scanline, end = job->sector.end_scanline;
-    const int stride = frame->sky && is_sky_magnified(frame) ? 2 : 1;
-    words rows[2][MAX_SPAN_VECTORS];
-    floats depths[MAX_SPAN_VECTORS];
-    for (int i = 0; i < MAX_SPAN_VECTORS; i++)
-        depths[i] = splat_float(INFINITY);
-    for (int left = 0; left < job->fan->scanline_length; left += WIDTH) {
-        const talus_span span = {.first = left,
-                                 .end = talus_mini(left + WIDTH, job->fan->scanline_length)};
-        for (int row = first, turn = 0; row < end + stride - 1; row += stride, turn ^= 1) {
-            words *const present = rows[turn], *const previous = rows[turn ^ 1];
-            const span_input in = sky_span(job->fan, span, row);
-            if (frame->sky)
-                prefetch_sky(frame->sky, &in, job->fan, row / stride);
-            shade_background(present, frame, &in, mode);
-            if (stride == 2 && row > first) {
-                for (int i = 0; i < in.vector_count; i++)
-                    previous[i] = average_bytes(previous[i], present[i]);
-                write_sky_span(job, row - 1, span, previous, depths);
-            }
-            if (row < end)
-                write_sky_span(job, row, span, present, depths);
-        }
     }
 }

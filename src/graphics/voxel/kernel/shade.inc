@@ -9,24 +9,42 @@
 KERNEL bool shade_unfiltered(span_output *out, const span_input *in, variant mode)
 {
     masks sky = splat_int(0);
-    for (int i = 0; i < in->vector_count; i++) {
+    int i = 0;
+    /* Usually a vector's rays are close together, and only the last needs its rays clamped. */
+    if (in->span.rays_per_pixel < 2 << 16) {
+        const int32_t per_vector = LANES * in->span.rays_per_pixel;
+        const ints per_lane = lane_numbers() * in->span.rays_per_pixel;
+        int32_t first = in->span.first_ray + 0x8000;
+        ints fraction = splat_int(first & 0xffff);
+        for (; i < in->vector_count - 1; i++) {
+            const ints ahead = (fraction + per_lane) >> 16;
+            out->colours[i] = gather_near(in->hits[TALUS_HIT_COLOUR] + (first >> 16), ahead);
+            sky |= out->colours[i] == 0;
+            if (mode.depths)
+                out->depths[i] =
+                    from_bits(gather_near(in->hits[TALUS_HIT_DEPTH] + (first >> 16), ahead));
+            first += per_vector;
+            fraction = (fraction + per_vector) & 0xffff;
+        }
+    }
+    for (; i < in->vector_count; i++) {
         const ints ray = nearest_rays(in, pixels_of(i, 1));
-        out->colours[i] = gather_ascending(in->hits[TALUS_HIT_COLOUR], ray);
+        out->colours[i] = gather_ascending(in->hits[TALUS_HIT_COLOUR], ray, 1);
         sky |= out->colours[i] == 0;
         if (mode.depths)
-            out->depths[i] = from_bits(gather_ascending(in->hits[TALUS_HIT_DEPTH], ray));
+            out->depths[i] = from_bits(gather_ascending(in->hits[TALUS_HIT_DEPTH], ray, 1));
     }
     return any(sky);
 }
 
 /* Interpolates between the rays on either side if they agree within 1 / 32. If not, a silhouette
  * lies between them, and the pixel takes the value of the ray that is closer to it. */
-KERNEL floats inverse_depth_at(const span_input *in, ints coordinate)
+KERNEL floats inverse_depth_at(const span_input *in, ints coordinate, int stride)
 {
     const uint32_t *const hits = in->hits[TALUS_HIT_INVERSE_DEPTH];
     const floats weight = to_floats(coordinate & 0xffff) * (1.0F / 0x10000);
-    const floats left = from_bits(gather_ascending(hits, coordinate >> 16));
-    const floats right = from_bits(gather_ascending(hits + 1, coordinate >> 16));
+    const floats left = from_bits(gather_ascending(hits, coordinate >> 16, stride));
+    const floats right = from_bits(gather_ascending(hits + 1, coordinate >> 16, stride));
     return select_floats(abs_floats(left - right) * 32 < left, mix_floats(left, right, weight),
                          select_floats(weight < 0.5F, left, right));
 }
@@ -45,7 +63,7 @@ KERNEL void find_depths(floats *depths, const span_input *in, int stride)
 {
     for (int i = 0; i < vectors_at_stride(in, stride); i++) {
         const floats inverse_depth =
-            inverse_depth_at(in, ray_coordinates(in, pixels_of(i, stride)));
+            inverse_depth_at(in, ray_coordinates(in, pixels_of(i, stride)), stride);
         /* The minimum turns a NaN into sky. */
         depths[i] = min_floats(1 / abs_floats(inverse_depth), splat_float(INFINITY));
     }
@@ -69,7 +87,8 @@ KERNEL void find_ground(ground_pixels *ground, const talus_frame *frame, const s
     }
     for (int i = 0; i < count; i++) {
         const ints ray = nearest_rays(in, pixels_of(first + i, stride));
-        const floats gradient = from_bits(gather_ascending(in->hits[TALUS_HIT_GRADIENT], ray));
+        const floats gradient =
+            from_bits(gather_ascending(in->hits[TALUS_HIT_GRADIENT], ray, stride));
         ground->lod[i] =
             colour_lod(frame, footprint(frame, depths[first + i], distance[i], gradient));
         ground->fog[i] = to_ints(fog_weight(frame, distance[i]));

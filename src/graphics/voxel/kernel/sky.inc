@@ -10,16 +10,25 @@ KERNEL directions sky_directions(const talus_frame *frame, const span_input *in,
     return view;
 }
 
-/* A unit direction lies at (x, -y) / (1 + z) in radii from the image's centre. Unfiltered,
- * `north_west` is the nearest texel. */
-KERNEL bilinear_taps sky_taps(const talus_image *sky, directions view, bool filter)
+/* In 256ths of a texel. */
+typedef struct sky_points {
+    floats x, y;
+} sky_points;
+
+/* A unit direction lies at (x, -y) / (1 + z) in radii from the image's centre. Unfiltered, the
+ * point is moved by half a texel, so that it truncates to the nearest. */
+KERNEL sky_points sky_points_of(const talus_image *sky, directions view, bool filter)
 {
     const float radius = (float)sky->width * 128, last = (float)(sky->width - 1) * 256 - 1;
     const float centre = filter ? radius - 128 : radius;
     const floats scale = radius / (length_of(view) + view.z);
-    return taps_at(splat_int(0), splat_int(sky->width),
-                   to_ints(clamp_floats(centre + view.x * scale, 0, last)),
-                   to_ints(clamp_floats(centre - view.y * scale, 0, last)));
+    return (sky_points){clamp_floats(centre + view.x * scale, 0, last),
+                        clamp_floats(centre - view.y * scale, 0, last)};
+}
+
+KERNEL bilinear_taps sky_taps(const talus_image *sky, sky_points at)
+{
+    return taps_at(splat_int(0), splat_int(sky->width), to_ints(at.x), to_ints(at.y));
 }
 
 KERNEL words sky_colour(const talus_image *sky, bilinear_taps taps, bool filter)
@@ -39,8 +48,9 @@ KERNEL void sample_sky(words *colour, const talus_frame *frame, const span_input
     const int count = vectors_at_stride(in, stride);
     bilinear_taps taps[MAX_SPAN_VECTORS];
     for (int i = 0; i < count; i++)
-        taps[i] =
-            sky_taps(frame->sky, sky_directions(frame, in, pixels_of(i, stride)), mode.filter);
+        taps[i] = sky_taps(
+            frame->sky, sky_points_of(frame->sky, sky_directions(frame, in, pixels_of(i, stride)),
+                                      mode.filter));
     for (int i = 0; i < count; i++)
         colour[i] = sky_colour(frame->sky, taps[i], mode.filter);
 }
@@ -57,7 +67,7 @@ KERNEL void prefetch_sky(const talus_image *sky, const span_input *in, const tal
     view.y += AHEAD * (float)fan->per_scanline.y;
     view.z += AHEAD * (float)fan->per_scanline.z;
     int32_t texels[LANES];
-    store(texels, (words)sky_taps(sky, view, false).north_west);
+    store(texels, (words)sky_taps(sky, sky_points_of(sky, view, false)).north_west);
     for (int lane = 0; lane < LANES; lane++)
         __builtin_prefetch(sky->pixels + texels[lane], 0, 2);
 }

@@ -9,9 +9,8 @@ typedef struct segment_samples {
     /* From advance_y_buffer. Step i goes from element i of these to element i + 1. They are two
      * arrays so that the compiler can vectorise the plain kernel's loops over the steps. */
     floats ground_y[TALUS_MAX_SEGMENT_STEPS + 1], ground_depth[TALUS_MAX_SEGMENT_STEPS + 1];
-    ints
-        run_start[TALUS_MAX_SEGMENT_STEPS]; /* of each visible step: an index into the run starts */
-    int visible[TALUS_MAX_SEGMENT_STEPS];   /* the steps whose ground is seen in some lane */
+    ints run_start[TALUS_MAX_SEGMENT_STEPS]; /* the scanline, for each visible step */
+    int visible[TALUS_MAX_SEGMENT_STEPS];    /* the steps whose ground is seen in some lane */
     int count, visible_count;
 } segment_samples;
 

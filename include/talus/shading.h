@@ -130,6 +130,13 @@ TALUS_API talus_shading_constants talus_surface_shading(const talus_surface *sur
 TALUS_API bool talus_sky_bake(talus_image *sky, talus_sun sun, const talus_compute *compute,
                               talus_error *error);
 
+/* talus_surface_create with a sky that was baked beforehand, such as while the terrain was read.
+ * `sky` is from talus_sky_bake for the description's sun. It is taken over and left empty, also
+ * when this fails. If it is NULL or empty, one is baked. */
+TALUS_API talus_surface *talus_surface_create_with_sky(const talus_terrain *terrain,
+                                                       const talus_surface_desc *desc,
+                                                       talus_image *sky, talus_error *error);
+
 /* A light map and a sky that a surface does not show yet. talus_surface_move_sun is
  * talus_lighting_bake and then talus_surface_set_lighting. */
 typedef struct talus_lighting talus_lighting;

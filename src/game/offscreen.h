@@ -7,11 +7,8 @@
 
 typedef struct offscreen offscreen;
 
-/* Returns at once. The driver may be starting on another thread. */
+/* Makes the context current on this thread. */
 offscreen *offscreen_open(talus_error *error);
-
-/* Waits for the driver, and gives the context to this thread. */
-bool offscreen_make_current(offscreen *off, talus_error *error);
 
 void offscreen_close(offscreen *off);
 gl_function offscreen_loader(const char *name);

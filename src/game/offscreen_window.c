@@ -1,5 +1,4 @@
-/* For a system without EGL: the context of a hidden window. Only the main thread may open one, so
- * the driver starts when it is first needed. */
+/* For a system without EGL: the context of a hidden window. */
 #include "game/offscreen.h"
 
 #include "game/window.h"
@@ -13,14 +12,13 @@ struct offscreen {
 
 offscreen *offscreen_open(talus_error *error)
 {
-    return talus_allocate(1, sizeof(offscreen), error);
-}
-
-bool offscreen_make_current(offscreen *off, talus_error *error)
-{
-    if (!off->hidden)
+    offscreen *const off = talus_allocate(1, sizeof *off, error);
+    if (off)
         off->hidden = window_open_hidden(error);
-    return off->hidden != NULL;
+    if (off && off->hidden)
+        return off;
+    free(off);
+    return NULL;
 }
 
 void offscreen_close(offscreen *off)

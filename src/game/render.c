@@ -34,20 +34,11 @@ bool render_update_mesh(game *g, talus_error *error)
     return update_ground(g, true, !g->win, error);
 }
 
-void render_start_driver(game *g)
-{
-    if (!g->windowed && !g->offscreen)
-        g->offscreen = offscreen_open(NULL);
-}
-
 bool render_start_graphics(game *g, talus_error *error)
 {
-    if (g->gfx)
-        return true;
-    render_start_driver(g);
     if (!g->win && !g->offscreen)
-        return talus_fail(error, TALUS_ERROR_MEMORY, "out of memory");
-    if (g->win || offscreen_make_current(g->offscreen, error))
+        g->offscreen = offscreen_open(error);
+    if (!g->gfx && (g->win || g->offscreen))
         g->gfx = graphics_create(g->win ? window_loader : offscreen_loader, error);
     return g->gfx != NULL;
 }

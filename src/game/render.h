@@ -7,9 +7,6 @@
 /* For the camera, or the frozen one. Does nothing without a terrain. */
 bool render_update_mesh(game *g, talus_error *error);
 
-/* Headless, lets the driver start on another thread, for an image that will be needed soon. */
-void render_start_driver(game *g);
-
 /* Starts OpenGL, unless it is running. Headless, that is put off until an image is needed. */
 bool render_start_graphics(game *g, talus_error *error);
 

@@ -59,12 +59,14 @@ bool task_start(game *g, const task_kind *kind, const void *data, const char *la
     task->on_terminal = talus_stderr_is_terminal();
     task->started_ms = talus_now_ms();
     g->task = task;
-    if (g->windowed || kind->draw)
+    if (g->windowed || kind->draw || kind->meanwhile)
         task->thread = talus_job_start(work, task, &task->error);
     if (!task->thread && !kind->draw)
         work(task);
     if (task->thread && g->windowed)
         return true;
+    if (task->thread && kind->meanwhile)
+        kind->meanwhile(g, task->data);
     while (task->thread && kind->draw && !task_is_done(task))
         if (!kind->draw(g, task->data))
             talus_sleep_ms(1);

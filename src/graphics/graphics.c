@@ -307,6 +307,13 @@ static bool draw_scene(graphics *gfx, terrain_scene *scene, const render_setting
            shape_pass_draw(&gfx->shapes, settings->shapes, error);
 }
 
+void graphics_reserve_frame(graphics *gfx, const render_settings *settings)
+{
+    release_unless(
+        frame_begin(&gfx->target, &gfx->gl, NULL, settings, is_antialiased(gfx, settings), NULL),
+        gfx);
+}
+
 bool graphics_upload_maps(graphics *gfx, const terrain_scene *scene, talus_error *error)
 {
     return release_unless(surface_maps_sync(&gfx->maps, &gfx->gl, scene, error), gfx);

@@ -29,6 +29,9 @@ const char *graphics_renderer_name(const graphics *gfx);
 /* Call it whenever the scene is replaced. */
 void graphics_forget_scene(graphics *gfx);
 
+/* Has the driver allocate a frame for these settings now, if it can. */
+void graphics_reserve_frame(graphics *gfx, const render_settings *settings);
+
 /* Sends the surface's maps to the driver now, and not in the next frame. The mesh is left alone. */
 bool graphics_upload_maps(graphics *gfx, const terrain_scene *scene, talus_error *error);
 

@@ -36,6 +36,7 @@ void scene_destroy(terrain_scene *scene)
     annotations_clear_tracks(&scene->annotations);
     annotations_clear_marks(&scene->annotations);
     sprites_clear(&scene->sprites);
+    talus_image_release(&scene->spare_sky.image);
     talus_tilemap_destroy(scene->tilemap);
     talus_voxels_destroy(scene->voxels);
     talus_clipmap_destroy(scene->clipmap);
@@ -127,12 +128,15 @@ bool scene_update_surface(terrain_scene *scene, talus_sun sun, talus_compute com
                           talus_error *error)
 {
     const talus_surface_desc desc = {.sun = &sun, .compute = compute};
+    baked_sky *const sky = &scene->spare_sky;
+    if (scene->paged || sky->sun.azimuth != sun.azimuth || sky->sun.elevation != sun.elevation)
+        talus_image_release(&sky->image);
     if (scene->surface)
         talus_surface_sync(scene->surface);
     else if (scene->paged)
         scene->surface = talus_surface_create_paged(scene->paged, &desc, error);
     else
-        scene->surface = talus_surface_create(scene->terrain, &desc, error);
+        scene->surface = talus_surface_create_with_sky(scene->terrain, &desc, &sky->image, error);
     return scene->surface && (!scene->paged || add_clipmap(scene, error)) &&
            talus_surface_set_colouring(scene->surface, scene->colouring, error);
 }

@@ -10,6 +10,11 @@
 #include "talus/paged.h"
 #include "talus/voxel.h"
 
+typedef struct baked_sky {
+    talus_image image;
+    talus_sun sun;
+} baked_sky;
+
 typedef struct terrain_scene {
     talus_paged *paged;     /* NULL for a resident terrain */
     talus_terrain *terrain; /* or the paged one's overview */
@@ -21,6 +26,7 @@ typedef struct terrain_scene {
     talus_voxels *voxels;
     talus_clipmap *clipmap; /* comes with the surface of a paged terrain, or with large imagery */
     talus_colouring colouring; /* that the surface is to have */
+    baked_sky spare_sky;       /* may be empty; the surface takes it, if the sun has not moved */
     talus_tilemap *tilemap;
     sprite_set sprites;
     annotation_set annotations;

@@ -131,6 +131,36 @@ static void the_cover_tells_water_vegetation_and_snow_apart(void **state)
     talus_terrain_destroy(terrain);
 }
 
+static void a_surface_takes_over_a_sky_that_was_baked_beforehand(void **state)
+{
+    (void)state;
+    talus_terrain *const terrain = shaped_terrain(9, 9, peak);
+    const talus_surface_desc desc = {.sun = &LOW_SUN};
+    talus_surface *const usual = surface_of(terrain, desc);
+    talus_image sky;
+    assert_true(talus_sky_bake(&sky, LOW_SUN, NULL, NULL));
+    const talus_rgba *const pixels = sky.pixels;
+    talus_surface *const surface = talus_surface_create_with_sky(terrain, &desc, &sky, NULL);
+    assert_null(sky.pixels);
+    assert_ptr_equal(talus_surface_describe(surface).sky.pixels, pixels);
+    assert_same_image(talus_surface_describe(surface).sky, talus_surface_describe(usual).sky);
+    assert_same_image(light_of(surface), light_of(usual));
+
+    /* A failure takes it too. */
+    talus_error error;
+    const talus_surface_desc no_sun = {.sun = &(talus_sun){NAN, 0}};
+    for (int with_terrain = 0; with_terrain < 2; with_terrain++) {
+        assert_true(talus_sky_bake(&sky, LOW_SUN, NULL, NULL));
+        assert_bad_argument(
+            talus_surface_create_with_sky(with_terrain ? terrain : NULL, &no_sun, &sky, &error),
+            &error);
+        assert_null(sky.pixels);
+    }
+    talus_surface_destroy(surface);
+    talus_surface_destroy(usual);
+    talus_terrain_destroy(terrain);
+}
+
 static void a_null_handle_is_safe_to_pass_on(void **state)
 {
     (void)state;
@@ -166,6 +196,7 @@ int main(void)
         cmocka_unit_test(another_thread_bakes_the_next_sun),
         cmocka_unit_test(outdated_lighting_is_refused),
         cmocka_unit_test(the_cover_tells_water_vegetation_and_snow_apart),
+        cmocka_unit_test(a_surface_takes_over_a_sky_that_was_baked_beforehand),
         cmocka_unit_test(a_null_handle_is_safe_to_pass_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

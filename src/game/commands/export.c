@@ -213,10 +213,14 @@ static bool prepare_colours(game *g, export_task *t, talus_error *error)
 
 static bool run_export(game *g, const words *line, talus_error *error)
 {
-    static const task_kind MESH = {sizeof(export_task), write_mesh, report_mesh, release_nothing,
-                                   NULL};
-    static const task_kind MAP = {sizeof(export_task), write_map, report_map, release_nothing,
-                                  NULL};
+    static const task_kind MESH = {.data_size = sizeof(export_task),
+                                   .work = write_mesh,
+                                   .finish = report_mesh,
+                                   .release = release_nothing};
+    static const task_kind MAP = {.data_size = sizeof(export_task),
+                                  .work = write_map,
+                                  .finish = report_map,
+                                  .release = release_nothing};
     export_task t = {.terrain = g->scene->terrain, .compute = game_compute(g)};
     snprintf(t.path, sizeof t.path, "%s", line->at[1]);
     if (!export_request_read(&t.request, line, error))

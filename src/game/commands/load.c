@@ -43,6 +43,7 @@ typedef struct scene_task {
 
     history_step step;
     terrain_scene *result;
+    talus_image sky; /* baked beside the work, which does not touch it */
 } scene_task;
 
 static bool prepare_scene(terrain_scene *scene, const scene_task *t, talus_progress progress,
@@ -103,6 +104,17 @@ static bool make_scene(background_task *task, void *data, talus_error *error)
     return t->result && prepare_scene(t->result, t, (talus_progress){task_report, task}, error);
 }
 
+/* Does what a first picture needs and the terrain is not needed for. What fails here is tried again
+ * for the picture, which reports it. */
+static void prepare_to_draw(game *g, void *data)
+{
+    scene_task *const t = data;
+    const render_settings settings = game_render_settings(g);
+    if (render_start_graphics(g, NULL))
+        graphics_reserve_frame(g->gfx, &settings);
+    talus_sky_bake(&t->sky, t->sun, &t->compute, NULL);
+}
+
 static bool adopt_scene(game *g, void *data, talus_error *error)
 {
     (void)error;
@@ -114,6 +126,8 @@ static bool adopt_scene(game *g, void *data, talus_error *error)
     size_t length = strlen(t->name);
     while (length > 1 && talus_is_path_separator(t->name[length - 1]))
         t->name[--length] = '\0';
+    t->result->spare_sky = (baked_sky){t->sky, t->sun};
+    t->sky = (talus_image){0};
     /* The preview has the same world, so the camera stays where it is. */
     const talus_camera flown = g->camera;
     const bool was_previewed = g->aside.is_used;
@@ -132,13 +146,22 @@ static void release_scene(void *data)
     scene_task *const t = data;
     history_step_release(&t->step);
     scene_destroy(t->result);
+    talus_image_release(&t->sky);
     free((void *)t->paths);
 }
 
 /* Completes `t`, which says what to load or generate, from the game's settings and starts it. */
 static bool start_scene_task(game *g, scene_task *t, talus_error *error)
 {
-    static const task_kind KIND = {sizeof *t, make_scene, adopt_scene, release_scene, NULL};
+    static const task_kind KIND = {.data_size = sizeof *t,
+                                   .work = make_scene,
+                                   .finish = adopt_scene,
+                                   .release = release_scene};
+    static const task_kind BEFORE_DRAWING = {.data_size = sizeof *t,
+                                             .work = make_scene,
+                                             .finish = adopt_scene,
+                                             .release = release_scene,
+                                             .meanwhile = prepare_to_draw};
     const render_settings settings = game_render_settings(g);
     t->load.paging.memory = game_memory(g);
     t->exaggeration = game_number(g, SETTING_EXAGGERATE);
@@ -150,11 +173,10 @@ static bool start_scene_task(game *g, scene_task *t, talus_error *error)
     t->compute = game_compute(g);
     t->will_draw = g->windowed;
     t->packs_voxels = g->windowed && settings.view != VIEW_ROAM;
-    if (g->running && command_is_coming(g->commands, g->running, LOOK_AHEAD, DRAWS))
-        render_start_driver(g);
+    const bool draws = g->running && command_is_coming(g->commands, g->running, LOOK_AHEAD, DRAWS);
     char label[256];
     snprintf(label, sizeof label, "%s %.200s", t->paths ? "Loading" : "Generating", t->name);
-    return task_start(g, &KIND, t, label, error);
+    return task_start(g, draws ? &BEFORE_DRAWING : &KIND, t, label, error);
 }
 
 static bool read_size(const char *word, int *width, int *height, talus_error *error)

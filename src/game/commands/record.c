@@ -109,8 +109,11 @@ static const command_key RECORD_KEYS[] = {
 
 static bool run_record(game *g, const words *line, talus_error *error)
 {
-    static const task_kind KIND = {sizeof(record_task), encode_frames, finish_film, release_film,
-                                   draw_frame};
+    static const task_kind KIND = {.data_size = sizeof(record_task),
+                                   .work = encode_frames,
+                                   .finish = finish_film,
+                                   .release = release_film,
+                                   .draw = draw_frame};
     record_task t = {.desc = {.size = sizeof t.desc,
                               .width = g->camera.width,
                               .height = g->camera.height,

@@ -90,8 +90,10 @@ static bool run_sun(game *g, const words *line, talus_error *error)
         g->sun = sun;
         return true;
     }
-    static const task_kind KIND = {sizeof(sun_task), bake_lighting, adopt_lighting,
-                                   release_lighting, NULL};
+    static const task_kind KIND = {.data_size = sizeof(sun_task),
+                                   .work = bake_lighting,
+                                   .finish = adopt_lighting,
+                                   .release = release_lighting};
     talus_surface_sync(g->scene->surface);
     const render_settings settings = game_render_settings(g);
     const sun_task t = {.surface = g->scene->surface,

@@ -57,8 +57,10 @@ static bool run_track(game *g, const words *line, talus_error *error)
     }
     if (!check_terrain(g, error))
         return false;
-    static const task_kind KIND = {sizeof(track_task), read_track, adopt_track, release_track,
-                                   NULL};
+    static const task_kind KIND = {.data_size = sizeof(track_task),
+                                   .work = read_track,
+                                   .finish = adopt_track,
+                                   .release = release_track};
     track_task t = {.terrain = g->scene->terrain};
     snprintf(t.path, sizeof t.path, "%s", line->at[1]);
     char label[256];

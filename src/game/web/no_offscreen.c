@@ -5,14 +5,8 @@
 
 offscreen *offscreen_open(talus_error *error)
 {
-    offscreen_make_current(NULL, error);
+    talus_error_set(error, TALUS_ERROR_UNSUPPORTED, "a page draws only in its window");
     return NULL;
-}
-
-bool offscreen_make_current(offscreen *off, talus_error *error)
-{
-    (void)off;
-    return talus_fail(error, TALUS_ERROR_UNSUPPORTED, "a page draws only in its window");
 }
 
 void offscreen_close(offscreen *off)

@@ -222,39 +222,52 @@ static bool upload_mip_levels(const talus_image *image, int level, talus_error *
     return uploaded;
 }
 
+static bool fits(const device *gl, const talus_image *image)
+{
+    return talus_maxi(image->width, image->height) <= gl->max_side;
+}
+
+static bool update_level_0(const device *gl, const talus_image *image, talus_region region,
+                           talus_error *error)
+{
+    if (!fits(gl, image))
+        return update_reduced(gl, image, region, error);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, image->width);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, region.column, region.row, region.width, region.height,
+                    GL_RGBA, GL_UNSIGNED_BYTE,
+                    image->pixels + (size_t)region.row * (size_t)image->width + region.column);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    return true;
+}
+
 bool device_update(const device *gl, const talus_image *image, talus_region region,
                    talus_error *error)
 {
-    const bool fits = talus_maxi(image->width, image->height) <= gl->max_side;
-    if (fits) {
-        glPixelStorei(GL_UNPACK_ROW_LENGTH, image->width);
-        glTexSubImage2D(GL_TEXTURE_2D, 0, region.column, region.row, region.width, region.height,
-                        GL_RGBA, GL_UNSIGNED_BYTE,
-                        image->pixels + (size_t)region.row * (size_t)image->width + region.column);
-        glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    } else if (!update_reduced(gl, image, region, error)) {
+    if (!update_level_0(gl, image, region, error))
         return false;
-    }
-    if (!gl->software || !fits)
+    if (!gl->software || !fits(gl, image))
         glGenerateMipmap(GL_TEXTURE_2D);
     else if (!upload_mip_levels(image, 1, error))
         return false;
     return device_check("taking a texture", error);
 }
 
-bool device_upload(const device *gl, const talus_image *image, GLint wrap, talus_error *error)
+bool device_upload(const device *gl, const talus_image *image, GLint filter, talus_error *error)
 {
-    /* The filter comes first, so that the driver leaves room for the mip levels. */
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    /* The filter comes first, so that the driver knows whether to leave room for mip levels. */
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, device_texels(gl, image->width),
                  device_texels(gl, image->height), 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    const talus_region whole = {0, 0, image->width, image->height};
+    if (filter == GL_LINEAR)
+        return update_level_0(gl, image, whole, error) && device_check("taking a texture", error);
     if (device_is_anisotropic(gl))
         glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, DEVICE_ANISOTROPY);
     else if (!gl->es)
         glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, DEVICE_LOD_BIAS);
-    return device_update(gl, image, (talus_region){0, 0, image->width, image->height}, error);
+    return device_update(gl, image, whole, error);
 }
 
 void device_bind_vertices(GLuint *array, GLuint *buffer)

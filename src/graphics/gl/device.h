@@ -77,10 +77,11 @@ static inline bool device_is_anisotropic(const device *gl)
     return GLAD_GL_EXT_texture_filter_anisotropic && !gl->software;
 }
 
-/* Uploads an image to the active unit's texture, with mipmaps, reduced to fit the driver. */
-bool device_upload(const device *gl, const talus_image *image, GLint wrap, talus_error *error);
+/* Uploads an image to the active unit's texture, reduced to fit the driver. `filter` is GL_LINEAR,
+ * or GL_LINEAR_MIPMAP_LINEAR for one with mipmaps. */
+bool device_upload(const device *gl, const talus_image *image, GLint filter, talus_error *error);
 
-/* Uploads a region of that image's pixels again. */
+/* Uploads a region of an image that has mipmaps again. */
 bool device_update(const device *gl, const talus_image *image, talus_region region,
                    talus_error *error);
 

@@ -23,10 +23,10 @@ static bool upload_whole(surface_maps *maps, const device *gl, const talus_surfa
 {
     maps->surface_revision = surface->revision;
     device_bind_texture(&maps->light, UNIT_LIGHT, GL_TEXTURE_2D);
-    if (!device_upload(gl, &surface->light.image, GL_CLAMP_TO_EDGE, error))
+    if (!device_upload(gl, &surface->light.image, GL_LINEAR_MIPMAP_LINEAR, error))
         return false;
     device_bind_texture(&maps->albedo, UNIT_ALBEDO, GL_TEXTURE_2D);
-    return device_upload(gl, &surface->albedo.image, GL_CLAMP_TO_EDGE, error);
+    return device_upload(gl, &surface->albedo.image, GL_LINEAR_MIPMAP_LINEAR, error);
 }
 
 static bool sync_surface(surface_maps *maps, const device *gl, const talus_surface *surface,
@@ -57,9 +57,8 @@ bool surface_maps_sync(surface_maps *maps, const device *gl, const terrain_scene
     if (!maps->materials) {
         const talus_image tiles = talus_surface_materials(scene->surface).tiles;
         device_bind_texture(&maps->materials, UNIT_MATERIALS, GL_TEXTURE_2D);
-        if (!device_upload(gl, &tiles, GL_CLAMP_TO_EDGE, error))
+        if (!device_upload(gl, &tiles, GL_LINEAR, error))
             return false;
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     }
     return (scene->paged || sync_surface(maps, gl, scene->surface, error)) &&
            window_maps_sync(&maps->windows, gl, scene, error);

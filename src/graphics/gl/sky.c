@@ -14,9 +14,7 @@ bool sky_pass_sync(sky_pass *pass, const device *gl, const talus_surface *surfac
         if (!surface && !talus_sky_bake(&own, sun, NULL, error))
             return false;
         device_bind_texture(&pass->texture, UNIT_SKY, GL_TEXTURE_2D);
-        const bool uploaded =
-            device_upload(gl, surface ? &info.sky : &own, GL_CLAMP_TO_EDGE, error);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        const bool uploaded = device_upload(gl, surface ? &info.sky : &own, GL_LINEAR, error);
         talus_image_release(&own);
         if (!uploaded)
             return false;

@@ -19,7 +19,7 @@ static bool upload_premultiplied(const device *gl, const talus_image *source, ta
         image.pixels[i] = (talus_rgba){(uint8_t)(p.r * p.a / 255), (uint8_t)(p.g * p.a / 255),
                                        (uint8_t)(p.b * p.a / 255), p.a};
     }
-    const bool uploaded = device_upload(gl, &image, GL_CLAMP_TO_EDGE, error);
+    const bool uploaded = device_upload(gl, &image, GL_LINEAR_MIPMAP_LINEAR, error);
     talus_image_release(&image);
     return uploaded;
 }

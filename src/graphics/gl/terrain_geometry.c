@@ -1,5 +1,6 @@
 #include "graphics/gl/terrain_geometry.h"
 
+#include "math/scalar.h"
 #include "talus/voids.h"
 #include "util/memory.h"
 
@@ -137,6 +138,19 @@ void terrain_geometry_apply(terrain_geometry *geometry, const device *gl)
     device_array_scatter(&geometry->triangles, gl);
 }
 
+/* A software driver shades vertices on this thread, and starts on the pixels only at a flush. With
+ * batches, its other threads do that meanwhile. */
+static void draw_in_batches(GLenum primitive, GLsizei corners, int instances)
+{
+    enum { BATCH_CORNERS = 3 * 8192 };
+    for (GLsizei first = 0, count; first < corners; first += count) {
+        count = talus_mini(corners - first, BATCH_CORNERS);
+        glDrawElementsInstanced(primitive, count, GL_UNSIGNED_INT,
+                                device_offset((size_t)first * sizeof(uint32_t)), instances);
+        glFlush();
+    }
+}
+
 void terrain_geometry_draw(const terrain_geometry *geometry, GLuint program, GLenum mode,
                            int instances)
 {
@@ -155,7 +169,7 @@ void terrain_geometry_draw(const terrain_geometry *geometry, GLuint program, GLe
     if (geometry->fetched)
         glDrawArraysInstanced(primitive, 0, corners, instances);
     else
-        glDrawElementsInstanced(primitive, corners, GL_UNSIGNED_INT, NULL, instances);
+        draw_in_batches(primitive, corners, instances);
     if (outlined)
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }

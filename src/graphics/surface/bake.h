@@ -17,9 +17,12 @@ void talus_bake_tiles(const talus_surface *surface, talus_lighting *lighting, bo
 talus_region talus_bake_shadows(const talus_surface *surface, talus_lighting *lighting,
                                 talus_region region);
 
-/* Bakes the sky, and allocates a light map for the two passes above to fill. */
+bool talus_sun_check(talus_sun sun, talus_error *error);
+
+/* Takes over `sky`, or bakes one if that is NULL or empty, and allocates a light map for the two
+ * passes above to fill. */
 bool talus_lighting_begin(talus_lighting *lighting, const talus_surface *surface, talus_sun sun,
-                          talus_error *error);
+                          talus_image *sky, talus_error *error);
 
 /* Frees the images, but not the struct. */
 void talus_lighting_release(talus_lighting *lighting);

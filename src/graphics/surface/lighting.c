@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 bool talus_lighting_begin(talus_lighting *lighting, const talus_surface *surface, talus_sun sun,
-                          talus_error *error)
+                          talus_image *sky, talus_error *error)
 {
     *lighting = (talus_lighting){.sun = sun,
                                  .surface = surface,
@@ -16,7 +16,12 @@ bool talus_lighting_begin(talus_lighting *lighting, const talus_surface *surface
                                  .edits_seen = surface->edits_seen,
                                  .exaggeration = surface->terrain->exaggeration,
                                  .colouring = surface->ramps.scale.colouring};
-    if (talus_sky_bake(&lighting->sky, sun, &surface->compute, error) &&
+    if (sky) {
+        lighting->sky = *sky;
+        *sky = (talus_image){0};
+    }
+    if ((lighting->sky.pixels ? talus_sun_check(sun, error)
+                              : talus_sky_bake(&lighting->sky, sun, &surface->compute, error)) &&
         talus_image_allocate(&lighting->light, surface->texels.width, surface->texels.height,
                              error))
         return true;
@@ -35,7 +40,7 @@ talus_lighting *talus_lighting_bake(const talus_surface *surface, talus_sun sun,
     if (!talus_given(surface, error))
         return NULL;
     talus_lighting *const lighting = talus_allocate(1, sizeof *lighting, error);
-    if (!lighting || !talus_lighting_begin(lighting, surface, sun, error)) {
+    if (!lighting || !talus_lighting_begin(lighting, surface, sun, NULL, error)) {
         free(lighting);
         return NULL;
     }

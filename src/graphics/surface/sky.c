@@ -1,7 +1,7 @@
 /* The sky's image: a gradient from the horizon to the zenith, the sun's disc and glow, and one
  * layer of clouds made from fractal noise. It is chosen for its look, and is no model of
  * scattering. At the horizon it equals the fog's colour, so that distant ground fades into it. */
-#include "talus/shading.h"
+#include "graphics/surface/bake.h"
 
 #include "graphics/surface/rgb.h"
 #include "platform/parallel.h"
@@ -142,15 +142,19 @@ static sky_bake plan_sky(talus_sun sun)
     };
 }
 
+bool talus_sun_check(talus_sun sun, talus_error *error)
+{
+    return (isfinite(sun.azimuth) && fabs(sun.elevation) <= 90) ||
+           talus_fail(error, TALUS_ERROR_ARGUMENT,
+                      "the sun needs an azimuth in degrees, and an elevation from -90 to 90");
+}
+
 bool talus_sky_bake(talus_image *sky, talus_sun sun, const talus_compute *compute,
                     talus_error *error)
 {
-    if (!talus_given(sky, error))
+    if (!talus_given(sky, error) || !talus_sun_check(sun, error))
         return false;
     const talus_compute used = compute ? *compute : (talus_compute){0};
-    if (!isfinite(sun.azimuth) || !(fabs(sun.elevation) <= 90))
-        return talus_fail(error, TALUS_ERROR_ARGUMENT,
-                          "the sun needs an azimuth in degrees, and an elevation from -90 to 90");
     float *const clouds = talus_allocate((size_t)CLOUD_SIDE * CLOUD_SIDE, sizeof *clouds, error);
     if (!clouds || !talus_image_allocate(sky, SIDE, SIDE, error)) {
         free(clouds);

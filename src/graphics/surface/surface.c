@@ -94,7 +94,7 @@ static talus_climate climate_of(const talus_terrain *terrain, const talus_surfac
 }
 
 static talus_surface *create(const talus_terrain *terrain, const talus_surface_paging *paging,
-                             const talus_surface_desc *desc, talus_error *error)
+                             const talus_surface_desc *desc, talus_image *sky, talus_error *error)
 {
     const talus_surface_desc wanted = desc ? *desc : (talus_surface_desc){0};
     const int max_side = wanted.max_side ? wanted.max_side : TALUS_DEFAULT_MAP_SIDE;
@@ -123,7 +123,7 @@ static talus_surface *create(const talus_terrain *terrain, const talus_surface_p
     const talus_sun sun = wanted.sun
                               ? *wanted.sun
                               : (talus_sun){TALUS_DEFAULT_SUN_AZIMUTH, TALUS_DEFAULT_SUN_ELEVATION};
-    if (!talus_lighting_begin(&surface->lighting, surface, sun, error) ||
+    if (!talus_lighting_begin(&surface->lighting, surface, sun, sky, error) ||
         !reset_albedo(surface, error) || !talus_bake_detail(&surface->detail, error) ||
         !talus_bake_materials(&surface->materials, wanted.compute, error) ||
         (terrain->void_count > 0 &&
@@ -139,7 +139,16 @@ static talus_surface *create(const talus_terrain *terrain, const talus_surface_p
 talus_surface *talus_surface_create(const talus_terrain *terrain, const talus_surface_desc *desc,
                                     talus_error *error)
 {
-    return create(terrain, &(talus_surface_paging){0}, desc, error);
+    return talus_surface_create_with_sky(terrain, desc, NULL, error);
+}
+
+talus_surface *talus_surface_create_with_sky(const talus_terrain *terrain,
+                                             const talus_surface_desc *desc, talus_image *sky,
+                                             talus_error *error)
+{
+    talus_surface *const surface = create(terrain, &(talus_surface_paging){0}, desc, sky, error);
+    talus_image_release(sky);
+    return surface;
 }
 
 talus_surface *talus_surface_create_paged(const talus_paged *paged, const talus_surface_desc *desc,
@@ -152,7 +161,7 @@ talus_surface *talus_surface_create_paged(const talus_paged *paged, const talus_
     const talus_surface_paging paging = {paged, talus_paged_describe(paged).has_voids,
                                          talus_roughness_of(paged),
                                          .level = talus_overview_level(paged)};
-    return create(talus_paged_overview(paged), &paging, &wanted, error);
+    return create(talus_paged_overview(paged), &paging, &wanted, NULL, error);
 }
 
 void talus_surface_destroy(talus_surface *surface)

@@ -2,6 +2,21 @@
 // layers of gl/windows.c. With PAGED too, the surface is their layer 0. Else they hold only imagery.
 uniform sampler2D light_map, albedo_map;
 
+#ifndef VERTEX
+vec3 across, down; // from the ground at this pixel to that at the next, in x and in y; set before all else
+
+// `uv` is as light_uv.
+vec4 map_texel(sampler2D map, vec2 cells, vec4 uv)
+{
+#ifdef DEFERRED
+    vec2 scale = uv.xy / to_world.xy;
+    return textureGrad(map, cells * uv.xy + uv.zw, across.xy * scale, down.xy * scale);
+#else
+    return texture(map, cells * uv.xy + uv.zw);
+#endif
+}
+#endif
+
 #ifdef WINDOWS
 uniform sampler2DArray window_lights, window_albedos;
 // From the coarsest to the finest, in cells from the anchor. One that is not in use has no size.
@@ -26,11 +41,11 @@ void find_window(vec2 cells)
 }
 
 #ifndef VERTEX
-// The gradients come from `cells`, as the texture coordinates jump at a window's border.
+// The gradients are given, as the texture coordinates jump at a window's border.
 vec4 layer_texel(sampler2DArray layers, vec2 cells, vec4 uv)
 {
-    vec2 scale = uv.xy * window_bias;
-    return textureGrad(layers, vec3(cells * uv.xy + uv.zw, layer), dFdx(cells) * scale, dFdy(cells) * scale);
+    vec2 scale = uv.xy * window_bias / to_world.xy;
+    return textureGrad(layers, vec3(cells * uv.xy + uv.zw, layer), across.xy * scale, down.xy * scale);
 }
 #endif
 #else
@@ -49,7 +64,7 @@ vec4 light_at(vec2 cells)
 #elif defined(VERTEX)
     return textureLod(light_map, cells * light_uv.xy + light_uv.zw, 0.0);
 #else
-    return texture(light_map, cells * light_uv.xy + light_uv.zw);
+    return map_texel(light_map, cells, light_uv);
 #endif
 }
 
@@ -59,7 +74,7 @@ vec3 albedo_at(vec2 cells)
 #ifdef PAGED
     return layer_texel(window_albedos, cells, in_window ? layer_uv : whole_albedo_uv).rgb;
 #else
-    vec3 albedo = texture(albedo_map, cells * albedo_uv.xy + albedo_uv.zw).rgb;
+    vec3 albedo = map_texel(albedo_map, cells, albedo_uv).rgb;
 #ifdef WINDOWS
     vec3 finer = layer_texel(window_albedos, cells, layer_uv).rgb;
     albedo = in_window ? finer : albedo;

@@ -46,7 +46,7 @@ float coarse_shade(vec4 texel, vec2 to_sun)
 // seam between the two passes for a joint in rock, so the less rock there is, the steeper it must be.
 layers first_layer(vec3 position, float rock, out vec2 jitter)
 {
-    vec3 across = dFdx(position), down = dFdy(position), facing = abs(cross(across, down));
+    vec3 facing = abs(cross(across, down));
     vec3 at = position * tile_origin.w + tile_origin.xyz;
     layers sum;
     sum.cliff = max(facing.x, facing.y) > facing.z * (2.5 - 1.5 * rock);

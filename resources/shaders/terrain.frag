@@ -1,16 +1,20 @@
 // The shading model of talus/shading.h.
-// TEXTURED, JITTERED, FLAT, TINTED, DEPTH_ONLY, HOLES, FOUR_TAPS, WATER, PLAIN, BLUE_WATER and NEARBY
-// select a variant.
+// TEXTURED, JITTERED, FLAT, TINTED, DEPTH_ONLY, HOLES, FOUR_TAPS, WATER, PLAIN, BLUE_WATER, NEARBY
+// and DEFERRED select a variant.
 #include "maps.glsl"
 uniform sampler2D palette;
 uniform float brightness; // below 1 for lines and points, which must stand out from the fog
 uniform float least_alpha; // 1 for lines and points, which are drawn in full along a rim
+#ifdef DEFERRED
+#include "deferred.glsl"
+#else
 in vec2 cells;
 in vec3 position;
+#endif
 #ifdef TINTED
 flat in float tint;
 #endif
-#if defined(GL_ES) && defined(WATER)
+#if defined(GL_ES) && defined(WATER) && !defined(DEFERRED)
 in float clip_distance;
 #endif
 out vec4 colour;
@@ -35,13 +39,19 @@ float coverage()
 
 void main()
 {
+#ifdef DEFERRED
+    find_ground();
+#else
+    across = dFdx(position);
+    down = dFdy(position);
+#endif
     find_window(cells);
 #ifdef DEPTH_ONLY
     colour = vec4(0);
 #else
     vec4 light = light_at(cells);
 #ifdef FLAT
-    vec3 normal = normalize(cross(normalize(dFdx(position)), normalize(dFdy(position))));
+    vec3 normal = normalize(cross(normalize(across), normalize(down)));
     light.r = max(dot(normal * sign(normal.z), to_sun.xyz), 0.0);
 #endif
 
@@ -66,7 +76,7 @@ void main()
         discard;
     colour.a = max(share, least_alpha);
 #endif
-#if defined(GL_ES) && defined(WATER)
+#if defined(GL_ES) && defined(WATER) && !defined(DEFERRED)
     if (clip_distance < 0.0)
         discard;
 #endif

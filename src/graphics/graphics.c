@@ -106,6 +106,24 @@ const char *graphics_renderer_name(const graphics *gfx)
     return gfx->gl.name;
 }
 
+static bool is_figure(const render_settings *settings)
+{
+    return settings->sides || settings->background != BACKGROUND_SKY;
+}
+
+static bool is_antialiased(const graphics *gfx, const render_settings *settings)
+{
+    if (settings->view == VIEW_DIFF || (settings->view == VIEW_VOXEL && !settings->sides))
+        return false;
+    return settings->antialias == ANTIALIAS_AUTO ? !gfx->gl.software || is_figure(settings)
+                                                 : settings->antialias == ANTIALIAS_ON;
+}
+
+static bool is_deferred(const graphics *gfx, const render_settings *settings)
+{
+    return terrain_pass_prefers_deferred(&gfx->gl, settings) && !is_antialiased(gfx, settings);
+}
+
 /* Uploads the morph's tints, unless they are up to date. That also finds the bound on its error. */
 static bool upload_tints(graphics *gfx, const talus_morph *morph, talus_tint tint,
                          talus_error *error)
@@ -163,9 +181,16 @@ static bool draw_triangles(graphics *gfx, terrain_scene *scene, const render_set
     if (!depth_only &&
         !sky_pass_sync(&gfx->sky, &gfx->gl, scene ? scene->surface : NULL, settings->sun, error))
         return false;
+    const window_maps *const windows = &gfx->maps.windows;
+    const bool deferred = scene && !depth_only && is_deferred(gfx, settings);
     if (scene &&
-        !terrain_pass_draw(&gfx->terrain, &gfx->maps.windows, scene, settings, depth_only, error))
+        !terrain_pass_draw(&gfx->terrain, windows, scene, settings, depth_only || deferred, error))
         return false;
+    if (deferred) {
+        depth_pass_copy(&gfx->depth, &gfx->target, false);
+        if (!terrain_pass_shade(&gfx->terrain, &gfx->gl, windows, scene, settings, error))
+            return false;
+    }
     return depth_only || settings->look.no_sky || sky_pass_draw(&gfx->sky, &gfx->gl, error);
 }
 
@@ -230,11 +255,6 @@ static bool finish_voxels(graphics *gfx, const terrain_scene *scene,
     return true;
 }
 
-static bool is_figure(const render_settings *settings)
-{
-    return settings->sides || settings->background != BACKGROUND_SKY;
-}
-
 static bool draw_voxels(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                         frame_report *report, talus_error *error)
 {
@@ -259,14 +279,6 @@ static bool draw_voxels(graphics *gfx, terrain_scene *scene, const render_settin
     return finish_voxels(gfx, scene, settings, report, error) &&
            voxel_pass_draw(&gfx->voxel, &gfx->gl, &(talus_image){width, height, gfx->colours},
                            depths, first_voxel_column(settings), error);
-}
-
-static bool is_antialiased(const graphics *gfx, const render_settings *settings)
-{
-    if (settings->view == VIEW_DIFF || (settings->view == VIEW_VOXEL && !settings->sides))
-        return false;
-    return settings->antialias == ANTIALIAS_AUTO ? !gfx->gl.software || is_figure(settings)
-                                                 : settings->antialias == ANTIALIAS_ON;
 }
 
 static bool draw_scene(graphics *gfx, terrain_scene *scene, const render_settings *settings,

@@ -30,7 +30,7 @@ void ground_set_uniforms(GLuint program, const talus_surface *surface, talus_vec
  * every branch of a shader at every pixel, so frames without them have a variant of their own. */
 bool ground_is_near(const talus_surface *surface, const talus_camera *camera);
 
-enum { TERRAIN_VARIANTS = 2048 };
+enum { TERRAIN_VARIANTS = 4096 };
 
 typedef struct terrain_pass {
     GLuint programs[2][TERRAIN_VARIANTS]; /* by the geometry's `fetched` */
@@ -42,6 +42,15 @@ typedef struct terrain_pass {
 /* The geometry must be up to date. */
 bool terrain_pass_draw(terrain_pass *pass, const window_maps *windows, const terrain_scene *scene,
                        const render_settings *settings, bool depth_only, talus_error *error);
+
+/* A software driver shades 4x4 pixels for each triangle that touches them, which is many times over
+ * with a fine mesh. Deferred shading draws the depths only, and then shades each pixel once. */
+bool terrain_pass_prefers_deferred(const device *gl, const render_settings *settings);
+
+/* Shades the ground whose depths have been drawn, with one sample a pixel, and copied. */
+bool terrain_pass_shade(terrain_pass *pass, const device *gl, const window_maps *windows,
+                        const terrain_scene *scene, const render_settings *settings,
+                        talus_error *error);
 void terrain_pass_release(terrain_pass *pass);
 
 typedef struct sky_pass {

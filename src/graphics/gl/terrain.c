@@ -19,7 +19,8 @@ enum variant {
     WATER = 128,
     PLAIN = 256,
     BLUE_WATER = 512,
-    NEARBY = 1024
+    NEARBY = 1024,
+    DEFERRED = 2048
 };
 
 static void define_variant(char *text, size_t size, int variant, bool fetched,
@@ -27,7 +28,7 @@ static void define_variant(char *text, size_t size, int variant, bool fetched,
 {
     static const char *const NAMES[] = {"TEXTURED",   "JITTERED",   "FLAT",      "TINTED",
                                         "DEPTH_ONLY", "HOLES",      "FOUR_TAPS", "WATER",
-                                        "PLAIN",      "BLUE_WATER", "NEARBY"};
+                                        "PLAIN",      "BLUE_WATER", "NEARBY",    "DEFERRED"};
     int length = snprintf(text, size, "%s%s", window_maps_defines(windows),
                           fetched ? "#define FETCHED\n" : "");
     for (size_t bit = 0; bit < TALUS_COUNT(NAMES); bit++)
@@ -58,7 +59,7 @@ static bool has_holes(const terrain_scene *scene, const window_maps *windows)
 static int holes_and_water(const terrain_pass *pass, const window_maps *windows,
                            const terrain_scene *scene, int variant, GLenum mode)
 {
-    const bool holes = has_holes(scene, windows);
+    const bool holes = has_holes(scene, windows) && !(variant & DEFERRED);
     const bool four_taps = holes && !(variant & DEPTH_ONLY) &&
                            (mode != GL_FILL || (is_multisampled() && !pass->hard_rims));
     const bool water = is_flooded(scene->terrain) ||
@@ -102,15 +103,17 @@ static void set_capabilities(bool es, GLuint program, bool coverage, bool clip)
     set_enabled(GL_CLIP_DISTANCE0, clip);
 }
 
-static bool draw(terrain_pass *pass, const window_maps *windows, const terrain_scene *scene,
-                 talus_vec3 eye, int variant, GLenum mode, talus_error *error)
+/* Takes the variant's program into use, and returns it, or 0 on failure. */
+static GLuint use_variant(terrain_pass *pass, const window_maps *windows,
+                          const terrain_scene *scene, talus_vec3 eye, int variant, GLenum mode,
+                          talus_error *error)
 {
-    variant |= holes_and_water(pass, windows, scene, variant, mode);
     char defines[256];
     define_variant(defines, sizeof defines, variant, pass->geometry.fetched, windows);
     GLuint *const program = &pass->programs[pass->geometry.fetched][variant];
-    if (!device_use_program(program, RESOURCE_terrain_vert, RESOURCE_terrain_frag, defines, error))
-        return false;
+    const char *const vertex = variant & DEFERRED ? RESOURCE_screen_vert : RESOURCE_terrain_vert;
+    if (!device_use_program(program, vertex, RESOURCE_terrain_frag, defines, error))
+        return 0;
     if (variant & HOLES)
         set_hole_uniforms(*program, scene->terrain, mode);
     window_maps_set_uniforms(windows, *program, scene, eye);
@@ -120,10 +123,20 @@ static bool draw(terrain_pass *pass, const window_maps *windows, const terrain_s
         ground_set_uniforms(*program, scene->surface, eye);
     glUniform1f(glGetUniformLocation(*program, "brightness"),
                 mode == GL_FILL || variant & TINTED ? 1 : 0.55F);
+    return *program;
+}
+
+static bool draw(terrain_pass *pass, const window_maps *windows, const terrain_scene *scene,
+                 talus_vec3 eye, int variant, GLenum mode, talus_error *error)
+{
+    variant |= holes_and_water(pass, windows, scene, variant, mode);
+    const GLuint program = use_variant(pass, windows, scene, eye, variant, mode, error);
+    if (!program)
+        return false;
     const bool flooded = is_flooded(scene->terrain);
-    set_capabilities(pass->geometry.es, *program, variant & FOUR_TAPS, flooded);
-    terrain_geometry_draw(&pass->geometry, *program, mode, flooded ? 2 : 1);
-    set_capabilities(pass->geometry.es, *program, false, false);
+    set_capabilities(pass->geometry.es, program, variant & FOUR_TAPS, flooded);
+    terrain_geometry_draw(&pass->geometry, program, mode, flooded ? 2 : 1);
+    set_capabilities(pass->geometry.es, program, false, false);
     return true;
 }
 
@@ -193,6 +206,34 @@ bool terrain_pass_draw(terrain_pass *pass, const window_maps *windows, const ter
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDisable(GL_CULL_FACE);
     return drawn;
+}
+
+bool terrain_pass_prefers_deferred(const device *gl, const render_settings *settings)
+{
+    /* Without clip control, the depths are too coarse to give slopes. */
+    return gl->software && gl->clip_control && settings->render == RENDER_FILL &&
+           settings->shade != SHADE_FLAT && settings->tint == TALUS_TINT_OFF &&
+           !settings->look.no_texturing;
+}
+
+bool terrain_pass_shade(terrain_pass *pass, const device *gl, const window_maps *windows,
+                        const terrain_scene *scene, const render_settings *settings,
+                        talus_error *error)
+{
+    if (pass->geometry.drawn == 0)
+        return true;
+    int variant = variant_for(scene, settings) | DEFERRED;
+    variant |= holes_and_water(pass, windows, scene, variant, GL_FILL);
+    if (!use_variant(pass, windows, scene, settings->camera.position, variant, GL_FILL, error))
+        return false;
+    /* The triangle is infinitely far, so this passes wherever there is ground. */
+    glDepthFunc(GL_LESS);
+    glDepthMask(GL_FALSE);
+    glBindVertexArray(gl->no_attributes);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDepthMask(GL_TRUE);
+    glDepthFunc(GL_GEQUAL);
+    return true;
 }
 
 void terrain_pass_release(terrain_pass *pass)

@@ -13,7 +13,7 @@ find_file(TALUS_FONT DejaVuSansMono.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH PATHS /
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
 add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
     COMMAND ${GLAD_PROGRAM} --quiet --reproducible --merge --api gl:core=3.3,gles2=3.0 --out-path ${glad}
-        --extensions GL_ARB_clip_control,GL_EXT_clip_control,GL_EXT_texture_filter_anisotropic c
+        --extensions GL_ARB_buffer_storage,GL_ARB_clip_control,GL_EXT_clip_control,GL_EXT_texture_filter_anisotropic c
     VERBATIM)
 set(generated ${glad}/src/gl.c)
 
@@ -51,7 +51,7 @@ add_library(talus_game STATIC
     graphics/scene.c graphics/scene_queries.c graphics/shapes.c graphics/sprites.c
     graphics/gl/device.c graphics/gl/frame.c graphics/gl/maps.c graphics/gl/shapes.c
     graphics/gl/sky.c graphics/gl/sprites.c graphics/gl/terrain.c graphics/gl/canvas.c
-    graphics/gl/ground.c graphics/gl/windows.c
+    graphics/gl/g_buffer.c graphics/gl/ground.c graphics/gl/windows.c
     graphics/gl/voxel.c graphics/gl/device_array.c graphics/gl/terrain_geometry.c graphics/error_bound.c
     game/commands/figure.c game/hud/map_legend.c graphics/gl/depths.c graphics/gl/sides.c
     game/history.c game/pages.c game/playback.c game/preview.c game/saved_words.c

@@ -41,6 +41,12 @@ vec4 project(vec3 position)
     return to_clip * vec4(position.xy, position.z - dot(position.xy, position.xy) * to_world.w, 1.0);
 }
 
+// The width that a pixel covers at a depth of 1.
+float pixel_size()
+{
+    return 2.0 * up.w / screen.y;
+}
+
 // `baked` is a texel of the light map: N.L, sun visibility, ambient occlusion.
 vec3 lighting(vec3 baked)
 {

@@ -53,7 +53,7 @@ layers first_layer(vec3 position, float rock, out vec2 jitter)
     bool along_y = sum.cliff && facing.x > facing.y;
     sum.uv = fract(vec2(along_y ? at.y : at.x, sum.cliff ? at.z : at.y));
     sum.to_sun = vec2(along_y ? to_sun.y : to_sun.x, sum.cliff ? to_sun.z : to_sun.y) * untextured.w;
-    sum.width = dot(position, forward.xyz) * (2.0 * up.w / screen.y);
+    sum.width = dot(position, forward.xyz) * pixel_size();
     // A slanting pixel is longer than it is wide. Going by its whole length would blur the ground.
     sum.footprint = max(sum.width, 0.33 * sqrt(max(dot(across, across), dot(down, down))));
     vec4 texel = tile_texel(LAND, sum.uv) * layer_weight(layering.x, sum.footprint);

@@ -14,7 +14,7 @@ in vec3 position;
 #ifdef TINTED
 flat in float tint;
 #endif
-#if defined(GL_ES) && defined(WATER) && !defined(DEFERRED)
+#if defined(GL_ES) && defined(WATER)
 in float clip_distance;
 #endif
 out vec4 colour;
@@ -33,6 +33,13 @@ float coverage()
 #endif
 }
 
+// The relative change in 1 / depth from pixel to pixel, over a pixel's size. It fits a half float.
+vec2 depth_gradient()
+{
+    vec2 change = vec2(dFdx(gl_FragCoord.w), dFdy(gl_FragCoord.w));
+    return clamp(change / (gl_FragCoord.w * pixel_size()), -6e4, 6e4);
+}
+
 #ifdef TEXTURED
 #include "ground.glsl"
 #endif
@@ -47,7 +54,7 @@ void main()
 #endif
     find_window(cells);
 #ifdef DEPTH_ONLY
-    colour = vec4(0);
+    colour = vec4(depth_gradient(), 0, 0);
 #else
     vec4 light = light_at(cells);
 #ifdef FLAT
@@ -76,7 +83,7 @@ void main()
         discard;
     colour.a = max(share, least_alpha);
 #endif
-#if defined(GL_ES) && defined(WATER) && !defined(DEFERRED)
+#if defined(GL_ES) && defined(WATER)
     if (clip_distance < 0.0)
         discard;
 #endif

@@ -20,6 +20,7 @@ struct graphics {
     frame target;
     surface_maps maps;
     terrain_pass terrain;
+    g_buffer deferred;
     sky_pass sky;
     voxel_pass voxel;
     depth_pass depth;
@@ -75,6 +76,7 @@ static void release_passes(graphics *gfx)
     depth_pass_release(&gfx->depth);
     voxel_pass_release(&gfx->voxel);
     sky_pass_release(&gfx->sky);
+    g_buffer_release(&gfx->deferred);
     frame_release(&gfx->target);
     free(gfx->colours);
     free(gfx->depths);
@@ -121,7 +123,7 @@ static bool is_antialiased(const graphics *gfx, const render_settings *settings)
 
 static bool is_deferred(const graphics *gfx, const render_settings *settings)
 {
-    return terrain_pass_prefers_deferred(&gfx->gl, settings) && !is_antialiased(gfx, settings);
+    return g_buffer_suits(&gfx->gl, settings) && !is_antialiased(gfx, settings);
 }
 
 /* Uploads the morph's tints, unless they are up to date. That also finds the bound on its error. */
@@ -175,22 +177,28 @@ static bool upload_triangles(graphics *gfx, terrain_scene *scene, const render_s
     return !tinted || upload_tints(gfx, scene->morph, settings->tint, error);
 }
 
+static bool draw_terrain(graphics *gfx, const terrain_scene *scene, const render_settings *settings,
+                         bool depth_only, talus_error *error)
+{
+    const window_maps *const windows = &gfx->maps.windows;
+    if (depth_only || !is_deferred(gfx, settings))
+        return terrain_pass_draw(&gfx->terrain, windows, scene, settings,
+                                 depth_only ? TERRAIN_DEPTHS : TERRAIN_COLOURS, error);
+    if (!g_buffer_bind(&gfx->deferred, &gfx->target, error) ||
+        !terrain_pass_draw(&gfx->terrain, windows, scene, settings, TERRAIN_G_BUFFER, error))
+        return false;
+    depth_pass_copy(&gfx->depth, &gfx->target, false);
+    return terrain_pass_shade(&gfx->terrain, &gfx->gl, windows, scene, settings, error);
+}
+
 static bool draw_triangles(graphics *gfx, terrain_scene *scene, const render_settings *settings,
                            bool depth_only, talus_error *error)
 {
     if (!depth_only &&
         !sky_pass_sync(&gfx->sky, &gfx->gl, scene ? scene->surface : NULL, settings->sun, error))
         return false;
-    const window_maps *const windows = &gfx->maps.windows;
-    const bool deferred = scene && !depth_only && is_deferred(gfx, settings);
-    if (scene &&
-        !terrain_pass_draw(&gfx->terrain, windows, scene, settings, depth_only || deferred, error))
+    if (scene && !draw_terrain(gfx, scene, settings, depth_only, error))
         return false;
-    if (deferred) {
-        depth_pass_copy(&gfx->depth, &gfx->target, false);
-        if (!terrain_pass_shade(&gfx->terrain, &gfx->gl, windows, scene, settings, error))
-            return false;
-    }
     return depth_only || settings->look.no_sky || sky_pass_draw(&gfx->sky, &gfx->gl, error);
 }
 
@@ -321,9 +329,13 @@ static bool draw_scene(graphics *gfx, terrain_scene *scene, const render_setting
 
 void graphics_reserve_frame(graphics *gfx, const render_settings *settings)
 {
-    release_unless(
-        frame_begin(&gfx->target, &gfx->gl, NULL, settings, is_antialiased(gfx, settings), NULL),
-        gfx);
+    bool reserved =
+        frame_begin(&gfx->target, &gfx->gl, NULL, settings, is_antialiased(gfx, settings), NULL);
+    if (reserved && is_deferred(gfx, settings)) {
+        reserved = g_buffer_bind(&gfx->deferred, &gfx->target, NULL);
+        depth_pass_copy(&gfx->depth, &gfx->target, false);
+    }
+    release_unless(reserved && device_check("setting up the picture", NULL), gfx);
 }
 
 bool graphics_upload_maps(graphics *gfx, const terrain_scene *scene, talus_error *error)

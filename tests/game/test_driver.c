@@ -20,7 +20,9 @@ static struct {
     int allocations_left; /* before one fails */
     GLenum error;
     bool is_card; /* it does not say that it is a software driver */
-    size_t bytes_sent, calls_that_send;
+    const char *missing_extension;
+    size_t bytes_sent, calls_that_send, mappings;
+    int waits;              /* for drawing that was still under way */
     size_t writes_in_place; /* to storage that an earlier frame may still be drawn from */
 } driver;
 
@@ -81,15 +83,44 @@ static void texture_part(GLenum target, GLint level, GLint x, GLint y, GLsizei w
     (target, level, x, y, width, height, format, type, pixels);
 }
 
+static void buffer_storage(GLenum target, GLsizeiptr size, const void *data, GLbitfield flags)
+{
+    if (allocates())
+        REAL(PFNGLBUFFERSTORAGEPROC, glBufferStorage)(target, size, data, flags);
+}
+
 static void refuse_to_map(void)
 {
     fail_msg("a buffer was mapped");
+}
+
+static void *map_range(GLenum target, GLintptr offset, GLsizeiptr size, GLbitfield access)
+{
+    if (driver.is_card)
+        refuse_to_map();
+    driver.mappings++;
+    return REAL(PFNGLMAPBUFFERRANGEPROC, glMapBufferRange)(target, offset, size, access);
+}
+
+static GLenum client_wait(GLsync fence, GLbitfield flags, GLuint64 timeout)
+{
+    const GLenum status = REAL(PFNGLCLIENTWAITSYNCPROC, glClientWaitSync)(fence, flags, timeout);
+    driver.waits += status != GL_ALREADY_SIGNALED;
+    return status;
 }
 
 static const GLubyte *get_string(GLenum name)
 {
     return name == GL_RENDERER && driver.is_card ? (const GLubyte *)"A card"
                                                  : REAL(PFNGLGETSTRINGPROC, glGetString)(name);
+}
+
+static const GLubyte *get_extension(GLenum name, GLuint index)
+{
+    const GLubyte *const found = REAL(PFNGLGETSTRINGIPROC, glGetStringi)(name, index);
+    const bool missing =
+        driver.missing_extension && strcmp((const char *)found, driver.missing_extension) == 0;
+    return missing ? (const GLubyte *)"" : found;
 }
 
 /* It fails as Mesa does, with no error but an incomplete framebuffer. */
@@ -113,8 +144,11 @@ static gl_function load(const char *name)
                     {"glBufferSubData", (gl_function)buffer_part},
                     {"glTexSubImage2D", (gl_function)texture_part},
                     {"glMapBuffer", refuse_to_map},
-                    {"glMapBufferRange", refuse_to_map},
+                    {"glMapBufferRange", (gl_function)map_range},
+                    {"glBufferStorage", (gl_function)buffer_storage},
+                    {"glClientWaitSync", (gl_function)client_wait},
                     {"glGetString", (gl_function)get_string},
+                    {"glGetStringi", (gl_function)get_extension},
                     {"glRenderbufferStorageMultisample", (gl_function)renderbuffer_storage}};
     for (size_t i = 0; i < TALUS_COUNT(REPLACED); i++)
         if (strcmp(name, REPLACED[i].name) == 0)
@@ -199,11 +233,9 @@ static void other_limits_are_named(void **state)
     game_destroy(g);
 }
 
-static void any_failed_allocation_is_an_error_and_is_made_good(void **state)
+static void fail_each_allocation(const char *commands, int least_count)
 {
-    (void)state;
-    game *const g =
-        start("generate 33; sprite add 0 0; grid on; antialias on; tint level; view split");
+    game *const g = start(commands);
     talus_rgba expected[PIXELS], actual[PIXELS];
     draw(g, expected);
     int failing = 0;
@@ -218,8 +250,44 @@ static void any_failed_allocation_is_an_error_and_is_made_good(void **state)
         /* The top of the picture has timings in it. */
         assert_memory_equal(actual + PIXELS / 2, expected + PIXELS / 2, sizeof actual / 2);
     }
-    assert_true(failing >= 15 && driver.allocations_left == 0);
+    assert_true(failing >= least_count && driver.allocations_left == 0);
     game_destroy(g);
+}
+
+static void any_failed_allocation_is_an_error_and_is_made_good(void **state)
+{
+    (void)state;
+    fail_each_allocation(
+        "generate 33; sprite add 0 0; grid on; antialias on; tint level; view split", 15);
+    fail_each_allocation("generate 33", 10);
+}
+
+/* Without the first a software driver's shading is not deferred, and without the second it has no
+ * mapped buffers. */
+static void the_picture_is_the_same_without_extensions(void **state)
+{
+    (void)state;
+    static const char *const EXTENSIONS[] = {"GL_ARB_clip_control", "GL_ARB_buffer_storage"};
+    static const char *const SCENES[] = {"generate 129", "generate 129; sea 700; exaggerate 2",
+                                         "generate 129; walk on",
+                                         "generate 129; background transparent; antialias off"};
+    for (size_t scene = 0; scene < TALUS_COUNT(SCENES); scene++) {
+        game *const g = start(SCENES[scene]);
+        talus_rgba with[PIXELS], without[PIXELS];
+        draw(g, with);
+        for (size_t i = 0; i < TALUS_COUNT(EXTENSIONS); i++) {
+            driver.missing_extension = EXTENSIONS[i];
+            if (GLAD_GL_ARB_clip_control) /* as in a new context */
+                glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+            restart_graphics(g, 0, 0);
+            driver.missing_extension = NULL;
+            draw(g, without);
+            assert_near(mean_difference(with, without), 0, i == 0 ? 0.3 : 0);
+            for (int pixel = 0; pixel < PIXELS; pixel++)
+                assert_int_equal(with[pixel].a, without[pixel].a);
+        }
+        game_destroy(g);
+    }
 }
 
 static void draw_sliding(game *g, double seconds, talus_rgba pixels[PIXELS])
@@ -243,7 +311,8 @@ static void fly_and_count(const char *queue, bool is_card)
     int patches = 0;
     for (int frame = 0; frame < 12; frame++) {
         talus_camera_lap(&g->camera, g->scene->terrain, frame);
-        driver.bytes_sent = driver.calls_that_send = driver.writes_in_place = 0;
+        driver.bytes_sent = driver.calls_that_send = driver.writes_in_place = driver.mappings = 0;
+        driver.waits = 0;
         draw_sliding(g, 0.05, patched);
         const talus_mesh_info mesh = talus_morph_describe(g->scene->morph);
         const size_t changes =
@@ -253,9 +322,11 @@ static void fly_and_count(const char *queue, bool is_card)
             continue;
         patches++;
         assert_in_range(changes, 50, mesh.drawn / 4);
-        /* The frame's uniforms are sent too. A software driver gets short gaps between changes. */
-        assert_in_range(driver.bytes_sent, 12 * changes, 1000 + (is_card ? 40 : 128) * changes);
-        assert_true(!is_card || (driver.writes_in_place == 0 && driver.calls_that_send <= 4));
+        /* The frame's uniforms are sent too. A software driver's buffers stay mapped. */
+        assert_in_range(driver.bytes_sent, is_card ? 12 * changes : 0,
+                        1000 + (is_card ? 40 * changes : 0));
+        assert_true(driver.writes_in_place == 0 && driver.calls_that_send <= 4);
+        assert_true(driver.mappings == 0 && driver.waits == 0);
     }
     assert_true(patches >= 8);
     restart_graphics(g, 0, 0);
@@ -307,6 +378,7 @@ int main(void)
         cmocka_unit_test(maps_past_the_limit_are_reduced_in_place_and_follow_edits),
         cmocka_unit_test(a_frame_sends_only_what_changed),
         cmocka_unit_test(the_overlays_bound_catches_up_in_half_a_second),
+        cmocka_unit_test(the_picture_is_the_same_without_extensions),
         cmocka_unit_test(other_limits_are_named),
         cmocka_unit_test(any_failed_allocation_is_an_error_and_is_made_good),
     };

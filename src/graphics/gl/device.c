@@ -24,6 +24,7 @@ static const char *const SAMPLER_NAMES[UNIT_COUNT] = {
     [UNIT_SPRITE] = "sprite_image",
     [UNIT_FONT] = "font",
     [UNIT_GROUND_DEPTHS] = "ground_depths",
+    [UNIT_GROUND_GRADIENTS] = "ground_gradients",
     [UNIT_VERTICES] = "vertices",
     [UNIT_TRIANGLES] = "triangles",
     [UNIT_WINDOW_LIGHTS] = "window_lights",

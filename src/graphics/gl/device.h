@@ -22,6 +22,7 @@ typedef enum texture_unit {
     UNIT_COLOURS,
     UNIT_DEPTHS,
     UNIT_GROUND_DEPTHS,
+    UNIT_GROUND_GRADIENTS,
     UNIT_SPRITE,
     UNIT_FONT,
     UNIT_COUNT

@@ -8,11 +8,9 @@
 #include <string.h>
 
 enum {
-    WORD_BITS = 32,
     LOOKAHEAD = 24, /* items between prefetching one and packing it */
     TEXEL_WORDS = 4,
-    TEXEL_BYTES = 16,
-    JOINED_BYTES = 256 /* a gap between changes that is quicker to copy than to call again for */
+    TEXEL_BYTES = 16
 };
 
 static size_t smaller(size_t a, size_t b)
@@ -37,55 +35,52 @@ static const char *item_at(const array_contents *contents, size_t item)
     return (const char *)contents->items + item * contents->item_bytes;
 }
 
-static void write_run(GLenum target, const array_contents *contents, size_t first, size_t end)
+/* In place of any old one, since the size of such storage is fixed. */
+static bool allocate_mapped(device_array *array, GLenum target, const array_contents *contents,
+                            talus_error *error)
 {
-    const size_t offset = first * contents->item_bytes;
-    if (first < end)
-        glBufferSubData(target, (GLintptr)offset,
-                        (GLsizeiptr)((end - first) * contents->item_bytes),
-                        item_at(contents, first));
+    const GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    glDeleteBuffers(1, &array->buffer);
+    glGenBuffers(1, &array->buffer);
+    glBindBuffer(target, array->buffer);
+    array->capacity = 2 * contents->count + 1;
+    const GLsizeiptr bytes = (GLsizeiptr)(array->capacity * contents->item_bytes);
+    glBufferStorage(target, bytes, NULL, access);
+    array->mapped = glMapBufferRange(target, 0, bytes, access);
+    return device_check("taking the triangles", error) &&
+           (array->mapped || talus_fail(error, TALUS_ERROR_MEMORY,
+                                        "OpenGL has too little memory for the triangles"));
 }
 
-/* A bit for each item sorts the changes, so that neighbours go in one call. */
-static void patch_buffer(uint32_t *bits, GLenum target, const array_contents *contents)
+static void patch_mapped(char *mapped, const array_contents *contents)
 {
-    const size_t words = contents->count / WORD_BITS + 1, gap = JOINED_BYTES / contents->item_bytes;
-    memset(bits, 0, words * sizeof *bits);
-    for (size_t i = 0; i < contents->changed_count; i++)
-        bits[contents->changed[i] / WORD_BITS] |= 1U << contents->changed[i] % WORD_BITS;
-    size_t first = 0, end = 0;
-    for (size_t word = 0; word < words; word++)
-        for (uint32_t mask = bits[word]; mask; mask &= mask - 1) {
-            const size_t item = word * WORD_BITS + (size_t)__builtin_ctz(mask);
-            if (item > end + gap) {
-                write_run(target, contents, first, end);
-                first = item;
-            }
-            end = item + 1;
+    const size_t bytes = contents->item_bytes;
+    for (size_t i = 0; i < contents->changed_count; i++) {
+        if (i + LOOKAHEAD < contents->changed_count) {
+            __builtin_prefetch(item_at(contents, contents->changed[i + LOOKAHEAD]));
+            __builtin_prefetch(mapped + contents->changed[i + LOOKAHEAD] * bytes, 1);
         }
-    write_run(target, contents, first, end);
+        memcpy(mapped + contents->changed[i] * bytes, item_at(contents, contents->changed[i]),
+               bytes);
+    }
 }
 
 bool device_array_sync_buffer(device_array *array, GLenum target, const array_contents *contents,
                               talus_error *error)
 {
-    if (!array->buffer)
-        glGenBuffers(1, &array->buffer);
     glBindBuffer(target, array->buffer);
     if (array->capacity && contents->revision == array->revision)
         return true;
     if (can_patch(array, contents)) {
-        patch_buffer(array->scratch, target, contents);
+        patch_mapped(array->mapped, contents);
     } else {
-        if (contents->count >= array->capacity) {
-            array->capacity = 2 * contents->count + 1;
-            glBufferData(target, (GLsizeiptr)(array->capacity * contents->item_bytes), NULL,
-                         GL_DYNAMIC_DRAW);
-        }
-        write_run(target, contents, 0, contents->count);
+        if (contents->count >= array->capacity && !allocate_mapped(array, target, contents, error))
+            return false;
+        if (contents->count > 0)
+            memcpy(array->mapped, contents->items, contents->count * contents->item_bytes);
     }
     array->revision = contents->revision;
-    return reserve_scratch(array, array->capacity / WORD_BITS + 1, error);
+    return true;
 }
 
 static size_t rows_for(const device *gl, size_t texels)

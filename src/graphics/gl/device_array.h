@@ -1,10 +1,10 @@
 /* A copy in the driver of an array in which a few scattered items change each frame. Only those are
- * sent, nothing is mapped, and nothing waits for an earlier frame.
+ * sent, and nothing waits for an earlier frame.
  *
  * A graphics card may still be reading last frame's copy, and is slow over thousands of small
  * writes. So its copy is a texture, the changed items go over in one new buffer, and one draw call
- * scatters them, as points, to their texels. A software driver has finished with its vertices when
- * a draw call returns, so its copy is a buffer that is written in place. */
+ * scatters them, as points, to their texels. A software driver has finished with a frame by the
+ * time that it is shown, so its copy is a buffer that is mapped once, and written in place. */
 #ifndef TALUS_GRAPHICS_GL_DEVICE_ARRAY_H
 #define TALUS_GRAPHICS_GL_DEVICE_ARRAY_H
 
@@ -21,6 +21,7 @@ typedef struct array_contents {
 /* All zeros is empty. It is used either as a buffer or as a texture. */
 typedef struct device_array {
     GLuint buffer; /* with a texture, it holds the changes */
+    char *mapped;  /* the buffer's storage, without a texture */
     GLuint texture, framebuffer, scatter_program, scatter_array;
     size_t capacity; /* in items */
     size_t rows;     /* of the texture */
@@ -30,7 +31,7 @@ typedef struct device_array {
     size_t scratch_capacity;
 } device_array;
 
-/* Brings the buffer up to date, and binds it to `target`. */
+/* Brings the buffer up to date, and binds it to `target`. No drawing from it may be under way. */
 bool device_array_sync_buffer(device_array *array, GLenum target, const array_contents *contents,
                               talus_error *error);
 

@@ -7,7 +7,7 @@
 #include "graphics/scene.h"
 
 typedef struct render_target {
-    GLuint framebuffer, renderbuffers[2];
+    GLuint framebuffer, renderbuffers[2]; /* the colours and the depths */
     int width, height;
 } render_target;
 

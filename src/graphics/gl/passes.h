@@ -39,19 +39,33 @@ typedef struct terrain_pass {
     bool hard_rims; /* of holes, also with multisampling */
 } terrain_pass;
 
+typedef enum terrain_output {
+    TERRAIN_COLOURS,
+    TERRAIN_DEPTHS,
+    TERRAIN_G_BUFFER /* the depths and their gradients */
+} terrain_output;
+
 /* The geometry must be up to date. */
 bool terrain_pass_draw(terrain_pass *pass, const window_maps *windows, const terrain_scene *scene,
-                       const render_settings *settings, bool depth_only, talus_error *error);
+                       const render_settings *settings, terrain_output output, talus_error *error);
 
-/* A software driver shades 4x4 pixels for each triangle that touches them, which is many times over
- * with a fine mesh. Deferred shading draws the depths only, and then shades each pixel once. */
-bool terrain_pass_prefers_deferred(const device *gl, const render_settings *settings);
-
-/* Shades the ground whose depths have been drawn, with one sample a pixel, and copied. */
+/* Shades the ground from the G-buffer, whose depths have been through depth_pass_copy. */
 bool terrain_pass_shade(terrain_pass *pass, const device *gl, const window_maps *windows,
                         const terrain_scene *scene, const render_settings *settings,
                         talus_error *error);
 void terrain_pass_release(terrain_pass *pass);
+
+typedef struct g_buffer {
+    GLuint framebuffer, gradients;
+    int width, height;
+} g_buffer;
+
+/* Whether deferred shading can draw this, and is the quicker way. It has one sample a pixel. */
+bool g_buffer_suits(const device *gl, const render_settings *settings);
+
+/* Makes it the target. It shares the frame's depths. */
+bool g_buffer_bind(g_buffer *buffer, const frame *target, talus_error *error);
+void g_buffer_release(g_buffer *buffer);
 
 typedef struct sky_pass {
     GLuint program, chequers_program, texture;

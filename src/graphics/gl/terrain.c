@@ -172,7 +172,7 @@ static void delete_programs(terrain_pass *pass)
 }
 
 bool terrain_pass_draw(terrain_pass *pass, const window_maps *windows, const terrain_scene *scene,
-                       const render_settings *settings, bool depth_only, talus_error *error)
+                       const render_settings *settings, terrain_output output, talus_error *error)
 {
     if (pass->geometry.drawn == 0)
         return true;
@@ -182,10 +182,11 @@ bool terrain_pass_draw(terrain_pass *pass, const window_maps *windows, const ter
     pass->built_for = windows->variant;
     if (!has_holes(scene, windows) && can_cull_back_faces(scene->terrain, eye))
         glEnable(GL_CULL_FACE);
+    const bool depth_only = output != TERRAIN_COLOURS;
     bool drawn = true;
     if (depth_only || settings->render != RENDER_FILL) {
         /* Hidden-line removal: first the faces, depth only, pushed back by a polygon offset. */
-        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+        glColorMask(output == TERRAIN_G_BUFFER, output == TERRAIN_G_BUFFER, GL_FALSE, GL_FALSE);
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(depth_only ? 0 : -2 * settings->scale, depth_only ? 0 : -16);
         drawn = draw(pass, windows, scene, eye, DEPTH_ONLY, GL_FILL, error);
@@ -206,14 +207,6 @@ bool terrain_pass_draw(terrain_pass *pass, const window_maps *windows, const ter
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDisable(GL_CULL_FACE);
     return drawn;
-}
-
-bool terrain_pass_prefers_deferred(const device *gl, const render_settings *settings)
-{
-    /* Without clip control, the depths are too coarse to give slopes. */
-    return gl->software && gl->clip_control && settings->render == RENDER_FILL &&
-           settings->shade != SHADE_FLAT && settings->tint == TALUS_TINT_OFF &&
-           !settings->look.no_texturing;
 }
 
 bool terrain_pass_shade(terrain_pass *pass, const device *gl, const window_maps *windows,

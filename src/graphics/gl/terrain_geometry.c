@@ -21,12 +21,15 @@ static void choose_source(terrain_geometry *geometry, const void *source, bool f
 /* OpenGL ES can draw a triangle's edges only from fetched corners. */
 static bool prefers_fetching(const device *gl)
 {
-    return !gl->software || gl->es;
+    return !gl->software || gl->es || !GLAD_GL_ARB_buffer_storage;
 }
 
 static bool sync_buffers(terrain_geometry *geometry, const array_contents *vertices,
                          const array_contents *triangles, talus_error *error)
 {
+    /* The last frame has as a rule been shown or read by now, so this only makes sure. */
+    if (geometry->drawing)
+        glClientWaitSync(geometry->drawing, GL_SYNC_FLUSH_COMMANDS_BIT, UINT64_MAX);
     glBindVertexArray(geometry->array);
     if (!device_array_sync_buffer(&geometry->vertices, GL_ARRAY_BUFFER, vertices, error) ||
         !device_array_sync_buffer(&geometry->triangles, GL_ELEMENT_ARRAY_BUFFER, triangles, error))
@@ -140,7 +143,8 @@ void terrain_geometry_apply(terrain_geometry *geometry, const device *gl)
 
 /* A software driver shades vertices on this thread, and starts on the pixels only at a flush. With
  * batches, its other threads do that meanwhile. */
-static void draw_in_batches(GLenum primitive, GLsizei corners, int instances)
+static void draw_in_batches(terrain_geometry *geometry, GLenum primitive, GLsizei corners,
+                            int instances)
 {
     enum { BATCH_CORNERS = 3 * 8192 };
     for (GLsizei first = 0, count; first < corners; first += count) {
@@ -149,10 +153,11 @@ static void draw_in_batches(GLenum primitive, GLsizei corners, int instances)
                                 device_offset((size_t)first * sizeof(uint32_t)), instances);
         glFlush();
     }
+    glDeleteSync(geometry->drawing);
+    geometry->drawing = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 }
 
-void terrain_geometry_draw(const terrain_geometry *geometry, GLuint program, GLenum mode,
-                           int instances)
+void terrain_geometry_draw(terrain_geometry *geometry, GLuint program, GLenum mode, int instances)
 {
     glUniform1ui(glGetUniformLocation(program, "clock_ms"), geometry->clock_ms);
     glUniform1f(glGetUniformLocation(program, "slide_ms"), (float)(1000 * TALUS_MORPH_SECONDS));
@@ -169,7 +174,7 @@ void terrain_geometry_draw(const terrain_geometry *geometry, GLuint program, GLe
     if (geometry->fetched)
         glDrawArraysInstanced(primitive, 0, corners, instances);
     else
-        draw_in_batches(primitive, corners, instances);
+        draw_in_batches(geometry, primitive, corners, instances);
     if (outlined)
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
@@ -179,6 +184,7 @@ void terrain_geometry_release(terrain_geometry *geometry)
     device_array_release(&geometry->vertices);
     device_array_release(&geometry->triangles);
     glDeleteVertexArrays(1, &geometry->array);
+    glDeleteSync(geometry->drawing);
     glDeleteTextures(3, (GLuint[]){geometry->tints, geometry->palette, geometry->holes});
     *geometry = (terrain_geometry){0};
 }

@@ -16,6 +16,7 @@ typedef struct terrain_geometry {
     const void *source; /* the mesh or morph that they were made from */
     device_array vertices, triangles;
     GLuint array, tints, palette, holes;
+    GLsync drawing; /* follows the last drawing from the buffers */
     size_t drawn;
     uint32_t clock_ms;
     int list_bits;
@@ -40,8 +41,7 @@ bool terrain_geometry_set_tints(terrain_geometry *geometry, const device *gl, co
 void terrain_geometry_apply(terrain_geometry *geometry, const device *gl);
 
 /* The program in use must have FETCHED defined if `fetched` is set. `mode` is a polygon mode. */
-void terrain_geometry_draw(const terrain_geometry *geometry, GLuint program, GLenum mode,
-                           int instances);
+void terrain_geometry_draw(terrain_geometry *geometry, GLuint program, GLenum mode, int instances);
 void terrain_geometry_release(terrain_geometry *geometry);
 
 #endif

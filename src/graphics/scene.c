@@ -88,7 +88,7 @@ bool scene_update_bintree(terrain_scene *scene, talus_compute compute, talus_err
     }
     talus_bintree_sync(scene->tree);
     if (scene->tree && !scene->mesh)
-        scene->mesh = talus_mesh_create(scene->tree, error);
+        scene->mesh = talus_mesh_create_unlisted(scene->tree, error);
     if (scene->mesh && !scene->morph)
         scene->morph = talus_morph_create_indexed(scene->mesh, error);
     return scene->morph != NULL;

@@ -172,6 +172,32 @@ static void the_measured_bound_is_the_least_pixel_error_that_the_mesh_meets(void
     release_scene(&s);
 }
 
+static void an_unlisted_mesh_is_the_same_but_for_its_corners(void **state)
+{
+    (void)state;
+    assert_null(talus_mesh_create_unlisted(NULL, NULL));
+    talus_random random = {12};
+    for (int trial = 0; trial < 60; trial++) {
+        scene s = random_scene(&random, 90);
+        talus_mesh *const unlisted = talus_mesh_create_unlisted(s.tree, NULL);
+        talus_mesh_set_curvature(unlisted, s.radius);
+        for (int frame = 0; frame < 12; frame++) {
+            random_move(&random, &s);
+            s.limits.queue = frame % 5 == 3 ? TALUS_QUEUE_FIFO : TALUS_QUEUE_PRIORITY;
+            update_mesh(s.mesh, &s.camera, &s.limits);
+            update_mesh(unlisted, &s.camera, &s.limits);
+            talus_mesh_reorder(unlisted);
+            const talus_mesh_info info = talus_mesh_describe(unlisted);
+            assert_true(!info.corners && !info.changed && info.changed_count == 0);
+            assert_int_equal(info.drawn, talus_mesh_describe(s.mesh).drawn);
+            assert_same_triangles(set_of_mesh(unlisted, frame % 2), set_of_mesh(s.mesh, frame % 2));
+        }
+        assert_near(talus_mesh_error(unlisted), talus_mesh_error(s.mesh), 0);
+        talus_mesh_destroy(unlisted);
+        release_scene(&s);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -180,6 +206,7 @@ int main(void)
         cmocka_unit_test(a_mesh_that_was_never_updated_is_empty),
         cmocka_unit_test(a_mesh_tells_its_levels_and_resolved_limits),
         cmocka_unit_test(reordering_keeps_the_triangles_and_is_a_revision),
+        cmocka_unit_test(an_unlisted_mesh_is_the_same_but_for_its_corners),
         cmocka_unit_test(a_reset_in_mid_slide_puts_the_heights_back),
         cmocka_unit_test(the_measured_bound_is_the_least_pixel_error_that_the_mesh_meets),
     };

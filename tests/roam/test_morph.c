@@ -1,6 +1,6 @@
 #include "roam/mesh_checks.h"
 
-#include "graphics/roam/morph.h"
+#include "graphics/roam/morph_busy.h"
 #include "math/vector.h"
 
 static void step(talus_morph *morph, const scene *s, double seconds, bool slide)
@@ -15,7 +15,7 @@ static triangle_set set_of_morph(const talus_morph *morph, bool whole)
     talus_triangle *const all = calloc(info.triangles, sizeof *all);
     require(all, "out of memory");
     memcpy(all, info.corners, info.drawn * sizeof *all);
-    talus_draw_list_culled(&morph->mesh.blocks, all + info.drawn);
+    talus_blocks_triangles(&morph->mesh.blocks, false, all + info.drawn);
     const triangle_set list =
         set_of_corners((const uint32_t *)all, whole ? info.triangles : info.drawn);
     free(all);
@@ -72,6 +72,54 @@ static void it_has_no_cracks_on_the_way_and_ends_as_the_mesh(void **state)
                             talus_sample_count(vertices) * sizeof(float));
         talus_morph_destroy(morph);
         talus_terrain_destroy(vertices);
+        release_scene(&s);
+    }
+}
+
+/* What looking at every block would find. */
+static void assert_no_block_is_overlooked(const talus_morph *morph)
+{
+    const talus_blocks *const blocks = &morph->mesh.blocks;
+    size_t leaving = 0;
+    for (talus_block_id id = 1; id < blocks->count; id++) {
+        if (blocks->all[id].is_free)
+            continue;
+        const talus_morph_block *const state = &morph->states[id];
+        assert_int_equal(state->target_split,
+                         *talus_morph_target_splits(&morph->target, &blocks->all[id]));
+        assert_true(morph->busy.listed[id] || !talus_morph_has_work(morph, id));
+        leaving += state->leaving != 0;
+    }
+    assert_int_equal(morph->leaving_blocks, leaving);
+}
+
+static void it_finds_all_its_work_across_missed_updates_and_changes_of_queue(void **state)
+{
+    (void)state;
+    talus_random random = {6};
+    for (int trial = 0; trial < 80; trial++) {
+        scene s = random_scene(&random, 90);
+        talus_morph *const morph = talus_morph_create(s.mesh, NULL);
+        if (trial % 3 == 0)
+            s.limits.max_count = (size_t)talus_random_int(&random, 2, 3000);
+        for (int frame = 0; frame < 30; frame++) {
+            random_move(&random, &s);
+            const int event = talus_random_int(&random, 0, 11);
+            s.limits.queue = event == 0 ? TALUS_QUEUE_FIFO : TALUS_QUEUE_PRIORITY;
+            update_mesh(s.mesh, event == 1 ? NULL : &s.camera, &s.limits);
+            if (event == 2)
+                talus_mesh_reorder(s.mesh);
+            if (event == 3)
+                continue;
+            assert_true(talus_morph_update(morph, TALUS_MORPH_SECONDS / 5, event != 4, NULL));
+            assert_no_block_is_overlooked(morph);
+            const triangle_set whole = set_of_morph(morph, true);
+            assert_crack_free(s.terrain, whole);
+            free(whole.corners);
+            if (event == 4)
+                assert_same_triangles(set_of_morph(morph, false), set_of_mesh(s.mesh, false));
+        }
+        talus_morph_destroy(morph);
         release_scene(&s);
     }
 }
@@ -351,6 +399,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_has_no_cracks_on_the_way_and_ends_as_the_mesh),
+        cmocka_unit_test(it_finds_all_its_work_across_missed_updates_and_changes_of_queue),
         cmocka_unit_test(the_ground_never_jumps),
         cmocka_unit_test(nor_when_slides_are_reversed_nor_along_clamped_edges),
         cmocka_unit_test(an_indexed_morph_has_the_same_triangles_and_heights),

@@ -57,7 +57,7 @@ static triangle_set triangles_of(const paged_view *v, bool whole)
         corners[i] =
             talus_point_number(&v->tree->shape, (talus_point){vertices[info.corners[i]].column,
                                                               vertices[info.corners[i]].row});
-    talus_draw_list_culled(&v->morph->mesh.blocks, (talus_triangle *)corners + info.drawn);
+    talus_blocks_triangles(&v->morph->mesh.blocks, false, (talus_triangle *)corners + info.drawn);
     const triangle_set set = set_of_corners(corners, whole ? info.triangles : info.drawn);
     free(corners);
     return set;

@@ -43,6 +43,7 @@ typedef struct talus_block {
     uint8_t shift;   /* neighbouring diamonds are 1 << shift cells apart */
     bool interior;   /* none of its triangles needs clamping */
     bool is_free;
+    uint8_t drawn_count; /* for a draw list that only counts */
 } talus_block;
 
 typedef struct talus_block_data {

@@ -6,7 +6,7 @@
 
 enum {
     REORDER_SHARE = 4, /* reorder once one slot in so many has been patched */
-    LOOKAHEAD = 32     /* items between prefetching memory and using it */
+    LOOKAHEAD = 96     /* items between prefetching memory and using it */
 };
 
 static bool reserve_slots(talus_draw_list *list, size_t count, talus_error *error)
@@ -20,9 +20,10 @@ static bool reserve_slots(talus_draw_list *list, size_t count, talus_error *erro
 
 bool talus_draw_list_open(talus_draw_list *list, size_t capacity, talus_error *error)
 {
-    return reserve_slots(list, capacity, error) &&
-           talus_id_list_reserve(&list->touched, capacity, error) &&
-           talus_id_list_reserve(&list->changed, capacity, error);
+    return talus_id_list_reserve(&list->touched, capacity, error) &&
+           (list->kind == TALUS_LIST_COUNT_ONLY ||
+            (reserve_slots(list, capacity, error) &&
+             talus_id_list_reserve(&list->changed, capacity, error)));
 }
 
 void talus_draw_list_release(talus_draw_list *list)
@@ -121,7 +122,7 @@ static size_t add_new(talus_draw_list *list, const talus_blocks *blocks)
         prefetch_touched(list, blocks, i);
         const talus_half_id id = list->touched.ids[i];
         talus_triangle triangle;
-        if (!triangle_of(blocks, id, list->indexed, &triangle)) {
+        if (!triangle_of(blocks, id, list->kind == TALUS_LIST_VERTICES, &triangle)) {
             *talus_slot_of(blocks, id) = TALUS_NO_SLOT;
             continue;
         }
@@ -158,10 +159,47 @@ static void close_holes(talus_draw_list *list, const talus_blocks *blocks, size_
     slots->count = kept;
 }
 
+static size_t count_drawn(const talus_blocks *blocks, talus_block_id id)
+{
+    const talus_block *const block = &blocks->all[id];
+    talus_triangle triangles[2 * TALUS_BLOCK_DIAMONDS];
+    if (!block->interior)
+        return talus_block_triangles(blocks, id, block->visible, triangles);
+    const talus_mask leaves = block->visible & ~block->split;
+    return (size_t)__builtin_popcountll(leaves & block->parent_split[0]) +
+           (size_t)__builtin_popcountll(leaves & block->parent_split[1]);
+}
+
+/* In place of a patch: counts the triangles of each touched block again, once. */
+static void recount(talus_draw_list *list, const talus_blocks *blocks)
+{
+    enum { STALE = UINT8_MAX };
+    uint32_t *const ids = list->touched.ids;
+    size_t stale_count = 0, count = list->owners.count;
+    for (size_t i = 0; i < list->touched.count; i++) {
+        if (i + LOOKAHEAD < list->touched.count)
+            __builtin_prefetch(talus_block_of(blocks, ids[i + LOOKAHEAD] / 2));
+        const talus_block_id id = ids[i] / 2 / TALUS_BLOCK_DIAMONDS;
+        const size_t before = blocks->all[id].drawn_count, is_new = before != STALE;
+        count -= before * is_new;
+        blocks->all[id].drawn_count = STALE;
+        ids[stale_count] = id;
+        stale_count += is_new;
+    }
+    for (size_t i = 0; i < stale_count; i++)
+        count += blocks->all[ids[i]].drawn_count = (uint8_t)count_drawn(blocks, ids[i]);
+    list->owners.count = count;
+    list->touched.count = 0;
+}
+
 bool talus_draw_list_patch(talus_draw_list *list, const talus_blocks *blocks, talus_error *error)
 {
     list->changed.count = 0;
     list->all_changed = list->owners.count == 0;
+    if (list->kind == TALUS_LIST_COUNT_ONLY) {
+        recount(list, blocks);
+        return true;
+    }
     if (!talus_id_list_reserve(&list->changed, list->touched.count, error) ||
         !reserve_slots(list, list->owners.count + list->touched.count, error))
         return false;
@@ -184,6 +222,21 @@ static void append_block(talus_draw_list *list, const talus_blocks *blocks, talu
     }
 }
 
+static void append_level(talus_draw_list *list, const talus_blocks *blocks,
+                         const talus_block_level *on_level)
+{
+    enum { BLOCKS_AHEAD = 4, SLOTS_A_LINE = TALUS_CACHE_LINE / sizeof(uint32_t) };
+    for (size_t i = 0; i < on_level->count; i++) {
+        if (i + BLOCKS_AHEAD < on_level->count) {
+            const talus_block_id later = talus_level_block(on_level, i + BLOCKS_AHEAD);
+            __builtin_prefetch(&blocks->all[later]);
+            for (int slot = 0; slot < 2 * TALUS_BLOCK_DIAMONDS; slot += SLOTS_A_LINE)
+                __builtin_prefetch(&blocks->data[later].slots[slot]);
+        }
+        append_block(list, blocks, talus_level_block(on_level, i));
+    }
+}
+
 bool talus_draw_list_reorder(talus_draw_list *list, const talus_blocks *blocks)
 {
     if (list->writes_since_reorder <= list->owners.count / REORDER_SHARE ||
@@ -197,26 +250,28 @@ bool talus_draw_list_reorder(talus_draw_list *list, const talus_blocks *blocks)
     list->writes_since_reorder = list->owners.count = 0;
     list->all_changed = true;
     for (int level = 0; level <= blocks->tree->shape.levels; level++)
-        for (size_t i = 0; i < blocks->levels[level].count; i++)
-            append_block(list, blocks, talus_level_block(&blocks->levels[level], i));
+        append_level(list, blocks, &blocks->levels[level]);
     return true;
 }
 
-size_t talus_block_culled(const talus_blocks *blocks, talus_block_id id, talus_triangle *culled)
+size_t talus_block_triangles(const talus_blocks *blocks, talus_block_id id, talus_mask diamonds,
+                             talus_triangle *triangles)
 {
     const talus_block *const block = &blocks->all[id];
     size_t count = 0;
     for (uint32_t half = 0; half < 2; half++)
-        for (talus_mask mask = block->parent_split[half] & ~block->split & ~block->visible; mask;) {
+        for (talus_mask mask = block->parent_split[half] & ~block->split & diamonds; mask;) {
             talus_triangle triangle;
             if (triangle_of(blocks, 2 * talus_take_diamond(id, &mask) + half, false, &triangle))
-                culled[count++] = triangle;
+                triangles[count++] = triangle;
         }
     return count;
 }
 
-void talus_draw_list_culled(const talus_blocks *blocks, talus_triangle *culled)
+void talus_blocks_triangles(const talus_blocks *blocks, bool drawn, talus_triangle *triangles)
 {
-    for (talus_block_id id = 1; id < blocks->count; id++)
-        culled += talus_block_culled(blocks, id, culled);
+    for (talus_block_id id = 1; id < blocks->count; id++) {
+        const talus_mask visible = blocks->all[id].visible;
+        triangles += talus_block_triangles(blocks, id, drawn ? visible : ~visible, triangles);
+    }
 }

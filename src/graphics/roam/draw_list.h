@@ -17,8 +17,14 @@
 #include "graphics/roam/block.h"
 #include "util/id_list.h"
 
+typedef enum talus_list_kind {
+    TALUS_LIST_SAMPLES,   /* a corner is a sample's number */
+    TALUS_LIST_VERTICES,  /* a corner is a talus_vertex_id */
+    TALUS_LIST_COUNT_ONLY /* there are no slots, and only `owners.count` is kept */
+} talus_list_kind;
+
 typedef struct talus_draw_list {
-    bool indexed; /* a corner is a talus_vertex_id, and not a sample's number */
+    talus_list_kind kind;
     talus_triangle *drawn;
     talus_id_list owners;        /* the half in each slot of `drawn`; its count is the list's */
     talus_id_list touched;       /* halves that may have come or gone since the last patch */
@@ -39,11 +45,12 @@ bool talus_draw_list_patch(talus_draw_list *list, const talus_blocks *blocks, ta
  * rewrites it block by block, memory permitting, and returns true. It goes after a patch. */
 bool talus_draw_list_reorder(talus_draw_list *list, const talus_blocks *blocks);
 
-/* Writes the mesh's triangles that are not drawn. */
-void talus_draw_list_culled(const talus_blocks *blocks, talus_triangle *culled);
+/* Writes the mesh's triangles that are `drawn`, or those that are culled, block by block. */
+void talus_blocks_triangles(const talus_blocks *blocks, bool drawn, talus_triangle *triangles);
 
-/* The same for one block. Returns how many it wrote: at most two for each diamond. */
-size_t talus_block_culled(const talus_blocks *blocks, talus_block_id id, talus_triangle *culled);
+/* Writes those of some diamonds of one block, and returns how many: at most two for each. */
+size_t talus_block_triangles(const talus_blocks *blocks, talus_block_id id, talus_mask diamonds,
+                             talus_triangle *triangles);
 
 /* Which child of its parent a half's diamond is. That goes by the direction of its hypotenuse,
  * which on even levels alternates from each diamond to the next. */

@@ -75,8 +75,34 @@ static TALUS_INLINE talus_mask bounds_test(const talus_split_criterion *restrict
     return talus_mask_of(affected);
 }
 
+/* `crossed` is from bounds_test. */
+static TALUS_INLINE talus_mask visible_diamonds(const talus_split_criterion *criterion,
+                                                talus_block_size size, const talus_block *block,
+                                                const talus_block_data *data, int32_t crossed,
+                                                bool curved)
+{
+    talus_mask visible = block->valid;
+    for (talus_mask planes = (talus_mask)crossed % HORIZON; planes;)
+        visible &= diamonds_inside(criterion, criterion->frustum[talus_take_bit(&planes)], size,
+                                   block->origin, data, curved);
+    if (curved && crossed & HORIZON)
+        visible &= ~diamonds_hidden(criterion, size, block->origin, data);
+    return visible;
+}
+
+/* The same block in another set, if that is given and has it. */
+static TALUS_INLINE const talus_block *same_block_in(const talus_blocks *others,
+                                                     talus_block_range range, uint32_t member)
+{
+    const talus_point origin = {(int32_t)range.group->x[member], (int32_t)range.group->y[member]};
+    const talus_block_id id =
+        others ? talus_directory_find(&others->directory, range.level, origin) : 0;
+    return id ? &others->all[id] : NULL;
+}
+
 static TALUS_INLINE bool cull(talus_persistent_mesh *mesh, const talus_split_criterion *criterion,
-                              talus_block_range range, bool curved, talus_error *error)
+                              talus_block_range range, const talus_blocks *culled, bool curved,
+                              talus_error *error)
 {
     const talus_blocks *const blocks = &mesh->blocks;
     talus_block_bounds *const group = range.group;
@@ -84,26 +110,29 @@ static TALUS_INLINE bool cull(talus_persistent_mesh *mesh, const talus_split_cri
     int32_t crossed[TALUS_GROUP_BLOCKS], in_frustum[TALUS_GROUP_BLOCKS];
     talus_mask members =
         bounds_test(criterion, size, group, crossed, in_frustum, curved) & range.members;
+    const talus_block *known[TALUS_GROUP_BLOCKS];
     /* Prefetch what the next loop reads. */
     for (talus_mask later = members; later;) {
-        const uint32_t member = talus_take_bit(&later);
-        const int first_plane =
-            __builtin_ctz((unsigned)crossed[member] | 1 << (TALUS_FRUSTUM_SIDES - 1));
+        const uint32_t member = talus_take_bit(&later),
+                       planes = (uint32_t)crossed[member] % HORIZON;
         __builtin_prefetch(&blocks->all[group->ids[member]]);
-        talus_prefetch_floats(
-            heights_facing(&blocks->data[group->ids[member]], criterion->frustum[first_plane]));
+        known[member] = crossed[member] ? same_block_in(culled, range, member) : NULL;
+        if (known[member])
+            __builtin_prefetch(known[member]);
+        else if (planes)
+            talus_prefetch_floats(heights_facing(&blocks->data[group->ids[member]],
+                                                 criterion->frustum[__builtin_ctz(planes)]));
     }
     while (members) {
         const uint32_t member = talus_take_bit(&members);
         const talus_block_id id = group->ids[member];
         const talus_block *const block = &blocks->all[id];
         group->in_frustum[member] = in_frustum[member];
-        talus_mask visible = in_frustum[member] == TALUS_OUTSIDE_FRUSTUM ? 0 : block->valid;
-        for (talus_mask planes = (talus_mask)crossed[member] % HORIZON; planes;)
-            visible &= diamonds_inside(criterion, criterion->frustum[talus_take_bit(&planes)], size,
-                                       block->origin, &blocks->data[id], curved);
-        if (curved && crossed[member] & HORIZON)
-            visible &= ~diamonds_hidden(criterion, size, block->origin, &blocks->data[id]);
+        const talus_mask visible = in_frustum[member] == TALUS_OUTSIDE_FRUSTUM ? 0
+                                   : known[member]
+                                       ? known[member]->visible
+                                       : visible_diamonds(criterion, size, block, &blocks->data[id],
+                                                          crossed[member], curved);
         if (visible != block->visible && !talus_persistent_set_visible(mesh, id, visible, error))
             return false;
     }
@@ -112,22 +141,23 @@ static TALUS_INLINE bool cull(talus_persistent_mesh *mesh, const talus_split_cri
 
 static TALUS_INLINE bool cull_on_ground(talus_persistent_mesh *mesh,
                                         const talus_split_criterion *criterion,
-                                        talus_block_range range, talus_error *error)
+                                        talus_block_range range, const talus_blocks *culled,
+                                        talus_error *error)
 {
-    return criterion->curvature > 0 ? cull(mesh, criterion, range, true, error)
-                                    : cull(mesh, criterion, range, false, error);
+    return criterion->curvature > 0 ? cull(mesh, criterion, range, culled, true, error)
+                                    : cull(mesh, criterion, range, culled, false, error);
 }
 
 static TALUS_AVX2 bool cull_avx2(talus_persistent_mesh *mesh,
                                  const talus_split_criterion *criterion, talus_block_range range,
-                                 talus_error *error)
+                                 const talus_blocks *culled, talus_error *error)
 {
-    return cull_on_ground(mesh, criterion, range, error);
+    return cull_on_ground(mesh, criterion, range, culled, error);
 }
 
 bool talus_frustum_cull(talus_persistent_mesh *mesh, const talus_split_criterion *criterion,
-                        talus_block_range range, talus_error *error)
+                        talus_block_range range, const talus_blocks *culled, talus_error *error)
 {
-    return criterion->avx2 ? cull_avx2(mesh, criterion, range, error)
-                           : cull_on_ground(mesh, criterion, range, error);
+    return criterion->avx2 ? cull_avx2(mesh, criterion, range, culled, error)
+                           : cull_on_ground(mesh, criterion, range, culled, error);
 }

@@ -43,13 +43,25 @@ static bool check_limits(const talus_limits *limits, talus_error *error)
     return true;
 }
 
-talus_mesh *talus_mesh_create(const talus_bintree *tree, talus_error *error)
+static talus_mesh *create(const talus_bintree *tree, bool unlisted, talus_error *error)
 {
     talus_mesh *const mesh =
         talus_given(tree, error) ? talus_allocate(1, sizeof *mesh, error) : NULL;
-    if (mesh)
+    if (mesh) {
         mesh->tree = tree;
+        mesh->unlisted = unlisted || tree->paged;
+    }
     return mesh;
+}
+
+talus_mesh *talus_mesh_create(const talus_bintree *tree, talus_error *error)
+{
+    return create(tree, false, error);
+}
+
+talus_mesh *talus_mesh_create_unlisted(const talus_bintree *tree, talus_error *error)
+{
+    return create(tree, true, error);
 }
 
 static void empty(talus_mesh *mesh)
@@ -151,6 +163,8 @@ static bool build(talus_mesh *mesh, const talus_camera *camera, const talus_limi
     const bool by_priority = limits->queue == TALUS_QUEUE_PRIORITY;
     const bool switched = by_priority != mesh->by_priority;
     mesh->by_priority = by_priority;
+    mesh->priority.mesh.changed_blocks.count = 0;
+    mesh->priority.mesh.list.kind = mesh->unlisted ? TALUS_LIST_COUNT_ONLY : TALUS_LIST_SAMPLES;
     mesh->built = by_priority ? talus_priority_update(&mesh->priority, &mesh->criterion, error)
                               : talus_fifo_build(&mesh->fifo, &mesh->criterion, error);
     if (by_priority && !camera && talus_mesh_has_holes(mesh)) {
@@ -236,7 +250,7 @@ talus_mesh_info talus_mesh_describe(const talus_mesh *mesh)
         info = talus_persistent_describe(&mesh->priority.mesh);
         info.limited = mesh->priority.limited;
     }
-    if (mesh->tree->paged) {
+    if (mesh->unlisted) {
         info.corners = info.changed = NULL;
         info.changed_count = 0;
     }

@@ -13,6 +13,7 @@
 struct talus_mesh {
     const talus_bintree *tree;
     bool built, by_priority;
+    bool unlisted; /* it describes no corners */
     uint64_t revision;
     double radius; /* for the next update; 0 if flat */
 

@@ -125,21 +125,32 @@ static bool convert_cut(talus_mesh *mesh, talus_error *error)
     return made;
 }
 
+/* Where the priority queue keeps no list of its drawn or culled triangles, it borrows the FIFO's.
+ */
+static bool list_from_blocks(talus_mesh *mesh, bool drawn, size_t count, talus_error *error)
+{
+    talus_triangles *const list = drawn ? &mesh->fifo.drawn : &mesh->fifo.culled;
+    if (!mesh->by_priority || count == 0)
+        return true;
+    list->count = 0;
+    if (!talus_triangles_reserve(list, count, error))
+        return false;
+    talus_blocks_triangles(&mesh->priority.mesh.blocks, drawn, list->items);
+    return true;
+}
+
 static bool convert(talus_mesh *mesh, bool whole, talus_error *error)
 {
     if (whole && talus_mesh_has_holes(mesh))
         return convert_cut(mesh, error);
     const talus_mesh_info info = talus_mesh_describe(mesh);
     const size_t culled = whole ? info.triangles - info.drawn : 0;
-    /* The priority queue keeps no list of culled triangles, and borrows the FIFO's. */
-    talus_triangles *const culled_list = &mesh->fifo.culled;
-    if (mesh->by_priority && culled) {
-        culled_list->count = 0;
-        if (!talus_triangles_reserve(culled_list, culled, error))
-            return false;
-        talus_draw_list_culled(&mesh->priority.mesh.blocks, culled_list->items);
-    }
-    const triangle_lists lists = {{info.corners, (const uint32_t *)culled_list->items},
+    if ((mesh->unlisted && !list_from_blocks(mesh, true, info.drawn, error)) ||
+        !list_from_blocks(mesh, false, culled, error))
+        return false;
+    const uint32_t *const drawn =
+        mesh->unlisted ? (const uint32_t *)mesh->fifo.drawn.items : info.corners;
+    const triangle_lists lists = {{drawn, (const uint32_t *)mesh->fifo.culled.items},
                                   {info.drawn, culled}};
     const size_t splits = talus_mesh_split_count(mesh);
     return talus_sample_count(mesh->tree->terrain) / SPARSEST_SET < splits

@@ -49,19 +49,25 @@ static void measure_list(triangle_list list)
     talus_parallel_for(list.m->compute, 0, chunks, 1, measure_chunk, &list);
 }
 
-/* The priority queue keeps no list of its culled triangles. */
-typedef struct culled_triangles {
+static void measure_array(const measurement *m, const talus_triangles *triangles)
+{
+    measure_list((triangle_list){m, triangles->count, (const uint32_t *)triangles->items, NULL});
+}
+
+/* The priority queue has no list of all its triangles. */
+typedef struct block_triangles {
     const measurement *m;
     const talus_blocks *blocks;
-} culled_triangles;
+} block_triangles;
 
-static void measure_culled(const void *context, talus_chunk chunk)
+static void measure_blocks(const void *context, talus_chunk chunk)
 {
-    const culled_triangles *const culled = context;
+    const block_triangles *const all = context;
     for (int id = chunk.begin; id < chunk.end; id++) {
         talus_triangle triangles[2 * TALUS_BLOCK_DIAMONDS];
-        const size_t count = talus_block_culled(culled->blocks, (talus_block_id)id, triangles);
-        const triangle_list list = {culled->m, count, (const uint32_t *)triangles, NULL};
+        const size_t count =
+            talus_block_triangles(all->blocks, (talus_block_id)id, UINT64_MAX, triangles);
+        const triangle_list list = {all->m, count, (const uint32_t *)triangles, NULL};
         measure_triangles(&list, 0, count, chunk.thread);
     }
 }
@@ -89,8 +95,7 @@ static double error_when_cut(const talus_mesh *mesh, const measurement *m)
 {
     talus_cut cut = {0};
     const bool made = talus_mesh_cut(mesh, &cut, NULL);
-    measure_list(
-        (triangle_list){m, cut.triangles.count, (const uint32_t *)cut.triangles.items, NULL});
+    measure_array(m, &cut.triangles);
     talus_cut_release(&cut);
     return made ? worst_of_all_threads(m) : INFINITY;
 }
@@ -107,15 +112,13 @@ double talus_mesh_error(const talus_mesh *mesh)
                            known_bound(mesh), worst};
     if (talus_mesh_has_holes(mesh))
         return error_when_cut(mesh, &m);
-    const talus_mesh_info info = talus_mesh_describe(mesh);
-    measure_list((triangle_list){&m, info.drawn, info.corners, NULL});
     if (mesh->by_priority) {
-        const culled_triangles culled = {&m, &mesh->priority.mesh.blocks};
-        talus_parallel_for(m.compute, 1, (int)culled.blocks->count, BLOCKS_A_CHUNK, measure_culled,
-                           &culled);
+        const block_triangles all = {&m, &mesh->priority.mesh.blocks};
+        talus_parallel_for(m.compute, 1, (int)all.blocks->count, BLOCKS_A_CHUNK, measure_blocks,
+                           &all);
     } else {
-        const talus_triangles *const culled = &mesh->fifo.culled;
-        measure_list((triangle_list){&m, culled->count, (const uint32_t *)culled->items, NULL});
+        measure_array(&m, &mesh->fifo.drawn);
+        measure_array(&m, &mesh->fifo.culled);
     }
     return worst_of_all_threads(&m);
 }

@@ -2,6 +2,8 @@
  * largest priority of any drawn leaf. */
 #include "graphics/roam/morph.h"
 
+#include "graphics/roam/bounds_test.h"
+
 /* A triangle came with the later of its parent's split and its own diamond's merge. Its apex is
  * that parent's centre. */
 static float change_of(const talus_morph *morph, talus_half_id half)
@@ -63,11 +65,21 @@ static void flush(statistics *s, bool cells)
     s->count = 0;
 }
 
+static TALUS_INLINE void prefetch_block(const talus_blocks *blocks, size_t id)
+{
+    __builtin_prefetch(&blocks->all[id]);
+    talus_prefetch_floats(blocks->data[id].errors);
+    talus_prefetch_floats(blocks->data[id].lows);
+    talus_prefetch_floats(blocks->data[id].highs);
+}
+
 /* Goes through every `step`th block, of the cells or of the other levels. */
 static void measure_blocks(statistics *s, size_t first, size_t step, bool cells)
 {
     const talus_blocks *const blocks = &s->morph->mesh.blocks;
     for (size_t id = first; id < blocks->count; id += step) {
+        if (!cells && id + 2 * step < blocks->count)
+            prefetch_block(blocks, id + 2 * step);
         if ((blocks->all[id].level == blocks->tree->shape.levels) != cells)
             continue;
         for (talus_mask mask = talus_block_drawn(&blocks->all[id]); mask;)

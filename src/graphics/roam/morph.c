@@ -12,6 +12,7 @@
 #include "graphics/roam/morph.h"
 
 #include "graphics/roam/frustum_cull.h"
+#include "graphics/roam/morph_busy.h"
 #include "graphics/roam/morph_waiting.h"
 #include "util/error.h"
 
@@ -37,10 +38,14 @@ static talus_morph_block *state_of(const talus_morph *morph, talus_diamond_id id
 static bool cull(const update *u, const talus_split_criterion *criterion, int level, size_t first)
 {
     talus_persistent_mesh *const mesh = &u->morph->mesh;
+    const talus_mesh *const target = u->morph->target.mesh;
+    const talus_blocks *const culled = target->by_priority && criterion == &target->criterion
+                                           ? &target->priority.mesh.blocks
+                                           : NULL;
     while (first < mesh->blocks.levels[level].count) {
         const talus_block_range range = talus_block_range_from(&mesh->blocks, level, first);
         first = range.end;
-        if (!talus_frustum_cull(mesh, criterion, range, u->error))
+        if (!talus_frustum_cull(mesh, criterion, range, culled, u->error))
             return false;
     }
     return true;
@@ -58,7 +63,7 @@ static bool adopt_blocks(const update *u, int level, size_t first)
         !talus_reserve(&morph->changed_at, &morph->changed_at_capacity,
                        blocks->capacity * TALUS_BLOCK_DIAMONDS, sizeof *morph->changed_at,
                        u->error) ||
-        !talus_id_list_reserve(&morph->busy[level], on_level->count - first, u->error) ||
+        !talus_morph_reserve_busy(morph, level, u->error) ||
         !talus_vertices_cover(&morph->vertices, blocks, u->error) ||
         (!cells && u->slides && !cull(u, &morph->last_criterion, level, first)))
         return false;
@@ -68,51 +73,11 @@ static bool adopt_blocks(const update *u, int level, size_t first)
         morph->states[id] =
             (talus_morph_block){.target_split = *talus_morph_target_splits(&morph->target, block),
                                 .was_visible = block->visible};
-        talus_id_list_push(&morph->busy[level], id);
+        if (morph->states[id].target_split)
+            talus_morph_make_busy(morph, id);
         talus_morph_mark_waiting(morph, id);
     }
     return cells || cull(u, u->criterion, level, first);
-}
-
-/* Reads the target's splits for the blocks from id `first` on, as many as a group has, and lists
- * the busy ones. Short loops, so that the cache misses overlap. */
-static void compare_blocks(talus_morph *morph, size_t first)
-{
-    const talus_blocks *const blocks = &morph->mesh.blocks;
-    const size_t left = blocks->count - first;
-    const size_t count = left < TALUS_GROUP_BLOCKS ? left : TALUS_GROUP_BLOCKS;
-    const talus_mask *splits[TALUS_GROUP_BLOCKS];
-    for (size_t i = 0; i < count; i++) {
-        splits[i] = talus_morph_target_splits(&morph->target, &blocks->all[first + i]);
-        __builtin_prefetch(splits[i]);
-        __builtin_prefetch(&morph->states[first + i]);
-    }
-    talus_mask differ = 0;
-    for (size_t i = 0; i < count; i++) {
-        const talus_block *const block = &blocks->all[first + i];
-        talus_morph_block *const state = &morph->states[first + i];
-        state->target_split = block->is_free ? 0 : *splits[i];
-        state->was_visible = block->visible;
-        state->waiting = 0;
-        differ |= (talus_mask)(((state->target_split ^ block->split) | state->leaving) != 0) << i;
-    }
-    while (differ) {
-        const talus_block_id id = (talus_block_id)first + talus_take_bit(&differ);
-        talus_id_list_push(&morph->busy[blocks->all[id].level], id);
-    }
-}
-
-static bool find_busy_blocks(talus_morph *morph, talus_error *error)
-{
-    const talus_blocks *const blocks = &morph->mesh.blocks;
-    for (int level = 0; level <= blocks->tree->shape.levels; level++) {
-        morph->busy[level].count = 0;
-        if (!talus_id_list_reserve(&morph->busy[level], blocks->levels[level].count, error))
-            return false;
-    }
-    for (size_t first = 1; first < blocks->count; first += TALUS_GROUP_BLOCKS)
-        compare_blocks(morph, first);
-    return true;
 }
 
 /* The block at a position in a list of busy ones. It prefetches a later one. */
@@ -131,13 +96,20 @@ static void note_arrivals(talus_morph *morph)
     size_t first = morph->first_departure;
     for (; first < morph->departure_count; first++) {
         const talus_departure slide = morph->departures[first];
-        if (first + LOOKAHEAD < morph->departure_count)
-            __builtin_prefetch(&vertices->items[morph->departures[first + LOOKAHEAD].id].start_ms);
+        if (first + LOOKAHEAD < morph->departure_count) {
+            const talus_diamond_id later = morph->departures[first + LOOKAHEAD].id;
+            __builtin_prefetch(&vertices->items[later].start_ms);
+            __builtin_prefetch(state_of(morph, later));
+            __builtin_prefetch(talus_block_of(&morph->mesh.blocks, later));
+        }
         if (vertices->clock_ms - slide.start_ms < TALUS_SLIDE_MS)
             break;
         const talus_mask still_on_it = vertices->items[slide.id].start_ms == slide.start_ms;
         talus_morph_block *const state = state_of(morph, slide.id);
-        state->arrived |= state->leaving & still_on_it << talus_index_of(slide.id);
+        const talus_mask arrived = state->leaving & still_on_it << talus_index_of(slide.id);
+        state->arrived |= arrived;
+        if (arrived)
+            talus_morph_make_busy(morph, slide.id / TALUS_BLOCK_DIAMONDS);
     }
     if (first > morph->departure_count / 2) {
         morph->departure_count -= first;
@@ -146,6 +118,13 @@ static void note_arrivals(talus_morph *morph)
         first = 0;
     }
     morph->first_departure = first;
+}
+
+static void set_leaving(talus_morph *morph, talus_morph_block *state, talus_mask leaving)
+{
+    morph->leaving_blocks += (size_t)(leaving != 0) - (size_t)(state->leaving != 0);
+    state->leaving = leaving;
+    state->arrived &= leaving;
 }
 
 static bool has_split_child(const talus_persistent_mesh *mesh, talus_diamond_id id)
@@ -175,8 +154,7 @@ static bool merge_block(const update *u, talus_block_id block_id)
         if (!talus_split_or_merge(&morph->mesh, id, u->error))
             return false;
         state->merged |= talus_bit_of(id);
-        state->leaving &= ~talus_bit_of(id);
-        state->arrived &= ~talus_bit_of(id);
+        set_leaving(morph, state, state->leaving & ~talus_bit_of(id));
         state->displaced &= ~talus_bit_of(id);
         morph->changed_at[id] = u->changed_at;
     }
@@ -186,13 +164,18 @@ static bool merge_block(const update *u, talus_block_id block_id)
 /* Fine levels first, so that a parent can merge in the same update as its children. */
 static bool cull_and_merge(const update *u)
 {
-    const talus_blocks *const blocks = &u->morph->mesh.blocks;
-    for (int level = blocks->tree->shape.levels - 1; level >= 0; level--) {
+    talus_morph *const morph = u->morph;
+    talus_id_list *const changed = &morph->mesh.changed_blocks;
+    for (int level = morph->mesh.blocks.tree->shape.levels - 1; level >= 0; level--) {
+        changed->count = 0;
         if (!cull(u, u->criterion, level, 0))
             return false;
-        const talus_id_list *const busy = &u->morph->busy[level];
+        for (size_t i = 0; i < changed->count; i++)
+            if (morph->states[changed->ids[i]].leaving)
+                talus_morph_make_busy(morph, changed->ids[i]);
+        const talus_id_list *const busy = &morph->busy.levels[level];
         for (size_t i = 0; i < busy->count; i++)
-            if (!merge_block(u, busy_block(u->morph, busy, i)))
+            if (!merge_block(u, busy_block(morph, busy, i)))
                 return false;
     }
     return true;
@@ -217,7 +200,6 @@ static bool split_block(update *u, talus_block_id block_id)
     const talus_block *const block = &morph->mesh.blocks.all[block_id];
     const talus_mask before = block->split, unwanted = before & ~state->target_split;
     const talus_mask due = state->target_split & ~before & ~state->waiting;
-    morph->settled &= !(unwanted | state->waiting);
     if (!(due | (unwanted ^ state->leaving) | state->disturbed))
         return true;
     for (talus_mask mask = due; mask && !u->budget_spent;) {
@@ -237,8 +219,7 @@ static bool split_block(update *u, talus_block_id block_id)
                          plan_slides(u, TALUS_SLIDE_BACK_IN, block_id, returning & u->slides) &&
                          plan_slides(u, TALUS_SLIDE_OUT, block_id, unwanted & ~state->leaving) &&
                          plan_slides(u, TALUS_SLIDE_FOLLOW, block_id, unwanted & state->disturbed);
-    state->leaving = unwanted;
-    state->arrived &= unwanted;
+    set_leaving(morph, state, unwanted);
     state->disturbed = 0;
     state->displaced |= sliding_in | unwanted;
     return planned;
@@ -252,6 +233,8 @@ static void disturb_children(talus_morph *morph, const talus_id_list *parents)
         for (int k = talus_persistent_children(&morph->mesh, parents->ids[i], children); k-- > 0;) {
             talus_morph_block *const state = state_of(morph, children[k]);
             state->disturbed |= state->leaving & talus_bit_of(children[k]);
+            if (state->disturbed)
+                talus_morph_make_busy(morph, children[k] / TALUS_BLOCK_DIAMONDS);
         }
     }
 }
@@ -290,6 +273,25 @@ static bool start_slides(const update *u, int level)
     return true;
 }
 
+/* Leaves busy the blocks that still have work. */
+static bool split_level(update *u, int level)
+{
+    talus_morph *const morph = u->morph;
+    talus_id_list *const busy = &morph->busy.levels[level];
+    size_t kept = 0;
+    for (size_t i = 0; i < busy->count; i++) {
+        const talus_block_id id = busy_block(morph, busy, i);
+        if (!split_block(u, id))
+            return false;
+        morph->busy.listed[id] = talus_morph_has_work(morph, id);
+        busy->ids[kept] = id;
+        kept += morph->busy.listed[id];
+    }
+    busy->count = kept;
+    morph->settled &= kept == 0;
+    return true;
+}
+
 /* Coarse levels first, so that parents go before their children. */
 static bool split_and_slide(update *u)
 {
@@ -297,28 +299,15 @@ static bool split_and_slide(update *u)
     const talus_blocks *const blocks = &morph->mesh.blocks;
     morph->settled = true;
     for (int level = 0; level < blocks->tree->shape.levels; level++) {
-        for (size_t i = 0; i < morph->busy[level].count; i++)
-            if (!split_block(u, busy_block(morph, &morph->busy[level], i)))
-                return false;
+        if (!split_level(u, level))
+            return false;
         const size_t first_new = blocks->levels[level + 1].count;
         if (!talus_persistent_propagate(&morph->mesh, u->error) ||
             !adopt_blocks(u, level + 1, first_new) || !start_slides(u, level))
             return false;
     }
-    morph->settled &= !u->budget_spent;
+    morph->settled &= morph->leaving_blocks == 0;
     return true;
-}
-
-/* For a mesh that has only its root. An update reads a little of many blocks, and with small pages
- * spends a tenth of its time on misses in the TLB. */
-static bool begin_afresh(const update *u)
-{
-    const talus_persistent_mesh *const mesh = &u->morph->mesh;
-    const talus_draw_list *const list = &mesh->list;
-    talus_prefer_huge_pages(mesh->blocks.data, mesh->blocks.capacity * sizeof *mesh->blocks.data);
-    talus_prefer_huge_pages(list->drawn, list->drawn_capacity * sizeof *list->drawn);
-    talus_prefer_huge_pages(list->owners.ids, list->owners.capacity * sizeof *list->owners.ids);
-    return adopt_blocks(u, 0, 0);
 }
 
 static bool follow_target(talus_morph *morph, bool slides, talus_error *error)
@@ -335,14 +324,14 @@ static bool follow_target(talus_morph *morph, bool slides, talus_error *error)
     morph->revision++;
     morph->vertex_revision++;
     morph->vertices.changed.count = 0;
-    morph->mesh.list.indexed = morph->indexed;
+    morph->mesh.list.kind = morph->indexed ? TALUS_LIST_VERTICES : TALUS_LIST_SAMPLES;
     if (!talus_persistent_begin(&morph->mesh, u.criterion, error) ||
-        !talus_morph_target_read(&morph->target, error) || (fresh && !begin_afresh(&u)) ||
-        ((fresh || edited) && !talus_vertices_reload(&morph->vertices, blocks, error)) ||
-        !find_busy_blocks(morph, error))
+        !talus_morph_target_read(&morph->target, error) || (fresh && !adopt_blocks(&u, 0, 0)))
         return false;
-    note_arrivals(morph);
-    if (!cull_and_merge(&u) || !talus_morph_choose_waiting(morph, error) || !split_and_slide(&u))
+    talus_morph_find_busy(morph);
+    note_arrivals(morph); /* before an edit replaces the slides */
+    if (((fresh || edited) && !talus_vertices_reload(&morph->vertices, blocks, error)) ||
+        !cull_and_merge(&u) || !talus_morph_choose_waiting(morph, error) || !split_and_slide(&u))
         return false;
     morph->last_criterion = *u.criterion;
     return talus_persistent_end(&morph->mesh, error);
@@ -401,8 +390,7 @@ static void release_triangles(talus_morph *morph)
     free(morph->priorities);
     for (size_t i = 0; i < TALUS_COUNT(morph->starting); i++)
         free(morph->starting[i].ids);
-    for (size_t i = 0; i < TALUS_COUNT(morph->busy); i++)
-        free(morph->busy[i].ids);
+    talus_busy_blocks_release(&morph->busy);
     *morph = (talus_morph){
         .target.mesh = morph->target.mesh,
         .indexed = morph->indexed,

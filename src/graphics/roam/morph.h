@@ -17,6 +17,13 @@ typedef struct talus_morph_block {
     talus_mask waiting;      /* split in the target, and has no room in this update */
 } talus_morph_block;
 
+/* See morph_busy.h. */
+typedef struct talus_busy_blocks {
+    talus_id_list levels[TALUS_MAX_LEVELS + 1];
+    bool *listed; /* by block id */
+    size_t capacity;
+} talus_busy_blocks;
+
 /* A slide out, which may have been replaced by another since. */
 typedef struct talus_departure {
     talus_diamond_id id;
@@ -33,8 +40,8 @@ struct talus_morph {
     talus_morph_block *states; /* by block id */
     float *changed_at; /* by diamond id: `now` at its last split or merge, for TALUS_TINT_CHANGE */
     size_t state_capacity, changed_at_capacity;
-    /* For each level, the blocks that differ from the target or have a leaving diamond. */
-    talus_id_list busy[TALUS_MAX_LEVELS + 1];
+    talus_busy_blocks busy;
+    size_t leaving_blocks; /* that have a leaving diamond */
     talus_split_criterion last_criterion;
     /* For morph_waiting.h. The lists are kept only for their memory. */
     float least_priority;

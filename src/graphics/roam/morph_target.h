@@ -9,6 +9,8 @@ typedef struct talus_morph_target {
     const talus_mesh *mesh;
     uint64_t revision;        /* the mesh's, when it was last read */
     talus_split_masks splits; /* of the FIFO queue */
+    /* Its blocks whose splits may differ from the time before, or NULL if all may. */
+    const talus_id_list *changed_blocks;
 } talus_morph_target;
 
 /* Catches up with the mesh. */
@@ -16,6 +18,12 @@ static inline bool talus_morph_target_read(talus_morph_target *target, talus_err
 {
     const talus_mesh *const mesh = target->mesh;
     const bool changed = target->revision != mesh->revision;
+    static const talus_id_list NO_BLOCKS = {0};
+    const bool follows_on = mesh->by_priority && mesh->revision == target->revision + 1 &&
+                            !mesh->priority.mesh.list.all_changed;
+    target->changed_blocks = !changed     ? &NO_BLOCKS
+                             : follows_on ? &mesh->priority.mesh.changed_blocks
+                                          : NULL;
     target->revision = mesh->revision;
     return !changed || mesh->by_priority ||
            talus_split_masks_copy(&target->splits, mesh->tree, &mesh->fifo, error);

@@ -35,8 +35,8 @@ static bool list_new_splits(talus_morph *morph, size_t *triangles, talus_error *
     talus_id_list *const list = &morph->new_splits;
     list->count = 0;
     for (int level = 0; level < morph->mesh.blocks.tree->shape.levels; level++)
-        for (size_t i = 0; i < morph->busy[level].count; i++) {
-            const talus_block_id block = morph->busy[level].ids[i];
+        for (size_t i = 0; i < morph->busy.levels[level].count; i++) {
+            const talus_block_id block = morph->busy.levels[level].ids[i];
             if (!talus_id_list_reserve(list, TALUS_BLOCK_DIAMONDS, error))
                 return false;
             for (talus_mask mask = new_splits(morph, block); mask;) {

@@ -17,6 +17,12 @@ static bool add_root(talus_persistent_mesh *mesh, const talus_split_criterion *c
     if (!talus_blocks_open(&mesh->blocks, criterion->tree, capacity / TRIANGLES_A_BLOCK, error) ||
         !talus_draw_list_open(&mesh->list, capacity, error))
         return false;
+    /* An update reads a little of many blocks, and with small pages spends a tenth of its time on
+     * misses in the TLB. */
+    const talus_draw_list *const list = &mesh->list;
+    talus_prefer_huge_pages(mesh->blocks.data, mesh->blocks.capacity * sizeof *mesh->blocks.data);
+    talus_prefer_huge_pages(list->drawn, list->drawn_capacity * sizeof *list->drawn);
+    talus_prefer_huge_pages(list->owners.ids, list->owners.capacity * sizeof *list->owners.ids);
     const talus_block_id root = talus_blocks_add(&mesh->blocks, 0, talus_root(shape), error);
     if (!root)
         return false;
@@ -43,10 +49,22 @@ bool talus_persistent_begin(talus_persistent_mesh *mesh, const talus_split_crite
     return true;
 }
 
+static bool note_changed(talus_persistent_mesh *mesh, talus_block_id id, talus_error *error)
+{
+    talus_id_list *const list = &mesh->changed_blocks;
+    if (!talus_id_list_reserve(list, 1, error))
+        return false;
+    const bool repeated = list->count > 0 && list->ids[list->count - 1] == id;
+    list->ids[list->count] = id;
+    list->count += !repeated;
+    return true;
+}
+
 bool talus_split_or_merge(talus_persistent_mesh *mesh, talus_diamond_id id, talus_error *error)
 {
     if (!talus_id_list_reserve(&mesh->list.touched, 2, error) ||
-        !talus_id_list_reserve(&mesh->unpropagated, 1, error))
+        !talus_id_list_reserve(&mesh->unpropagated, 1, error) ||
+        !note_changed(mesh, id / TALUS_BLOCK_DIAMONDS, error))
         return false;
     talus_block *const block = talus_block_of(&mesh->blocks, id);
     block->split ^= talus_bit_of(id);
@@ -156,9 +174,10 @@ bool talus_persistent_propagate(talus_persistent_mesh *mesh, talus_error *error)
 bool talus_persistent_set_visible(talus_persistent_mesh *mesh, talus_block_id id,
                                   talus_mask visible, talus_error *error)
 {
-    if (!talus_id_list_reserve(&mesh->list.touched, 2 * (size_t)TALUS_BLOCK_DIAMONDS, error))
-        return false;
     talus_block *const block = &mesh->blocks.all[id];
+    if (!talus_id_list_reserve(&mesh->list.touched, 2 * (size_t)TALUS_BLOCK_DIAMONDS, error) ||
+        ((block->visible ^ visible) & block->split && !note_changed(mesh, id, error)))
+        return false;
     const talus_mask changed = (block->visible ^ visible) & ~block->split;
     block->visible = visible;
     talus_block_mark_changed(&mesh->blocks, block);
@@ -230,6 +249,7 @@ void talus_persistent_release(talus_persistent_mesh *mesh)
     talus_blocks_release(&mesh->blocks);
     talus_draw_list_release(&mesh->list);
     free(mesh->unpropagated.ids);
+    free(mesh->changed_blocks.ids);
     free(mesh->maybe_unused.ids);
     *mesh = (talus_persistent_mesh){0};
 }

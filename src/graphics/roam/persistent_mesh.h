@@ -19,6 +19,9 @@ typedef struct talus_persistent_mesh {
     uint64_t tree_revision;
     talus_draw_list list;
     talus_id_list unpropagated; /* diamonds split or merged since the last propagation */
+    /* Blocks with a split or merge, or in which a split diamond came into view or left it. One may
+     * come more than once, or be free by now. The caller empties the list. */
+    talus_id_list changed_blocks;
     talus_id_list maybe_unused; /* blocks that at some time in this update had no split parent */
 
     size_t count;          /* of the whole mesh's triangles */

@@ -120,7 +120,7 @@ static bool visit_level(update *u, int level)
     while (level < blocks->tree->shape.levels && u->visited[level] < blocks->levels[level].count) {
         const talus_block_range range = talus_block_range_from(blocks, level, u->visited[level]);
         u->visited[level] = range.end;
-        if (!talus_frustum_cull(&queue->mesh, u->criterion, range, u->error))
+        if (!talus_frustum_cull(&queue->mesh, u->criterion, range, NULL, u->error))
             return false;
         talus_filtered_block filtered[TALUS_GROUP_BLOCKS];
         const int found = talus_error_filter(blocks, u->criterion, u->window, range, filtered);

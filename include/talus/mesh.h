@@ -123,7 +123,7 @@ TALUS_API talus_limits talus_mesh_limits(const talus_mesh *mesh);
 /* The priority queue puts new triangles wherever old ones left room, so that few have to be sent.
  * In time that scatters neighbours through `corners`, which slows a software rasteriser. Once the
  * writes add up to a quarter of the list's length, this puts it back in order, as a new revision.
- * Otherwise it does nothing, so it can follow every update. */
+ * Otherwise, and for an unlisted mesh, it does nothing, so it can follow every update. */
 TALUS_API void talus_mesh_reorder(talus_mesh *mesh);
 
 /* The drawn triangles, or with `whole` all of them, as arrays that are good until the next call

@@ -9,9 +9,9 @@ vec3 position;
 void find_ground()
 {
     float inverse_depth = texelFetch(ground_depths, ivec2(gl_FragCoord.xy), 0).r;
-    vec2 gradient = texelFetch(ground_gradients, ivec2(gl_FragCoord.xy), 0).rg;
     // A driver may choose one mip level for 2x2 pixels, so those with no ground must not blur the rest.
     float depth = inverse_depth > 0.0 ? forward.w / inverse_depth : 0.0;
+    vec2 gradient = inverse_depth > 0.0 ? texelFetch(ground_gradients, ivec2(gl_FragCoord.xy), 0).rg : vec2(0);
     vec3 ray = forward.xyz + right.xyz * (ndc.x * right.w) + up.xyz * (ndc.y * up.w);
     across = (right.xyz - ray * gradient.x) * (pixel_size() * depth);
     down = (up.xyz - ray * gradient.y) * (pixel_size() * depth);

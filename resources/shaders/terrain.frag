@@ -54,7 +54,7 @@ void main()
 #endif
     find_window(cells);
 #ifdef DEPTH_ONLY
-    colour = vec4(depth_gradient(), 0, 0);
+    colour = vec4(depth_gradient(), 0, 0); // masked out, except in a G-buffer
 #else
     vec4 light = light_at(cells);
 #ifdef FLAT

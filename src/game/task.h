@@ -23,7 +23,8 @@ typedef struct task_kind {
     /* Optional, for work that needs frames. Called on the game's thread in place of drawing the
      * game's own, it says whether it has drawn one. Such work has a thread when headless too. */
     bool (*draw)(game *g, void *data);
-    /* Optional. Headless, the work then has a thread, and the game's calls this once beside it. */
+    /* Optional. Headless, the work then gets a thread if one can be had, and while it runs the
+     * game's thread calls this once. */
     void (*meanwhile)(game *g, void *data);
 } task_kind;
 

@@ -112,7 +112,9 @@ static void prepare_to_draw(game *g, void *data)
     const render_settings settings = game_render_settings(g);
     if (render_start_graphics(g, NULL))
         graphics_reserve_frame(g->gfx, &settings);
-    talus_sky_bake(&t->sky, t->sun, &t->compute, NULL);
+    /* On one thread, as the work has the others. Once that is done, all can share in it later. */
+    if (t->compute.threads != 1 && !task_is_done(g->task))
+        talus_sky_bake(&t->sky, t->sun, &(talus_compute){1, t->compute.no_simd}, NULL);
 }
 
 static bool adopt_scene(game *g, void *data, talus_error *error)

@@ -1,5 +1,5 @@
 /* A copy in the driver of an array in which a few scattered items change each frame. Only those are
- * sent, and nothing waits for an earlier frame.
+ * sent.
  *
  * A graphics card may still be reading last frame's copy, and is slow over thousands of small
  * writes. So its copy is a texture, the changed items go over in one new buffer, and one draw call

@@ -6,9 +6,10 @@
 bool g_buffer_suits(const device *gl, const render_settings *settings)
 {
     /* OpenGL ES need not draw half floats. Without clip control, depths are too coarse. */
-    return gl->software && !gl->es && gl->clip_control && settings->render == RENDER_FILL &&
-           settings->shade != SHADE_FLAT && settings->tint == TALUS_TINT_OFF &&
-           !settings->look.no_texturing;
+    return gl->software && !gl->es && gl->clip_control &&
+           (settings->view == VIEW_ROAM || settings->view == VIEW_SPLIT) &&
+           settings->render == RENDER_FILL && settings->shade != SHADE_FLAT &&
+           settings->tint == TALUS_TINT_OFF && !settings->look.no_texturing;
 }
 
 bool g_buffer_bind(g_buffer *buffer, const frame *target, talus_error *error)

@@ -185,7 +185,7 @@ bool terrain_pass_draw(terrain_pass *pass, const window_maps *windows, const ter
     const bool depth_only = output != TERRAIN_COLOURS;
     bool drawn = true;
     if (depth_only || settings->render != RENDER_FILL) {
-        /* Hidden-line removal: first the faces, depth only, pushed back by a polygon offset. */
+        /* The faces' depths. Before lines or points, a polygon offset pushes them back. */
         glColorMask(output == TERRAIN_G_BUFFER, output == TERRAIN_G_BUFFER, GL_FALSE, GL_FALSE);
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(depth_only ? 0 : -2 * settings->scale, depth_only ? 0 : -16);

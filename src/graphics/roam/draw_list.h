@@ -8,9 +8,9 @@
  * 2. puts the new triangles into those holes, and any more at the end;
  * 3. fills the holes that are left with triangles from the end.
  *
- * Invariant: after a patch, the list holds with no gaps exactly the halves that have an area and
- * whose bit is set in parent_split & ~split & visible; and owners.ids[*talus_slot_of(half)] ==
- * half. */
+ * Invariant: after a patch, a list that does more than count holds with no gaps exactly the halves
+ * that have an area and whose bit is set in parent_split & ~split & visible; and
+ * owners.ids[*talus_slot_of(half)] == half. */
 #ifndef TALUS_GRAPHICS_ROAM_DRAW_LIST_H
 #define TALUS_GRAPHICS_ROAM_DRAW_LIST_H
 
@@ -35,7 +35,7 @@ typedef struct talus_draw_list {
     size_t drawn_capacity, spare_capacity;
 } talus_draw_list;
 
-/* Makes room for so many triangles, in a list that is all zeros. */
+/* Makes room for so many triangles, in a list that is all zeros but for its `kind`. */
 bool talus_draw_list_open(talus_draw_list *list, size_t capacity, talus_error *error);
 void talus_draw_list_release(talus_draw_list *list);
 

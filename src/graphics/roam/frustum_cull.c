@@ -101,7 +101,7 @@ static TALUS_INLINE const talus_block *same_block_in(const talus_blocks *others,
 }
 
 static TALUS_INLINE bool cull(talus_persistent_mesh *mesh, const talus_split_criterion *criterion,
-                              talus_block_range range, const talus_blocks *culled, bool curved,
+                              talus_block_range range, const talus_blocks *tested, bool curved,
                               talus_error *error)
 {
     const talus_blocks *const blocks = &mesh->blocks;
@@ -116,7 +116,7 @@ static TALUS_INLINE bool cull(talus_persistent_mesh *mesh, const talus_split_cri
         const uint32_t member = talus_take_bit(&later),
                        planes = (uint32_t)crossed[member] % HORIZON;
         __builtin_prefetch(&blocks->all[group->ids[member]]);
-        known[member] = crossed[member] ? same_block_in(culled, range, member) : NULL;
+        known[member] = crossed[member] ? same_block_in(tested, range, member) : NULL;
         if (known[member])
             __builtin_prefetch(known[member]);
         else if (planes)
@@ -141,23 +141,23 @@ static TALUS_INLINE bool cull(talus_persistent_mesh *mesh, const talus_split_cri
 
 static TALUS_INLINE bool cull_on_ground(talus_persistent_mesh *mesh,
                                         const talus_split_criterion *criterion,
-                                        talus_block_range range, const talus_blocks *culled,
+                                        talus_block_range range, const talus_blocks *tested,
                                         talus_error *error)
 {
-    return criterion->curvature > 0 ? cull(mesh, criterion, range, culled, true, error)
-                                    : cull(mesh, criterion, range, culled, false, error);
+    return criterion->curvature > 0 ? cull(mesh, criterion, range, tested, true, error)
+                                    : cull(mesh, criterion, range, tested, false, error);
 }
 
 static TALUS_AVX2 bool cull_avx2(talus_persistent_mesh *mesh,
                                  const talus_split_criterion *criterion, talus_block_range range,
-                                 const talus_blocks *culled, talus_error *error)
+                                 const talus_blocks *tested, talus_error *error)
 {
-    return cull_on_ground(mesh, criterion, range, culled, error);
+    return cull_on_ground(mesh, criterion, range, tested, error);
 }
 
 bool talus_frustum_cull(talus_persistent_mesh *mesh, const talus_split_criterion *criterion,
-                        talus_block_range range, const talus_blocks *culled, talus_error *error)
+                        talus_block_range range, const talus_blocks *tested, talus_error *error)
 {
-    return criterion->avx2 ? cull_avx2(mesh, criterion, range, culled, error)
-                           : cull_on_ground(mesh, criterion, range, culled, error);
+    return criterion->avx2 ? cull_avx2(mesh, criterion, range, tested, error)
+                           : cull_on_ground(mesh, criterion, range, tested, error);
 }

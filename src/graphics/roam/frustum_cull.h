@@ -12,9 +12,9 @@
 #include "graphics/roam/bounds_test.h"
 #include "graphics/roam/persistent_mesh.h"
 
-/* `culled` is NULL, or another mesh's blocks that the same criterion has culled. Step 2 copies
- * their masks where it can. */
+/* `tested` is NULL, or another mesh's blocks that have been through this with the same criterion.
+ * Step 2 copies their masks where it can. */
 bool talus_frustum_cull(talus_persistent_mesh *mesh, const talus_split_criterion *criterion,
-                        talus_block_range range, const talus_blocks *culled, talus_error *error);
+                        talus_block_range range, const talus_blocks *tested, talus_error *error);
 
 #endif

@@ -39,13 +39,13 @@ static bool cull(const update *u, const talus_split_criterion *criterion, int le
 {
     talus_persistent_mesh *const mesh = &u->morph->mesh;
     const talus_mesh *const target = u->morph->target.mesh;
-    const talus_blocks *const culled = target->by_priority && criterion == &target->criterion
+    const talus_blocks *const tested = target->by_priority && criterion == &target->criterion
                                            ? &target->priority.mesh.blocks
                                            : NULL;
     while (first < mesh->blocks.levels[level].count) {
         const talus_block_range range = talus_block_range_from(&mesh->blocks, level, first);
         first = range.end;
-        if (!talus_frustum_cull(mesh, criterion, range, culled, u->error))
+        if (!talus_frustum_cull(mesh, criterion, range, tested, u->error))
             return false;
     }
     return true;

@@ -1,10 +1,11 @@
 /* The blocks that a morph's update has to look at, so that it costs by what changes.
  *
- * A block becomes busy when it is new, when the target's splits in it change, and when a leaving
- * diamond of its own arrives, goes out of view or is disturbed. It stays so while it has work that
- * must wait. A vertex that only slides on needs no work.
+ * A block becomes busy when it is new and has splits due, when the target's splits in it change,
+ * and when a leaving diamond of its own arrives, goes out of view or is disturbed. It stays so
+ * while it has work that must wait. A vertex that only slides on needs no work.
  *
- * Invariant: every block's `target_split` is up to date, and a busy one's `was_visible`. */
+ * Invariant: every block's `target_split` is up to date, and so is `was_visible` where splits are
+ * due. */
 #ifndef TALUS_GRAPHICS_ROAM_MORPH_BUSY_H
 #define TALUS_GRAPHICS_ROAM_MORPH_BUSY_H
 

@@ -9,7 +9,7 @@ typedef struct talus_morph_target {
     const talus_mesh *mesh;
     uint64_t revision;        /* the mesh's, when it was last read */
     talus_split_masks splits; /* of the FIFO queue */
-    /* Its blocks whose splits may differ from the time before, or NULL if all may. */
+    /* The mesh's own ids of the blocks whose splits may have changed, or NULL if all may. */
     const talus_id_list *changed_blocks;
 } talus_morph_target;
 

@@ -14,7 +14,7 @@
 
 #include "graphics/voxel/sector_segments.h"
 
-/* Leaves room to read past the last ray, and is an odd number of cache lines. */
+/* An odd number of cache lines. A read past the last ray may run on into the next row. */
 enum { TALUS_COLUMN_BUFFER_STRIDE = TALUS_SECTOR_RAYS + 16 };
 
 /* A *hit* is the ground that a ray sees on a scanline. It is two 32-bit words, kept in separate

@@ -122,6 +122,8 @@ KERNEL ints march_with_holes(const talus_sector_job *job, int first_ray, variant
          segment < job->segments + job->segment_count &&
          may_see_outside(&frame, &ray, segment->steps.start, band);
          segment++) {
+        if (!any_on_segment(&ray, segment))
+            continue;
         const masks entering = enters(&ray, segment);
         if (any(entering)) {
             ground = select_ground(entering, ground_at(&ray, segment, ray.enter, mode), ground);

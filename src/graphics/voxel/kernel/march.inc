@@ -77,9 +77,10 @@ KERNEL bool may_see_more(const rays *ray, float distance, ints y_buffer)
 
 KERNEL bool is_hidden(const rays *ray, const talus_sector_segment *segment, ints y_buffer)
 {
+    if (ray->mirrored) /* a segment has a ceiling, but no floor */
+        return !any_on_segment(ray, segment);
     const floats scanline = to_floats(y_buffer);
-    return !ray->mirrored &&
-           !any(may_reach(ray, clip_distance(ray, segment->steps.start),
+    return !any(may_reach(ray, clip_distance(ray, segment->steps.start),
                           clip_distance(ray, segment->steps.end), segment->ceiling, scanline) &
                 (scanline < ray->end_scanline));
 }

@@ -43,6 +43,11 @@ KERNEL floats clip_distance(const rays *ray, float distance)
     return min_floats(max_floats(splat_float(distance), ray->enter), ray->leave);
 }
 
+KERNEL bool any_on_segment(const rays *ray, const talus_sector_segment *segment)
+{
+    return any(clip_distance(ray, segment->steps.start) < clip_distance(ray, segment->steps.end));
+}
+
 KERNEL segment_ends clip_segment(const rays *ray, const talus_sector_segment *segment, variant mode)
 {
     const talus_frame *const source = segment->source;

@@ -40,11 +40,13 @@ KERNEL floats layer_weight(float texel, floats sharpness)
     return saturate(texel * sharpness - 0.5F);
 }
 
-/* By the slopes across the cell that a point is in. */
-KERNEL ints choose_projection(const talus_frame *frame, map_points at, floats roughness)
+/* Ground with less rock is no cliff. */
+#define LEAST_CLIFF_ROUGHNESS 0.58F
+
+/* By the slopes across the cell that a point is in. `index` is that of its north-west height. */
+KERNEL ints choose_projection(const talus_frame *frame, mip_level heights, ints index,
+                              floats roughness)
 {
-    const mip_level heights = height_level(frame, 0);
-    const ints index = texel_index(&heights, at, true);
     words north[2], south[2];
     gather_pairs(heights.texels, index, north);
     gather_pairs((const float *)heights.texels + heights.stride, index, south);
@@ -52,10 +54,32 @@ KERNEL ints choose_projection(const talus_frame *frame, map_points at, floats ro
     const floats rising = from_bits(north[1]) - from_bits(south[0]);
     const floats east = abs_floats(falling + rising) * frame->ground.slope_x;
     const floats down = abs_floats(falling - rising) * frame->ground.slope_y;
-    const masks cliff = (roughness > 0.58F) & (max_floats(east, down) > 3.5F - 2.5F * roughness);
+    const masks cliff =
+        (roughness > LEAST_CLIFF_ROUGHNESS) & (max_floats(east, down) > 3.5F - 2.5F * roughness);
     return select_ints(cliff,
                        select_ints(east > down, splat_int(TALUS_ALONG_X), splat_int(TALUS_ALONG_Y)),
                        splat_int(TALUS_ALONG_Z));
+}
+
+/* For the listed vectors of pixels. Heights are read only for those that may show a cliff. */
+KERNEL void choose_projections(tile_point *points, const talus_frame *frame,
+                               const ground_pixels *pixels, const int *vectors, int count)
+{
+    const mip_level heights = height_level(frame, 0);
+    ints indices[MAX_SPAN_VECTORS];
+    floats roughness[MAX_SPAN_VECTORS];
+    int rocky[MAX_SPAN_VECTORS], rocky_count = 0;
+    for (int k = 0; k < count; k++) {
+        points[k].projection = splat_int(TALUS_ALONG_Z);
+        indices[k] = texel_index(&heights, pixels->at[vectors[k]], true);
+        roughness[k] = roughness_of(pixels->colour[vectors[k]]);
+        rocky[rocky_count] = k;
+        rocky_count += any(roughness[k] > LEAST_CLIFF_ROUGHNESS);
+    }
+    for (int i = 0; i < rocky_count; i++) {
+        const int k = rocky[i];
+        points[k].projection = choose_projection(frame, heights, indices[k], roughness[k]);
+    }
 }
 
 KERNEL ints within_repeat(floats repeats)
@@ -63,25 +87,17 @@ KERNEL ints within_repeat(floats repeats)
     return to_ints((repeats - to_floats(to_ints(repeats))) * 0x1p24F);
 }
 
-/* Fills in all but the sharpness, for vector `i` of the pixels. */
-KERNEL void place_in_tile(tile_point *point, const talus_frame *frame, const ground_pixels *pixels,
-                          int i, directions view)
+/* Fills in u and v, by the projection. */
+KERNEL void place_in_tile(tile_point *point, const talus_frame *frame, floats depth,
+                          directions view)
 {
     const talus_ground_shading *const ground = &frame->ground;
     const floats repeats =
-        min_floats(pixels->depth[i], splat_float(ground->far_depth)) * ground->repeats_per_unit;
-    floats u = view.x * repeats + ground->origin[0], v = view.y * repeats + ground->origin[1];
-    const floats roughness = roughness_of(pixels->colour[i]);
-    point->projection = splat_int(TALUS_ALONG_Z);
-    /* Ground with little rock is no cliff, so its heights are not read. */
-    if (any(roughness > 0.58F)) {
-        point->projection = choose_projection(frame, pixels->at[i], roughness);
-        u = select_floats(point->projection == TALUS_ALONG_X, v, u);
-        v = select_floats(point->projection == TALUS_ALONG_Z, v,
-                          view.z * repeats + ground->origin[2]);
-    }
-    point->u = within_repeat(u);
-    point->v = within_repeat(v);
+        min_floats(depth, splat_float(ground->far_depth)) * ground->repeats_per_unit;
+    const floats x = view.x * repeats + ground->origin[0], y = view.y * repeats + ground->origin[1];
+    const floats z = view.z * repeats + ground->origin[2];
+    point->u = within_repeat(select_floats(point->projection == TALUS_ALONG_X, y, x));
+    point->v = within_repeat(select_floats(point->projection == TALUS_ALONG_Z, y, z));
 }
 
 KERNEL ints lit_tile_index(const tile_point *point, ints tile, int layer)

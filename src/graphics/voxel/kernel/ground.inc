@@ -213,12 +213,8 @@ KERNEL_NOINLINE void add_detail(ground_pixels *restrict pixels, const talus_fram
         const floats sharpness = sharpness_at_lod(frame, pixels->lod[i]);
         const masks wet = (ints)(pixels->colour[i].green_alpha >> 16) < TALUS_DRY_ALPHA;
         const bool near_or_wet = any(ground->plain ? wet : wet | (depth < ground->near_depth));
-        if (!near_or_wet && (ground->plain || !any(sharpness * ground->texel > 0.5F)))
-            continue;
-        const directions view = view_directions(in, pixels_of(first + i, stride));
         tile_point *const tile = &tiles[tile_count];
         tile->sharpness = sharpness;
-        place_in_tile(tile, frame, pixels, i, view);
         if (near_or_wet) {
             ground_point *const point = &points[count];
             point->colour = &pixels->colour[i];
@@ -227,12 +223,17 @@ KERNEL_NOINLINE void add_detail(ground_pixels *restrict pixels, const talus_fram
             point->near = saturate(ground->near_depth / depth - 1);
             /* Fine layers bear a third of the slant, where the colours are filtered over half. */
             point->sum.sharpness = min_floats(1.5F * sharpness, 1 / (depth * frame->pixel_size));
-            point->water.view = view;
+            point->water.view = view_directions(in, pixels_of(first + i, stride));
             point->water.wet = water_share(pixels->colour[i]);
             tile_of[count++] = tile_count;
         }
-        vectors[tile_count++] = i;
+        vectors[tile_count] = i;
+        tile_count += near_or_wet | (!ground->plain & any(sharpness * ground->texel > 0.5F));
     }
+    choose_projections(tiles, frame, pixels, vectors, tile_count);
+    for (int k = 0; k < tile_count; k++)
+        place_in_tile(&tiles[k], frame, pixels->depth[vectors[k]],
+                      view_directions(in, pixels_of(first + vectors[k], stride)));
     if (!ground->plain) {
         floats shade[MAX_SPAN_VECTORS];
         add_coarse_layers(pixels->colour, shade, frame, tiles, vectors, tile_count);

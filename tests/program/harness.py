@@ -1,4 +1,5 @@
 """Runs the talus program as a user would: headless, or in a real window under Xvfb."""
+import contextlib
 import json
 import os
 import pathlib
@@ -118,6 +119,16 @@ class Running:
         except queue.Empty:
             raise AssertionError(f"no line had {text!r}: {passed}") from None
         return line
+
+    def output_sizes(self):
+        """Of the files that it has open in the working folder, and that have no name."""
+        sizes = []
+        for link in pathlib.Path(f"/proc/{self.process.pid}/fd").iterdir():
+            with contextlib.suppress(FileNotFoundError):  # closed since it was listed
+                path = os.readlink(link)
+                if path.startswith(os.getcwd()) and path.endswith(" (deleted)"):
+                    sizes.append(link.stat().st_size)
+        return sizes
 
 
 class WindowCase(Case):

@@ -110,9 +110,7 @@ class Headless(Case):
         before = everything()
         for name in "a.mp4", "folder":
             game = Running(self, ["--headless", "--size", SIZE, "-c", f"{LOAD}; path orbit 3000; record {name}"])
-            files = pathlib.Path(f"/proc/{game.process.pid}/fd")
-            wait_until(lambda: any(os.path.realpath(file).startswith(os.getcwd() + "/#") and file.stat().st_size
-                                   for file in files.iterdir()), "the first bytes")
+            wait_until(lambda: any(game.output_sizes()), "the first bytes")
             game.process.send_signal(signal.SIGINT)
             self.assertEqual(game.process.wait(PATIENCE), -signal.SIGINT)
             self.assertEqual(everything(), before)

@@ -17,12 +17,6 @@ static bool add_root(talus_persistent_mesh *mesh, const talus_split_criterion *c
     if (!talus_blocks_open(&mesh->blocks, criterion->tree, capacity / TRIANGLES_A_BLOCK, error) ||
         !talus_draw_list_open(&mesh->list, capacity, error))
         return false;
-    /* An update reads a little of many blocks, and with small pages spends a tenth of its time on
-     * misses in the TLB. */
-    const talus_draw_list *const list = &mesh->list;
-    talus_prefer_huge_pages(mesh->blocks.data, mesh->blocks.capacity * sizeof *mesh->blocks.data);
-    talus_prefer_huge_pages(list->drawn, list->drawn_capacity * sizeof *list->drawn);
-    talus_prefer_huge_pages(list->owners.ids, list->owners.capacity * sizeof *list->owners.ids);
     const talus_block_id root = talus_blocks_add(&mesh->blocks, 0, talus_root(shape), error);
     if (!root)
         return false;

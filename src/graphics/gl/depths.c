@@ -55,8 +55,7 @@ bool depth_pass_read(depth_pass *pass, const device *gl, const frame *target, fl
                                   pass->bytes);
         pass->has_bytes = true;
     }
-    glBindVertexArray(gl->no_attributes);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    device_draw_screen(gl);
     glReadPixels(0, 0, pass->width, pass->height, GL_RGBA, GL_UNSIGNED_BYTE, depths);
     glBindFramebuffer(GL_FRAMEBUFFER, frame_target(target)->framebuffer);
     return device_check("reading depths", error);

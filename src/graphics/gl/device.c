@@ -84,6 +84,12 @@ void device_blend_over(void)
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
+void device_draw_screen(const device *gl)
+{
+    glBindVertexArray(gl->no_attributes);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 void device_close(device *gl)
 {
     glDeleteVertexArrays(1, &gl->no_attributes);

@@ -46,6 +46,9 @@ void device_close(device *gl);
 /* The usual blend function: shaders give straight alpha, and the frame holds it premultiplied. */
 void device_blend_over(void);
 
+/* Draws the one triangle of screen.vert, which covers the target. */
+void device_draw_screen(const device *gl);
+
 /* Reports any error that OpenGL has had since the last call. */
 bool device_check(const char *doing, talus_error *error);
 

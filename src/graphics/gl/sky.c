@@ -27,8 +27,7 @@ bool sky_pass_draw(sky_pass *pass, const device *gl, talus_error *error)
 {
     if (!device_use_program(&pass->program, RESOURCE_screen_vert, RESOURCE_sky_frag, "", error))
         return false;
-    glBindVertexArray(gl->no_attributes);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    device_draw_screen(gl);
     return true;
 }
 
@@ -41,8 +40,7 @@ void sky_pass_draw_chequers(sky_pass *pass, const device *gl, const frame *targe
     glDisable(GL_DEPTH_TEST);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE_MINUS_DST_ALPHA, GL_ONE);
-    glBindVertexArray(gl->no_attributes);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    device_draw_screen(gl);
     device_blend_over();
     glDisable(GL_BLEND);
 }

@@ -222,8 +222,7 @@ bool terrain_pass_shade(terrain_pass *pass, const device *gl, const window_maps 
     /* The triangle is infinitely far, so this passes wherever there is ground. */
     glDepthFunc(GL_LESS);
     glDepthMask(GL_FALSE);
-    glBindVertexArray(gl->no_attributes);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    device_draw_screen(gl);
     glDepthMask(GL_TRUE);
     glDepthFunc(GL_GEQUAL);
     return true;

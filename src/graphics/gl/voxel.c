@@ -34,8 +34,7 @@ bool voxel_pass_draw(voxel_pass *pass, const device *gl, const talus_image *colo
     glEnable(GL_SCISSOR_TEST);
     glScissor(first_column, 0, colours->width - first_column, colours->height);
     glDepthFunc(GL_ALWAYS);
-    glBindVertexArray(gl->no_attributes);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    device_draw_screen(gl);
     glDepthFunc(GL_GEQUAL);
     glDisable(GL_SCISSOR_TEST);
     return true;

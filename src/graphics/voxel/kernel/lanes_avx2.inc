@@ -167,7 +167,7 @@ KERNEL words gather_ascending(const uint32_t *from, ints at, int stride)
     from += at[0];
     const words near = gather_near(from, ahead);
     return stride == 1 ? near
-                       : select_words(ahead << 27, shuffle(load(from + 2 * LANES), ahead), near);
+                       : select_words(ahead << 27, shuffle(load(from + 2L * LANES), ahead), near);
 }
 
 KERNEL ints look_up(const int32_t table[8], ints at)
